@@ -18,18 +18,27 @@ signatures:
     matches: ['ERROR: permission denied for schema public', 'FATAL: no pg_hba.conf entry for host "10.0.0.4", user "shop"', 'ERROR: permission denied to create extension "vector"']
     ignores: ['open /data/db: permission denied']
   - id: cloud-credentials-missing
-    pattern: 'NoCredentialProviders|Unable to locate credentials|Unable to load (?:AWS )?credentials|no EC2 IMDS role found|could not find default credentials|DefaultAzureCredential(?::| failed)|Could not load credentials from any|Identity not found'
+    pattern: 'NoCredentialProviders|Unable to locate credentials|Unable to load (?:AWS )?credentials|no EC2 IMDS role found|could not find default credentials|DefaultAzureCredential(?::| failed)|Could not load credentials from any|Identity not found|Your default credentials were not found|Could not load the default credentials|Application Default Credentials are not available|Could not automatically determine credentials|Unable to get IAM security credentials from EC2|unable to sign request without credentials set|no providers in chain provided credentials'
     cause: unauthorized.no_credentials
     title: it finds no cloud credentials
     fix: Bind its ServiceAccount to a cloud identity, or mount credentials, and then replace the pod.
-    matches: ['NoCredentialProviders: no valid providers in chain. Deprecated.', 'google: could not find default credentials']
-    ignores: ['loaded credentials from the environment']
+    matches: ['NoCredentialProviders: no valid providers in chain. Deprecated.', 'google: could not find default credentials', 'google.auth.exceptions.DefaultCredentialsError: Your default credentials were not found.', 'Error: Could not load the default credentials.', 'java.io.IOException: The Application Default Credentials are not available.', 'DefaultCredentialsError: Could not automatically determine credentials.', 'AmazonServiceException: Unable to get IAM security credentials from EC2 Instance Metadata Service.', 'upload of invoices failed: unable to sign request without credentials set', 'cannot list queues: no providers in chain provided credentials']
+    ignores: ['loaded credentials from the environment', 'using Application Default Credentials']
   - id: cloud-credentials-rejected
-    pattern: '(?P<code>InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch|ExpiredToken\w*|UnrecognizedClientException|InvalidIdentityToken|AuthFailure|AADSTS\d+|invalid_grant|invalid_client)'
+    pattern: '(?P<code>InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch|ExpiredToken\w*|UnrecognizedClientException|InvalidIdentityToken|AuthFailure|AADSTS\d+|invalid_grant|invalid_client)|Server failed to authenticate the request(?:.*(?P<code>AuthenticationFailed))?|Error ?Code[:=] ?(?P<code>AuthenticationFailed)\b'
     cause: unauthorized
-    title: its credentials are rejected ({code})
-    matches: ['InvalidClientTokenId: The security token included in the request is invalid', 'AADSTS7000222: The provided client secret keys are expired']
-    ignores: ['refreshed the client token']
+    title: its credentials are rejected ({code|see the error})
+    matches: ['InvalidClientTokenId: The security token included in the request is invalid', 'AADSTS7000222: The provided client secret keys are expired', 'list invoices: Code="AuthenticationFailed" Message="Server failed to authenticate the request."', {line: 'list invoices: StatusCode=403, ErrorCode=AuthenticationFailed', title: 'its credentials are rejected (AuthenticationFailed)'}]
+    ignores: ['refreshed the client token', 'command failed: { code: 18, codeName: ''AuthenticationFailed'' }']
+  - id: clock-skewed
+    pattern: 'RequestTimeTooSkewed|Signature expired: \w+ is now earlier than'
+    cause: unauthorized.clock
+    rank: outer
+    title: its requests are signed with a time too far from the server's
+    explanation: A pod has its node's clock. A request that was signed long before it was sent fails in the same way.
+    fix: Correct the node's clock and its time service, or sign the request anew if the clock is right.
+    matches: ['SignatureDoesNotMatch: Signature expired: 20260102T030405Z is now earlier than 20260102T034500Z', 'put invoices/7: StatusCode: 403, api error RequestTimeTooSkewed']
+    ignores: ['SignatureDoesNotMatch: check your key and signing method']
   - id: unauthorized
     pattern: '\bUnauthorized\b(?:$|[^ ]| \()|\b401 Unauthorized|status(?: ?code)?[:= ]+401\b|code = Unauthenticated|asked for the client to provide credentials|authentication (?:failed|required)|Bad credentials|invalid (?:bearer token|api key|credentials|username or password)|token (?:has |is )?expired|Permission denied \(publickey|unable to authenticate|could not read Username|returned error: 401|Host key verification failed|knownhosts: key (?:mismatch|is unknown)|\b401 \(Unauthorized\)|Reason: Unauthorized|Authorization Violation|missing authentication credentials|must be logged in to the server|Invalid API Token|invalid_token|Authentication error \(10000\)|SSH agent requested but|getting credentials: exec: executable|\b401 Client Error|please check the Erlang cookie'
     cause: unauthorized
@@ -53,6 +62,14 @@ signatures:
     title: it may not grant permissions that it does not hold itself
     matches: ['clusterroles "x" is forbidden: user "y" is attempting to grant RBAC permissions not currently held']
     ignores: ['granted RBAC permissions']
+  - id: cloud-iam-explicit-deny
+    pattern: 'not authorized to perform:? (?P<action>[\w-]+:\w+).* with an explicit deny(?: in (?P<policy>an? [a-z -]+? (?:policy|boundary)))?.*'
+    cause: forbidden.iam
+    title: '{policy|a policy} denies it {action} outright'
+    explanation: An explicit deny outweighs every allow, so granting the action changes nothing.
+    fix: Have the Deny statement in {policy|that policy} narrowed, or meet its condition.
+    matches: [{line: 'User: arn:aws:iam::111122223333:user/shop is not authorized to perform: ec2:CreateVolume on resource: * with an explicit deny in a service control policy status code: 403', title: 'a service control policy denies it ec2:CreateVolume outright'}]
+    ignores: ['User: arn:aws:iam::111122223333:user/shop is not authorized to perform: ec2:CreateVolume because no identity-based policy allows the ec2:CreateVolume action']
   - id: cloud-iam-denied
     pattern: 'not authorized to perform:? (?P<action>[\w-]+:\w+)(?:.*no identity-based policy.*)?|does not have authorization to perform action ''(?P<action>[^'']+)|Permission ''(?P<action>[\w.]+)'' denied|Required ''(?P<action>[\w.]+)'' permission|does not have (?P<action>\w+\.[\w.]+) access'
     cause: forbidden.iam
@@ -61,17 +78,17 @@ signatures:
     matches: ['AccessDenied: User: arn:aws:sts::111122223333:assumed-role/node is not authorized to perform: route53:ListHostedZones', "googleapi: Error 403: Required 'compute.disks.create' permission"]
     ignores: ['authorized to perform the action']
   - id: forbidden
-    pattern: 'AccessDenied|UnauthorizedOperation|AuthorizationFailed|403 Forbidden|(?:status(?: ?code)?|Error|Code)[:= ]+403\b(?:.*permission denied)?|code = PermissionDenied|insufficient authentication scopes|returned error: 403|\b403 \(Forbidden\)|Forbidden!Configured service account|forbidden \(check registration token|Reason: Forbidden|AuthorizationPermissionMismatch|RBAC: access denied|cannot set (?:blockOwnerDeletion|an ownerRef)|\b403 Client Error'
+    pattern: 'AccessDenied|UnauthorizedOperation|AuthorizationFailed|403 Forbidden|(?:status(?: ?code)?|Error|Code)[:= ]+403\b(?:.*permission denied)?|code = PermissionDenied|insufficient authentication scopes|returned error: 403|\b403 \(Forbidden\)|Forbidden!Configured service account|forbidden \(check registration token|Reason: Forbidden|AuthorizationPermissionMismatch|RBAC: access denied|cannot set (?:blockOwnerDeletion|an ownerRef)|\b403 Client Error|Permission denied on resource'
     cause: forbidden
     title: its request is denied
-    matches: ['api error AccessDenied: Access Denied', 'Error making API request. Code: 403. Errors: * permission denied', 'Response status code does not indicate success: 403 (Forbidden).']
-    ignores: ['served 403 requests']
+    matches: ['api error AccessDenied: Access Denied', 'Error making API request. Code: 403. Errors: * permission denied', 'Response status code does not indicate success: 403 (Forbidden).', 'rpc error: code = PermissionDenied desc = Permission denied on resource project shop-prod.']
+    ignores: ['served 403 requests', 'open /srv/resource: permission denied']
   - id: rate-limited
-    pattern: 'toomanyrequests.*|Too Many Requests|status(?: ?code)?[:= ]+429\b|Rate exceeded|RequestLimitExceeded.*|ThrottlingException|rate ?limit ?(?:exceeded|reached)|reached your (?:unauthenticated )?pull rate limit|error:rateLimited|too many certificates|pull QPS exceeded|SlowDown:|returned error: 429|\bThrottling:|RESOURCE_EXHAUSTED.*per minute|rateLimitExceeded'
+    pattern: 'toomanyrequests.*|Too Many Requests|status(?: ?code)?[:= ]+429\b|Rate exceeded|RequestLimitExceeded.*|ThrottlingException|rate ?limit ?(?:exceeded|reached)|reached your (?:unauthenticated )?pull rate limit|error:rateLimited|too many certificates|pull QPS exceeded|SlowDown:|returned error: 429|\bThrottling:|RESOURCE_EXHAUSTED.*per minute|rateLimitExceeded|ThrottledException|RequestThrottled|ProvisionedThroughputExceededException|Quota exceeded for quota metric .*per minute'
     cause: rate_limited
     title: '{target|the other side} throttles it'
-    matches: ['toomanyrequests: You have reached your pull rate limit', 'Throttling: Rate exceeded', '403 API rate limit exceeded for 192.0.2.1', 'curl: (22) The requested URL returned error: 429']
-    ignores: [{line: 'Waited for 1.04s due to client-side throttling, not priority and fairness', why: the client slows itself and goes on}]
+    matches: ['toomanyrequests: You have reached your pull rate limit', 'Throttling: Rate exceeded', '403 API rate limit exceeded for 192.0.2.1', 'curl: (22) The requested URL returned error: 429', 'api error ThrottledException: slow down', 'api error RequestThrottled: slow down', 'put order 7: ProvisionedThroughputExceededException', 'Quota exceeded for quota metric ''Reads'' and limit ''Reads per minute''']
+    ignores: [{line: 'Waited for 1.04s due to client-side throttling, not priority and fairness', why: the client slows itself and goes on}, 'Quota ''CPUS'' exceeded. Limit: 24.0']
   - id: too-many-connections
     pattern: 'too many (?:clients already|connections)|remaining connection slots are reserved|max number of clients reached|has exceeded the ''max_user_connections''|no more connections allowed \(max_client_conn|more than ''max_user_connections'''
     cause: rate_limited.connections
@@ -105,16 +122,16 @@ signatures:
     matches: ['pods "web-1" is forbidden: maximum memory usage per Container is 1Gi, but limit is 2Gi']
     ignores: ['maximum memory usage was 1Gi']
   - id: cloud-quota
-    pattern: '(?P<code>\b(?:Vcpu|Instance|Address|Volume|Vpc|\w+Group)?LimitExceeded\w*|\w*QuotaExceeded\w*|QUOTA_EXCEEDED|TooManyLoadBalancers|PublicIPCountLimitReached)|Quota ''(?P<code>\w+)'' exceeded|exceeding approved .{0,60}quota|service limits were exceeded|insufficient (?:regional |project )?quota'
+    pattern: '(?P<code>\b(?:Vcpu|Instance|Address|Volume|Vpc|\w+Group)?LimitExceeded\w*|\w*QuotaExceeded\w*|QUOTA_EXCEEDED|MaxSpotInstanceCountExceeded|TooManyLoadBalancers|PublicIPCountLimitReached)|Quota ''(?P<code>\w+)'' exceeded|exceeding approved .{0,60}quota|service limits were exceeded|insufficient (?:regional |project )?quota'
     cause: quota_exceeded.cloud
     title: a cloud quota is used up ({code|see the error})
     fix: Ask the provider to raise that quota, or delete what is no longer used.
-    matches: ['VcpuLimitExceeded: You have requested more vCPU capacity than your current vCPU limit', "Quota 'SSD_TOTAL_GB' exceeded. Limit: 500.0"]
-    ignores: ['BackoffLimitExceeded: Job has reached the specified backoff limit']
+    matches: ['VcpuLimitExceeded: You have requested more vCPU capacity than your current vCPU limit', "Quota 'SSD_TOTAL_GB' exceeded. Limit: 500.0", 'creating a fleet: MaxSpotInstanceCountExceeded']
+    ignores: ['BackoffLimitExceeded: Job has reached the specified backoff limit', 'spot instance count is 4']
   - id: cloud-capacity
-    pattern: 'Insufficient(?:Instance)?Capacity|ZONE_RESOURCE_POOL_EXHAUSTED|(?:Zonal)?AllocationFailed|SkuNotAvailable|No valid host was found|insufficient capacity'
+    pattern: 'Insufficient(?:Instance)?Capacity|ZONE_RESOURCE_POOL_EXHAUSTED|(?:Zonal)?AllocationFailed|SkuNotAvailable|No valid host was found|insufficient capacity|UnfulfillableCapacity|Overconstrained(?:Zonal)?AllocationRequest|does not have enough resources available to fulfill'
     cause: insufficient_resources.cloud
     title: the cloud has no capacity of that type in that zone
     fix: Allow more instance types or zones.
-    matches: ['InsufficientInstanceCapacity: We currently do not have sufficient m5.large capacity']
-    ignores: ['capacity is 4']
+    matches: ['InsufficientInstanceCapacity: We currently do not have sufficient m5.large capacity', 'creating a fleet: UnfulfillableCapacity', 'scaling pool blue: Code="OverconstrainedZonalAllocationRequest"', 'The zone ''projects/shop/zones/europe-west1-b'' does not have enough resources available to fulfill the request.']
+    ignores: ['capacity is 4', 'the zone has enough resources available']
