@@ -2,21 +2,21 @@
 version: 1
 signatures:
   - id: database-login-refused
-    pattern: 'password authentication failed for user "?(?P<user>[\w.@-]+)|Access denied for user ''(?P<user>[^'']+)''@\S+ \(using password|Login failed for user ''(?P<user>[^'']*)|unable to authenticate user \[(?P<user>[^\]]+)|WRONGPASS|NOAUTH |ERR invalid password|ACCESS_REFUSED|username or password not allowed|no password supplied|SaslAuthenticationException|ORA-01017|AuthenticationFailed\b|role "(?P<user>[^"]+)" does not exist|but no password was provided|No password has been provided|SASL authentication failed|ERR AUTH <password> called without any password|Command \w+ requires authentication'
+    pattern: 'password authentication failed for user "?(?P<user>[\w.@-]+)|Access denied for user ''(?P<user>[^'']+)''@\S+ \(using password|Login failed for user ''(?P<user>[^'']*)|unable to authenticate user \[(?P<user>[^\]]+)|WRONGPASS|NOAUTH |ERR invalid password|ACCESS_REFUSED|username or password not allowed|no password supplied|SaslAuthenticationException|ORA-01017|AuthenticationFailed\b|role "(?P<user>[^"]+)" does not exist|but no password was provided|No password has been provided|SASL authentication failed|ERR AUTH <password> called without any password|Command \w+ requires authentication|Mongo\w*Error: (?:bad auth ?: )?Authentication failed|unable to authenticate using mechanism .*Authentication failed|Exception authenticating MongoCredential'
     cause: unauthorized.password
     permanent: true
     title: the server rejects the password of {user|its user}
     explanation: The server is up and answers. A database keeps the password that it was first started with, whatever its Secret says later.
     fix: Make the password that it is given match the one that the server holds for {user|that user}.
-    matches: ['FATAL: password authentication failed for user "shop"', "ERROR 1045 (28000): Access denied for user 'root'@'10.0.0.4' (using password: YES)", 'WRONGPASS invalid username-password pair or user is disabled.', 'The server requested SCRAM-based authentication, but no password was provided.']
-    ignores: ["Access denied for user 'shop'@'%' to database 'orders'"]
+    matches: ['FATAL: password authentication failed for user "shop"', "ERROR 1045 (28000): Access denied for user 'root'@'10.0.0.4' (using password: YES)", 'WRONGPASS invalid username-password pair or user is disabled.', 'The server requested SCRAM-based authentication, but no password was provided.', 'MongoServerError: Authentication failed.', 'MongoServerError: bad auth : authentication failed', 'unable to authenticate using mechanism "SCRAM-SHA-256": (AuthenticationFailed) Authentication failed.', 'MongoSecurityException: Exception authenticating MongoCredential{userName=''shop'', source=''admin''}']
+    ignores: ["Access denied for user 'shop'@'%' to database 'orders'", 'git fetch: Authentication failed']
   - id: database-access-denied
-    pattern: 'Access denied for user \S+ to database|no pg_hba\.conf entry|permission denied for (?:schema|table|database|relation|sequence) \S+|must be owner of \w+|not authorized on \w+ to execute|is not allowed to connect to this|(?:Topic|Group|Cluster)AuthorizationException|NOPERM |permission denied to create (?:extension|database|role)|\w+ command denied to user'
+    pattern: 'Access denied for user \S+ to database|no pg_hba\.conf entry|permission denied for (?:schema|table|database|relation|sequence) \S+|must be owner of \w+|not authorized on \w+ to execute|is not allowed to connect to this|(?:Topic|Group|Cluster)AuthorizationException|NOPERM |permission denied to create (?:extension|database|role)|\w+ command denied to user|\] is unauthorized for user \[|no permissions for \[?(?:indices|cluster):'
     cause: forbidden.database
     title: the database denies its user this access
     fix: Grant the user what the error names, in the database itself.
-    matches: ['ERROR: permission denied for schema public', 'FATAL: no pg_hba.conf entry for host "10.0.0.4", user "shop"', 'ERROR: permission denied to create extension "vector"']
-    ignores: ['open /data/db: permission denied']
+    matches: ['ERROR: permission denied for schema public', 'FATAL: no pg_hba.conf entry for host "10.0.0.4", user "shop"', 'ERROR: permission denied to create extension "vector"', 'security_exception: action [indices:admin/create] is unauthorized for user [shop]', 'security_exception: no permissions for [indices:admin/create] and User [name=shop]']
+    ignores: ['open /data/db: permission denied', 'unable to authenticate user [shop] for REST request [/]']
   - id: cloud-credentials-missing
     pattern: 'NoCredentialProviders|Unable to locate credentials|Unable to load (?:AWS )?credentials|no EC2 IMDS role found|could not find default credentials|DefaultAzureCredential(?::| failed)|Could not load credentials from any|Identity not found|Your default credentials were not found|Could not load the default credentials|Application Default Credentials are not available|Could not automatically determine credentials|Unable to get IAM security credentials from EC2|unable to sign request without credentials set|no providers in chain provided credentials|EnvironmentCredential: missing environment variable \w+'
     cause: unauthorized.no_credentials
@@ -96,6 +96,14 @@ signatures:
     fix: Lower the clients' pool sizes or raise the server's connection limit.
     matches: ['FATAL: sorry, too many clients already', 'FATAL: no more connections allowed (max_client_conn)']
     ignores: ['opened 20 connections']
+  - id: circuit-breaker-open
+    pattern: 'reset reason: overflow'
+    cause: rate_limited.circuit_breaker
+    title: Envoy's circuit breaker turns its requests away
+    explanation: The proxy has reached its limit of connections or pending requests for that upstream, and does not pass the request on.
+    fix: Raise the cluster's circuit_breakers (in Istio, the DestinationRule's connectionPool), or find out why the upstream is slow.
+    matches: ['upstream connect error or disconnect/reset before headers. reset reason: overflow']
+    ignores: ['upstream connect error or disconnect/reset before headers. reset reason: connection timeout']
   - id: quota-used-up
     pattern: 'exceeded quota: (?P<quota>[\w.-]+)(?:, requested: (?P<requested>\S+), used: (?P<used>\S+), limited: (?P<limit>\S+))?'
     cause: quota_exceeded

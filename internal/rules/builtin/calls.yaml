@@ -20,7 +20,7 @@ signatures:
     matches: [{line: 'Get "https://api.example.net:443/version": dial tcp: i/o timeout', title: the DNS lookup of api.example.net times out}]
     ignores: ['Get "https://api.example.net:443/version": dial tcp 192.0.2.7:443: i/o timeout']
   - id: dns-temporary-failure
-    pattern: '(?:(?:host name|resolve|host) ["'']?(?P<host>[a-z0-9][\w.-]*)["'']?.*?|UnknownHostException: (?P<host>[\w.-]+): |getaddrinfo for (?P<host>[\w.-]+) failed: )?(?:Temporary failure (?:in name resolution|resolving)|EAI_AGAIN|\[Errno -3\] Try again|Resolving timed out|DNS (?:resolution|query|request) timed out|no servers could be reached|Timeout while contacting DNS servers|Could not contact DNS servers|DnsNameResolverTimeoutException|lookup address information: Try again|to address: Try again|could not be resolved \(110)|SocketException \((?:11|00000001, 11)\): Resource temporarily unavailable|Could not resolve host: \S+ \(Timeout|server can.t find \S+ SERVFAIL'
+    pattern: '(?:(?:host name|resolve|host) ["'']?(?P<host>[a-z0-9][\w.-]*)["'']?.*?|UnknownHostException: (?P<host>[\w.-]+): |getaddrinfo for (?P<host>[\w.-]+) failed: )?(?:Temporary failure (?:in name resolution|resolving)|EAI_AGAIN|\[Errno -3\] Try again|Resolving timed out|DNS (?:resolution|query|request) timed out|no servers could be reached|Timeout while contacting DNS servers|Could not contact DNS servers|DnsNameResolverTimeoutException|lookup address information: Try again|to address: Try again|could not be resolved \(110)|SocketException \((?:11|00000001, 11)\): Resource temporarily unavailable|Could not resolve host: \S+ \(Timeout|server can.t find \S+ SERVFAIL|querySrv E(?:CONNREFUSED|REFUSED|TIMEOUT|SERVFAIL)(?: (?P<host>[\w.-]+))?'
     cause: dns_timeout
     title: the DNS lookup of {host|a name} gets no answer
     explanation: The resolver gave no answer, which is not the same as saying that the name does not exist.
@@ -30,9 +30,10 @@ signatures:
       - 'Error: getaddrinfo EAI_AGAIN registry.example.net'
       - 'curl: (28) Resolving timed out after 5000 milliseconds'
       - 'java.net.UnknownHostException: kafka: Temporary failure in name resolution'
-    ignores: ['psql: error: could not translate host name "db" to address: Name or service not known']
+      - {line: 'Error: querySrv ECONNREFUSED _mongodb._tcp.db.example.net', title: 'the DNS lookup of _mongodb._tcp.db.example.net gets no answer'}
+    ignores: ['psql: error: could not translate host name "db" to address: Name or service not known', 'Error: connect ECONNREFUSED 10.96.4.2:27017']
   - id: dns-no-such-name
-    pattern: 'lookup (?P<host>[\w.-]+)(?: on \S+)?: no such host|getaddrinfo ENOTFOUND|UnknownHostException(?:: (?P<host>[\w.-]+))?|(?:Could not|unable to|Couldn.t|cannot) resolve (?:host|address|server)(?:name)?:? ?["'']?(?P<host>[\w.-]*)|bad address ''(?P<host>[\w.-]+)|Unknown (?:MySQL )?server host|can.t (?:find|resolve) ''?(?P<host>[\w.-]+)''?: NXDOMAIN|No resolvable bootstrap urls|UnresolvedAddressException|name resolver error: produced zero addresses|epmd error for host (?P<host>[\w.-]+): nxdomain|non-existing domain|Domain name not found|SearchDomainUnknownHostException|Failed to resolve ''(?P<host>[\w.-]+)'' (?:after|\[A)|Can.t resolve instance hostname|getaddrinfo failed for host|Could not resolve: (?P<host>[\w.-]+)|could not resolve address ''(?P<host>[\w.-]+)''\.'
+    pattern: 'lookup (?P<host>[\w.-]+)(?: on \S+)?: no such host|(?:getaddrinfo|querySrv) ENOTFOUND|UnknownHostException(?:: (?P<host>[\w.-]+))?|(?:Could not|unable to|Couldn.t|cannot) resolve (?:host|address|server)(?:name)?:? ?["'']?(?P<host>[\w.-]*)|bad address ''(?P<host>[\w.-]+)|Unknown (?:MySQL )?server host|can.t (?:find|resolve) ''?(?P<host>[\w.-]+)''?: NXDOMAIN|No resolvable bootstrap urls|UnresolvedAddressException|name resolver error: produced zero addresses|epmd error for host (?P<host>[\w.-]+): nxdomain|non-existing domain|Domain name not found|SearchDomainUnknownHostException|Failed to resolve ''(?P<host>[\w.-]+)'' (?:after|\[A)|Can.t resolve instance hostname|getaddrinfo failed for host|Could not resolve: (?P<host>[\w.-]+)|could not resolve address ''(?P<host>[\w.-]+)''\.'
     cause: dns_not_found
     title: the name {host|that it calls} does not resolve
     matches:
@@ -43,7 +44,8 @@ signatures:
       - "ERROR 2005 (HY000): Unknown MySQL server host 'mysql' (-2)"
       - 'org.apache.kafka.common.config.ConfigException: No resolvable bootstrap urls given in bootstrap.servers'
       - 'curl: (6) Could not resolve: api.shop:443'
-    ignores: ['open /etc/hosts: no such file or directory']
+      - {line: 'Error: querySrv ENOTFOUND _mongodb._tcp.db.example.net', title: 'the name _mongodb._tcp.db.example.net does not resolve'}
+    ignores: ['open /etc/hosts: no such file or directory', 'Error: querySrv ETIMEOUT _mongodb._tcp.db.example.net']
   - id: dns-name-not-known
     pattern: '(?:(?:host name|resolve) ["''](?P<host>[\w.-]+)["''].*?|UnknownHostException: (?P<host>[\w.-]+): |getaddrinfo for (?P<host>[\w.-]+) failed: )?(?:Name or service not known|Name does not resolve|nodename nor servname provided|No address associated with hostname|No such host is known)'
     cause: dns_not_found
@@ -72,7 +74,7 @@ signatures:
       - 'ERROR: epmd error for host mq-1.mq: timeout (timed out)'
     ignores: ['read tcp 10.0.0.4:41234->192.0.2.9:443: i/o timeout']
   - id: connection-refused
-    pattern: 'connection refused|ECONNREFUSED|Connection to \S+ refused|actively refused|connection to the server \S+ was refused|Can.t connect to (?:MySQL )?server on \S+ \(111\)|Failed to connect to \S+(?: port |:)\d+.*(?:Couldn.t|Could not) connect to server|ConnectionRefused(?:Error)?|dial unix \S+ connect: no such file or directory|Still connecting to unix://|Can''t connect to local (?:MySQL )?server through socket|on socket "[^"]+" failed: No such file or directory|delayed.connect.error:.111'
+    pattern: 'connection refused|ECONNREFUSED|Connection to \S+ refused|actively refused|connection to the server \S+ was refused|Can.t connect to (?:MySQL )?server on \S+ \(111\)|Failed to connect to \S+(?: port |:)\d+.*(?:Couldn.t|Could not) connect to server|ConnectionRefused(?:Error)?|dial unix \S+ connect: no such file or directory|Still connecting to unix://|Can''t connect to local (?:MySQL )?server through socket|on socket "[^"]+" failed: No such file or directory|delayed.connect.error:.(?:111|Connection.refused)'
     cause: connection_refused
     title: '{target|its target} refuses connections'
     explanation: Nothing listens there, or it is a Service with no ready pod.
@@ -84,7 +86,8 @@ signatures:
       - 'curl: (7) Failed to connect to api.shop:8080 after 2 ms: Could not connect to server'
       - 'Can''t connect to local server through socket ''/run/mysqld/mysqld.sock'' (2)'
       - 'connection to server on socket "/var/run/postgresql/.s.PGSQL.5432" failed: No such file or directory'
-    ignores: ['lookup db on 10.96.0.10:53: read udp 10.0.0.4:5555->10.96.0.10:53: read: connection refused']
+      - '503 UF upstream_reset_before_response_started{remote_connection_failure|delayed_connect_error:_Connection_refused}'
+    ignores: ['lookup db on 10.96.0.10:53: read udp 10.0.0.4:5555->10.96.0.10:53: read: connection refused', 'delayed connect error: No route to host']
   - id: connection-reset
     pattern: 'connection reset(?: by peer)?|ECONNRESET|socket hang up|server closed the connection unexpectedly|(?:Get|Post|Put) "[^"]+": EOF|Connection terminated unexpectedly|Empty reply from server|Remote end closed connection without response|Lost connection to (?:MySQL )?server|MySQL server has gone away|reset reason: connection termination'
     cause: connection_refused.reset
@@ -108,11 +111,11 @@ signatures:
     matches: ['waiting for postgres:5432', 'db.shop:5432 - no response']
     ignores: ['waiting for 30 seconds']
   - id: dependency-not-serving
-    pattern: 'the database system is (?:starting up|shutting down|in recovery mode|not yet accepting)|LOADING Redis is loading|no healthy upstream|503 Service (?:Temporarily )?Unavailable|502 Bad Gateway|no endpoints available for service "(?:https?:)?(?P<host>[\w-]+)|Vault is sealed|master_not_discovered_exception|returned error: 50[23]|status(?: ?code)?[:= ]+50[23]\b|the database system is not accepting connections|MASTERDOWN Link with|MISCONF (?:Redis is configured|Errors writing)|WSREP has not yet prepared node'
+    pattern: 'the database system is (?:starting up|shutting down|in recovery mode|not yet accepting)|LOADING Redis is loading|no healthy upstream|503 Service (?:Temporarily )?Unavailable|502 Bad Gateway|no endpoints available for service "(?:https?:)?(?P<host>[\w-]+)|Vault is sealed|(?:master|cluster_manager)_not_discovered_exception|returned error: 50[23]|status(?: ?code)?[:= ]+50[23]\b|the database system is not accepting connections|MASTERDOWN Link with|MISCONF (?:Redis is configured|Errors writing)|WSREP has not yet prepared node'
     cause: connection_refused.not_serving
     title: '{target|a service that it needs} is not serving'
-    matches: ['FATAL: the database system is starting up', 'Get "http://auth.sso/keys": 503 Service Unavailable', 'curl: (22) The requested URL returned error: 503', 'MISCONF Redis is configured to save RDB snapshots']
-    ignores: ['database system is ready to accept connections']
+    matches: ['FATAL: the database system is starting up', 'Get "http://auth.sso/keys": 503 Service Unavailable', 'curl: (22) The requested URL returned error: 503', 'MISCONF Redis is configured to save RDB snapshots', 'create index orders: cluster_manager_not_discovered_exception']
+    ignores: ['database system is ready to accept connections', 'cluster-manager not discovered yet']
   - id: no-route
     pattern: 'no route to host|network is unreachable|host is unreachable|EHOSTUNREACH|ENETUNREACH|NoRouteToHostException|dial tcp \S+ connect: operation not permitted'
     cause: network_unreachable
@@ -192,10 +195,10 @@ signatures:
     matches: ["AuthorizationHeaderMalformed: the region 'us-east-1' is wrong; expecting 'eu-west-1'"]
     ignores: ['using region eu-west-1']
   - id: write-to-replica
-    pattern: 'READONLY You can''t write against a read only|cannot execute [A-Z ]+ in a read-only transaction|running with the --(?:super-)?read-only option|NotWritablePrimary'
+    pattern: 'READONLY You can''t write against a read only|cannot execute [A-Z ]+ in a read-only transaction|running with the --(?:super-)?read-only option|NotWritablePrimary|MongoServerError: not primary$'
     cause: wrong_endpoint.replica
     title: it writes to a read-only replica
-    explanation: The Service that it calls covers the replicas too, or it kept its connection through a failover.
+    explanation: The Service that it calls covers the replicas too, or it kept its connection through a failover. A MongoDB replica set that was never initiated has no primary at all.
     fix: Point it at the Service of the primary.
-    matches: ['READONLY You can''t write against a read only replica.', 'ERROR: cannot execute CREATE TABLE in a read-only transaction']
-    ignores: ['database system is ready to accept read-only connections']
+    matches: ['READONLY You can''t write against a read only replica.', 'ERROR: cannot execute CREATE TABLE in a read-only transaction', 'saving order 7: MongoServerError: not primary']
+    ignores: ['database system is ready to accept read-only connections', 'MongoServerError: not primary and secondaryOk=false']

@@ -34,12 +34,12 @@ signatures:
     matches: ['strconv.Atoi: parsing "ten": invalid syntax', 'TypeError [ERR_INVALID_URL]: Invalid URL', 'invalid DSN: missing the slash separating the database name', 'error loading TLS cert: open : no such file or directory']
     ignores: ['parsing 10 files']
   - id: config-syntax
-    pattern: 'yaml: (?:line \d+|unmarshal errors)|(?:yaml\.\w+\.|snakeyaml\.\w+\.)\w+|YAMLException|field \w+ not found in type|has invalid keys|toml: line \d+|mapping values are not allowed|FATAL CONFIG FILE ERROR|Bad directive or wrong number|unknown setting \[|unrecognized configuration parameter|configuration file "[^"]+" contains errors|Error during parsing|error initializing configuration|ConfigException|Error\(s\) found in configuration file|AH00526'
+    pattern: 'yaml: (?:line \d+|unmarshal errors)|(?:yaml\.\w+\.|snakeyaml\.\w+\.)\w+|YAMLException|field \w+ not found in type|has invalid keys|toml: line \d+|mapping values are not allowed|FATAL CONFIG FILE ERROR|Bad directive or wrong number|unknown setting \[|unrecognized configuration parameter|configuration file "[^"]+" contains errors|Error during parsing|error initializing config(?:uration)?\b|ConfigException|Error\(s\) found in configuration file|AH00526'
     cause: bad_config.file
     permanent: true
     title: it rejects its configuration file
-    matches: ['parsing YAML file /etc/app.yml: yaml: line 7: did not find expected key', '/etc/coredns/Corefile:5 - Error during parsing: Unknown directive ''proxy''', '[ALERT] (1) : config : Error(s) found in configuration file : /etc/haproxy/haproxy.cfg']
-    ignores: ['loaded yaml configuration']
+    matches: ['parsing YAML file /etc/app.yml: yaml: line 7: did not find expected key', '/etc/coredns/Corefile:5 - Error during parsing: Unknown directive ''proxy''', '[ALERT] (1) : config : Error(s) found in configuration file : /etc/haproxy/haproxy.cfg', '[critical][main] error initializing config ''  /etc/edge/envoy.yaml'': no cluster named shop']
+    ignores: ['loaded yaml configuration', 'error initializing configmap watcher']
   - id: nginx-config
     pattern: '\[emerg\] (?:\d+#\d+: )?(?:(?P<error>(?:unknown|invalid|unexpected|duplicate|no |directive "|a duplicate|zero size|the "|"\w+" (?:directive|cannot)).*) in (?P<file>/\S+)|(?P<error>unknown "\w+" variable|no "\w+" (?:section|is defined).*|zero size shared memory zone.*))'
     cause: bad_config.file
@@ -87,12 +87,12 @@ signatures:
     matches: ['nginx: [emerg] socket() [::]:80 failed (97: Address family not supported by protocol)', 'iptables-restore: unable to initialize table ''nat''', 'requirements failed: Require support for bpf_fib_lookup() (Linux 4.18 or newer)']
     ignores: ['loaded br_netfilter']
   - id: config-rejected
-    pattern: '(?:invalid|bad|wrong|incorrect|malformed) (?:\w+ )?(?:config|setting|option|flag|argument)|(?:failed to|error|unable to|cannot|could not) (?:load|pars|read|validat|unmarshal|decod|get)\w* (?:the )?(?:\w+ )?(?:config|settings)|config(?:uration)? ?(?:error|is invalid|validation)|must (?:be (?:set|specified|provided)|provide|specify|set)|is required\b|\bis not set\b|must be supplied|required a (?:single )?bean|\[emerg\] .* in /\S+:\d+|(?:could not|cannot|unable to|failed to) open (?:the )?config'
+    pattern: '(?:invalid|bad|wrong|incorrect|malformed) (?:\w+ )?(?:config|setting|option|flag|argument)|(?:failed to|error|unable to|cannot|could not) (?:load|pars|read|validat|unmarshal|decod|get)\w* (?:the )?(?:\w+ )?(?:config|settings)|config(?:uration)? ?(?:error|is invalid|validation)|must (?:be (?:set|specified|provided)|provide|specify|set)|is required\b|\bis not set\b|must be supplied|required a (?:single )?bean|\[emerg\] .* in /\S+:\d+|(?:could not|cannot|unable to|failed to) open (?:the )?config|` initializing config '''
     cause: bad_config
     rank: vague
     title: it rejects its configuration
-    matches: ['error loading config: retention must be positive', 'Parameter 0 of constructor in shop.Orders required a bean of type ''shop.Mailer''', 'nginx: [emerg] "server_names_hash_max_size" is too small in /etc/nginx/nginx.conf:14', 'Error: could not open configuration file, aborting.']
-    ignores: ['loading config from /etc/app']
+    matches: ['error loading config: retention must be positive', 'Parameter 0 of constructor in shop.Orders required a bean of type ''shop.Mailer''', 'nginx: [emerg] "server_names_hash_max_size" is too small in /etc/nginx/nginx.conf:14', 'Error: could not open configuration file, aborting.', '[critical][main] error `no cluster named shop` initializing config ''  /etc/edge/envoy.yaml''']
+    ignores: ['loading config from /etc/app', '[critical][main] error `cannot bind ''0.0.0.0:8080'': Address already in use` initializing config ''  /etc/edge/envoy.yaml''']
   - id: no-service-account-token
     pattern: 'serviceaccount/(?:token|namespace|ca\.crt)\W{1,4}no such file or directory|no configuration has been provided, try setting KUBERNETES_MASTER|Service token file does not exist'
     cause: bad_config.no_token

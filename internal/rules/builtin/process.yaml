@@ -55,7 +55,7 @@ signatures:
     matches: ['Fatal glibc error: CPU does not support x86-64-v2', 'line 3: 58 Illegal instruction (core dumped) mongod']
     ignores: ['illegal argument']
   - id: file-permission
-    pattern: '(?:(?P<path>/[\w./@+-]+)[''"’`]?:? (?:failed )?\(?(?:13: |1: |30: )?)?(?P<error>permission denied|operation not permitted|read-only file system)(?:[:,] (?:\w+ )?[''"](?P<path>[^''"]+))?|AccessDeniedException: (?P<path>/\S+)|Access to the path ''(?P<path>[^'']+)'' is denied|(?P<path>/[\w./-]+)''? is not writ(?:e)?able|data directory "(?P<path>[^"]+)" has (?:wrong ownership|invalid permissions)|Operating system error number (?:13|30) |does not have the access rights to the directory|\{error,e(?:acces|rofs)\}|Unable to write to (?P<path>/[\w./-]+)|file access denied|Unable to write to the backend'
+    pattern: '(?:(?P<path>/[\w./@+-]+)[''"’`]?:? (?:failed )?\(?(?:13: |1: |30: )?)?(?P<error>permission denied|operation not permitted|read-only file system)(?:[:,] (?:\w+ )?[''"](?P<path>[^''"]+))?|AccessDeniedException: (?P<path>/\S+)|Access to the path ''(?P<path>[^'']+)'' is denied|(?P<path>/[\w./-]+)''? is not writ(?:e)?able|data directory "(?P<path>[^"]+)" has (?:wrong ownership|invalid permissions)|Operating system error number (?:13|30) |does not have the access rights to the directory|\{error,e(?:acces|rofs)\}|Unable to write to (?P<path>/[\w./-]+)|file access denied|Unable to write to the backend|create a lock file on a (?P<error>read-only directory)(?:: (?P<path>/[\w./-]+))?'
     cause: permission_denied
     title: 'it may not use {path|a file or capability}: {error|access is denied}'
     matches:
@@ -64,7 +64,8 @@ signatures:
       - "PermissionError: [Errno 13] Permission denied: '/app/logs'"
       - 'nginx: [emerg] mkdir() "/var/cache/nginx/client_temp" failed (30: Read-only file system)'
       - 'java.nio.file.AccessDeniedException: /usr/share/elasticsearch/data/nodes'
-    ignores: ['git@example.com: Permission denied (publickey).']
+      - {line: 'IllegalOperation: Attempted to create a lock file on a read-only directory: /srv/mongo', title: 'it may not use /srv/mongo: read-only directory'}
+    ignores: ['git@example.com: Permission denied (publickey).', 'created a lock file in /srv/mongo']
   - id: privileged-port
     pattern: 'listen tcp\d? \S*:(?P<port>\d+): bind: permission denied|bind\(\) to \S+:(?P<port>\d+) failed \(13: Permission denied|listen EACCES: permission denied|\(13\)Permission denied: AH00072: .*:(?P<port>\d+)|cannot bind socket \(Permission denied\)'
     cause: permission_denied.port

@@ -2,12 +2,12 @@
 version: 1
 signatures:
   - id: server-setting-rejected
-    pattern: 'failed_to_prepare_configuration|insufficient parameter settings|default discovery settings are unsuitable|must be enabled if security is enabled|requirement failed: .*(?:listener|broker|quorum|controller|node\.id)|member count is unequal|unrecognized feature gate|Fatal errors found in configuration|unknown (?:configuration property|keyword) ''|could not build \w+_hash|unknown type: "[^"]+" for id: |error decoding ''(?:receivers|exporters|processors|extensions|connectors)''|references (?:receiver|exporter|processor|extension) "[^"]+" which is not configured|Only one datasource per organization|CONFIG ERROR:|Error loading config \(--config\.file.*|parsing YAML file \S+: [^y]|field not found, node: \w+|is neither a builtin setting|Invalid value for option ''-|Syntax error on line \d+ of|Proto constraint validation failed|refusing to start due to insecure SECRET_KEY|Error loading rule file patterns|not an IP address or file|plugin/forward: no nameservers found|couldn''t find local name "[^"]+" in the initial cluster|but missing from --initial-(?:cluster|advertise)|MYSQL_USER="root", MYSQL_USER and|are set \(but are exclusive\)|mysqld failed while attempting to check config'
+    pattern: 'failed_to_prepare_configuration|insufficient parameter settings|default discovery settings are unsuitable|must be enabled if security is enabled|requirement failed: .*(?:listener|broker|quorum|controller|node\.id)|member count is unequal|unrecognized feature gate|Fatal errors found in configuration|unknown (?:configuration property|keyword) ''|could not build \w+_hash|unknown type: "[^"]+" for id: |error decoding ''(?:receivers|exporters|processors|extensions|connectors)''|references (?:receiver|exporter|processor|extension) "[^"]+" which is not configured|Only one datasource per organization|CONFIG ERROR:|Error loading config \(--config\.file.*|parsing YAML file \S+: [^y]|field not found, node: \w+|is neither a builtin setting|Invalid value for option ''-|Syntax error on line \d+ of|Proto constraint validation failed|refusing to start due to insecure SECRET_KEY|Error loading rule file patterns|not an IP address or file|plugin/forward: no nameservers found|couldn''t find local name "[^"]+" in the initial cluster|but missing from --initial-(?:cluster|advertise)|MYSQL_USER="root", MYSQL_USER and|are set \(but are exclusive\)|mysqld failed while attempting to check config|Didn.t find a registered implementation for'
     cause: bad_config.file
     permanent: true
     title: it rejects its configuration
-    matches: ['Error during startup: {error,failed_to_prepare_configuration}', 'requirement failed: inter.broker.listener.name must be a listener name', "[config] es: unknown configuration property 'hosts'.", '''exporters'' unknown type: "logging" for id: "logging"', 'plugin/forward: no nameservers found']
-    ignores: ['requirement failed: offset must be positive']
+    matches: ['Error during startup: {error,failed_to_prepare_configuration}', 'requirement failed: inter.broker.listener.name must be a listener name', "[config] es: unknown configuration property 'hosts'.", '''exporters'' unknown type: "logging" for id: "logging"', 'plugin/forward: no nameservers found', 'Didn''t find a registered implementation for ''shop.filter'' with type URL: ''''']
+    ignores: ['requirement failed: offset must be positive', 'registered implementation for shop.filter']
   - id: certificate-file-absent
     pattern: 'cannot load certificate(?: key)? "(?P<path>[^"]+)".*No such file|SSLCertificateFile: file ''(?P<path>[^'']+)'' does not exist'
     cause: bad_config.missing_file
@@ -16,6 +16,22 @@ signatures:
     fix: Mount the Secret that holds it there, under that file name.
     matches: ['nginx: [emerg] cannot load certificate "/etc/tls/tls.crt": BIO_new_file() failed (SSL: error:80000002:system library::No such file or directory)']
     ignores: ['loaded certificate "/etc/tls/tls.crt"']
+  - id: https-without-certificate
+    pattern: 'Key material not provided to setup HTTPS|No server certificate was specified'
+    cause: bad_config.no_certificate
+    permanent: true
+    title: it is set to serve HTTPS and is given no certificate
+    fix: Mount a certificate and name it in its settings. Behind a proxy that ends TLS, serve HTTP instead (KC_HTTP_ENABLED=true for Keycloak, only http:// in ASPNETCORE_URLS for .NET).
+    matches: ['ERROR: Key material not provided to setup HTTPS.', 'System.InvalidOperationException: Unable to configure HTTPS endpoint. No server certificate was specified']
+    ignores: ['loaded key material from /certs']
+  - id: keycloak-not-built
+    pattern: '''--optimized'' flag was used for first ever server start|build time options have values that differ from what is persisted'
+    cause: bad_config.flag
+    permanent: true
+    title: Keycloak starts with --optimized, and its image was not built with these options
+    fix: Run "kc.sh build" in the image with the same build options, or start without --optimized (startOptimized false with the operator).
+    matches: ['ERROR: The ''--optimized'' flag was used for first ever server start.', 'The following build time options have values that differ from what is persisted - the new values will NOT be used until another build is run: kc.db']
+    ignores: ['next time, start the server with --optimized']
   - id: lost-and-found
     pattern: '''lost\+found'' is not in the form of topic-partition'
     cause: bad_config.data_directory
@@ -30,7 +46,7 @@ signatures:
     permanent: true
     title: it refuses {path}, whose owner or mode lets others read it
     explanation: With fsGroup, the kubelet makes a volume's files group-readable each time it mounts them.
-    fix: 'Mount it with defaultMode 0400, or set fsGroupChangePolicy: OnRootMismatch and correct its mode once.'
+    fix: 'From a Secret, mount it with defaultMode 0400; with fsGroup, have an init container copy it and set its owner and mode. On a claim, set fsGroupChangePolicy: OnRootMismatch and correct its mode once.'
     matches: ['Cookie file /var/lib/rabbitmq/.erlang.cookie must be accessible by owner only', 'private key file "/certs/tls.key" has group or world access']
     ignores: ['read permissions on /keys/key']
   - id: memory-lock-denied
@@ -57,13 +73,13 @@ signatures:
     matches: ['replay stopped: record 12 is corrupted']
     ignores: ['verified 12 checksums']
   - id: stored-data-version
-    pattern: 'Cannot boot server version \d+ on data directory built by version|Upgrade (?:after a crash )?is not supported|Downgrade is not supported|found backend type \w+, expected xl|failed_to_initialize_feature_flags_registry|disabled_required_feature_flag|incompatible_feature_flags|IndexFormatToo(?:Old|New)Exception|cluster cannot be downgraded|Incompatible SSTable found|unsupported storage version|no migration found for version \d+|created by a (?:newer|later) version|version of MongoDB is too recent|plugin prerequisites not met|requires a greater version of Jenkins|This version of Kibana .* is incompatible|minimum wire version'
+    pattern: 'Cannot boot server version \d+ on data directory built by version|Upgrade (?:after a crash )?is not supported|Downgrade is not supported|found backend type \w+, expected xl|failed_to_initialize_feature_flags_registry|disabled_required_feature_flag|incompatible_feature_flags|IndexFormatToo(?:Old|New)Exception|cluster cannot be downgraded|Incompatible SSTable found|unsupported storage version|no migration found for version \d+|created by a (?:newer|later) version|version of MongoDB is too recent|plugin prerequisites not met|requires a greater version of Jenkins|This version of Kibana .* is incompatible'
     cause: version_mismatch.data
     permanent: true
     title: its data, plugins or peers are of a version that it cannot work with
     fix: Go back to the last version that ran, then upgrade in the steps that its makers give.
     matches: ['Cannot boot server version 80036 on data directory built by version 80300. Downgrade is not supported']
-    ignores: ['data directory built by version 80300']
+    ignores: ['data directory built by version 80300', 'Server at db:27017 reports minimum wire version 30, but this version of the Node.js Driver requires at most 27']
   - id: volume-lost
     pattern: '(?:(?P<path>/[\w./@+-]+)[''"]?: )?(?P<error>Stale (?:NFS )?file handle|input/output error|Transport endpoint is not connected)'
     cause: volume_attach.io
@@ -81,13 +97,22 @@ signatures:
     matches: ['[INFO]  core: seal configuration missing, not initialized']
     ignores: ['[INFO]  core: vault is unsealed']
   - id: no-quorum
-    pattern: 'master not discovered (?:or elected )?yet|cluster-manager not discovered|No cluster leader|Waiting for Mnesia tables|timeout_waiting_for_tables|failed to reach primary view|CLUSTERDOWN|waiting for leader to bootstrap|Unable to gossip with any|too many unhealthy instances in the ring|at least \d+ live replicas required|: empty ring'
+    pattern: 'master not discovered (?:or elected )?yet|cluster-manager not discovered|No cluster leader|Waiting for Mnesia tables|timeout_waiting_for_tables|failed to reach primary view|CLUSTERDOWN|waiting for leader to bootstrap|Unable to gossip with any'
     cause: readiness_probe.quorum
     rank: vague
     title: it waits for enough of its peers to form a cluster
     fix: Get the other members running. If each waits for the next, use podManagementPolicy Parallel and publishNotReadyAddresses.
-    matches: ['master not discovered or elected yet, an election requires at least 2 nodes', 'Waiting for Mnesia tables for 30000 ms, 9 retries left', 'at least 2 live replicas required, could only find 1']
-    ignores: ['elected as the cluster leader']
+    matches: ['master not discovered or elected yet, an election requires at least 2 nodes', 'Waiting for Mnesia tables for 30000 ms, 9 retries left']
+    ignores: ['elected as the cluster leader', 'too many unhealthy instances in the ring']
+  - id: ring-unhealthy
+    pattern: 'too many unhealthy instances in the ring|at least \d+ live replicas required|: empty ring|instance\(s\) with a problem in the ring'
+    cause: readiness_probe.quorum
+    rank: vague
+    title: its hash ring has too few healthy members
+    explanation: In Loki, Mimir and Tempo, a member that was not shut down cleanly can stay in the ring after its pod is gone.
+    fix: Get the other members running, and forget those that are gone on the ring page. Check that replication_factor is no more than the number of ingesters.
+    matches: ['at least 2 live replicas required, could only find 1', 'query failed: too many unhealthy instances in the ring', 'found an existing instance(s) with a problem in the ring']
+    ignores: ['instance joined the ring']
   - id: address-claimed
     pattern: 'is already using the IPv[46] address (?P<address>[\w.:]*\w)'
     cause: conflict.address
