@@ -96,13 +96,13 @@ signatures:
     matches: ['read tcp 10.0.0.4:41234->10.96.4.2:443: read: connection reset by peer', 'curl: (52) Empty reply from server', 'upstream connect error or disconnect/reset before headers. reset reason: connection termination']
     ignores: ['connection pool was reset']
   - id: dependency-unreachable
-    pattern: '(?:unable|failed|could not|cannot|can.t|couldn.t) (?:to )?(?:connect to|reach) (?:the )?(?:host (?P<host>[\w.-]+)|\w+)|Communications link failure|ServerSelection(?:Timeout)?Error|server selection (?:error|timeout)|NoBrokersAvailable|run out of available brokers|Broker may not be available|Timed out waiting for a node assignment|No Living connections|BrokerUnreachableException|ConnectionLoss(?:Exception)?\b|network-related or instance-specific error|not possible to connect to the redis|All host\(s\) tried|timeout occurred after waiting \d+ seconds for|Node may not be available|pool timed out while waiting for an open connection|Timeout acquiring a connection|Connection is not available, request timed out|Could not connect to the endpoint URL|AMQPConnectionError|MaxRetriesPerRequestError|no reachable servers|no servers available for connection|NoHostAvailable|timeout exceeded when trying to connect|Timed out waiting for connection while in state: CONNECTING|Server selection timed out|The connection attempt failed|upstream connect error|unable to register with the controller quorum|while waiting for the controller to acknowledge|cannot fetch cluster info from peer urls'
+    pattern: '(?:unable|failed|could not|cannot|can.t|couldn.t) (?:to )?(?:connect to|reach) (?:the )?(?:host (?P<host>[\w.-]+)|\w+)|Communications link failure|ServerSelection(?:Timeout)?Error|server selection (?:error|timeout)|NoBrokersAvailable|run out of available brokers|Broker may not be available|Timed out waiting for a node assignment|No Living connections|BrokerUnreachableException|ConnectionLoss(?:Exception)?\b|network-related or instance-specific error|not possible to connect to the redis|All host\(s\) tried|timeout occurred after waiting \d+ seconds for|Node may not be available|pool timed out while waiting for an open connection|Timeout acquiring a connection|Connection is not available, request timed out|Could not connect to the endpoint URL|AMQPConnectionError|MaxRetriesPerRequestError|no reachable servers|no servers available for connection|NoHostAvailable|timeout exceeded when trying to connect|Timed out waiting for connection while in state: CONNECTING|Server selection timed out|The connection attempt failed|upstream connect error|unable to register with the controller quorum|while waiting for the controller to acknowledge|cannot fetch cluster info from peer urls|\bPoolTimedOut\b'
     cause: connection_refused
     rank: vague
     title: it cannot connect to {target|a service that it needs}
     explanation: The error does not say whether the connection was refused or timed out.
-    matches: ['ERROR ==> Unable to connect to host billing-db', 'kafka: client has run out of available brokers to talk to', 'Error: pool timed out while waiting for an open connection', 'Timed out waiting for connection while in state: CONNECTING', 'Shutting down because we were unable to register with the controller quorum.']
-    ignores: ['connected to host billing-db']
+    matches: ['ERROR ==> Unable to connect to host billing-db', 'kafka: client has run out of available brokers to talk to', 'Error: pool timed out while waiting for an open connection', 'Timed out waiting for connection while in state: CONNECTING', 'Shutting down because we were unable to register with the controller quorum.', 'called `Result::unwrap()` on an `Err` value: PoolTimedOut']
+    ignores: ['connected to host billing-db', 'called `Result::unwrap()` on an `Err` value: PoolClosed']
   - id: dependency-awaited
     pattern: 'waiting for (?:the )?(?:service |host |database at )?(?P<host>[a-z][\w-]*(?:\.[\w-]+)*)(?::| port )(?P<port>\d{2,5})|(?P<host>[a-z][\w.-]*):(?P<port>\d+) - no response'
     cause: connection_refused
@@ -138,34 +138,34 @@ signatures:
     matches: ['tls: failed to verify certificate: x509: certificate signed by unknown authority', 'PKIX path building failed: unable to find valid certification path to requested target', 'Error: self-signed certificate in certificate chain']
     ignores: ['Generated self-signed certificate for localhost']
   - id: tls-expired
-    pattern: 'certificate has expired(?: or is not yet valid)?|CertificateExpiredException|CERT_HAS_EXPIRED|tls: expired certificate|certificate is not yet valid|client certificate .*is expired'
+    pattern: 'certificate has expired(?: or is not yet valid)?|CertificateExpiredException|CERT_HAS_EXPIRED|tls: expired certificate|certificate is not yet valid|client certificate .*is expired|invalid peer certificate: (?:Expired\b|NotValidYet|certificate (?:expired|not valid yet))|\bNotTimeValid\b'
     cause: tls_error.expired
     permanent: true
     title: a certificate for {target|its peer} has expired or is not yet valid
     fix: Renew the certificate and restart what serves it, or correct the node's clock if the dates are right.
-    matches: ['x509: certificate has expired or is not yet valid: current time 2025-01-02T03:04:05Z is after 2024-12-31T00:00:00Z']
-    ignores: ['certificate will expire in 20 days']
+    matches: ['x509: certificate has expired or is not yet valid: current time 2025-01-02T03:04:05Z is after 2024-12-31T00:00:00Z', 'calling billing: invalid peer certificate: Expired', 'invalid peer certificate: certificate expired: verification time 1767323045 (UNIX)', 'The remote certificate is invalid because of errors in the certificate chain: NotTimeValid']
+    ignores: ['certificate will expire in 20 days', 'invalid peer certificate: ExpiredRevocationList']
   - id: tls-wrong-name
-    pattern: 'cannot validate certificate for \S+ because it doesn.t contain any IP SANs|certificate is valid for .+?, (?:not|but none matched) (?P<host>[\w.-]+)|certificate is not valid for any names|relies on legacy Common Name|No subject alternative (?:DNS )?names?|does not match certificate.s altnames|Hostname mismatch|RemoteCertificateNameMismatch|does not match host name "(?P<host>[^"]+)|no alternative certificate subject name matches|IP address mismatch, certificate'
+    pattern: 'cannot validate certificate for \S+ because it doesn.t contain any IP SANs|certificate is valid for .+?, (?:not|but none matched) (?P<host>[\w.-]+)|certificate is not valid for any names|relies on legacy Common Name|No subject alternative (?:DNS )?names?|does not match certificate.s altnames|Hostname mismatch|RemoteCertificateNameMismatch|does not match host name "(?P<host>[^"]+)|no alternative certificate subject name matches|IP address mismatch, certificate|NotValidForName|certificate not valid for name \\?"(?P<host>[\w.-]+)'
     cause: tls_error.wrong_name
     title: the certificate of {target|its peer} does not name that host
     fix: Issue the server a certificate that lists {host|the name in use} among its SANs, or call it by a name that it does list.
-    matches: ['x509: certificate is valid for ingress.local, not hook.ops.svc', "x509: cannot validate certificate for 192.0.2.4 because it doesn't contain any IP SANs", 'x509: certificate is valid for 120 names, but none matched hook.ops.svc', 'server certificate for "db.local" does not match host name "db.shop"']
-    ignores: ['certificate is valid for 90 days']
+    matches: ['x509: certificate is valid for ingress.local, not hook.ops.svc', "x509: cannot validate certificate for 192.0.2.4 because it doesn't contain any IP SANs", 'x509: certificate is valid for 120 names, but none matched hook.ops.svc', 'server certificate for "db.local" does not match host name "db.shop"', 'calling billing: invalid peer certificate: NotValidForName', {line: 'invalid peer certificate: certificate not valid for name "billing.shop"; certificate is only valid for DnsName("billing")', title: 'the certificate of billing.shop does not name that host'}]
+    ignores: ['certificate is valid for 90 days', 'invalid peer certificate: NotValidYet']
   - id: tls-wrong-protocol
-    pattern: 'server gave HTTP response to HTTPS client|first record does not look like a TLS handshake|wrong.version.number|sent an HTTP request to an HTTPS server|plain HTTP request was sent to HTTPS port|SSL is not enabled on the server|server does not support SSL|NotSslRecordException|malformed HTTP response "\\x15|server refused TLS connection|server does not support TLS|SSL connection requested\. No SSL enabled|Connections using insecure transport are prohibited|Unsupported or unrecognized SSL message|packet length too long'
+    pattern: 'server gave HTTP response to HTTPS client|first record does not look like a TLS handshake|wrong.version.number|sent an HTTP request to an HTTPS server|plain HTTP request was sent to HTTPS port|SSL is not enabled on the server|server does not support SSL|NotSslRecordException|malformed HTTP response "\\x15|server refused TLS connection|server does not support TLS|SSL connection requested\. No SSL enabled|Connections using insecure transport are prohibited|Unsupported or unrecognized SSL message|packet length too long|received corrupt message of type InvalidContentType|Cannot determine the frame size or a corrupted frame'
     cause: tls_error.protocol
     permanent: true
     title: one side speaks TLS and the other does not, at {target|its peer}
     fix: Use the same scheme on both sides, or the port that serves it.
-    matches: ['Get "https://registry.local:5000/v2/": http: server gave HTTP response to HTTPS client', 'pq: SSL is not enabled on the server', 'tls error: server refused TLS connection', 'Connections using insecure transport are prohibited while --require_secure_transport=ON.']
-    ignores: ['serving HTTPS on port 8443']
+    matches: ['Get "https://registry.local:5000/v2/": http: server gave HTTP response to HTTPS client', 'pq: SSL is not enabled on the server', 'tls error: server refused TLS connection', 'Connections using insecure transport are prohibited while --require_secure_transport=ON.', 'calling billing: received corrupt message of type InvalidContentType', 'AuthenticationException: Cannot determine the frame size or a corrupted frame was received.']
+    ignores: ['serving HTTPS on port 8443', 'skipped a corrupt message at offset 12']
   - id: tls-rejected
-    pattern: 'x509: \w+|remote error: tls: [a-z ]+|SSLHandshakeException|CERTIFICATE_VERIFY_FAILED|certificate verify failed|remote certificate (?:was rejected|is invalid)|SSL certificate problem|tls: (?:private key does not match|failed to find any PEM|bad certificate)|SSL routines:|authentication handshake failed'
+    pattern: 'x509: \w+|remote error: tls: [a-z ]+|SSLHandshakeException|CERTIFICATE_VERIFY_FAILED|certificate verify failed|remote certificate (?:was rejected|is invalid)|SSL certificate problem|tls: (?:private key does not match|failed to find any PEM|bad certificate)|SSL routines:|authentication handshake failed|invalid peer certificate'
     cause: tls_error
     title: TLS with {target|its peer} fails on a certificate or the handshake
-    matches: ['remote error: tls: bad certificate', 'javax.net.ssl.SSLHandshakeException: Received fatal alert: handshake_failure']
-    ignores: ['loaded tls certificate from /certs/tls.crt']
+    matches: ['remote error: tls: bad certificate', 'javax.net.ssl.SSLHandshakeException: Received fatal alert: handshake_failure', 'calling billing: invalid peer certificate: BadSignature']
+    ignores: ['loaded tls certificate from /certs/tls.crt', 'calling billing: invalid peer certificate: UnknownIssuer']
   - id: response-timed-out
     pattern: 'read tcp \S+ i/o timeout|timeout awaiting response headers|Read timed out|ReadTimeout(?:Error)?|504 Gateway Time-?out|upstream request timeout|canceling statement due to statement timeout|Lock wait timeout exceeded|Operation timed out after \d+ milliseconds with \d+'
     cause: response_timeout

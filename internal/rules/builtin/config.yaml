@@ -18,21 +18,21 @@ signatures:
     matches: ['fatal: DATABASE_URL is not set', "KeyError: 'API_URL'", 'Missing required environment variable: REGION', 'start.sh: line 4: DB_HOST: unbound variable']
     ignores: ["KeyError: 'id'"]
   - id: service-link-clash
-    pattern: '(?:For input string|invalid literal for int\(\)[^:]*|parsing|could not be cast to integer value as|invalid port\w*|port[^"'']{0,40}):? \\?["''](?P<value>tcp://[\d.]+:\d+)'
+    pattern: '(?:For input string|invalid literal for int\(\)[^:]*|parsing|could not be cast to integer value as|invalid port\w*|port[^"'']{0,40}):? \\?["''](?P<value>tcp://[\d.]+:\d+)|(?:input string|configuration value) ''(?P<value>tcp://[\d.]+:\d+)''(?: was not in a correct format)?'
     cause: bad_config.service_link
     permanent: true
     title: a port setting holds {value}, which Kubernetes put in its environment
     explanation: Every Service in the namespace gives new pods a variable NAME_PORT=tcp://…, and that overrides a setting of the same name.
     fix: 'Set enableServiceLinks: false in the pod spec, or set the variable yourself.'
-    matches: ['java.lang.NumberFormatException: For input string: "tcp://10.96.0.7:6379"']
-    ignores: ['listening on tcp://0.0.0.0:6379']
+    matches: ['java.lang.NumberFormatException: For input string: "tcp://10.96.0.7:6379"', 'System.FormatException: The input string ''tcp://10.96.0.7:6379'' was not in a correct format.', 'Failed to convert configuration value ''tcp://10.96.0.7:6379'' at ''CACHE_PORT'' to type ''System.Int32''.']
+    ignores: ['listening on tcp://0.0.0.0:6379', 'The input string ''ten'' was not in a correct format.']
   - id: value-unreadable
-    pattern: 'NumberFormatException|strconv\.\w+: parsing|invalid literal for int|invalid value "[^"]*" for (?:flag|")|time: (?:invalid|missing unit in) duration|Failed to bind properties under|ImproperlyConfigured|validation errors? for \w*(?:Settings|Config|Env)\w*|OptionsValidationException|unsupported protocol scheme|invalid argument "[^"]*" for "-|Could not parse (?:SQLAlchemy|rfc1738) URL|ERR_INVALID_URL|Failed to convert (?:property )?value of type|invalid URL (?:escape|port)|missing port in address|Format of the initialization string does not conform|invalid DSN: |invalid (?:sslmode value|connection option|URI query parameter)|invalid value for parameter "|Invalid scheme, expected connection string|Redis URL must specify one of|Keyword not supported: |Public Key Retrieval is not allowed|open : no such file or directory'
+    pattern: 'NumberFormatException|strconv\.\w+: parsing|invalid literal for int|invalid value "[^"]*" for (?:flag|")|time: (?:invalid|missing unit in) duration|Failed to bind properties under|ImproperlyConfigured|validation errors? for \w*(?:Settings|Config|Env)\w*|OptionsValidationException|unsupported protocol scheme|invalid argument "[^"]*" for "-|Could not parse (?:SQLAlchemy|rfc1738) URL|ERR_INVALID_URL|Failed to convert (?:property )?value of type|invalid URL (?:escape|port)|missing port in address|Format of the initialization string does not conform|invalid DSN: |invalid (?:sslmode value|connection option|URI query parameter)|invalid value for parameter "|Invalid scheme, expected connection string|Redis URL must specify one of|Keyword not supported: |Public Key Retrieval is not allowed|open : no such file or directory|Failed to convert configuration value|input string (?:''[^'']*'' )?was not in a correct format'
     cause: bad_config.value
     permanent: true
     title: it cannot use the value of a setting
-    matches: ['strconv.Atoi: parsing "ten": invalid syntax', 'TypeError [ERR_INVALID_URL]: Invalid URL', 'invalid DSN: missing the slash separating the database name', 'error loading TLS cert: open : no such file or directory']
-    ignores: ['parsing 10 files']
+    matches: ['strconv.Atoi: parsing "ten": invalid syntax', 'TypeError [ERR_INVALID_URL]: Invalid URL', 'invalid DSN: missing the slash separating the database name', 'error loading TLS cert: open : no such file or directory', 'InvalidOperationException: Failed to convert configuration value at ''Shop:Retries'' to type ''System.Int32''.', 'System.FormatException: The input string ''ten'' was not in a correct format.']
+    ignores: ['parsing 10 files', 'System.FormatException: The input string ''tcp://10.96.0.7:6379'' was not in a correct format.']
   - id: config-syntax
     pattern: 'yaml: (?:line \d+|unmarshal errors)|(?:yaml\.\w+\.|snakeyaml\.\w+\.)\w+|YAMLException|field \w+ not found in type|has invalid keys|toml: line \d+|mapping values are not allowed|FATAL CONFIG FILE ERROR|Bad directive or wrong number|unknown setting \[|unrecognized configuration parameter|configuration file "[^"]+" contains errors|Error during parsing|error initializing config(?:uration)?\b|ConfigException|Error\(s\) found in configuration file|AH00526'
     cause: bad_config.file
@@ -48,12 +48,12 @@ signatures:
     matches: ['nginx: [emerg] unknown directive "prox_pass" in /etc/nginx/nginx.conf:20', 'nginx: [emerg] directive "root" is not terminated by ";" in /etc/nginx/conf.d/shop.conf:9', 'nginx: [emerg] unknown "backend_host" variable']
     ignores: ['nginx: [emerg] host not found in upstream "api" in /etc/nginx/nginx.conf:20']
   - id: file-absent
-    pattern: '(?:open|stat|read|lstat)(?:\(\))? "?(?P<path>[\w./@+-]+)"?(?::| failed \(2:) no such file or directory|no such file or directory[:,] (?:open )?[''"](?P<path>[^''"]+)|(?:FileNotFoundException|NoSuchFileException): (?P<path>\S+)|(?P<path>[\w.-]*/[\w./-]+)''?: No such file or directory|config(?:uration)? file .{0,80}(?:not found|does not exist)'
+    pattern: '(?:open|stat|read|lstat)(?:\(\))? "?(?P<path>[\w./@+-]+)"?(?::| failed \(2:) no such file or directory|no such file or directory[:,] (?:open )?[''"](?P<path>[^''"]+)|(?:FileNotFoundException|NoSuchFileException): (?:Could not find file ''(?P<path>[^'']+)''|(?P<path>\S+))|configuration file ''(?P<path>[^'']+)'' was not found|(?P<path>[\w.-]*/[\w./-]+)''?: No such file or directory|config(?:uration)? file .{0,80}(?:not found|does not exist)'
     cause: bad_config.missing_file
     title: the file {path|that configures it} is not there
     fix: Mount {path|the file} where the program looks for it, or point the program at where it is.
-    matches: ['open /etc/app/config.yaml: no such file or directory', "FileNotFoundError: [Errno 2] No such file or directory: '/config/app.ini'"]
-    ignores: ['exec /app/start.sh: no such file or directory']
+    matches: ['open /etc/app/config.yaml: no such file or directory', "FileNotFoundError: [Errno 2] No such file or directory: '/config/app.ini'", {line: 'System.IO.FileNotFoundException: Could not find file ''/app/keys/shop.pfx''.', title: 'the file /app/keys/shop.pfx is not there'}, {line: 'System.IO.FileNotFoundException: The configuration file ''shop.json'' was not found and is not optional.', title: 'the file shop.json is not there'}]
+    ignores: ['exec /app/start.sh: no such file or directory', 'System.IO.FileNotFoundException: Could not load file or assembly ''Shop.Core, Version=1.0.0.0''']
   - id: data-directory-not-empty
     pattern: 'directory "(?P<path>[^"]+)" exists but is not empty|--initialize specified but the data directory has files'
     cause: bad_config.data_directory
@@ -87,12 +87,12 @@ signatures:
     matches: ['nginx: [emerg] socket() [::]:80 failed (97: Address family not supported by protocol)', 'iptables-restore: unable to initialize table ''nat''', 'requirements failed: Require support for bpf_fib_lookup() (Linux 4.18 or newer)']
     ignores: ['loaded br_netfilter']
   - id: config-rejected
-    pattern: '(?:invalid|bad|wrong|incorrect|malformed) (?:\w+ )?(?:config|setting|option|flag|argument)|(?:failed to|error|unable to|cannot|could not) (?:load|pars|read|validat|unmarshal|decod|get)\w* (?:the )?(?:\w+ )?(?:config|settings)|config(?:uration)? ?(?:error|is invalid|validation)|must (?:be (?:set|specified|provided)|provide|specify|set)|is required\b|\bis not set\b|must be supplied|required a (?:single )?bean|\[emerg\] .* in /\S+:\d+|(?:could not|cannot|unable to|failed to) open (?:the )?config|` initializing config '''
+    pattern: '(?:invalid|bad|wrong|incorrect|malformed) (?:\w+ )?(?:config|setting|option|flag|argument)|(?:failed to|error|unable to|cannot|could not) (?:load|pars|read|validat|unmarshal|decod|get)\w* (?:the )?(?:\w+ )?(?:config|settings)|config(?:uration)? ?(?:error|is invalid|validation)|must (?:be (?:set|specified|provided)|provide|specify|set)|is required\b|\bis not set\b|must be supplied|required a (?:single )?bean|\[emerg\] .* in /\S+:\d+|(?:could not|cannot|unable to|failed to) open (?:the )?config|` initializing config ''|Unable to resolve service for type '''
     cause: bad_config
     rank: vague
     title: it rejects its configuration
-    matches: ['error loading config: retention must be positive', 'Parameter 0 of constructor in shop.Orders required a bean of type ''shop.Mailer''', 'nginx: [emerg] "server_names_hash_max_size" is too small in /etc/nginx/nginx.conf:14', 'Error: could not open configuration file, aborting.', '[critical][main] error `no cluster named shop` initializing config ''  /etc/edge/envoy.yaml''']
-    ignores: ['loading config from /etc/app', '[critical][main] error `cannot bind ''0.0.0.0:8080'': Address already in use` initializing config ''  /etc/edge/envoy.yaml''']
+    matches: ['error loading config: retention must be positive', 'Parameter 0 of constructor in shop.Orders required a bean of type ''shop.Mailer''', 'nginx: [emerg] "server_names_hash_max_size" is too small in /etc/nginx/nginx.conf:14', 'Error: could not open configuration file, aborting.', '[critical][main] error `no cluster named shop` initializing config ''  /etc/edge/envoy.yaml''', 'Unable to resolve service for type ''Shop.IMailer'' while attempting to activate ''Shop.Orders''.']
+    ignores: ['loading config from /etc/app', '[critical][main] error `cannot bind ''0.0.0.0:8080'': Address already in use` initializing config ''  /etc/edge/envoy.yaml''', 'resolved service for type Shop.IMailer']
   - id: no-service-account-token
     pattern: 'serviceaccount/(?:token|namespace|ca\.crt)\W{1,4}no such file or directory|no configuration has been provided, try setting KUBERNETES_MASTER|Service token file does not exist'
     cause: bad_config.no_token

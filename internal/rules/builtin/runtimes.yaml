@@ -91,6 +91,15 @@ signatures:
     fix: Mount an emptyDir at /tmp, which readOnlyRootFilesystem takes away.
     matches: ["FileNotFoundError: [Errno 2] No usable temporary directory found in ['/tmp']"]
     ignores: ['using temporary directory /tmp/a']
+  - id: dotnet-cannot-start
+    pattern: 'Failed to create CoreCLR, HRESULT: 0x8007000E'
+    cause: permission_denied.temp
+    rank: vague
+    title: the .NET runtime cannot start, for want of a writable /tmp or of memory
+    explanation: The code means out of memory, but .NET 7 also gives it on a read-only file system.
+    fix: With readOnlyRootFilesystem, mount an emptyDir at /tmp or set DOTNET_EnableDiagnostics=0. Otherwise raise the memory limit.
+    matches: ['Failed to create CoreCLR, HRESULT: 0x8007000E']
+    ignores: ['Failed to create CoreCLR, HRESULT: 0x80070057']
   - id: user-not-in-image
     pattern: 'could not look up effective user ID \d+.*|getpwuid\(\): uid not found.*|unable to find user \S+ no matching entries in passwd|user: unknown userid \d+|(?:must|needs to) (?:be )?run as root|(?:cannot|can not|must not|may not|should not) (?:be )?run (?:\w+ )?as root|"root" execution of the PostgreSQL server is not permitted|"no new privileges" flag is set|Permission denied \(you must be root\)|(?:mount callback failed|failed to create containerd container|failed to generate spec).*: no (?:users|groups) found'
     cause: permission_denied.user
@@ -109,14 +118,14 @@ signatures:
     matches: ['<jemalloc>: Unsupported system page size']
     ignores: ['system page size is 4096']
   - id: schema-behind
-    pattern: '(?:relation|column) "?(?P<what>[\w.]+)"?(?: of relation "\w+")? does not exist|Table ''(?P<what>[\w.]+)'' doesn.t exist|Unknown column ''(?P<what>[\w.]+)''|no such (?:table|column): (?P<what>[\w.]+)|Schema-validation: missing (?:table|column) \[(?P<what>[\w.]+)|still unapplied migrations|PendingMigrationError|You need to (?:initialize|upgrade) the database|The (?:table|column) `?(?P<what>[\w.]+)`? does not exist in the current database|Invalid (?:object|column) name ''(?P<what>[\w.]+)''|You have \d+ pending migration|Migrations are pending|pending migrations exist'
+    pattern: '(?:relation|column) "?(?P<what>[\w.]+)"?(?: of relation "\w+")? does not exist|Table ''(?P<what>[\w.]+)'' doesn.t exist|Unknown column ''(?P<what>[\w.]+)''|no such (?:table|column): (?P<what>[\w.]+)|Schema[- ]validation: missing (?:table|column) \[(?P<what>[\w.]+)|still unapplied migrations|PendingMigrationError|You need to (?:initialize|upgrade) the database|The (?:table|column) `?(?P<what>[\w.]+)`? does not exist in the current database|Invalid (?:object|column) name ''(?P<what>[\w.]+)''|You have \d+ pending migration|Migrations are pending|pending migrations exist'
     cause: version_mismatch.schema
     rank: outer
     title: its database lacks {what|the schema that this version needs}
     explanation: The program and the database's schema are of different versions, as when a migration has not run or has failed.
     fix: Run the migrations, or see why the Job that runs them did not.
-    matches: ['ERROR: relation "orders" does not exist', "Table 'shop.orders' doesn't exist", 'The table `public.Order` does not exist in the current database.', 'You have 3 pending migrations:']
-    ignores: ['FATAL: database "orders" does not exist']
+    matches: ['ERROR: relation "orders" does not exist', "Table 'shop.orders' doesn't exist", 'The table `public.Order` does not exist in the current database.', 'You have 3 pending migrations:', {line: 'SchemaManagementException: Schema validation: missing table [orders]', title: 'its database lacks orders'}]
+    ignores: ['FATAL: database "orders" does not exist', 'schema validation: missing field title']
   - id: runtime-version
     pattern: 'may indicate binary incompatibility|Composer dependencies require a PHP version|Your Ruby version is \S+ but your Gemfile specified|NVIDIA driver on your system is too old|CUDA driver version is insufficient|Driver/library version mismatch|unsatisfied condition: cuda>=|compiled using NumPy 1\.x cannot be run|AbstractMethodError|NoSuchFieldError|IncompatibleClassChangeError|MissingMethodException|Descriptors can ?not (?:not )?be created directly|The engine "node" is incompatible|only supports Node\.js versions|Node\.js version \S+ is required|Client does not support authentication protocol|Authentication plugin ''\w+'' (?:cannot be loaded|is not supported)|SCRAM authentication requires libpq|The authentication type 10 is not supported|(?:reports|requires) (?:m(?:ax|in)imum )?wire version \d+, but this version of'
     cause: version_mismatch.runtime
@@ -134,11 +143,11 @@ signatures:
     matches: ["SyntaxError: '(' was never closed"]
     ignores: ['caught SyntaxError in a request']
   - id: migration-unfinished
-    pattern: 'Dirty database version|found failed migrations in the target database|Detected failed migration to version|contains a failed migration to version'
+    pattern: 'Dirty database version|found failed migrations in the target database|Detected failed migration to version|contains a failed migration to version|migration \d+ is partially applied'
     cause: conflict.migration
     rank: outer
     permanent: true
     title: an earlier migration of its database failed half way
     fix: Finish or undo that migration by hand, and then clear its mark with the migration tool.
-    matches: ['Dirty database version 12. Fix and force version.', 'migrate found failed migrations in the target database, new migrations will not be applied.']
-    ignores: ['applied 3 migrations']
+    matches: ['Dirty database version 12. Fix and force version.', 'migrate found failed migrations in the target database, new migrations will not be applied.', 'error: migration 14 is partially applied; fix and remove row from `_sqlx_migrations` table']
+    ignores: ['applied 3 migrations', 'migration 14 is applied']

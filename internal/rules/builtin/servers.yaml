@@ -73,13 +73,13 @@ signatures:
     matches: ['replay stopped: record 12 is corrupted']
     ignores: ['verified 12 checksums']
   - id: stored-data-version
-    pattern: 'Cannot boot server version \d+ on data directory built by version|Upgrade (?:after a crash )?is not supported|Downgrade is not supported|found backend type \w+, expected xl|failed_to_initialize_feature_flags_registry|disabled_required_feature_flag|incompatible_feature_flags|IndexFormatToo(?:Old|New)Exception|cluster cannot be downgraded|Incompatible SSTable found|unsupported storage version|no migration found for version \d+|created by a (?:newer|later) version|version of MongoDB is too recent|plugin prerequisites not met|requires a greater version of Jenkins|This version of Kibana .* is incompatible'
+    pattern: 'Cannot boot server version \d+ on data directory built by version|Upgrade (?:after a crash )?is not supported|Downgrade is not supported|found backend type \w+, expected xl|failed_to_initialize_feature_flags_registry|disabled_required_feature_flag|incompatible_feature_flags|IndexFormatToo(?:Old|New)Exception|cluster cannot be downgraded|Incompatible SSTable found|unsupported storage version|no migration found for version \d+|created by a (?:newer|later) version|version of MongoDB is too recent|plugin prerequisites not met|requires a greater version of Jenkins|This version of Kibana .* is incompatible|migration \d+ was previously applied but'
     cause: version_mismatch.data
     permanent: true
     title: its data, plugins or peers are of a version that it cannot work with
     fix: Go back to the last version that ran, then upgrade in the steps that its makers give.
-    matches: ['Cannot boot server version 80036 on data directory built by version 80300. Downgrade is not supported']
-    ignores: ['data directory built by version 80300', 'Server at db:27017 reports minimum wire version 30, but this version of the Node.js Driver requires at most 27']
+    matches: ['Cannot boot server version 80036 on data directory built by version 80300. Downgrade is not supported', 'error: migration 14 was previously applied but is missing in the resolved migrations', 'error: migration 14 was previously applied but has been modified']
+    ignores: ['data directory built by version 80300', 'Server at db:27017 reports minimum wire version 30, but this version of the Node.js Driver requires at most 27', 'migration 14 was previously applied, skipping']
   - id: volume-lost
     pattern: '(?:(?P<path>/[\w./@+-]+)[''"]?: )?(?P<error>Stale (?:NFS )?file handle|input/output error|Transport endpoint is not connected)'
     cause: volume_attach.io
