@@ -1,8 +1,12 @@
 package bench
 
 import (
+	"context"
 	"fmt"
 	"runtime"
+	"runtime/pprof"
+	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -12,37 +16,85 @@ import (
 	"github.com/rootspan/rootspan/test/bench/fleet"
 )
 
+const (
+	// busyAtOnce is how many workloads are changing at any time. Their updates
+	// take turns, so a batch never holds two of one workload, and each is judged.
+	busyAtOnce = 50
+	// standingFaults stay open throughout, as no large cluster is ever without some.
+	standingFaults = 40
+)
+
 // BenchmarkEngine times the way from observation to diagnosis alone, on one
-// core that also collects the garbage. Pod after pod misses a probe and recovers.
+// core that also collects the garbage. Both sizes get streams of the same length.
 func BenchmarkEngine(b *testing.B) {
-	for _, pods := range []int{scaled(15_000), scaled(150_000)} {
-		b.Run(fmt.Sprint("pods=", pods), func(b *testing.B) {
-			const batch, rounds = 50, 40
-			w := newSimulation(b, pods)
-			var updates []observation.Observation
-			for _, state := range []fleet.State{fleet.Unready, fleet.Ready} {
-				for i := range pods / 10 {
-					updates = append(updates, w.projector.Pod(w.now, w.pod(scattered(i, pods), 0, state))...)
+	for _, churn := range []struct {
+		name   string
+		stream func(*simulation) []observation.Observation
+	}{{"probes", missedProbes}, {"rollouts", rollouts}} {
+		for _, pods := range []int{scaled(15_000), scaled(150_000)} {
+			b.Run(fmt.Sprint(churn.name, "/pods=", pods), func(b *testing.B) {
+				w := newSimulation(b, pods)
+				for fault := range standingFaults {
+					w.deploy(w.Workloads()+fault, 0, fleet.BadImage)
 				}
-			}
-			unready, ready := updates[:len(updates)/2], updates[len(updates)/2:]
-			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-			began, count := time.Now(), 0
-			for count < rounds*scaled(30_000) {
-				for i := 0; i+batch <= len(ready); i += batch {
-					for _, half := range [][]observation.Observation{unready, ready} {
-						w.observe(half[i : i+batch])
-						w.advance(time.Millisecond)
-						count += batch
-					}
-				}
-			}
-			b.ReportMetric(float64(count)/time.Since(began).Seconds(), "updates/core-s")
-			b.ReportMetric(0, "ns/op")
-			require.Empty(b, w.engine.Open())
-		})
+				w.advance(time.Second)
+				require.Len(b, w.engine.Open(), standingFaults)
+				b.ReportMetric(w.rate(churn.stream(w)), "updates/core-s")
+				b.ReportMetric(0, "ns/op")
+				require.Len(b, w.engine.Open(), standingFaults)
+				require.Zero(b, w.resolved)
+			})
+		}
 	}
 }
 
-// scattered picks the pod of update number i. Siblings one after another would flatter every cache.
-func scattered(i, pods int) int { return i * 7919 % pods }
+// rate plays a stream over and over, on a clock that gives it 20,000 updates a second.
+func (w *simulation) rate(stream []observation.Observation) float64 {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	began, count := w.spent(), 0
+	// The label lets a profile leave out the setting up: go tool pprof -tagfocus timed
+	pprof.Do(w.Context(), pprof.Labels("part", "timed"), func(context.Context) {
+		for w.spent()-began < 10*time.Second {
+			for batch := range slices.Chunk(stream, busyAtOnce) {
+				w.observe(batch)
+				w.advance(busyAtOnce * time.Second / 20_000)
+				count += len(batch)
+			}
+		}
+	})
+	return float64(count) / (w.spent() - began).Seconds()
+}
+
+// spent is the CPU time of this process.
+func (w *simulation) spent() time.Duration {
+	var usage syscall.Rusage
+	require.NoError(w, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// missedProbes has pod after pod go unready and recover.
+func missedProbes(w *simulation) []observation.Observation {
+	return inTurns(scaled(15_000), func(i int) []observation.Observation {
+		pod := scattered(i, w.Pods)
+		return slices.Concat(w.projector.Pod(w.now, w.pod(pod, 0, fleet.Unready)), w.projector.Pod(w.now, w.pod(pod, 0, fleet.Ready)))
+	})
+}
+
+// inTurns interleaves stories, busyAtOnce of them at a time.
+func inTurns(count int, story func(i int) []observation.Observation) (stream []observation.Observation) {
+	for first := 0; first < count; first += busyAtOnce {
+		var stories [][]observation.Observation
+		for i := first; i < min(first+busyAtOnce, count); i++ {
+			stories = append(stories, story(i))
+		}
+		for ; len(stories) > 0; stories = slices.DeleteFunc(stories, func(s []observation.Observation) bool { return len(s) == 0 }) {
+			for i, s := range stories {
+				stream, stories[i] = append(stream, s[0]), s[1:]
+			}
+		}
+	}
+	return stream
+}
+
+// scattered picks item number i of n. Neighbours one after another would flatter every cache.
+func scattered(i, n int) int { return i * 7919 % n }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	k8sruntime "k8s.io/apimachinery/pkg/runtime"
@@ -45,6 +46,7 @@ func newSimulation(tb testing.TB, pods int) *simulation {
 	for workload := range w.Workloads() {
 		w.deploy(workload, 0, fleet.Ready)
 		w.write("v1", "Service", fleet.Service(workload))
+		w.write("discovery.k8s.io/v1", "EndpointSlice", fleet.EndpointSlice(workload, 0))
 	}
 	cover(observation.Listed)
 	cover(observation.Synced)
@@ -70,21 +72,31 @@ func (w *simulation) advance(step time.Duration) {
 }
 
 func (w *simulation) write(apiVersion, kind string, typed any) {
+	w.observe(w.project(apiVersion, kind, typed))
+}
+
+func (w *simulation) project(apiVersion, kind string, typed any) []observation.Observation {
 	object, err := k8sruntime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	require.NoError(w, err)
 	object["apiVersion"], object["kind"] = apiVersion, kind
-	w.observe(w.projector.Object(w.now, object))
+	return w.projector.Object(w.now, object)
 }
 
 func (w *simulation) remove(apiVersion, kind string, meta metav1.ObjectMeta) {
 	w.observe(w.projector.Deleted(w.now, observation.Ref{APIVersion: apiVersion, Kind: kind, Namespace: meta.Namespace, Name: meta.Name}, ""))
 }
 
-func (w *simulation) deploy(workload, day int, state fleet.State) {
+// released returns a workload as it is once that day's release has rolled out.
+func released(workload, day int) (*appsv1.Deployment, *appsv1.ReplicaSet) {
 	deployment, set := fleet.Deployment(workload), fleet.ReplicaSet(workload)
 	deployment.Generation, deployment.Status.ObservedGeneration = int64(day+1), int64(day+1)
 	release(&metav1.ObjectMeta{}, &deployment.Spec.Template.Spec, day)
 	release(&set.ObjectMeta, &set.Spec.Template.Spec, day)
+	return deployment, set
+}
+
+func (w *simulation) deploy(workload, day int, state fleet.State) {
+	deployment, set := released(workload, day)
 	w.write("apps/v1", "Deployment", deployment)
 	w.write("apps/v1", "ReplicaSet", set)
 	w.setPods(workload, day, state)
@@ -99,7 +111,8 @@ func (w *simulation) setPods(workload, day int, state fleet.State) {
 func (w *simulation) pod(i, day int, state fleet.State) *corev1.Pod {
 	pod := w.Pod(i, state)
 	release(&pod.ObjectMeta, &pod.Spec, day)
-	if last := pod.Status.ContainerStatuses[0].LastTerminationState.Terminated; last != nil {
+	if state == fleet.Crashing {
+		last := pod.Status.ContainerStatuses[0].LastTerminationState.Terminated
 		last.StartedAt, last.FinishedAt = metav1.NewTime(w.now.Add(-time.Second)), metav1.NewTime(w.now)
 	}
 	return pod

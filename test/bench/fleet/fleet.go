@@ -9,6 +9,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -113,6 +114,18 @@ func Service(i int) *corev1.Service {
 	s.Spec = corev1.ServiceSpec{
 		Type: corev1.ServiceTypeClusterIP, ClusterIP: fmt.Sprintf("172.20.%d.%d", i>>8, i&255),
 		Selector: map[string]string{"app.kubernetes.io/name": s.Name}, Ports: []corev1.ServicePort{{Port: 80, TargetPort: intstr.FromInt32(8080)}},
+	}
+	return s
+}
+
+// EndpointSlice returns the endpoints of workload number i: all its pods, and some more that are starting.
+func EndpointSlice(i, starting int) *discoveryv1.EndpointSlice {
+	s := &discoveryv1.EndpointSlice{ObjectMeta: workloadMeta("endpointslice", i, "-x7k2p"), AddressType: discoveryv1.AddressTypeIPv4}
+	s.Labels[discoveryv1.LabelServiceName] = Service(i).Name
+	for n := range podsPerWorkload + starting {
+		s.Endpoints = append(s.Endpoints, discoveryv1.Endpoint{
+			Addresses: []string{address(FirstPod(i) + n)}, Conditions: discoveryv1.EndpointConditions{Ready: new(n < podsPerWorkload)},
+		})
 	}
 	return s
 }

@@ -17,6 +17,8 @@ type State int
 // The states.
 const (
 	Ready State = iota
+	Unscheduled
+	Creating
 	Unready
 	Crashing
 	// BadImage cannot heal by itself, so nothing waits before it is reported.
@@ -77,8 +79,12 @@ func (f Fleet) Pod(i int, state State) *corev1.Pod {
 	owner, t := workloadMeta("replicaset", workload, "-"+templateHash), template(workload)
 	pod := &corev1.Pod{ObjectMeta: meta("pod", owner.Namespace, fmt.Sprintf("%s-%05x", owner.Name, i)), Spec: t.Spec}
 	pod.GenerateName, pod.Labels, pod.Annotations, pod.OwnerReferences = owner.Name+"-", t.Labels, t.Annotations, ownedBy("ReplicaSet", owner)
+	if state == Unscheduled {
+		pod.Status.Phase = corev1.PodPending
+		return pod
+	}
 	pod.Spec.NodeName = fmt.Sprint("node-", i%f.Nodes())
-	pod.Status = corev1.PodStatus{Phase: corev1.PodRunning, StartTime: &born, PodIP: fmt.Sprintf("10.%d.%d.%d", i>>16, i>>8&255, i&255)}
+	pod.Status = corev1.PodStatus{Phase: corev1.PodRunning, StartTime: &born, PodIP: address(i)}
 	for _, passed := range []corev1.PodConditionType{corev1.PodScheduled, corev1.PodReadyToStartContainers, corev1.PodInitialized} {
 		pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{Type: passed, Status: corev1.ConditionTrue, LastTransitionTime: born})
 	}
@@ -90,8 +96,13 @@ func (f Fleet) Pod(i int, state State) *corev1.Pod {
 		pod.Status.Conditions = append(pod.Status.Conditions, condition)
 	}
 	pod.Status.ContainerStatuses = []corev1.ContainerStatus{status(pod.Spec.Containers[0], i, state), status(pod.Spec.Containers[1], i, Ready)}
+	if state == Creating {
+		pod.Status.Phase = corev1.PodPending
+	}
 	return pod
 }
+
+func address(pod int) string { return fmt.Sprintf("10.%d.%d.%d", pod>>16, pod>>8&255, pod&255) }
 
 // FirstPod is the number of a workload's first pod.
 func FirstPod(workload int) int { return workload * podsPerWorkload }
@@ -104,6 +115,8 @@ func status(c corev1.Container, pod int, state State) corev1.ContainerStatus {
 	switch state {
 	case Ready, Unready:
 		s.State.Running = &corev1.ContainerStateRunning{StartedAt: born}
+	case Unscheduled, Creating:
+		s.State.Waiting = &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}
 	case Crashing:
 		now := time.Now()
 		s.RestartCount, s.State.Waiting = 5, &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}
