@@ -348,7 +348,7 @@ func zoneKey(_ *graph, f *finding) string {
 
 func zoneRoot(g *graph, findings []*finding) (diagnosis.Ref, string) {
 	zone := findings[0].Subject.Labels[zoneLabel]
-	if slices.ContainsFunc(g.All("Node", ""), func(n *world.Entry) bool { return n.Labels[zoneLabel] == zone && n.Condition("Ready").True() }) {
+	if slices.ContainsFunc(g.InOrder("Node", ""), func(n *world.Entry) bool { return n.Labels[zoneLabel] == zone && n.Condition("Ready").True() }) {
 		return diagnosis.Ref{}, sameFault
 	}
 	return external(zone), "its zone"

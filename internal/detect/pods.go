@@ -2,9 +2,9 @@ package detect
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/world"
@@ -17,15 +17,16 @@ const explainedPerShape = 3
 const OnlyARow = "table_row_only"
 
 func (p *Pass) judgePods(detectors []*Detector) {
-	shapes := map[string][]*world.Entry{}
-	for pod := range p.Subject.Pods {
+	var unwell []*world.Entry
+	for pod := range p.Subject.NotablePods {
 		if troubled(pod) {
-			shape := p.shapeOf(pod)
-			shapes[shape] = append(shapes[shape], pod)
+			unwell = append(unwell, pod)
 		}
 	}
-	for _, shape := range slices.Sorted(maps.Keys(shapes)) {
-		pods := shapes[shape]
+	if len(unwell) == 0 {
+		return
+	}
+	for _, pods := range p.byShape(unwell) {
 		slices.SortFunc(pods, func(a, b *world.Entry) int {
 			return cmp.Or(len(b.History().Logs)-len(a.History().Logs), int(world.Restarts(b.Object)-world.Restarts(a.Object)),
 				a.Created.Compare(b.Created), world.Compare(a, b))
@@ -50,16 +51,36 @@ func troubled(pod *world.Entry) bool {
 	return !world.IsReady(pod) || !pod.Deleting.IsZero() || len(pod.History().Runs) > 0 || pod.OftenUnready() != nil
 }
 
-// shapeOf is equal for pods that most likely fail alike.
+// byShape groups the pods that most likely fail alike.
+func (p *Pass) byShape(pods []*world.Entry) (groups [][]*world.Entry) {
+	if len(pods) == 1 {
+		return append(groups, pods)
+	}
+	shapes := map[string][]*world.Entry{}
+	for _, pod := range pods {
+		shape := p.shapeOf(pod)
+		shapes[shape] = append(shapes[shape], pod)
+	}
+	for _, shape := range slices.Sorted(maps.Keys(shapes)) {
+		groups = append(groups, shapes[shape])
+	}
+	return groups
+}
+
+// shapeOf does without fmt, since a storm calls it for every pod.
 func (p *Pass) shapeOf(pod *world.Entry) string {
-	shape := fmt.Sprint(pod.Pod.Phase, pod.Pod.Reason, pod.Pod.Scheduled, pod.Deleting.IsZero(), p.OnLostNode(pod), pod.Pod.Spec.Hash)
+	shape := append(append(make([]byte, 0, 128), pod.Pod.Phase...), pod.Pod.Reason...)
+	for _, flag := range []bool{pod.Pod.Scheduled, pod.Deleting.IsZero(), p.OnLostNode(pod)} {
+		shape = strconv.AppendBool(shape, flag)
+	}
+	shape = strconv.AppendUint(shape, pod.Pod.Spec.Hash, 10)
 	for _, s := range pod.Pod.Statuses {
-		shape += fmt.Sprint(s.Waiting, s.Ready)
+		shape = strconv.AppendBool(append(shape, s.Waiting...), s.Ready)
 		if run := cmp.Or(s.Ended, s.Last); run != nil {
-			shape += fmt.Sprint(run.ExitCode, run.Reason)
+			shape = append(strconv.AppendInt(shape, int64(run.ExitCode), 10), run.Reason...)
 		}
 	}
-	return shape
+	return string(shape)
 }
 
 // OnLostNode reports whether a pod is bound to a node that does not report or is not ready.
@@ -123,13 +144,7 @@ func (p *Pass) rate() {
 	if len(p.Findings) == 0 {
 		return
 	}
-	total, _ := p.Subject.CountPods()
-	serving := 0
-	for pod := range p.Subject.Pods {
-		if world.IsReady(pod) && pod.Deleting.IsZero() {
-			serving++
-		}
-	}
+	total, serving := p.Subject.CountPods()
 	for _, f := range p.Findings {
 		// A crashing pod is ready for a moment in each run, which serves nobody.
 		for _, pod := range f.Pods {

@@ -13,6 +13,11 @@ import (
 // EventLife is how long an event speaks of the present. Recorders back off to a write every 30 minutes.
 const EventLife = 40 * time.Minute
 
+// Match returns the signature that fits a message best, or nil.
+func (p *Pass) Match(message string) *signature.Match {
+	return p.Matches.Match(p.Rules.Signatures, message)
+}
+
 // Read takes the cause from a message, quoting it, and reports whether a signature fits.
 func (p *Pass) Read(f *Finding, lead, message string) bool {
 	if message == "" {
@@ -20,7 +25,7 @@ func (p *Pass) Read(f *Finding, lead, message string) bool {
 	}
 	f.Said = message
 	f.Say("%s %s", lead, phrase.Quote(message))
-	m := p.Matches.Match(p.Rules.Signatures, message)
+	m := p.Match(message)
 	if m != nil {
 		f.Adopt(m, p.Subject.Namespace)
 	}
@@ -41,7 +46,7 @@ func (p *Pass) Warnings(e *world.Entry) []*world.Event {
 // MostTelling picks the latest event that a sure signature fits, or else the latest.
 func (p *Pass) MostTelling(events []*world.Event) *world.Event {
 	for _, event := range events {
-		if m := p.Matches.Match(p.Rules.Signatures, event.Message); m != nil && m.Rank > signature.Vague {
+		if m := p.Match(event.Message); m != nil && m.Rank > signature.Vague {
 			return event
 		}
 	}

@@ -38,6 +38,10 @@ const (
 	maxReplayTicks = 720
 	// blameCost is the time allowed per finding between two rounds of blame, which keeps a storm from taking the whole core.
 	blameCost = time.Millisecond
+	// freeFindings are too few for their blame to need any spacing.
+	freeFindings = 20
+	// lazyBlame is how long news can wait that is only of things within their usual time, as most is.
+	lazyBlame = 2 * time.Second
 )
 
 // Config is what a user can set. The zero value is the default.
@@ -70,8 +74,8 @@ type Engine struct {
 
 	incidents []blame.Incident
 	muted     map[string]bool // by fingerprint
-	// stale is set while the findings are newer than the incidents.
-	stale            bool
+	// unblamed is the weightiest news since the incidents were worked out.
+	unblamed         news
 	blamed, advanced time.Time
 }
 
@@ -100,7 +104,9 @@ func (e *Engine) SetRules(set *rules.Set) {
 func (e *Engine) Observe(o observation.Observation) {
 	o.Time = o.Time.UTC()
 	e.world.Observe(o)
-	e.stale = e.stale || o.Coverage != nil && o.Coverage.Status != observation.Alive
+	if o.Coverage != nil && o.Coverage.Status != observation.Alive {
+		e.unblamed = ofFaults
+	}
 }
 
 // Advance judges what changed or fell due, and returns the new revisions. It
@@ -115,20 +121,26 @@ func (e *Engine) Advance(now time.Time) []diagnosis.Diagnosis {
 	if w.Syncing() && w.Outage == nil {
 		return nil
 	}
-	e.stale = e.judge.advance() || e.stale
-	blameDue := e.stale && w.Now.Sub(e.blamed) >= time.Duration(e.judge.count/100*100)*blameCost
-	if blameDue {
+	e.unblamed = max(e.unblamed, e.judge.advance())
+	reviewDue := e.tracker.Due(w.Now)
+	if e.blameDue(reviewDue) {
 		e.resolve()
-	}
-	// Without findings nothing wakes the engine, so open episodes are looked at each time.
-	if !blameDue && !e.tracker.Pending() && len(e.incidents) >= e.tracker.Count() {
+	} else if !reviewDue {
 		return nil
 	}
 	return e.tracker.Update(w, e.incidents, e.muted, false)
 }
 
+func (e *Engine) blameDue(reviewDue bool) bool {
+	pause := time.Duration(e.judge.count/freeFindings*freeFindings) * blameCost
+	if e.unblamed == ofWaiting && !reviewDue {
+		pause = max(pause, lazyBlame)
+	}
+	return e.unblamed != noNews && e.world.Now.Sub(e.blamed) >= pause
+}
+
 func (e *Engine) resolve() {
-	e.stale, e.blamed, e.muted = false, e.world.Now, map[string]bool{}
+	e.unblamed, e.blamed, e.muted = noNews, e.world.Now, map[string]bool{}
 	e.incidents = slices.DeleteFunc(blame.Resolve(e.world, e.judge.rules, e.judgeable(e.judge.all())), func(in blame.Incident) bool {
 		if !e.isMuted(in.Diagnosis) {
 			return false

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"container/heap"
+	"slices"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/clientlog"
@@ -48,6 +49,26 @@ const (
 	recheckCost = 20 * time.Millisecond
 )
 
+// news is what a judgement has to tell, by the findings that it made or ended.
+type news int
+
+const (
+	noNews news = iota
+	// ofWaiting can open no diagnosis by itself.
+	ofWaiting
+	ofFaults
+)
+
+func newsOf(findings []*detect.Finding) news {
+	switch {
+	case len(findings) == 0:
+		return noNews
+	case slices.ContainsFunc(findings, func(f *detect.Finding) bool { return !f.Waiting }):
+		return ofFaults
+	}
+	return ofWaiting
+}
+
 // judge keeps the findings up to date.
 type judge struct {
 	world   *world.World
@@ -74,33 +95,33 @@ func newJudge(w *world.World, set *rules.Set) *judge {
 	return &judge{world: w, rules: set, findings: map[*world.Entry][]*detect.Finding{}, due: map[*world.Entry]time.Time{}}
 }
 
-// advance judges the subjects that changed or fell due, and reports whether any had or has a finding.
-func (j *judge) advance() (changed bool) {
+// advance judges the subjects that changed or fell due.
+func (j *judge) advance() (told news) {
 	now := j.world.Now
-	subjects := map[*world.Entry]bool{}
-	for _, e := range j.world.TakeDirty() {
-		subjects[e] = true
-	}
+	subjects := j.world.TakeDirty()
 	for len(j.timers) > 0 && (j.final || !j.timers[0].at.After(now)) {
 		if t, _ := heap.Pop(&j.timers).(timer); j.due[t.subject].Equal(t.at) {
 			delete(j.due, t.subject)
-			subjects[t.subject] = true
+			subjects[t.subject] = struct{}{}
 		}
 	}
 	again := now.Add(max(recheck, time.Duration(j.count)*recheckCost))
 	for subject := range subjects {
-		changed = j.subject(subject, again) || changed
+		told = max(told, j.subject(subject, again))
 	}
-	return j.others() || changed
+	if j.others() {
+		return ofFaults
+	}
+	return told
 }
 
-func (j *judge) subject(e *world.Entry, again time.Time) (changed bool) {
+func (j *judge) subject(e *world.Entry, again time.Time) news {
 	pass := &detect.Pass{World: j.world, Rules: j.rules, Matches: &j.matches, Subject: e}
 	if e.Subject() == e {
 		pass.Judge(detectors)
 	}
-	before := len(j.findings[e])
-	j.count += len(pass.Findings) - before
+	before := j.findings[e]
+	j.count += len(pass.Findings) - len(before)
 	if delete(j.findings, e); len(pass.Findings) > 0 {
 		j.findings[e] = pass.Findings
 		pass.Wake = detect.Earlier(pass.Wake, again)
@@ -109,7 +130,7 @@ func (j *judge) subject(e *world.Entry, again time.Time) (changed bool) {
 		j.due[e] = pass.Wake
 		heap.Push(&j.timers, timer{pass.Wake, e})
 	}
-	return before+len(pass.Findings) > 0
+	return max(newsOf(before), newsOf(pass.Findings))
 }
 
 // others judges the API server itself, the clients' logs and, at the end of a dump, logs with no pod.

@@ -72,7 +72,7 @@ func (e *Engine) Restore(data []byte) error {
 	if len(s.Episodes)+len(s.World.Histories) > 0 {
 		e.world.AwaitSync()
 	}
-	e.stale = true
+	e.unblamed = ofFaults
 	return nil
 }
 

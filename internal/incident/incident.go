@@ -24,6 +24,8 @@ const (
 	// maxClosed is how many resolved episodes are remembered.
 	maxClosed   = 500
 	maxAbsorbed = 20
+	// lookAgain is for an episode with no incident: sight of its root can come and go with no finding to tell of it.
+	lookAgain = time.Second
 )
 
 // Episode is one open diagnosis.
@@ -46,6 +48,7 @@ type Tracker struct {
 	open   map[string]*Episode  // by fingerprint
 	held   map[string]time.Time // since when
 	closed []diagnosis.Diagnosis
+	due    time.Time
 }
 
 // Fingerprint names a problem, whatever its episode.
@@ -58,14 +61,23 @@ func digest(parts ...any) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// Pending reports whether time alone can bring a revision.
-func (t *Tracker) Pending() bool {
-	for _, e := range t.open {
-		if !e.quietSince.IsZero() || !e.milderSince.IsZero() {
-			return true
-		}
+// Due reports whether time alone may have brought a revision since the last Update.
+func (t *Tracker) Due(now time.Time) bool { return !t.due.IsZero() && !now.Before(t.due) }
+
+// outlasted reports whether a period is over. If not, an Update falls due when it is.
+func (u *update) outlasted(since time.Time, period time.Duration) bool {
+	end := since.Add(period)
+	if !end.After(u.w.Now) {
+		return true
 	}
-	return len(t.held) > 0
+	u.dueBy(end)
+	return false
+}
+
+func (t *Tracker) dueBy(at time.Time) {
+	if t.due.IsZero() || at.Before(t.due) {
+		t.due = at
+	}
 }
 
 // Update takes all present incidents, and returns the new revisions. With final
@@ -76,7 +88,7 @@ func (t *Tracker) Update(w *world.World, incidents []blame.Incident, muted map[s
 	}
 	u := update{Tracker: t, w: w, final: final, present: map[string]bool{}, memberOf: map[diagnosis.Ref]string{}, unwell: map[diagnosis.Ref]bool{}, revised: map[string]bool{}}
 	held := t.held
-	t.held = map[string]time.Time{}
+	t.held, t.due = map[string]time.Time{}, time.Time{}
 	for _, in := range incidents {
 		u.take(in, held)
 	}
@@ -122,7 +134,7 @@ func (u *update) take(in blame.Incident, held map[string]time.Time) {
 		if !wasHeld {
 			since = now
 		}
-		if in.Unsettled && !u.final && now.Sub(since) < u.Hold {
+		if in.Unsettled && !u.final && !u.outlasted(since, u.Hold) {
 			u.held[fingerprint] = since
 			return
 		}
@@ -165,11 +177,13 @@ func (u *update) revise(e *Episode, in blame.Incident) {
 			return
 		}
 	case u.final:
-	case e.milderSince.IsZero():
-		e.milderSince = u.w.Now
-		return
-	case u.w.Now.Sub(e.milderSince) < u.ResolveAfter || in.Unsettled && gist.Confidence == diagnosis.Low:
-		return
+	default:
+		if e.milderSince.IsZero() {
+			e.milderSince = u.w.Now
+		}
+		if !u.outlasted(e.milderSince, u.ResolveAfter) || in.Unsettled && gist.Confidence == diagnosis.Low {
+			return
+		}
 	}
 	d := in.Diagnosis
 	d.ID, d.Fingerprint, d.Root, d.Since, d.OpenedAt, d.UpdatedAt = old.ID, old.Fingerprint, old.Root, old.Since, old.OpenedAt, old.UpdatedAt
@@ -198,6 +212,7 @@ func (u *update) miss(e *Episode, muted bool) []diagnosis.Diagnosis {
 	if muted {
 		return u.close(d, "Muted")
 	}
+	u.dueBy(now.Add(lookAgain))
 	// What cannot be seen has not recovered, and neither has a workload whose new pods are not ready yet.
 	if u.w.Blind(d.Root) || u.unwell[d.Root] && !u.final || u.w.Outage != nil {
 		e.quietSince = time.Time{}
@@ -206,7 +221,7 @@ func (u *update) miss(e *Episode, muted bool) []diagnosis.Diagnosis {
 	if e.quietSince.IsZero() {
 		e.quietSince = now
 	}
-	if !u.final && now.Sub(e.quietSince) < u.ResolveAfter {
+	if !u.final && !u.outlasted(e.quietSince, u.ResolveAfter) {
 		return nil
 	}
 	return u.close(d, u.recovery(d, e.quietSince))

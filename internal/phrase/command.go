@@ -7,14 +7,17 @@ import (
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
-var plainArgument = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+func meansMoreToAShell(r rune) bool {
+	alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	return !alphanumeric && !strings.ContainsRune("_@%+=:,./-", r)
+}
 
 // Arg is one word of a shell command, quoted where the shell would read anything into it.
 func Arg(word string) string {
-	if plainArgument.MatchString(word) {
+	if word != "" && !strings.ContainsFunc(word, meansMoreToAShell) {
 		return word
 	}
-	return "'" + strings.ReplaceAll(strings.Join(strings.Fields(word), " "), "'", `'\''`) + "'"
+	return "'" + strings.ReplaceAll(oneLine(word), "'", `'\''`) + "'"
 }
 
 // Command joins words into a command that is safe to paste.
@@ -49,7 +52,9 @@ func Resource(ref observation.Ref) string {
 
 // Step is a next step. Whatever its sentence quotes, only the command can be taken for one.
 func Step(sentence, command string) string {
-	sentence = commandLike.ReplaceAllString(strings.Join(strings.Fields(sentence), " "), " $1 ")
+	if sentence = oneLine(sentence); strings.Contains(sentence, ": ") {
+		sentence = commandLike.ReplaceAllString(sentence, " $1 ")
+	}
 	if command == "" {
 		return Sentences(sentence)
 	}

@@ -61,7 +61,7 @@ func List(items []string) string {
 
 // Clip puts a text on one line and keeps both ends of a long one.
 func Clip(text string, limit int) string {
-	text = strings.Join(strings.Fields(text), " ")
+	text = oneLine(text)
 	if len(text) <= limit {
 		return text
 	}
@@ -76,6 +76,16 @@ func Clip(text string, limit int) string {
 	return strings.ToValidUTF8(head, "") + " … " + strings.ToValidUTF8(tail, "")
 }
 
+// oneLine leaves one space between words, and copies no text that is so already.
+func oneLine(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c >= utf8.RuneSelf || c == ' ' && (i == 0 || i == len(text)-1 || text[i+1] == ' ') {
+			return strings.Join(strings.Fields(text), " ")
+		}
+	}
+	return text
+}
+
 // Quote sets cluster text off within a sentence.
 func Quote(text string) string {
 	return "“" + Clip(longQuery.ReplaceAllString(text, "?…"), 320) + "”"
@@ -86,13 +96,19 @@ var longQuery = regexp.MustCompile(`\?\w+=[^\s"]{60,}`)
 
 // Sentences joins those that are not empty, each with its full stop.
 func Sentences(parts ...string) string {
-	var kept []string
+	size := 0
+	for _, part := range parts {
+		size += len(part) + len(". ")
+	}
+	var text strings.Builder
+	text.Grow(size)
 	for _, part := range parts {
 		if part = strings.TrimSpace(part); part != "" {
-			kept = append(kept, strings.TrimSuffix(part, ".")+".")
+			text.WriteString(strings.TrimSuffix(part, "."))
+			text.WriteString(". ")
 		}
 	}
-	return strings.Join(kept, " ")
+	return strings.TrimSuffix(text.String(), " ")
 }
 
 // Capital starts a sentence with a phrase.

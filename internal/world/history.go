@@ -41,6 +41,7 @@ func (w *World) historyOf(e *Entry) *History {
 	if e.history == nil {
 		e.history = &History{place: w.aging.PushFront(e)}
 		w.weigh(e.history)
+		e.refile()
 	}
 	e.history.touched = w.Now
 	w.aging.MoveToFront(e.history.place)
@@ -69,6 +70,7 @@ func (w *World) forgetHistory(e *Entry) {
 		w.aging.Remove(e.history.place)
 		delete(w.logged, e)
 		e.history = nil
+		e.refile()
 	}
 }
 

@@ -30,23 +30,6 @@ func (w *World) ownerOf(o *observation.Object) *Entry {
 	return owner
 }
 
-func (w *World) adopt(e, owner *Entry) {
-	former := e.owner
-	if former != nil {
-		last := former.children[len(former.children)-1]
-		former.children[e.slot], last.slot = last, e.slot
-		former.children = slices.Delete(former.children, len(former.children)-1, len(former.children))
-	}
-	if e.owner = owner; owner != nil {
-		e.slot = int32(len(owner.children))
-		owner.children = append(owner.children, e)
-		w.touch(e)
-	}
-	if former != nil {
-		w.release(former)
-	}
-}
-
 // Subject is the object that is judged for this one: a pod's workload, an
 // EndpointSlice's Service, or else the object itself.
 func (e *Entry) Subject() *Entry {
@@ -95,48 +78,8 @@ func (w *World) Owners(e *Entry) []*Entry {
 	return chain
 }
 
-// Children returns the Known objects of a kind that the entry owns, in order.
-func (e *Entry) Children(kind string) []*Entry {
-	var found []*Entry
-	for _, child := range e.children {
-		if child.Known && child.Kind == kind {
-			found = append(found, child)
-		}
-	}
-	slices.SortFunc(found, Compare)
-	return found
-}
-
 // Parent is the entry's direct owner, or nil.
 func (e *Entry) Parent() *Entry { return e.owner }
-
-// Pods yields a subject's pods, in no order.
-func (e *Entry) Pods(yield func(*Entry) bool) { e.eachPod(yield, 0) }
-
-func (e *Entry) eachPod(yield func(*Entry) bool, depth int) bool {
-	if e.Pod != nil {
-		return !e.Known || yield(e)
-	}
-	for _, child := range e.children {
-		if depth < maxOwnerDepth && child.partOf(e) && !child.eachPod(yield, depth+1) {
-			return false
-		}
-	}
-	return true
-}
-
-// CountPods returns how many of a subject's pods are meant to run, and how many of those are ready.
-func (e *Entry) CountPods() (total, ready int) {
-	for pod := range e.Pods {
-		if pod.Deleting.IsZero() && pod.Pod.Phase != "Succeeded" && pod.Pod.Phase != "Failed" {
-			total++
-			if IsReady(pod) {
-				ready++
-			}
-		}
-	}
-	return total, ready
-}
 
 // IsReady reports whether a pod is ready, by its containers where it has no conditions.
 func IsReady(pod *Entry) bool {
@@ -149,21 +92,4 @@ func IsReady(pod *Entry) bool {
 // PodsOn returns the pods bound to a node, in order.
 func (w *World) PodsOn(node string) []*Entry {
 	return slices.SortedFunc(slices.Values(w.podsByNode[node]), Compare)
-}
-
-// PodTemplate returns the labels and spec of a subject's pods, or nil.
-func (e *Entry) PodTemplate() *observation.Template {
-	if e.Template != nil {
-		return e.Template
-	}
-	var first *Entry
-	for pod := range e.Pods {
-		if first == nil || Compare(pod, first) < 0 {
-			first = pod
-		}
-	}
-	if first == nil {
-		return nil
-	}
-	return &observation.Template{Labels: first.Labels, Spec: first.Pod.Spec}
 }

@@ -144,14 +144,3 @@ func (e *Entry) Serves(subject *Entry) bool {
 	}
 	return false
 }
-
-// Selected returns the pods of a namespace that a selector picks.
-func (w *World) Selected(namespace string, selector Selector) []*Entry {
-	var picked []*Entry
-	for _, pod := range w.InOrder("Pod", namespace) {
-		if pod.Pod != nil && pod.Namespace == namespace && selector.Matches(pod.Labels) {
-			picked = append(picked, pod)
-		}
-	}
-	return picked
-}

@@ -1,6 +1,9 @@
 package world
 
 import (
+	"maps"
+	"reflect"
+
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/rootspan/rootspan/internal/observation"
@@ -24,8 +27,8 @@ func newSharing() sharing {
 // justReady stands for the conditions and statuses of every pod that runs well.
 var justReady = []observation.Condition{{Type: "Ready", Status: "True"}}
 
-// compact returns a copy, since an observation may have other readers.
-func (s *sharing) compact(in *observation.Object) *observation.Object {
+// compact returns a copy, since an observation may have other readers. Most of it is as it was before, and is taken from there.
+func (s *sharing) compact(in, before *observation.Object) *observation.Object {
 	var o *observation.Object
 	if in.Pod == nil {
 		o = new(*in)
@@ -37,7 +40,12 @@ func (s *sharing) compact(in *observation.Object) *observation.Object {
 		o, both.Pod = &both.Object, &both.pod
 	}
 	o.APIVersion, o.Kind, o.Namespace = s.text(o.APIVersion), s.text(o.Kind), s.text(o.Namespace)
-	o.Labels, o.Annotations = s.textMap(o.Labels), s.textMap(o.Annotations)
+	if o.Labels = before.Labels; !samePairs(in.Labels, before.Labels) {
+		o.Labels = s.textMap(in.Labels)
+	}
+	if o.Annotations = before.Annotations; !samePairs(in.Annotations, before.Annotations) {
+		o.Annotations = s.textMap(in.Annotations)
+	}
 	if o.Kind == "Pod" && o.Pod == nil && o.BuiltIn() {
 		o.Pod = &observation.Pod{}
 	}
@@ -74,4 +82,9 @@ func (s *sharing) textMap(texts map[string]string) map[string]string {
 		return nil
 	}
 	return s.maps.Share(observation.HashPairs(texts), texts)
+}
+
+// samePairs spares the reading of a shared map, which is most often the very same one.
+func samePairs(a, b map[string]string) bool {
+	return reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer() || maps.Equal(a, b)
 }

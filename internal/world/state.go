@@ -8,15 +8,15 @@ import (
 )
 
 func (w *World) observeState(at time.Time, state *observation.Object) {
-	o := w.shared.compact(state)
-	e := w.entry(o.Ref)
+	e := w.entry(state.Ref)
 	before := e.Object
+	o := w.shared.compact(state, before)
 	replaced := before.UID != "" && o.UID != "" && before.UID != o.UID
 	if e.Known && replaced {
 		w.noteDeath(e)
 	}
 	// Most updates are of a pod that stays where it is.
-	inPlace := e.Known && before.Pod != nil && o.Pod != nil && before.Pod.Scheduled == o.Pod.Scheduled && before.Pod.Node == o.Pod.Node
+	inPlace := e.Known && before.Pod != nil && o.Pod != nil && before.Pod.Scheduled == o.Pod.Scheduled && before.Pod.Node == o.Pod.Node && samePairs(before.Labels, o.Labels)
 	if !e.Known {
 		w.enrol(e, +1)
 	} else if !inPlace {
@@ -39,6 +39,7 @@ func (w *World) observeState(at time.Time, state *observation.Object) {
 		w.touch(e)
 		w.adopt(e, owner)
 	}
+	e.refile()
 	if o.Pod != nil {
 		w.notePod(e)
 	} else {
@@ -86,12 +87,18 @@ func (w *World) enrol(e *Entry, sign int) {
 		w.byKind[e.Kind] = rosters{}
 	}
 	w.byKind[e.Kind].update(e.Namespace, e, sign, placeInKind)
+	if sign < 0 && e.Kind == "Pod" && w.byKind[e.Kind][e.Namespace] == nil {
+		delete(w.byLabel.keys, e.Namespace)
+	}
 	delete(w.ordered, [2]string{e.Kind, e.Namespace})
 	delete(w.ordered, [2]string{e.Kind, ""})
 }
 
 // index enters or removes what can change from one version of an object to the next.
 func (w *World) index(e *Entry, sign int) {
+	if e.Kind == "Pod" {
+		w.byLabel.update(e, sign)
+	}
 	switch {
 	case e.Pod != nil && e.Pod.Scheduled:
 		w.podsByNode.update(e.Pod.Node, e, sign, placeOnNode)
@@ -131,7 +138,7 @@ const statefulPodLabel = "statefulset.kubernetes.io/pod-name"
 
 // release drops an entry that nothing needs any more.
 func (w *World) release(e *Entry) {
-	if e.Known || e.history != nil || len(e.children) > 0 {
+	if e.Known || e.history != nil || e.children != nil {
 		return
 	}
 	w.touch(e)

@@ -23,13 +23,13 @@ type Entry struct {
 	Gone bool
 
 	// Its places among its owner's children, its kind and its node's pods.
-	slot, kindSlot, nodeSlot int32
+	ownerSlot, kindSlot, nodeSlot int32
 
 	listing  uint32
 	watched  uint32 // Unix time of the first timed observation
 	owner    *Entry
-	children []*Entry
-	namesake *Entry // same key, as when two API groups have one kind
+	children *children // nil where there are none
+	namesake *Entry    // same key, as when two API groups have one kind
 	history  *History
 }
 
@@ -63,6 +63,7 @@ type World struct {
 	ordered     map[[2]string][]*Entry // what All gave, until a member comes or goes
 	nodeMemos   map[string]any
 	podsByNode  rosters
+	byLabel     labelIndex
 	serviceByIP map[string]*Entry
 	kinds       map[string]*KindStats
 	shared      sharing
@@ -80,6 +81,7 @@ func New() *World {
 	return &World{
 		Coverage: newCoverage(), Dropped: map[string]int64{},
 		entries: map[uint64]*Entry{}, ordered: map[[2]string][]*Entry{}, byKind: map[string]rosters{}, podsByNode: rosters{},
+		byLabel:     labelIndex{keys: map[string][]string{}, pods: map[uint64][]*Entry{}},
 		serviceByIP: map[string]*Entry{}, kinds: map[string]*KindStats{}, shared: newSharing(),
 		nodeMemos: map[string]any{}, dirty: set{}, aging: list.New(), logged: set{},
 	}
@@ -167,14 +169,9 @@ func (w *World) Kinds() []string {
 }
 
 // TakeDirty returns the subjects whose judgement may have changed since the last call.
-func (w *World) TakeDirty() []*Entry {
-	dirty := make([]*Entry, 0, len(w.dirty))
-	for e := range w.dirty {
-		dirty = append(dirty, e)
-	}
-	if len(dirty) > 0 {
-		w.dirty = set{}
-	}
+func (w *World) TakeDirty() map[*Entry]struct{} {
+	dirty := w.dirty
+	w.dirty = set{}
 	return dirty
 }
 

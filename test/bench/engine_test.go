@@ -29,8 +29,9 @@ const (
 func BenchmarkEngine(b *testing.B) {
 	for _, churn := range []struct {
 		name   string
+		batch  int
 		stream func(*simulation) []observation.Observation
-	}{{"probes", missedProbes}, {"rollouts", rollouts}} {
+	}{{"probes", busyAtOnce, missedProbes}, {"rollouts", busyAtOnce, rollouts}, {"daemonset", 1, agentsMissProbes}} {
 		for _, pods := range []int{scaled(15_000), scaled(150_000)} {
 			b.Run(fmt.Sprint(churn.name, "/pods=", pods), func(b *testing.B) {
 				w := newSimulation(b, pods)
@@ -39,7 +40,7 @@ func BenchmarkEngine(b *testing.B) {
 				}
 				w.advance(time.Second)
 				require.Len(b, w.engine.Open(), standingFaults)
-				b.ReportMetric(w.rate(churn.stream(w)), "updates/core-s")
+				b.ReportMetric(w.rate(churn.stream(w), churn.batch), "updates/core-s")
 				b.ReportMetric(0, "ns/op")
 				require.Len(b, w.engine.Open(), standingFaults)
 				require.Zero(b, w.resolved)
@@ -49,15 +50,15 @@ func BenchmarkEngine(b *testing.B) {
 }
 
 // rate plays a stream over and over, on a clock that gives it 20,000 updates a second.
-func (w *simulation) rate(stream []observation.Observation) float64 {
+func (w *simulation) rate(stream []observation.Observation, batchSize int) float64 {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	began, count := w.spent(), 0
 	// The label lets a profile leave out the setting up: go tool pprof -tagfocus timed
 	pprof.Do(w.Context(), pprof.Labels("part", "timed"), func(context.Context) {
 		for w.spent()-began < 10*time.Second {
-			for batch := range slices.Chunk(stream, busyAtOnce) {
+			for batch := range slices.Chunk(stream, batchSize) {
 				w.observe(batch)
-				w.advance(busyAtOnce * time.Second / 20_000)
+				w.advance(time.Duration(len(batch)) * time.Second / 20_000)
 				count += len(batch)
 			}
 		}
@@ -78,6 +79,22 @@ func missedProbes(w *simulation) []observation.Observation {
 		pod := scattered(i, w.Pods)
 		return slices.Concat(w.projector.Pod(w.now, w.pod(pod, 0, fleet.Unready)), w.projector.Pod(w.now, w.pod(pod, 0, fleet.Ready)))
 	})
+}
+
+// agentsMissProbes is missedProbes in a DaemonSet, the one workload that grows with its cluster.
+func agentsMissProbes(w *simulation) (stream []observation.Observation) {
+	agent := func(node int, state fleet.State) []observation.Observation {
+		return w.projector.Pod(w.now, w.Agent(node, state))
+	}
+	w.write("apps/v1", "DaemonSet", w.DaemonSet())
+	for node := range w.Nodes() {
+		w.observe(agent(node, fleet.Ready))
+	}
+	for i := range scaled(15_000) {
+		node := scattered(i, w.Nodes())
+		stream = append(append(stream, agent(node, fleet.Unready)...), agent(node, fleet.Ready)...)
+	}
+	return stream
 }
 
 // inTurns interleaves stories, busyAtOnce of them at a time.

@@ -13,7 +13,7 @@ import (
 // rollouts has workload after workload roll out a release, and then go back to the first.
 func rollouts(w *simulation) (stream []observation.Observation) {
 	for _, days := range [][2]int{{0, 1}, {1, 0}} {
-		stream = append(stream, inTurns(scaled(1_500), func(i int) []observation.Observation {
+		stream = append(stream, inTurns(scaled(500), func(i int) []observation.Observation {
 			return w.rollout(scattered(i, w.Workloads()), days[0], days[1])
 		})...)
 	}

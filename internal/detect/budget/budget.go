@@ -26,7 +26,7 @@ func run(p *detect.Pass) {
 	}
 	// A node's change does not mark the budget, so it looks again by itself.
 	p.Outlasted(p.Now, time.Minute)
-	guarded := p.Selected(s.Namespace, world.SelectorOf(s.Get("spec.selector")))
+	guarded := slices.Collect(p.Selected(s.Namespace, world.SelectorOf(s.Get("spec.selector"))))
 	for _, pod := range guarded {
 		node := p.Get("Node", "", pod.Pod.Node)
 		if node == nil || !node.Get("spec.unschedulable").Bool() && node.Deleting.IsZero() || !pod.Deleting.IsZero() || p.OnLostNode(pod) {

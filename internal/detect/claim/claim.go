@@ -100,7 +100,7 @@ func wantedSince(p *detect.Pass, class *world.Entry) (time.Time, bool) {
 	if event := claim.Event("ExternalProvisioning", "Provisioning"); event != nil {
 		return event.First, true
 	}
-	for _, pod := range p.All("Pod", claim.Namespace) {
+	for _, pod := range p.InOrder("Pod", claim.Namespace) {
 		for _, v := range pod.Pod.Spec.Volumes {
 			lacksVolume := strings.Contains(pod.Condition("PodScheduled").Message, "persistent volumes to bind") || claim.Annotations["volume.kubernetes.io/selected-node"] != ""
 			if v.Kind == claim.Kind && v.Source == claim.Name && lacksVolume {

@@ -84,9 +84,9 @@ func explain(p *detect.Pass, failure clientlog.Failure) *detect.Finding {
 }
 
 func nameCause(p *detect.Pass, f *detect.Finding, failure clientlog.Failure) {
-	m := p.Rules.Signatures.Match(failure.Line)
+	m := p.Match(failure.Line)
 	if m == nil || m.Rank == signature.Vague {
-		if detail := p.Rules.Signatures.Match(failure.Detail); detail != nil && detail.Rank > signature.Vague {
+		if detail := p.Match(failure.Detail); detail != nil && detail.Rank > signature.Vague {
 			m = detail
 		}
 	}
@@ -183,7 +183,7 @@ func quotedError(p *detect.Pass, log *world.Log) (line string, match *signature.
 		return "", nil
 	}
 	for _, text := range lines {
-		if m := p.Rules.Signatures.Match(text); m != nil && (match == nil || m.Rank >= match.Rank) && (m.Rank > signature.Vague || health.SoundsBad(text)) {
+		if m := p.Match(text); m != nil && (match == nil || m.Rank >= match.Rank) && (m.Rank > signature.Vague || health.SoundsBad(text)) {
 			line, match = strings.TrimSpace(text), m
 		}
 	}

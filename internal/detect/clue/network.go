@@ -38,7 +38,7 @@ func resolver(p *detect.Pass, f *detect.Finding) {
 	if pod.Pod.Spec.HostNetwork && pod.Pod.Spec.DNSPolicy == "ClusterFirstWithHostNet" {
 		f.Say("The pod is on the host's network and still asks the cluster's DNS (ClusterFirstWithHostNet)")
 	}
-	servers := p.Selected("kube-system", world.Selector{{Key: "k8s-app", Operator: "In", Values: []string{"kube-dns"}}})
+	servers := slices.Collect(p.Selected("kube-system", world.Selector{{Key: "k8s-app", Operator: "In", Values: []string{"kube-dns"}}}))
 	if len(servers) > 0 && !slices.ContainsFunc(servers, func(e *world.Entry) bool { return !world.IsReady(e) }) {
 		f.Say("The cluster's DNS pods all read as ready, which does not prove that they answer")
 		f.Saw(diagnosis.FromStatus, servers[0].Ref, time.Time{}, "%s ready", phrase.Count(len(servers), "DNS pod"))
@@ -63,7 +63,7 @@ func hostName(p *detect.Pass, f *detect.Finding) {
 		return
 	}
 	short, _, _ := strings.Cut(host, ".")
-	for _, service := range p.All("Service", "") {
+	for _, service := range p.InOrder("Service", "") {
 		if service.Name == short || service.Namespace == p.Subject.Namespace && (phrase.Distance(service.Name, short) <= 2 || strings.Contains(service.Name, short)) {
 			f.Say("There is a Service %s in namespace %s", service.Name, service.Namespace)
 			f.Saw(diagnosis.FromStatus, service.Ref, time.Time{}, "exists")
@@ -127,7 +127,7 @@ func justStarted(p *detect.Pass, ready []*world.Entry) bool {
 
 func describeService(p *detect.Pass, f *detect.Finding, service *world.Entry) (ready []*world.Entry, podPort string) {
 	if selector := world.SelectorOf(service.Get("spec.selector")); selector != nil {
-		ready = slices.DeleteFunc(p.Selected(service.Namespace, selector), func(pod *world.Entry) bool { return !world.IsReady(pod) })
+		ready = slices.DeleteFunc(slices.Collect(p.Selected(service.Namespace, selector)), func(pod *world.Entry) bool { return !world.IsReady(pod) })
 		f.Say("That is Service %s/%s, with %s", service.Namespace, service.Name, phrase.Count(len(ready), "ready pod"))
 		f.Saw(diagnosis.FromStatus, service.Ref, time.Time{}, "address %s, %s", service.Get("spec.clusterIP").Str, phrase.Count(len(ready), "ready pod"))
 	}

@@ -32,7 +32,7 @@ func run(p *detect.Pass) {
 		return
 	}
 	var logged []*world.Entry
-	for pod := range p.Subject.Pods {
+	for pod := range p.Subject.NotablePods {
 		if len(pod.History().Logs) > 0 && world.IsReady(pod) {
 			logged = append(logged, pod)
 		}

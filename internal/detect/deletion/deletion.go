@@ -125,7 +125,7 @@ func explainFinalizers(p *detect.Pass, f *detect.Finding, e *world.Entry) {
 
 func explainClaim(p *detect.Pass, f *detect.Finding, claim *world.Entry) {
 	var users []string
-	for _, pod := range p.All("Pod", claim.Namespace) {
+	for _, pod := range p.InOrder("Pod", claim.Namespace) {
 		for _, v := range pod.Pod.Spec.Volumes {
 			if v.Kind == claim.Kind && v.Source == claim.Name {
 				users, f.Needs = append(users, pod.Name), append(f.Needs, pod.Ref)
@@ -154,7 +154,7 @@ func explainError(p *detect.Pass, f *detect.Finding, e *world.Entry) bool {
 	}
 	f.Said = message
 	f.Say("Its controller runs and cannot clean up: %s", phrase.Quote(message))
-	if f.Match = p.Rules.Signatures.Match(message); f.Match != nil {
+	if f.Match = p.Match(message); f.Match != nil {
 		f.Why += ", as " + f.Match.Fill(f.Match.Title)
 		f.Target = f.Match.Target
 	}

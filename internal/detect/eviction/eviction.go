@@ -31,7 +31,7 @@ func misplaced(pod *world.Entry) bool {
 
 func run(p *detect.Pass) {
 	var pods []*world.Entry
-	for pod := range p.Subject.Pods {
+	for pod := range p.Subject.NotablePods {
 		if Refused(pod) && p.Within(endOf(pod), window) {
 			pods = append(pods, pod)
 		}

@@ -31,6 +31,9 @@ var Detector = &detect.Detector{ID: "job", Run: run}
 
 func run(p *detect.Pass) {
 	s := p.Subject
+	if s.Pod == nil && s.Kind != "Job" && s.Kind != "CronJob" {
+		return
+	}
 	if verdict, _ := p.Health(); verdict.State == health.Paused || !s.Deleting.IsZero() || s.Gone {
 		return
 	}

@@ -90,7 +90,7 @@ func notReady(p *detect.Pass, ready observation.Condition) {
 		if ready.Message != "" {
 			f.Say("The kubelet says %s", phrase.Quote(ready.Message))
 		}
-		if m := p.Rules.Signatures.Match(ready.Message); m != nil && m.Cause.Base() == diagnosis.PodNetwork {
+		if m := p.Match(ready.Message); m != nil && m.Cause.Base() == diagnosis.PodNetwork {
 			f.Adopt(m, "")
 		}
 	} else {

@@ -86,7 +86,7 @@ func image(p *detect.Pass, pod *world.Entry, s observation.ContainerStatus) *det
 	f.Container, f.Facts["image"] = s.Name, name
 	f.Saw(diagnosis.FromStatus, pod.Ref, f.Since, "container %s: %s %s", s.Name, s.Waiting, s.Message)
 	message := "Failed to pull: " + cmp.Or(s.Message, s.Waiting)
-	if event := p.MostTelling(reports); event != nil && (p.Rules.Signatures.Match(message) == nil || p.Rules.Signatures.Match(event.Message) != nil) {
+	if event := p.MostTelling(reports); event != nil && (p.Match(message) == nil || p.Match(event.Message) != nil) {
 		message = event.Message
 		f.SawEvent(event)
 	}
@@ -197,7 +197,7 @@ func network(p *detect.Pass, pod *world.Entry, event *world.Event) *detect.Findi
 	f.SawEvent(event)
 	f.Said = event.Message
 	f.Say("The kubelet cannot create the pod's sandbox: %s", phrase.Quote(event.Message))
-	switch m := p.Rules.Signatures.Match(event.Message); {
+	switch m := p.Match(event.Message); {
 	case m == nil:
 		f.Because(diagnosis.PodNetwork, diagnosis.High, "its sandbox cannot be created")
 	case strings.Contains(event.Message, "sandbox image") || strings.Contains(event.Message, "failed pulling image"):
@@ -227,7 +227,7 @@ func volume(p *detect.Pass, pod *world.Entry, event *world.Event) *detect.Findin
 	f.SawEvent(event)
 	f.Said = event.Message
 	f.Say("The pod has waited%s: %s", p.For(f.Since), phrase.Quote(event.Message))
-	m := p.Rules.Signatures.Match(event.Message)
+	m := p.Match(event.Message)
 	switch {
 	case m != nil && m.Rank > signature.Vague && slices.Contains([]diagnosis.Cause{diagnosis.MissingReference, diagnosis.VolumeAttach, diagnosis.CorruptData}, m.Cause.Base()):
 		f.Adopt(m, pod.Namespace)

@@ -86,7 +86,7 @@ var perTask = regexp.MustCompile(`Pod|Run|Job|Task|Work|Build|Machine|Node|Claim
 func lostChildren(p *detect.Pass) bool {
 	s := p.Subject
 	losses := s.History().Losses
-	if len(losses) < minLives || s.Kind == "CronJob" || s.Kind == "Job" || s.Kind == "DaemonSet" && len(p.All("Node", "")) > len(losses)*minLives {
+	if len(losses) < minLives || s.Kind == "CronJob" || s.Kind == "Job" || s.Kind == "DaemonSet" && len(p.InOrder("Node", "")) > len(losses)*minLives {
 		return false
 	}
 	chain, times := replacements(losses)

@@ -129,7 +129,7 @@ var lacking = regexp.MustCompile(`Insufficient ([\w./-]*\w)|Too many (pods)|exce
 func readTally(p *detect.Pass, f *detect.Finding, pod *world.Entry) (hopeless bool) {
 	says := func(words string) bool { return strings.Contains(f.Said, words) }
 	nodes := newSieve(p, pod)
-	switch m := p.Matches.Match(p.Rules.Signatures, f.Said); {
+	switch m := p.Match(f.Said); {
 	case m != nil && m.Cause == diagnosis.MissingReference && m.Group("name") != "":
 		f.Adopt(m, pod.Namespace)
 		return true

@@ -85,7 +85,7 @@ func loadBalancer(p *detect.Pass) {
 	} else if !explained {
 		f.Because(diagnosis.NoController, diagnosis.High, "nothing in this cluster implements type LoadBalancer for it")
 		f.Say("No controller has written an event for it")
-		if len(p.Subject.Finalizers) > 0 || !p.Listed("Service", p.Subject.Namespace) || slices.ContainsFunc(p.All("Service", ""), hasAddress) {
+		if len(p.Subject.Finalizers) > 0 || !p.Listed("Service", p.Subject.Namespace) || slices.ContainsFunc(p.InOrder("Service", ""), hasAddress) {
 			f.Confidence = diagnosis.Medium
 		}
 		f.Do("Install a load balancer controller, such as MetalLB or your cloud's, or make the Service ClusterIP or NodePort", "")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,31 +18,30 @@ import (
 )
 
 // targetPort reports a Service none of whose ports is one that its pods declare.
-func targetPort(p *detect.Pass, pods []*world.Entry) {
+func targetPort(p *detect.Pass, pods []*world.Entry, serving *world.Entry) {
 	s := p.Subject
-	i := slices.IndexFunc(pods, world.IsReady)
 	ports := s.Get("spec.ports").Array()
-	if i < 0 || len(ports) == 0 {
+	if len(ports) == 0 {
 		return
 	}
-	numbers, known := declaredPorts(pods)
 	var target string
 	for _, port := range ports {
 		if target = port.Get("targetPort").String(); target == "" {
 			target = port.Get("port").String()
 		}
-		if slices.Contains(known, target) {
+		if slices.ContainsFunc(pods, func(pod *world.Entry) bool { return knowsPort(pod, target) }) {
 			return
 		}
 	}
+	numbers := declaredPorts(pods)
 	named := strings.Trim(target, "0123456789") != ""
 	// A program may listen on a port that it does not declare, as webhooks do, and a headless Service forwards nothing.
-	if !named && (len(numbers) == 0 || s.Get("spec.clusterIP").Str == "None" || strings.Contains(s.Name, "webhook")) || pods[i].Partial && len(numbers) == 0 {
+	if !named && (len(numbers) == 0 || s.Get("spec.clusterIP").Str == "None" || strings.Contains(s.Name, "webhook")) || serving.Partial && len(numbers) == 0 {
 		return
 	}
-	f := detect.New(diagnosis.Stuck, "leads nowhere", detect.Later(s.Created, pods[i].Created))
+	f := detect.New(diagnosis.Stuck, "leads nowhere", detect.Later(s.Created, serving.Created))
 	f.Because("no_endpoints.target_port", diagnosis.High, "its targetPort %s is no port of its pods", target)
-	f.Say("Pod %s is ready and declares %s", pods[i].Name, cmp.Or(phrase.List(numbers), "no port"))
+	f.Say("Pod %s is ready and declares %s", serving.Name, cmp.Or(phrase.List(numbers), "no port"))
 	f.Saw(diagnosis.FromStatus, s.Ref, time.Time{}, "targetPort %s; the pods declare %v", target, numbers)
 	f.Do("Set targetPort to the port that the program listens on", phrase.KubectlOn(s.Ref, "edit"))
 	f.Waiting = !p.Outlasted(f.Since, patience)
@@ -49,7 +49,7 @@ func targetPort(p *detect.Pass, pods []*world.Entry) {
 		// Only a caller that fails proves it, and blame then raises it.
 		f.Confidence = diagnosis.Medium
 		f.NotSeen = append(f.NotSeen, "which ports the program really listens on")
-		if usedBy(p) == nil && !provenByProbe(pods[i]) {
+		if usedBy(p) == nil && !provenByProbe(serving) {
 			f.Severity = diagnosis.Info
 		}
 	}
@@ -64,24 +64,26 @@ func provenByProbe(pod *world.Entry) bool {
 		!strings.Contains(c.Ports[0].Name, "health")
 }
 
-// declaredPorts returns the pods' ports as they are told of, and every name and number by which one is known.
-func declaredPorts(pods []*world.Entry) (described, known []string) {
-	for _, pod := range pods[:min(len(pods), 8)] {
+// knowsPort reports whether a pod declares or probes a port, by name or by number.
+func knowsPort(pod *world.Entry, port string) bool {
+	return slices.ContainsFunc(pod.Pod.Spec.Containers, func(c observation.Container) bool {
+		return slices.ContainsFunc(c.Ports, func(own observation.Port) bool { return own.Name == port || strconv.Itoa(int(own.Number)) == port }) ||
+			slices.ContainsFunc([]*observation.Probe{c.Readiness, c.Liveness, c.Startup}, func(probe *observation.Probe) bool { return probe != nil && probe.Port == port })
+	})
+}
+
+// declaredPorts returns the pods' ports as they are told of.
+func declaredPorts(pods []*world.Entry) (described []string) {
+	for _, pod := range pods {
 		for _, c := range pod.Pod.Spec.Containers {
 			for _, port := range c.Ports {
-				known = append(known, port.Name, fmt.Sprint(port.Number))
 				if text := strings.TrimSuffix(fmt.Sprintf("%d (%s)", port.Number, port.Name), " ()"); !slices.Contains(described, text) {
 					described = append(described, text)
 				}
 			}
-			for _, probe := range []*observation.Probe{c.Readiness, c.Liveness, c.Startup} {
-				if probe != nil {
-					known = append(known, probe.Port)
-				}
-			}
 		}
 	}
-	return described, known
+	return described
 }
 
 // wrongPort reports an Ingress that names a port which its Service lacks.

@@ -45,14 +45,32 @@ func endpoints(p *detect.Pass) {
 	if selector == nil || s.Get("spec.type").Str == "ExternalName" {
 		return
 	}
-	if ready, _, seen := s.Endpoints(); seen && ready > 0 && len(s.Get("spec.ports").Array()) != 1 {
-		return
+	if s.Get("spec.ports.#").Int() != 1 {
+		if ready, _, _ := s.Endpoints(); ready > 0 {
+			return
+		}
 	}
-	if pods := p.Selected(s.Namespace, selector); len(pods) > 0 {
-		targetPort(p, pods)
-	} else if ready, unready, _ := s.Endpoints(); ready+unready == 0 && !meantEmpty(p, selector) {
+	if sample, serving := samplePods(p, selector); serving != nil {
+		targetPort(p, sample, serving)
+	} else if ready, unready, _ := s.Endpoints(); len(sample) == 0 && ready+unready == 0 && !meantEmpty(p, selector) {
 		noPods(p, selector)
 	}
+}
+
+// samplePods returns the first few of a Service's pods, and the first that is ready.
+func samplePods(p *detect.Pass, selector world.Selector) (sample []*world.Entry, serving *world.Entry) {
+	const enough = 8
+	for pod := range p.Selected(p.Subject.Namespace, selector) {
+		if serving == nil && world.IsReady(pod) {
+			serving = pod
+		}
+		if len(sample) < enough {
+			sample = append(sample, pod)
+		} else if serving != nil {
+			break
+		}
+	}
+	return sample, serving
 }
 
 // meantEmpty is true where a workload would match if it had pods, or the selector picks a role that comes and goes.

@@ -128,7 +128,7 @@ func onset(p *detect.Pass, v health.Verdict) time.Time {
 // findCause asks the status, then the events, then the controller's log, and reports whether one gave an error.
 func findCause(p *detect.Pass, f *detect.Finding, v health.Verdict) bool {
 	sure := func(text string) bool {
-		m := p.Rules.Signatures.Match(text)
+		m := p.Match(text)
 		return m != nil && m.Rank > signature.Vague
 	}
 	event := p.MostTelling(p.Warnings(p.Subject))
