@@ -40,6 +40,9 @@ type graph struct {
 	byName    map[string][]*finding
 	asides    []*finding
 	edges     map[*finding]edge
+	byOwner   map[*world.Entry][]*finding   // at any depth
+	byMark    map[string][]*finding         // see writer.Marks; once asked for
+	lists     map[any][]*finding            // see once
 	backends  map[*world.Entry][]*finding   // by Service, as far as asked for
 	hostAt    map[string]string             // by IP, as the strongest finding that knows both has it
 	callers   map[string]*finding           // by the host that they fail to call, once asked for
@@ -52,7 +55,7 @@ func Resolve(w *world.World, known *rules.Set, findings []*finding) []Incident {
 		World: w, rules: known, findings: slices.SortedFunc(slices.Values(findings), byStrength),
 		bySubject: map[*world.Entry][]*finding{}, byKind: map[string][]*finding{}, inSpace: map[string][]*finding{},
 		byName: map[string][]*finding{}, edges: map[*finding]edge{}, backends: map[*world.Entry][]*finding{}, hostAt: map[string]string{},
-		stopped: map[*world.Entry]*world.Entry{},
+		stopped: map[*world.Entry]*world.Entry{}, byOwner: map[*world.Entry][]*finding{}, lists: map[any][]*finding{},
 	}
 	for _, f := range g.findings {
 		g.index(f)
@@ -77,7 +80,13 @@ func (g *graph) index(f *finding) {
 	if f.Aside {
 		g.asides = append(g.asides, f)
 	}
-	if f.Subject == nil || f.Aside {
+	if f.Subject == nil {
+		return
+	}
+	for _, owner := range g.Owners(f.Subject) {
+		g.byOwner[owner] = append(g.byOwner[owner], f)
+	}
+	if f.Aside {
 		return
 	}
 	g.bySubject[f.Subject] = append(g.bySubject[f.Subject], f)
@@ -159,6 +168,23 @@ func (g *graph) on(e *world.Entry) []*finding {
 		return nil
 	}
 	return g.bySubject[e.Subject()]
+}
+
+// once keeps a list that many findings ask for, so that a storm does not cost the square of its size. The caller must not change it.
+func (g *graph) once(key any, list func() []*finding) []*finding {
+	if _, kept := g.lists[key]; !kept {
+		g.lists[key] = slices.Clip(list())
+	}
+	return g.lists[key]
+}
+
+// strongest cuts a long list of candidates down to those that can come first.
+func strongest(findings []*finding) []*finding {
+	const enough = 16
+	if len(findings) <= enough {
+		return findings
+	}
+	return slices.SortedFunc(slices.Values(findings), byStrength)[:enough]
 }
 
 func where(findings []*finding, fits func(*finding) bool) []*finding {

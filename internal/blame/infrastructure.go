@@ -72,13 +72,12 @@ func lostNode(g *graph, f *finding) ([]*finding, string) {
 	}
 	var candidates []*finding
 	if f.Stage == detect.Scheduling && is(f, diagnosis.PlacementConstraints, diagnosis.InsufficientResources) {
-		for _, node := range schedule.Candidates(g.World, f.Pod()) {
-			candidates = append(candidates, g.on(node)...)
-		}
-		return candidates, "a node that it could use"
+		return g.onNodes(schedule.Candidates(g.World, f.Pod())), "a node that it could use"
 	}
 	if f.Cause == "volume_attach.held" {
-		return where(g.byKind["Node"], func(node *finding) bool { return is(node, diagnosis.NodeNotReady) }), "the volume that the node still holds"
+		return g.once(diagnosis.NodeNotReady, func() []*finding {
+			return strongest(where(g.byKind["Node"], func(node *finding) bool { return is(node, diagnosis.NodeNotReady) }))
+		}), "the volume that the node still holds"
 	}
 	for _, name := range nodesOf(f) {
 		onNode := where(g.on(g.Get("Node", "", name)), func(node *finding) bool { return nodeCanCause(node, f) })
@@ -88,6 +87,19 @@ func lostNode(g *graph, f *finding) ([]*finding, string) {
 		candidates = append(candidates, onNode...)
 	}
 	return candidates, "its node"
+}
+
+// onNodes goes by the identity of the list, which pods with the same rules share.
+func (g *graph) onNodes(nodes []*world.Entry) []*finding {
+	if len(nodes) == 0 {
+		return nil
+	}
+	return g.once(&nodes[0], func() (found []*finding) {
+		for _, node := range nodes {
+			found = append(found, g.on(node)...)
+		}
+		return strongest(found)
+	})
 }
 
 func nodeCanCause(node, f *finding) bool {
@@ -176,10 +188,13 @@ func storageDriver(g *graph, f *finding) ([]*finding, string) {
 		}
 	}
 	words, nodes := world.Telling(driver), nodesOf(f)
-	return where(slices.Concat(g.byKind["DaemonSet"], g.byKind["Deployment"]), func(agent *finding) bool {
-		fits := world.Likeness(agent.Subject, words) >= min(2, len(words)) && len(words) > 0 || len(words) == 0 && strings.Contains(agent.Root.Name, "csi")
-		return fits && !is(agent, diagnosis.VolumeAttach) && (agent.Root.Kind == "Deployment" || sharesNode(agent, nodes))
-	}), "its volume's driver"
+	agents := g.once("drivers of "+strings.Join(words, " "), func() []*finding {
+		return where(slices.Concat(g.byKind["DaemonSet"], g.byKind["Deployment"]), func(agent *finding) bool {
+			fits := world.Likeness(agent.Subject, words) >= min(2, len(words)) && len(words) > 0 || len(words) == 0 && strings.Contains(agent.Root.Name, "csi")
+			return fits && !is(agent, diagnosis.VolumeAttach)
+		})
+	})
+	return where(agents, func(agent *finding) bool { return agent.Root.Kind == "Deployment" || sharesNode(agent, nodes) }), "its volume's driver"
 }
 
 // noNodes blames machines that never became nodes.
@@ -188,6 +203,10 @@ func noNodes(g *graph, f *finding) ([]*finding, string) {
 	if !quotesScheduler && (f.Stage != detect.Scheduling || !is(f, diagnosis.InsufficientResources, diagnosis.PlacementConstraints)) {
 		return nil, ""
 	}
+	return g.once("node makers", g.nodeMakers), "the nodes that were never made"
+}
+
+func (g *graph) nodeMakers() []*finding {
 	var machines []*finding
 	for _, kind := range []string{"Machine", "NodeClaim", "MachinePool", "NodePool", "EC2NodeClass", "BareMetalHost"} {
 		machines = append(machines, where(g.byKind[kind], func(m *finding) bool {
@@ -201,5 +220,5 @@ func noNodes(g *graph, f *finding) ([]*finding, string) {
 		words := phrase.Words(d.Root.Name)
 		return slices.Contains(words, "karpenter") || slices.Contains(words, "cluster") && slices.Contains(words, "autoscaler")
 	})
-	return append(machines, autoscalers...), "the nodes that were never made"
+	return strongest(append(machines, autoscalers...))
 }

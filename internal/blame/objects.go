@@ -50,8 +50,11 @@ func ownLoop(g *graph, f *finding) ([]*finding, string) {
 
 // rolledBack blames a release that upgrades and rolls back for whatever each try leaves in its objects.
 func rolledBack(g *graph, f *finding) ([]*finding, string) {
-	return where(g.byKind["HelmRelease"], func(release *finding) bool {
-		return release.Cause == churn.RollbackLoop && f.Subject != nil && (f.Subject == release.Subject || writer.Manages(release.Subject, f.Subject))
+	looping := g.once(churn.RollbackLoop, func() []*finding {
+		return where(g.byKind["HelmRelease"], func(release *finding) bool { return release.Cause == churn.RollbackLoop })
+	})
+	return where(looping, func(release *finding) bool {
+		return f.Subject != nil && (f.Subject == release.Subject || writer.Manages(release.Subject, f.Subject))
 	}), releaseTries
 }
 
@@ -62,8 +65,13 @@ func echo(g *graph, f *finding) ([]*finding, string) {
 	if !isLoop(f) || f.Subject == nil || is(f, diagnosis.FieldFight) && f.Confidence == diagnosis.High {
 		return nil, ""
 	}
-	return where(g.findings, func(fight *finding) bool {
-		return fight.Fight != nil && is(fight, diagnosis.FieldFight) && fight.Subject != nil && fight.Subject != f.Subject && (follows(f, fight) || keepsPace(f, fight))
+	fights := g.once(diagnosis.FieldFight, func() []*finding {
+		return where(g.findings, func(fight *finding) bool {
+			return fight.Fight != nil && is(fight, diagnosis.FieldFight) && fight.Subject != nil
+		})
+	})
+	return where(fights, func(fight *finding) bool {
+		return fight.Subject != f.Subject && (follows(f, fight) || keepsPace(f, fight))
 	}), "the controller that renders each write"
 }
 
@@ -119,7 +127,7 @@ func producer(g *graph, f *finding) ([]*finding, string) {
 	missing := f.Needs[len(f.Needs)-1]
 	var causes []*finding
 	for _, kind := range g.Kinds() {
-		for _, e := range g.All(kind, cmp.Or(missing.Namespace, "-")) {
+		for _, e := range g.InOrder(kind, cmp.Or(missing.Namespace, "-")) {
 			if e.BuiltIn() && e.Kind != "Job" {
 				break
 			}
@@ -165,13 +173,7 @@ func descendants(g *graph, f *finding) ([]*finding, string) {
 	if f.Subject == nil || world.IsWorkload(f.Root) || f.Subject.Pod != nil {
 		return nil, ""
 	}
-	scope := g.inSpace[f.Root.Namespace]
-	if f.Root.Namespace == "" {
-		scope = g.findings
-	}
-	return where(scope, func(child *finding) bool {
-		return child.Subject != nil && passesOn(f, child) && slices.Contains(g.Owners(child.Subject), f.Subject)
-	}), "what it owns"
+	return where(g.byOwner[f.Subject], func(child *finding) bool { return passesOn(f, child) }), "what it owns"
 }
 
 // referenced blames an object that the spec refers to.
@@ -239,7 +241,14 @@ func controller(g *graph, f *finding) ([]*finding, string) {
 const itsController = "its controller"
 
 func (g *graph) controllersDown(words []string) []*finding {
-	return where(slices.Concat(g.byKind["Deployment"], g.byKind["StatefulSet"]), func(f *finding) bool { return f.Severity == diagnosis.Critical && runs(f, words) })
+	down := g.once("controllers", func() []*finding {
+		return where(slices.Concat(g.byKind["Deployment"], g.byKind["StatefulSet"]), func(f *finding) bool {
+			return f.Severity == diagnosis.Critical && world.LooksLikeController(f.Subject)
+		})
+	})
+	return g.once("controllers of "+strings.Join(words, " "), func() []*finding {
+		return where(down, func(f *finding) bool { return runs(f, words) })
+	})
 }
 
 // runs reports whether a finding is on the controller that goes by those words.
@@ -252,10 +261,29 @@ func deployed(g *graph, f *finding) ([]*finding, string) {
 	if f.Subject == nil || !slices.Contains([]string{"Application", "Kustomization", "HelmRelease"}, f.Root.Kind) {
 		return nil, ""
 	}
-	return where(g.findings, func(other *finding) bool {
-		return other.Subject != nil && passesOn(f, other) && (isLoop(other) || f.Rule != churn.SelfHeal) &&
+	return where(g.marked(writer.MarksLeftBy(f.Subject)), func(other *finding) bool {
+		return passesOn(f, other) && (isLoop(other) || f.Rule != churn.SelfHeal) &&
 			slices.ContainsFunc(append(g.Owners(other.Subject), other.Subject), func(e *world.Entry) bool { return writer.Manages(f.Subject, e) })
 	}), "what it deploys"
+}
+
+// marked returns the findings whose subject, or an owner of it, bears one of the marks.
+func (g *graph) marked(marks []string) (found []*finding) {
+	if g.byMark == nil {
+		g.byMark = map[string][]*finding{}
+		for _, f := range where(g.findings, func(f *finding) bool { return f.Subject != nil }) {
+			for _, e := range append(g.Owners(f.Subject), f.Subject) {
+				for _, mark := range writer.Marks(e) {
+					g.byMark[mark] = append(g.byMark[mark], f)
+				}
+			}
+		}
+	}
+	for _, mark := range marks {
+		found = append(found, g.byMark[mark]...)
+	}
+	slices.SortStableFunc(found, byStrength)
+	return slices.Compact(found)
 }
 
 var nameLike = regexp.MustCompile(`[a-z0-9][a-z0-9.-]*[a-z0-9]`)

@@ -52,9 +52,12 @@ type Verdict struct {
 
 // HasStatus reports whether a controller has written anything of its own into the status.
 func HasStatus(o *observation.Object) bool {
+	if len(o.Conditions) > 0 {
+		return true
+	}
 	status := o.Get("status")
 	// A CRD can give these as defaults.
-	return len(o.Conditions) > 0 || status.IsObject() && status.Raw != "{}" && status.Raw != `{"observedGeneration":-1}`
+	return status.IsObject() && status.Raw != "{}" && status.Raw != `{"observedGeneration":-1}`
 }
 
 // Read judges an object by its own status.

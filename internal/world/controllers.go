@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -50,25 +51,21 @@ func Likeness(workload *Entry, words []string) int {
 func (w *World) Programs(words []string) []*Entry {
 	var best []*Entry
 	most := max(1, (len(words)+1)/2)
-	for _, kind := range []string{"Deployment", "StatefulSet"} {
-		for _, workload := range w.All(kind, "") {
-			if !LooksLikeController(workload) {
-				continue
-			}
-			if count := Likeness(workload, words); count > most {
-				best, most = []*Entry{workload}, count
-			} else if count == most {
-				best = append(best, workload)
-			}
+	for workload := range w.controllers {
+		if count := Likeness(workload, words); count > most {
+			best, most = []*Entry{workload}, count
+		} else if count == most {
+			best = append(best, workload)
 		}
 	}
+	slices.SortFunc(best, func(a, b *Entry) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), Compare(a, b)) })
 	return best
 }
 
 // LooksLikeController goes by the workload's name.
 func LooksLikeController(workload *Entry) bool {
-	return slices.ContainsFunc([]string{"controller", "operator", "manager", "provider", "provisioner"}, func(word string) bool {
-		return slices.Contains(phrase.Words(workload.Name), word)
+	return slices.ContainsFunc(phrase.Words(workload.Name), func(word string) bool {
+		return slices.Contains([]string{"controller", "operator", "manager", "provider", "provisioner"}, word)
 	}) || workload.Name == workload.Namespace || strings.HasSuffix(workload.Namespace, "-system") && workload.Namespace != "kube-system" ||
 		workload.Template != nil && slices.ContainsFunc(workload.Template.Spec.Containers, func(c observation.Container) bool {
 			return strings.Contains(c.Image, "operator:") || strings.Contains(c.Image, "controller:")

@@ -98,6 +98,10 @@ func (w *World) enrol(e *Entry, sign int) {
 func (w *World) index(e *Entry, sign int) {
 	if e.Kind == "Pod" {
 		w.byLabel.update(e, sign)
+	} else if sign < 0 {
+		delete(w.controllers, e)
+	} else if (e.Kind == "Deployment" || e.Kind == "StatefulSet") && LooksLikeController(e) {
+		w.controllers[e] = struct{}{}
 	}
 	switch {
 	case e.Pod != nil && e.Pod.Scheduled:

@@ -65,6 +65,7 @@ type World struct {
 	podsByNode  rosters
 	byLabel     labelIndex
 	serviceByIP map[string]*Entry
+	controllers set // the Deployments and StatefulSets that look like one
 	kinds       map[string]*KindStats
 	shared      sharing
 
@@ -83,7 +84,7 @@ func New() *World {
 		entries: map[uint64]*Entry{}, ordered: map[[2]string][]*Entry{}, byKind: map[string]rosters{}, podsByNode: rosters{},
 		byLabel:     labelIndex{keys: map[string][]string{}, pods: map[uint64][]*Entry{}},
 		serviceByIP: map[string]*Entry{}, kinds: map[string]*KindStats{}, shared: newSharing(),
-		nodeMemos: map[string]any{}, dirty: set{}, aging: list.New(), logged: set{},
+		nodeMemos: map[string]any{}, dirty: set{}, aging: list.New(), logged: set{}, controllers: set{},
 	}
 }
 

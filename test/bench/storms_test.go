@@ -19,7 +19,9 @@ func BenchmarkStorms(b *testing.B) {
 	for _, storm := range []struct {
 		name  string
 		begin func(*simulation)
-	}{{"dead-dependency", deadDependency}, {"no-room", noRoom}, {"registry-down", registryDown}, {"zone-lost", zoneLost}} {
+	}{
+		{"dead-dependency", deadDependency}, {"no-room", noRoom}, {"registry-down", registryDown}, {"zone-lost", zoneLost}, {"operator-down", operatorDown},
+	} {
 		b.Run(storm.name, func(b *testing.B) {
 			const lasts, tick = 10 * time.Minute, 250 * time.Millisecond
 			w := newSimulation(b, scaled(150_000))
@@ -56,16 +58,22 @@ func deadDependency(w *simulation) {
 }
 
 func noRoom(w *simulation) {
-	tally := fmt.Sprintf("0/%d nodes are available: %[1]d Insufficient cpu.", w.Nodes())
 	for i := range w.Pods / 3 {
-		pod := w.pod(i, 0, fleet.Ready)
-		pod.Spec.NodeName, pod.Status = "", corev1.PodStatus{Phase: corev1.PodPending, Conditions: []corev1.PodCondition{{
-			Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: "Unschedulable", Message: tally, LastTransitionTime: metav1.NewTime(w.now),
-		}}}
-		w.observe(w.projector.Pod(w.now, pod))
+		w.findsNoRoom(i, 0)
 	}
 }
 
+func (w *simulation) findsNoRoom(i, day int) {
+	pod := w.pod(i, day, fleet.Unscheduled)
+	pod.CreationTimestamp = metav1.NewTime(w.now)
+	pod.Status.Conditions = []corev1.PodCondition{{
+		Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: "Unschedulable", LastTransitionTime: metav1.NewTime(w.now),
+		Message: fmt.Sprintf("0/%d nodes are available: %[1]d Insufficient cpu.", w.Nodes()),
+	}}
+	w.observe(w.projector.Pod(w.now, pod))
+}
+
+// registryDown also degrades the Argo CD Application that deploys each of those workloads.
 func registryDown(w *simulation) {
 	for i := range w.Pods / 3 {
 		pod := w.pod(i, 0, fleet.BadImage)
@@ -73,8 +81,15 @@ func registryDown(w *simulation) {
 			`failed to pull image %q: Head "https://registry.example.com/v2/": dial tcp 192.0.2.9:443: i/o timeout`, pod.Spec.Containers[0].Image)}
 		w.observe(w.projector.Pod(w.now, pod))
 	}
+	for workload := range w.Workloads() / 3 {
+		meta := fleet.Deployment(workload).ObjectMeta
+		deployed := map[string]any{"kind": "Deployment", "namespace": meta.Namespace, "name": meta.Name}
+		meta.Namespace = "argocd"
+		w.write("argoproj.io/v1alpha1", "Application", &custom{meta, map[string]any{"health": map[string]any{"status": "Degraded"}, "resources": []any{deployed}}})
+	}
 }
 
+// zoneLost leaves no room for the pods that replace the zone's.
 func zoneLost(w *simulation) {
 	for i := 0; i < w.Nodes(); i += 3 {
 		node := fleet.Node(i)
@@ -85,6 +100,26 @@ func zoneLost(w *simulation) {
 		w.write("v1", "Node", node)
 		for pod := i; pod < w.Pods; pod += w.Nodes() {
 			w.observe(w.projector.Pod(w.now, w.pod(pod, 0, fleet.Unready)))
+			w.findsNoRoom(pod, 1)
 		}
 	}
+}
+
+// operatorDown leaves a custom resource beside every third workload without its controller.
+func operatorDown(w *simulation) {
+	operator := fleet.Deployment(w.Workloads())
+	operator.Name, operator.Spec.Replicas = "widgets-operator", new(int32(0))
+	w.write("apps/v1", "Deployment", operator)
+	for workload := range w.Workloads() / 3 {
+		meta, status := fleet.Deployment(workload).ObjectMeta, map[string]any{}
+		if workload == 0 {
+			status["phase"] = "Ready"
+		}
+		w.write("widgets.example.com/v1", "Widget", &custom{meta, status})
+	}
+}
+
+type custom struct {
+	Metadata metav1.ObjectMeta `json:"metadata"`
+	Status   map[string]any    `json:"status"`
 }

@@ -151,8 +151,11 @@ func rollingBack(p *detect.Pass) bool {
 			}
 		}
 	}
+	if undo == nil {
+		return false
+	}
 	failures := int(max(p.Subject.Get("status.upgradeFailures").Int(), p.Subject.Get("status.installFailures").Int()))
-	if undo == nil || max(count, failures) < minRollouts-1 || !p.Within(undo.Last, detect.EventLife) || p.Subject.Condition("Stalled").True() || p.Subject.Condition("Ready").True() {
+	if max(count, failures) < minRollouts-1 || !p.Within(undo.Last, detect.EventLife) || p.Subject.Condition("Stalled").True() || p.Subject.Condition("Ready").True() {
 		return false
 	}
 	f := detect.New(diagnosis.ReconcileLoop, "upgrades and rolls back without end", undo.First)

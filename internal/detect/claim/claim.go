@@ -27,12 +27,15 @@ const (
 var Detector = &detect.Detector{ID: "claim", Run: run}
 
 func run(p *detect.Pass) {
+	if !p.Is("PersistentVolumeClaim") {
+		return
+	}
 	claim := p.Subject
 	phase := claim.Get("status.phase").Str
-	if p.Is("PersistentVolumeClaim") && phase == "Bound" {
+	if phase == "Bound" {
 		notGrowing(p)
 	}
-	if !p.Is("PersistentVolumeClaim") || phase != "Pending" && phase != "Lost" || !claim.Deleting.IsZero() {
+	if phase != "Pending" && phase != "Lost" || !claim.Deleting.IsZero() {
 		return
 	}
 	className := claim.Get("spec.storageClassName").Str

@@ -33,7 +33,7 @@ const (
 var Detector = &detect.Detector{ID: "crashloop", Pod: explain}
 
 func explain(p *detect.Pass, pod *world.Entry) *detect.Finding {
-	if !pod.Deleting.IsZero() || pod.Pod.Phase == "Failed" || p.OnLostNode(pod) && !anyWaiting(pod) {
+	if !pod.Deleting.IsZero() || pod.Pod.Phase == "Failed" || !anyWaiting(pod) && p.OnLostNode(pod) {
 		return nil
 	}
 	var best *detect.Finding

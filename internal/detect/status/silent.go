@@ -32,8 +32,13 @@ func unreconciled(p *detect.Pass) bool {
 		return false
 	}
 	observed := s.Get("status.observedGeneration")
+	behind := observed.Int() > 0 && observed.Int() < s.Generation
+	untouched := !world.HasStatus(s.Object) && len(s.Events()) == 0
+	if !behind && !untouched {
+		return false
+	}
 	f := detect.New(diagnosis.Stuck, "is not reconciled", s.Created)
-	switch untouched := !world.HasStatus(s.Object) && len(s.Events()) == 0; {
+	switch {
 	case untouched && s.BuiltIn() && s.Get("status").Exists() && slices.Contains([]string{"Deployment", "StatefulSet", "ReplicaSet"}, s.Kind):
 		f.Because("no_controller.manager", diagnosis.Medium, "kube-controller-manager has never written its status")
 	case untouched && !s.BuiltIn() && Expected(p.World, s):
@@ -41,7 +46,7 @@ func unreconciled(p *detect.Pass) bool {
 		if others := p.Stats(s.Ref).WithStatus; others > 0 {
 			f.Say("%d others of its kind have one, so their controller does not watch this namespace or class, or has stopped since", others)
 		}
-	case observed.Int() > 0 && observed.Int() < s.Generation && !lastSpecWrite(s).IsZero() && statusIsOlder(s):
+	case behind && !lastSpecWrite(s).IsZero() && statusIsOlder(s):
 		f.Since = lastSpecWrite(s)
 		f.Because(diagnosis.NoController, diagnosis.Medium, "its status is of generation %d, and its spec of %d", observed.Int(), s.Generation)
 		if s.BuiltIn() {

@@ -100,6 +100,24 @@ func Manages(source, e *world.Entry) bool {
 	return false
 }
 
+// Marks returns the names by which an object can be tied to what deploys it.
+// Manages holds only where one of them is among MarksLeftBy, which makes them a key to look it up by.
+func Marks(e *world.Entry) []string {
+	tracked, _, _ := strings.Cut(e.Annotations["argocd.argoproj.io/tracking-id"], ":")
+	return slices.DeleteFunc([]string{
+		e.Name, tracked, e.Labels["argocd.argoproj.io/instance"], e.Labels["kustomize.toolkit.fluxcd.io/name"], e.Labels["helm.toolkit.fluxcd.io/name"], Release(e),
+	}, func(mark string) bool { return mark == "" })
+}
+
+// MarksLeftBy is the other side of Marks.
+func MarksLeftBy(source *world.Entry) []string {
+	marks := []string{source.Name, source.Get("spec.releaseName").Str}
+	for _, name := range source.Get("status.resources.#.name").Array() {
+		marks = append(marks, name.Str)
+	}
+	return marks
+}
+
 // Release is the Helm release that an object belongs to, if any.
 func Release(e *world.Entry) string {
 	return cmp.Or(e.Annotations["meta.helm.sh/release-name"], e.Labels["app.kubernetes.io/instance"], e.Labels["release"])
