@@ -354,8 +354,6 @@ spec:
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - name: GOMEMLIMIT
               value: 819MiB
-            - name: GOGC # most of the heap lasts, so the default of 100 would double it
-              value: "30"
             - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down
               value: "false"
             - name: OTLP_ENDPOINT

@@ -131,6 +131,7 @@ func (e *Engine) awaitsAnswer(entry *world.Entry) bool {
 }
 
 // Contents returns the objects of a namespace, or with "" of all, that have a readiness of their own.
+// They hold until the next Observe.
 func (e *Engine) Contents(namespace string) []*observation.Object {
 	var all []*observation.Object
 	for _, kind := range e.world.Kinds() {

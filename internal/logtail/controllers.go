@@ -140,16 +140,15 @@ func (t *Tailer) queueControllers(now time.Time) {
 			}
 		}
 	}
-	if len(chosen) == 0 {
-		return
-	}
-	for name, p := range t.pods.byName {
-		if !p.running || !chosen[p.workload] {
-			continue
-		}
-		for _, container := range p.workload.profile.containers {
-			request := Request{Namespace: name.namespace, Pod: name.name, Container: container, Lines: controllerLines}
-			t.queue.put(&wanted{Request: request, workload: p.workload, reason: controls, due: now})
+	for w := range chosen {
+		for name, p := range t.pods.byName[w.namespace] {
+			if !p.running || p.workload != w {
+				continue
+			}
+			for _, container := range w.profile.containers {
+				request := Request{Namespace: w.namespace, Pod: name, Container: container, Lines: controllerLines}
+				t.queue.put(&wanted{Request: request, workload: w, reason: controls, due: now})
+			}
 		}
 	}
 }

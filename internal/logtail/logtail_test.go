@@ -156,8 +156,10 @@ func TestStormIsBoundedAndFair(t *testing.T) {
 		assert.Len(t, b.pass(10*time.Minute), perWorkload*workloads-len(asked))
 		assert.EqualValues(t, (50-perWorkload)*workloads, b.config.Dropped.Load())
 
-		for name := range b.pods.byName {
-			b.Observe(observation.Observation{Gone: &observation.Gone{Ref: observation.Ref{Kind: "Pod", Namespace: name.namespace, Name: name.name}}})
+		for namespace, pods := range b.pods.byName {
+			for name := range pods {
+				b.Observe(observation.Observation{Gone: &observation.Gone{Ref: observation.Ref{Kind: "Pod", Namespace: namespace, Name: name}}})
+			}
 		}
 		assert.Equal(t, newPods(), b.pods, "nothing outlives its pod")
 	})

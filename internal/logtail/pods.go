@@ -24,7 +24,7 @@ type podName struct{ namespace, name string }
 
 // pods remembers each pod's workload, and which runs were read.
 type pods struct {
-	byName    map[podName]pod
+	byName    map[string]map[string]pod // by namespace first, which halves the keys
 	workloads map[string]*workload
 	// reads holds, for failing pods only, the latest read of each container.
 	reads map[podName]map[readKey]read
@@ -37,9 +37,9 @@ type pod struct {
 
 type workload struct {
 	share
-	key     string
-	pods    int
-	profile profile
+	key, namespace string
+	pods           int
+	profile        profile
 }
 
 type readKey struct {
@@ -53,22 +53,26 @@ type read struct {
 }
 
 func newPods() *pods {
-	return &pods{byName: map[podName]pod{}, workloads: map[string]*workload{}, reads: map[podName]map[readKey]read{}}
+	return &pods{byName: map[string]map[string]pod{}, workloads: map[string]*workload{}, reads: map[podName]map[readKey]read{}}
 }
 
 func (p *pods) add(o *observation.Object) *workload {
-	name := podName{o.Namespace, o.Name}
-	w := p.byName[name].workload
+	if p.byName[o.Namespace] == nil {
+		p.byName[o.Namespace] = map[string]pod{}
+	}
+	neighbours := p.byName[o.Namespace]
+	known := neighbours[o.Name]
+	w := known.workload
 	if w == nil {
 		key := workloadKey(o)
 		if w = p.workloads[key]; w == nil {
-			w = &workload{key: key, profile: profileOf(o)}
+			w = &workload{key: key, namespace: o.Namespace, profile: profileOf(o)}
 			p.workloads[key] = w
 		}
 		w.pods++
 	}
-	if now := (pod{w, o.Pod.Phase == "Running" && o.Deleting.IsZero()}); p.byName[name] != now {
-		p.byName[name] = now
+	if now := (pod{w, o.Pod.Phase == "Running" && o.Deleting.IsZero()}); known != now {
+		neighbours[o.Name] = now
 	}
 	return w
 }
@@ -99,19 +103,21 @@ func (p *pods) markRead(w *wanted, at time.Time) {
 // stillWanted reports whether nothing has overtaken w since it was taken.
 func (p *pods) stillWanted(w *wanted) bool {
 	if w.reason == controls {
-		return p.byName[w.pod()].running
+		return p.byName[w.Namespace][w.Pod].running
 	}
 	last, ok := p.reads[w.pod()][readKey{w.Container, w.reason}]
 	return ok && last.run.Equal(w.run) && last.previous == w.Previous
 }
 
 func (t *Tailer) forgetPod(name podName) {
-	w := t.pods.byName[name].workload
+	w := t.pods.byName[name.namespace][name.name].workload
 	if w == nil {
 		return
 	}
 	t.queue.cancel(w, func(r *wanted) bool { return r.Pod == name.name })
-	delete(t.pods.byName, name)
+	if delete(t.pods.byName[name.namespace], name.name); len(t.pods.byName[name.namespace]) == 0 {
+		delete(t.pods.byName, name.namespace)
+	}
 	delete(t.pods.reads, name)
 	if w.pods--; w.pods == 0 {
 		delete(t.pods.workloads, w.key)

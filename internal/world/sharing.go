@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 
@@ -27,61 +28,89 @@ func newSharing() sharing {
 // justReady stands for the conditions and statuses of every pod that runs well.
 var justReady = []observation.Condition{{Type: "Ready", Status: "True"}}
 
-// compact returns a copy, since an observation may have other readers. Most of it is as it was before, and is taken from there.
-func (s *sharing) compact(in, before *observation.Object) *observation.Object {
-	var o *observation.Object
-	if in.Pod == nil {
-		o = new(*in)
-	} else {
+// store copies a state into an entry, since an observation may have other readers.
+// It writes over the last, and keeps what is unchanged, so that an update leaves little garbage.
+func (s *sharing) store(e *Entry, in *observation.Object) {
+	was := *e.Object
+	isPod := in.Pod != nil || in.Kind == "Pod" && in.BuiltIn()
+	if isPod && was.Pod == nil {
 		both := &struct {
 			observation.Object
 			pod observation.Pod
-		}{*in, *in.Pod}
-		o, both.Pod = &both.Object, &both.pod
+		}{}
+		e.Object, was.Pod = &both.Object, &both.pod
 	}
-	o.APIVersion, o.Kind, o.Namespace = s.text(o.APIVersion), s.text(o.Kind), s.text(o.Namespace)
-	if o.Labels = before.Labels; !samePairs(in.Labels, before.Labels) {
-		o.Labels = s.textMap(in.Labels)
+	o := e.Object
+	*o = *in
+	// The watcher holds on to the first copy of the name.
+	o.Name, o.UID = was.Name, keep(was.UID, cmp.Or(in.UID, was.UID))
+	o.APIVersion, o.Kind, o.Namespace = s.text(was.APIVersion, in.APIVersion), was.Kind, was.Namespace
+	o.Labels, o.Annotations = s.pairs(was.Labels, in.Labels), s.pairs(was.Annotations, in.Annotations)
+	if in.Template != nil {
+		o.Template = &observation.Template{Labels: s.pairs(nil, in.Template.Labels), Spec: s.spec(nil, in.Template.Spec)}
 	}
-	if o.Annotations = before.Annotations; !samePairs(in.Annotations, before.Annotations) {
-		o.Annotations = s.textMap(in.Annotations)
+	if !isPod {
+		return
 	}
-	if o.Kind == "Pod" && o.Pod == nil && o.BuiltIn() {
-		o.Pod = &observation.Pod{}
+	o.Pod, o.GenerateName = was.Pod, s.text(was.GenerateName, in.GenerateName)
+	s.storePod(o.Pod, in.Pod)
+	if len(in.Owners) == 1 && len(was.Owners) == 1 && in.Owners[0] == was.Owners[0] {
+		o.Owners = was.Owners
+	} else if len(in.Owners) == 1 {
+		o.Owners = s.owners.Share(keyOf(in.Owners[0])*7+xxhash.Sum64String(in.Owners[0].APIVersion), in.Owners)
 	}
-	if pod := o.Pod; pod != nil {
-		pod.Spec, pod.Node, pod.Phase = s.spec(pod.Spec), s.text(pod.Node), s.text(pod.Phase)
-		o.GenerateName = s.text(o.GenerateName)
-		if len(o.Owners) == 1 {
-			o.Owners = s.owners.Share(keyOf(o.Owners[0])*7+xxhash.Sum64String(o.Owners[0].APIVersion), o.Owners)
-		}
-		if settled(o) && len(o.Conditions) == 1 {
-			o.Conditions, pod.Statuses = justReady, nil
-		}
+	if settled(o) && len(o.Conditions) == 1 {
+		o.Conditions, o.Pod.Statuses = justReady, nil
 	}
-	if o.Template != nil {
-		o.Template = &observation.Template{Labels: s.textMap(o.Template.Labels), Spec: s.spec(o.Template.Spec)}
-	}
-	return o
 }
 
-func (s *sharing) text(text string) string { return s.texts.Share(xxhash.Sum64String(text), text) }
+func (s *sharing) storePod(pod, in *observation.Pod) {
+	was := *pod
+	if *pod = (observation.Pod{}); in != nil {
+		*pod = *in
+	}
+	pod.Spec, pod.IP = s.spec(was.Spec, pod.Spec), keep(was.IP, pod.IP)
+	pod.Node, pod.Phase = s.text(was.Node, pod.Node), s.text(was.Phase, pod.Phase)
+}
 
-func (s *sharing) spec(spec *observation.PodSpec) *observation.PodSpec {
+// ref shares the parts of a new entry's name that others have too.
+func (s *sharing) ref(ref observation.Ref) observation.Ref {
+	ref.APIVersion, ref.Kind, ref.Namespace = s.text("", ref.APIVersion), s.text("", ref.Kind), s.text("", ref.Namespace)
+	return ref
+}
+
+func keep(was, text string) string {
+	if text == was {
+		return was
+	}
+	return text
+}
+
+func (s *sharing) text(was, text string) string {
+	if text == was {
+		return was
+	}
+	return s.texts.Share(xxhash.Sum64String(text), text)
+}
+
+func (s *sharing) spec(was, spec *observation.PodSpec) *observation.PodSpec {
 	switch {
 	case spec == nil:
 		return &observation.PodSpec{}
-	case spec.Hash == 0:
+	case spec == was || spec.Hash == 0:
 		return spec
 	}
 	return s.specs.Share(spec.Hash, spec)
 }
 
-func (s *sharing) textMap(texts map[string]string) map[string]string {
-	if len(texts) == 0 {
+func (s *sharing) pairs(was, pairs map[string]string) map[string]string {
+	switch {
+	case len(pairs) == 0:
 		return nil
+	case samePairs(was, pairs):
+		return was
 	}
-	return s.maps.Share(observation.HashPairs(texts), texts)
+	return s.maps.Share(observation.HashPairs(pairs), pairs)
 }
 
 // samePairs spares the reading of a shared map, which is most often the very same one.

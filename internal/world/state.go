@@ -9,44 +9,44 @@ import (
 
 func (w *World) observeState(at time.Time, state *observation.Object) {
 	e := w.entry(state.Ref)
-	before := e.Object
-	o := w.shared.compact(state, before)
-	replaced := before.UID != "" && o.UID != "" && before.UID != o.UID
+	replaced, wasSettled := e.UID != "" && state.UID != "" && e.UID != state.UID, settled(e.Object)
 	if e.Known && replaced {
 		w.noteDeath(e)
 	}
 	// Most updates are of a pod that stays where it is.
-	inPlace := e.Known && before.Pod != nil && o.Pod != nil && before.Pod.Scheduled == o.Pod.Scheduled && before.Pod.Node == o.Pod.Node && samePairs(before.Labels, o.Labels)
+	inPlace := e.Known && e.Pod != nil && state.Pod != nil && e.Pod.Scheduled == state.Pod.Scheduled && e.Pod.Node == state.Pod.Node && samePairs(e.Labels, state.Labels)
 	if !e.Known {
 		w.enrol(e, +1)
 	} else if !inPlace {
 		w.index(e, -1)
 	}
-	if o.Name = before.Name; !replaced && before.UID != "" {
-		o.UID = before.UID // the watcher holds on to the first copy of each
-	}
 	if replaced {
-		w.noteRebirth(e, o)
+		w.noteRebirth(e, state)
 	}
-	e.Object, e.Known, e.Gone, e.listing = o, true, false, w.listing
+	formerOwners := e.Owners
+	w.shared.store(e, state)
+	e.Known, e.Gone, e.listing = true, false, w.listing
 	if e.watched == 0 && !at.IsZero() {
 		e.watched = uint32(max(at.Unix(), 1))
 	}
 	if !inPlace {
 		w.index(e, +1)
 	}
-	if owner := w.ownerOf(o); owner != e.owner {
-		w.touch(e)
-		w.adopt(e, owner)
+	if !inPlace || !slices.Equal(formerOwners, e.Owners) || e.owner != nil && !e.owner.Known {
+		if owner := w.ownerOf(e.Object); owner != e.owner {
+			w.touch(e)
+			w.adopt(e, owner)
+		}
 	}
 	e.refile()
-	if o.Pod != nil {
+	if e.Pod != nil {
 		w.notePod(e)
 	} else {
-		w.learn(o)
+		w.learn(e.Object)
+		retireRevisions(e)
 	}
 	// A pod that was and is running well changes no judgement, and most updates are of that kind.
-	if !settled(before) || !settled(o) || e.history != nil {
+	if !wasSettled || !settled(e.Object) || e.history != nil {
 		w.touch(e)
 	}
 }
@@ -75,7 +75,7 @@ func (w *World) entry(ref observation.Ref) *Entry {
 		return e
 	}
 	key := keyOf(ref)
-	e := &Entry{Object: &observation.Object{Ref: ref}, namesake: w.entries[key]}
+	e := &Entry{Object: &observation.Object{Ref: w.shared.ref(ref)}, namesake: w.entries[key]}
 	w.entries[key] = e
 	return e
 }

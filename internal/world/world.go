@@ -15,7 +15,7 @@ import (
 
 // Entry is an object and what is remembered of it.
 type Entry struct {
-	// Object holds only its Ref where the entry was never Known.
+	// Object holds only its Ref where the entry was never Known. Each new state is written over it.
 	*observation.Object
 	// Known is false for an object that is gone, or that was only ever named by an event or a child.
 	Known bool

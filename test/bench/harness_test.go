@@ -79,7 +79,6 @@ func startCollector(b *testing.B, kubeconfig string) *subject {
 func startTuned(b *testing.B, kubeconfig string, asChart bool) *subject {
 	b.Helper()
 	if asChart {
-		b.Setenv("GOGC", "30")
 		b.Setenv("GOMEMLIMIT", "819MiB")
 	}
 	sink, port, config := otlpsink.Start(), process.FreePort(), filepath.Join(b.TempDir(), "collector.yaml")

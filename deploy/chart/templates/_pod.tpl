@@ -62,8 +62,6 @@ spec:
         {{- end }}
         - name: GOMEMLIMIT
           value: {{ include "rootspan.mib" (list $own.resources.limits.memory 80) }}MiB
-        - name: GOGC # most of the heap lasts, so the default of 100 would double it
-          value: "30"
         - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down
           value: "false"
         {{- if and .judges $v.otlp.endpoint }}

@@ -69,8 +69,7 @@ func lastEdit(p *detect.Pass, from, to time.Time) *diagnosis.Evidence {
 
 // lastRevision compares the failing pod's revision with the one before, where the write itself was not seen.
 func lastRevision(p *detect.Pass, f *detect.Finding, from time.Time) *diagnosis.Evidence {
-	revisions := slices.DeleteFunc(slices.Concat(p.Subject.Children("ReplicaSet"), p.Subject.Children("ControllerRevision")), func(e *world.Entry) bool { return e.Template == nil })
-	slices.SortStableFunc(revisions, func(a, b *world.Entry) int { return b.Created.Compare(a.Created) })
+	revisions := p.Subject.Revisions()
 	if len(revisions) < 2 || revisions[0].Created.Before(from) || revisions[0].Created.After(f.Since.Add(time.Minute)) {
 		return nil
 	}

@@ -108,6 +108,21 @@ func ReplicaSet(i int) *appsv1.ReplicaSet {
 	return r
 }
 
+// Revision returns the ReplicaSet of that many releases ago, which but for the latest has no pods.
+func Revision(i, age int) *appsv1.ReplicaSet {
+	r := ReplicaSet(i)
+	if age == 0 {
+		return r
+	}
+	hash, owners := fmt.Sprintf("%09d", age), r.OwnerReferences
+	r.ObjectMeta = workloadMeta("replicaset", i, "-"+hash)
+	r.Generation, r.OwnerReferences, r.CreationTimestamp = 2, owners, metav1.NewTime(born.AddDate(0, 0, -age))
+	r.Labels["pod-template-hash"], r.Spec.Selector.MatchLabels, r.Spec.Template.Labels = hash, r.Labels, r.Labels
+	r.Spec.Template.Spec.Containers[0].Image += "-" + hash
+	r.Spec.Replicas, r.Status = new(int32(0)), appsv1.ReplicaSetStatus{ObservedGeneration: 2}
+	return r
+}
+
 // Service returns the Service of workload number i.
 func Service(i int) *corev1.Service {
 	s := &corev1.Service{ObjectMeta: workloadMeta("service", i, "")}

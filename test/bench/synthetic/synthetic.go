@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/tools/clientcmd"
@@ -35,17 +36,25 @@ type update struct {
 	state fleet.State
 }
 
-// Start listens on loopback. Every list shows the fleet as healthy.
-func Start(f fleet.Fleet) *Server {
+// oldRevisions is how many ReplicaSets each Deployment of a lived-in cluster has left behind.
+const oldRevisions = 5
+
+// Start listens on loopback. Every list shows the fleet as healthy. In a lived-in
+// cluster each workload also has a Service, an EndpointSlice and old ReplicaSets.
+func Start(f fleet.Fleet, livedIn bool) *Server {
 	s := &Server{fleet: f, events: make(chan []byte)}
-	apps := metav1.GroupVersionForDiscovery{GroupVersion: "apps/v1", Version: "v1"}
+	services, revisions := 0, 1
+	if livedIn {
+		services, revisions = f.Workloads(), 1+oldRevisions
+	}
+	revision := func(i int) *appsv1.ReplicaSet { return fleet.Revision(i/revisions, i%revisions) }
 	routes := http.NewServeMux()
 	for path, handler := range map[string]http.HandlerFunc{
 		"/version":      fixed(version.Info{GitVersion: "v1.34.0"}),
 		"/readyz":       fixed("ok"),
 		"/api":          fixed(metav1.APIVersions{Versions: []string{"v1"}}),
-		"/apis":         fixed(metav1.APIGroupList{Groups: []metav1.APIGroup{{Name: "apps", Versions: []metav1.GroupVersionForDiscovery{apps}, PreferredVersion: apps}}}),
-		"/api/v1":       resources("v1", map[string]string{"pods": "Pod", "events": "Event", "nodes": "Node", "namespaces": "Namespace"}),
+		"/apis":         fixed(metav1.APIGroupList{Groups: []metav1.APIGroup{group("apps"), group("discovery.k8s.io")}}),
+		"/api/v1":       resources("v1", map[string]string{"pods": "Pod", "events": "Event", "nodes": "Node", "namespaces": "Namespace", "services": "Service"}),
 		"/apis/apps/v1": resources("apps/v1", map[string]string{"deployments": "Deployment", "replicasets": "ReplicaSet"}),
 
 		"/api/v1/pods":              s.servePods,
@@ -53,7 +62,11 @@ func Start(f fleet.Fleet) *Server {
 		"/api/v1/nodes":             collection(f.Nodes(), fleet.Node),
 		"/api/v1/namespaces":        collection(f.Namespaces(), fleet.Namespace),
 		"/apis/apps/v1/deployments": collection(f.Workloads(), fleet.Deployment),
-		"/apis/apps/v1/replicasets": collection(f.Workloads(), fleet.ReplicaSet),
+		"/apis/apps/v1/replicasets": collection(revisions*f.Workloads(), revision),
+
+		"/api/v1/services":                         collection(services, fleet.Service),
+		"/apis/discovery.k8s.io/v1":                resources("discovery.k8s.io/v1", map[string]string{"endpointslices": "EndpointSlice"}),
+		"/apis/discovery.k8s.io/v1/endpointslices": collection(services, func(i int) any { return fleet.EndpointSlice(i, 0) }),
 
 		"/api/v1/namespaces/{namespace}/pods/{pod}/log": s.serveLog,
 	} {
@@ -117,6 +130,11 @@ func fixed(answer any) http.HandlerFunc {
 			panic(http.ErrAbortHandler)
 		}
 	}
+}
+
+func group(name string) metav1.APIGroup {
+	v1 := metav1.GroupVersionForDiscovery{GroupVersion: name + "/v1", Version: "v1"}
+	return metav1.APIGroup{Name: name, Versions: []metav1.GroupVersionForDiscovery{v1}, PreferredVersion: v1}
 }
 
 func resources(groupVersion string, kinds map[string]string) http.HandlerFunc {
