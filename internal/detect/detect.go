@@ -36,7 +36,8 @@ type Pass struct {
 	Wake time.Time
 
 	detector string
-	verdict  *health.Verdict
+	verdict  health.Verdict
+	read     bool // whether verdict and rule are set
 	rule     *rules.Kind
 }
 
@@ -66,11 +67,11 @@ func (p *Pass) Is(kind string) bool {
 
 // Health is what the subject says of itself, and the rule that read it, if any.
 func (p *Pass) Health() (health.Verdict, *rules.Kind) {
-	if p.verdict == nil {
-		verdict, rule := p.Rules.For(p.Subject.Ref).Health(p.Subject.Object)
-		p.verdict, p.rule = &verdict, rule
+	if !p.read {
+		p.verdict, p.rule = p.Rules.For(p.Subject.Ref).Health(p.Subject.Object)
+		p.read = true
 	}
-	return *p.verdict, p.rule
+	return p.verdict, p.rule
 }
 
 // Outlasted reports whether something has gone on for longer than patience. If

@@ -74,6 +74,7 @@ type judge struct {
 	world   *world.World
 	rules   *rules.Set
 	matches signature.Memo
+	pass    detect.Pass // used again for each subject
 	// final is set for the last judgement of a one-shot run.
 	final bool
 
@@ -116,7 +117,8 @@ func (j *judge) advance() (told news) {
 }
 
 func (j *judge) subject(e *world.Entry, again time.Time) news {
-	pass := &detect.Pass{World: j.world, Rules: j.rules, Matches: &j.matches, Subject: e}
+	pass := &j.pass
+	*pass = detect.Pass{World: j.world, Rules: j.rules, Matches: &j.matches, Subject: e}
 	if e.Subject() == e {
 		pass.Judge(detectors)
 	}

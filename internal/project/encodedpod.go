@@ -3,6 +3,7 @@ package project
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -26,6 +27,7 @@ const (
 	statusPhase, statusConditions, statusMessage, statusReason = 1, 2, 3, 4
 	statusIP, statusStartTime                                  = 6, 7
 	statusContainers, statusInitContainers                     = 8, 10
+	conditionType                                              = 1
 	// containerRestarts is the last field of a container's status that is read.
 	containerRestarts = 5
 )
@@ -94,7 +96,11 @@ func ofFamily(number protowire.Number) bool {
 
 func (e *EncodedPod) unmarshalStatusField(number protowire.Number, value, whole []byte) error {
 	switch number {
-	case statusPhase, statusConditions, statusMessage, statusReason, statusIP, statusStartTime:
+	case statusConditions:
+		if !hasImpliedType(value) {
+			return e.status.Unmarshal(whole)
+		}
+	case statusPhase, statusMessage, statusReason, statusIP, statusStartTime:
 		return e.status.Unmarshal(whole)
 	case statusContainers:
 		return appendStatus(&e.status.ContainerStatuses, value)
@@ -102,6 +108,16 @@ func (e *EncodedPod) unmarshalStatusField(number protowire.Number, value, whole 
 		return appendStatus(&e.status.InitContainerStatuses, value)
 	}
 	return nil
+}
+
+// hasImpliedType spares the decoding of most conditions. Kubernetes writes a condition's type first.
+func hasImpliedType(condition []byte) bool {
+	number, wireType, length := protowire.ConsumeTag(condition)
+	if number != conditionType || wireType != protowire.BytesType {
+		return false
+	}
+	name, _ := protowire.ConsumeBytes(condition[length:])
+	return slices.Contains(impliedTypes, corev1.PodConditionType(name))
 }
 
 func appendStatus(statuses *[]corev1.ContainerStatus, data []byte) error {

@@ -70,8 +70,10 @@ func impliedByReady(c corev1.PodCondition) bool {
 	if c.Type == corev1.PodScheduled {
 		return c.Status == corev1.ConditionTrue
 	}
-	return slices.Contains([]corev1.PodConditionType{corev1.PodInitialized, corev1.ContainersReady, corev1.PodReadyToStartContainers}, c.Type)
+	return slices.Contains(impliedTypes, c.Type)
 }
+
+var impliedTypes = []corev1.PodConditionType{corev1.PodInitialized, corev1.ContainersReady, corev1.PodReadyToStartContainers}
 
 func pinnedNode(spec *corev1.PodSpec) string {
 	for _, term := range requiredNodeTerms(spec) {

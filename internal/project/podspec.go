@@ -50,7 +50,7 @@ func (p *Projector) podSpec(in *corev1.PodSpec) *observation.PodSpec {
 	}
 	addPlacement(spec, in)
 	spec.Hash = xxhash.Sum64(encode(spec))
-	return remember(p, p.specs, spec.Hash, spec)
+	return p.shareSpec(spec)
 }
 
 func (p *Projector) container(in *corev1.Container, podSecurity *corev1.PodSecurityContext) observation.Container {

@@ -28,8 +28,11 @@ type Projector struct {
 	snapshots snapshotCache
 	// specs holds one copy of each pod spec, by its hash, and siblings by that of its encoded form.
 	specs, siblings observation.SharedSpecs
-	families        observation.Shared[*family]
-	maps            observation.Shared[map[string]string]
+	// environments holds, by the hash of a container's variables, a spec that has them.
+	environments observation.SharedSpecs
+	texts        observation.Shared[string]
+	families     observation.Shared[*family]
+	maps         observation.Shared[map[string]string]
 }
 
 // digest is all that is remembered of most objects.
@@ -41,7 +44,8 @@ type digest struct {
 func New(redactor *redact.Redactor) *Projector {
 	return &Projector{
 		redactor: redactor, seen: map[uint64]digest{}, snapshots: newSnapshotCache(snapshotBudget),
-		specs: observation.SharedSpecs{}, siblings: observation.SharedSpecs{},
+		specs: observation.SharedSpecs{}, siblings: observation.SharedSpecs{}, environments: observation.SharedSpecs{},
+		texts:    observation.Shared[string]{},
 		families: observation.Shared[*family]{}, maps: observation.Shared[map[string]string]{},
 	}
 }
@@ -126,18 +130,4 @@ func encode(value any) []byte {
 		return nil
 	}
 	return data
-}
-
-func remember[V any](p *Projector, table interface{ Share(uint64, V) V }, key uint64, value V) V {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return table.Share(key, value)
-}
-
-// share returns the one copy of labels or the like, since many objects have the same and a map is large.
-func (p *Projector) share(pairs map[string]string) map[string]string {
-	if len(pairs) == 0 {
-		return nil
-	}
-	return remember(p, p.maps, observation.HashPairs(pairs), pairs)
 }

@@ -19,6 +19,9 @@ const maxQuoted = 3
 // Health reads an object by the first rule that has a say, or else by
 // convention. It also returns the rule that speaks for the verdict, if any.
 func (known Knowledge) Health(o *observation.Object) (health.Verdict, *Kind) {
+	if len(known) == 0 {
+		return health.Read(o), nil
+	}
 	r := &reading{object: o, verdict: health.Read(o)}
 	// A pod has no spec or status in its slim form, so a rule for all kinds could only misread it.
 	if o.Pod != nil || r.verdict.State == health.Paused && !slices.ContainsFunc(known, func(k *Kind) bool { return k.Paused != "" }) {

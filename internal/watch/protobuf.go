@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"google.golang.org/protobuf/encoding/protowire"
 	corev1 "k8s.io/api/core/v1"
@@ -53,12 +54,18 @@ const (
 	envelopeRaw             = 2
 )
 
+// pages spares a long list the growing of a buffer for each page.
+var pages = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // decodeList decodes one item at a time.
 func (p *protobufKind) decodeList(body io.Reader, each func(metav1.Object)) (meta metav1.ListMeta, err error) {
-	page, err := io.ReadAll(body)
-	if err == nil {
-		page, err = opened(page)
+	buffer, _ := pages.Get().(*bytes.Buffer)
+	defer pages.Put(buffer)
+	buffer.Reset()
+	if _, err := buffer.ReadFrom(body); err != nil {
+		return meta, err
 	}
+	page, err := opened(buffer.Bytes())
 	if err != nil {
 		return meta, err
 	}

@@ -58,18 +58,18 @@ func (w *World) adopt(e, owner *Entry) {
 	}
 }
 
-// Children returns the Known objects of a kind that the entry owns, in order.
+// Children returns the Known objects of a kind that the entry owns, in order. For pods, see Pods.
 func (e *Entry) Children(kind string) []*Entry {
+	return e.ChildrenThat(func(child *Entry) bool { return child.Kind == kind })
+}
+
+// ChildrenThat is Children by any test.
+func (e *Entry) ChildrenThat(fits func(*Entry) bool) (found []*Entry) {
 	if e.children == nil {
 		return nil
 	}
-	candidates := e.children.all
-	if kind != "Pod" {
-		candidates = candidates[e.children.calm:]
-	}
-	var found []*Entry
-	for _, child := range candidates {
-		if child.Known && child.Kind == kind {
+	for _, child := range e.children.all[e.children.calm:] {
+		if child.Known && fits(child) {
 			found = append(found, child)
 		}
 	}

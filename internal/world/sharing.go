@@ -49,16 +49,16 @@ func (s *sharing) store(e *Entry, in *observation.Object) {
 	if in.Template != nil {
 		o.Template = &observation.Template{Labels: s.pairs(nil, in.Template.Labels), Spec: s.spec(nil, in.Template.Spec)}
 	}
-	if !isPod {
-		return
-	}
-	o.Pod, o.GenerateName = was.Pod, s.text(was.GenerateName, in.GenerateName)
-	s.storePod(o.Pod, in.Pod)
 	if len(in.Owners) == 1 && len(was.Owners) == 1 && in.Owners[0] == was.Owners[0] {
 		o.Owners = was.Owners
 	} else if len(in.Owners) == 1 {
 		o.Owners = s.owners.Share(keyOf(in.Owners[0])*7+xxhash.Sum64String(in.Owners[0].APIVersion), in.Owners)
 	}
+	if !isPod {
+		return
+	}
+	o.Pod, o.GenerateName = was.Pod, s.text(was.GenerateName, in.GenerateName)
+	s.storePod(o.Pod, in.Pod)
 	if settled(o) && len(o.Conditions) == 1 {
 		o.Conditions, o.Pod.Statuses = justReady, nil
 	}

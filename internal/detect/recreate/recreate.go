@@ -169,7 +169,8 @@ func fromEvents(p *detect.Pass) {
 	if s.Kind != "Deployment" && s.Kind != "StatefulSet" || len(s.History().Losses) > 0 || !s.WatchedSince().IsZero() && p.Outlasted(s.WatchedSince(), longestLife) || writer.Autoscaler(p.World, s) != nil {
 		return
 	}
-	for _, maker := range append(s.Children("ReplicaSet"), s) {
+	sets := s.ChildrenThat(func(child *world.Entry) bool { return len(child.History().Events) > 0 && child.Kind == "ReplicaSet" })
+	for _, maker := range append(sets, s) {
 		event := maker.Event("SuccessfulCreate")
 		if event == nil || int64(event.Count) < max(minCreates, 5*s.Get("spec.replicas").Int(), 2*s.Generation) {
 			continue

@@ -45,9 +45,12 @@ func run(p *detect.Pass) {
 	}
 }
 
-// makers returns the objects that create the subject's pods.
+// makers returns the objects that create the subject's pods, and may have been refused.
 func makers(s *world.Entry) []*world.Entry {
-	all := slices.Concat(s.Children("ReplicaSet"), s.Children("Job"), s.Children("ReplicationController"))
+	all := s.ChildrenThat(func(child *world.Entry) bool {
+		makes := child.Kind == "ReplicaSet" || child.Kind == "Job" || child.Kind == "ReplicationController"
+		return makes && (len(child.Conditions) > 0 || len(child.History().Events) > 0)
+	})
 	if world.IsWorkload(s.Ref) {
 		all = append(all, s)
 	}
