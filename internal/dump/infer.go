@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/dump/kubectl"
+	"github.com/rootspan/rootspan/internal/nested"
 )
 
 // shapes tell a kind by a field that only it has. The first that fits wins.
@@ -45,18 +46,18 @@ func kindByShape(obj tree) kubectl.Kind {
 			return kubectl.KindOf(shape.kind)
 		}
 	}
-	for _, condition := range listAt(obj, "status", "conditions") {
-		if kind := conditionKinds[textAt(condition, "type")]; kind != "" {
+	for _, condition := range nested.List(obj, "status", "conditions") {
+		if kind := conditionKinds[nested.Text(condition, "type")]; kind != "" {
 			return kubectl.KindOf(kind)
 		}
-		if reason := textAt(condition, "reason"); reason == "ProgressDeadlineExceeded" || strings.HasPrefix(reason, "MinimumReplicas") {
+		if reason := nested.Text(condition, "reason"); reason == "ProgressDeadlineExceeded" || strings.HasPrefix(reason, "MinimumReplicas") {
 			return kubectl.KindOf("Deployment")
 		}
 	}
-	if slices.Contains(listAt(obj, "spec", "finalizers"), any("kubernetes")) {
+	if slices.Contains(nested.List(obj, "spec", "finalizers"), any("kubernetes")) {
 		return kubectl.KindOf("Namespace")
 	}
-	return kindByLink(textAt(obj, "metadata", "selfLink"))
+	return kindByLink(nested.Text(obj, "metadata", "selfLink"))
 }
 
 // kindByLink reads /apis/GROUP/VERSION/[namespaces/NS/]RESOURCE/NAME.
@@ -94,7 +95,7 @@ func wrapFragment(obj tree) tree {
 	if has(obj, "metadata") || has(obj, "kind") || has(obj, "status") {
 		return obj
 	}
-	if slices.ContainsFunc(statusFields, func(field string) bool { return len(listAt(obj, field)) > 0 }) {
+	if slices.ContainsFunc(statusFields, func(field string) bool { return len(nested.List(obj, field)) > 0 }) {
 		return tree{"status": obj}
 	}
 	if has(obj, "lastState", "terminated") || has(obj, "state", "waiting") || has(obj, "state", "terminated") {
@@ -106,11 +107,11 @@ func wrapFragment(obj tree) tree {
 // isStatus recognises a status, or its inside, that was cut out of an object.
 func isStatus(obj tree) bool {
 	status, _ := wrapFragment(obj)["status"].(tree)
-	return !has(obj, "metadata") && slices.ContainsFunc(statusFields, func(field string) bool { return len(listAt(status, field)) > 0 })
+	return !has(obj, "metadata") && slices.ContainsFunc(statusFields, func(field string) bool { return len(nested.List(status, field)) > 0 })
 }
 
 func isCondition(obj tree) bool {
-	return textAt(obj, "type") != "" && has(obj, "status") && !isTree(obj["status"]) && (has(obj, "reason") || has(obj, "lastTransitionTime"))
+	return nested.Text(obj, "type") != "" && has(obj, "status") && !isTree(obj["status"]) && (has(obj, "reason") || has(obj, "lastTransitionTime"))
 }
 
 func isTree(node any) bool {
@@ -132,5 +133,5 @@ func isObject(obj tree) bool {
 func neverApplied(obj tree) bool {
 	return !has(obj, "metadata", "uid") && !has(obj, "metadata", "resourceVersion") && !has(obj, "metadata", "creationTimestamp") &&
 		!has(obj, "metadata", "deletionTimestamp") && !has(obj, "metadata", "generation") && !isTree(obj["status"]) &&
-		textAt(obj, "kind") != "Event"
+		nested.Text(obj, "kind") != "Event"
 }

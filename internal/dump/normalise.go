@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/dump/kubectl"
+	"github.com/rootspan/rootspan/internal/nested"
 )
 
 // otherTimeLayouts are how Python, Go's fmt and PowerShell write a time when a
@@ -46,7 +47,7 @@ func normalise(node any) {
 			}
 		}
 		// An exit code that was lost must not read as a clean exit.
-		if ended, ok := node["terminated"].(tree); ok && textAt(ended, "reason") != "Completed" {
+		if ended, ok := node["terminated"].(tree); ok && nested.Text(ended, "reason") != "Completed" {
 			if _, known := ended["exitCode"].(int64); !known {
 				ended["exitCode"] = int64(kubectl.UnknownExitCode)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/rootspan/rootspan/internal/dump/document"
 	"github.com/rootspan/rootspan/internal/dump/kubectl"
 	"github.com/rootspan/rootspan/internal/dump/lines"
+	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -81,7 +82,7 @@ func (s *scroll) endList(p document.Part) {
 	}
 	s.list, s.foreignItems = census{}, 0
 
-	if list.doubtful || s.command.Narrowed() || textAt(p.Value, "metadata", "continue") != "" {
+	if list.doubtful || s.command.Narrowed() || nested.Text(p.Value, "metadata", "continue") != "" {
 		return
 	}
 	kind := listedKind(p.Value)
@@ -93,17 +94,17 @@ func (s *scroll) endList(p document.Part) {
 
 // listedKind is the kind of the items of a typed list, such as PodList.
 func listedKind(list tree) kubectl.Kind {
-	name, typed := strings.CutSuffix(textAt(list, "kind"), "List")
+	name, typed := strings.CutSuffix(nested.Text(list, "kind"), "List")
 	if !typed || name == "" {
 		return kubectl.Kind{}
 	}
 	kind, _ := kubectl.KnownKind(name)
-	return kubectl.Kind{APIVersion: cmp.Or(textAt(list, "apiVersion"), kind.APIVersion), Name: name, ClusterScoped: kind.ClusterScoped}
+	return kubectl.Kind{APIVersion: cmp.Or(nested.Text(list, "apiVersion"), kind.APIVersion), Name: name, ClusterScoped: kind.ClusterScoped}
 }
 
 // listedNamespace is the namespace of an empty list, where its link or its path gives it.
 func (s *scroll) listedNamespace(list tree) string {
-	for _, path := range []string{textAt(list, "metadata", "selfLink"), s.at.name} {
+	for _, path := range []string{nested.Text(list, "metadata", "selfLink"), s.at.name} {
 		if _, rest, found := strings.Cut(path, "/namespaces/"); found {
 			if namespace, _, inside := strings.Cut(rest, "/"); inside {
 				return namespace
@@ -133,7 +134,7 @@ func (s *scroll) value(p document.Part, counted *census) bool {
 
 func (s *scroll) watchEvent(line int, event tree) bool {
 	obj, _ := event["object"].(tree)
-	change := strings.ToUpper(textAt(event, "type"))
+	change := strings.ToUpper(nested.Text(event, "type"))
 	switch {
 	case change == "" || has(event, "metadata") || !has(obj, "kind") && !has(obj, "metadata"):
 		return false
@@ -141,11 +142,11 @@ func (s *scroll) watchEvent(line int, event tree) bool {
 		s.store.gaps.unreadable(s.at.name, line, "a watch event whose type is not ADDED, MODIFIED or DELETED")
 	case change == "BOOKMARK":
 	case change == "ERROR":
-		s.store.gaps.add(observation.HistoryLost, s.at.name, line, "the watch failed: "+textAt(obj, "message"))
+		s.store.gaps.add(observation.HistoryLost, s.at.name, line, "the watch failed: "+nested.Text(obj, "message"))
 	case !s.identify(obj, nil) || !has(obj, "metadata", "name"):
 		s.store.gaps.unreadable(s.at.name, line, "a watch event whose object has no kind or no name")
-	case !timeAt(event, "time").IsZero():
-		s.store.addWatched(s, timeAt(event, "time"), obj, change == "DELETED")
+	case !nested.Time(event, "time").IsZero():
+		s.store.addWatched(s, nested.Time(event, "time"), obj, change == "DELETED")
 	case change == "DELETED":
 		s.store.removeObject(s, obj)
 	default:
@@ -163,7 +164,7 @@ func (s *scroll) inlineList(p document.Part) bool {
 	}
 	outer, outerForeign := s.list, s.foreignItems
 	s.list, s.foreignItems = census{doubtful: p.Damage != nil}, 0
-	for _, item := range listAt(items) {
+	for _, item := range nested.List(items) {
 		fields, _ := item.(tree)
 		s.item(document.Part{Role: document.Item, Line: p.Line, Value: fields, Head: p.Value})
 	}
@@ -175,15 +176,15 @@ func (s *scroll) inlineList(p document.Part) bool {
 // aside takes the documents of a dump that are not objects.
 func (s *scroll) aside(p document.Part) bool {
 	doc := p.Value
-	version := cmp.Or(textAt(doc, "serverVersion", "gitVersion"), textAt(doc, "info", "gitVersion"), textAt(doc, "gitVersion"))
+	version := cmp.Or(nested.Text(doc, "serverVersion", "gitVersion"), nested.Text(doc, "info", "gitVersion"), nested.Text(doc, "gitVersion"))
 	switch {
 	case version != "" || has(doc, "clientVersion"):
 		s.store.serverVersion = cmp.Or(version, s.store.serverVersion)
-	case len(doc) == 1 && p.Role == document.Whole && !timeAt(doc, "time").IsZero():
-		s.store.saw(timeAt(doc, "time")) // when the dump was taken
-	case textAt(doc, "kind") == "Status" && textAt(doc, "status") == "Failure":
-		s.refusal(p.Line, textAt(doc, "message"))
-	case strings.HasPrefix(textAt(doc, "apiVersion"), "audit.k8s.io/"):
+	case len(doc) == 1 && p.Role == document.Whole && !nested.Time(doc, "time").IsZero():
+		s.store.saw(nested.Time(doc, "time")) // when the dump was taken
+	case nested.Text(doc, "kind") == "Status" && nested.Text(doc, "status") == "Failure":
+		s.refusal(p.Line, nested.Text(doc, "message"))
+	case strings.HasPrefix(nested.Text(doc, "apiVersion"), "audit.k8s.io/"):
 		if s.understood == 0 {
 			s.store.gaps.skipped(s.at.name, 0, "audit logs are not read")
 		}
@@ -204,8 +205,8 @@ func (s *scroll) refusal(line int, message string) {
 
 // identify gives an object its kind and API version, where they can be inferred.
 func (s *scroll) identify(obj, list tree) bool {
-	kind := kubectl.Kind{Name: textAt(obj, "kind")}
-	if kind.Name != "" && textAt(obj, "apiVersion") != "" {
+	kind := kubectl.Kind{Name: nested.Text(obj, "kind")}
+	if kind.Name != "" && nested.Text(obj, "apiVersion") != "" {
 		return true
 	}
 	asked, _ := s.command.Target()
@@ -213,7 +214,7 @@ func (s *scroll) identify(obj, list tree) bool {
 		kind.APIVersion = kubectl.KindOf(kind.Name).APIVersion
 	}
 	kind = cmp.Or(kind, listedKind(list), asked, kindByShape(obj), kindByPath(s.at))
-	obj["kind"], obj["apiVersion"] = kind.Name, cmp.Or(textAt(obj, "apiVersion"), kind.APIVersion)
+	obj["kind"], obj["apiVersion"] = kind.Name, cmp.Or(nested.Text(obj, "apiVersion"), kind.APIVersion)
 	return kind.Name != ""
 }
 
@@ -221,7 +222,7 @@ func (s *scroll) object(p document.Part, obj tree, counted *census) {
 	whole := has(obj, "kind") && has(obj, "apiVersion")
 	identified := s.identify(obj, p.Head)
 	if identified && has(obj, "metadata", "name") {
-		s.subject = refOf(obj)
+		s.subject = nested.Ref(obj)
 	}
 	switch {
 	case !identified && s.damagedLine == 0 && p.Role == document.Whole && s.continuesSubject(obj):
@@ -235,7 +236,7 @@ func (s *scroll) object(p document.Part, obj tree, counted *census) {
 			s.store.gaps.unreadable(s.at.name, p.Line, "an object with no kind, and none could be inferred; add its kind and apiVersion")
 		}
 	case has(obj, "metadata", "name") && !neverApplied(obj):
-		counted.add(refOf(obj))
+		counted.add(nested.Ref(obj))
 		s.store.addObject(s, obj, p.Damage != nil)
 	case s.damagedLine > 0 && !whole && !has(obj, "metadata", "name"):
 		// This is the remainder of a damaged object, which has its gap.
@@ -249,7 +250,7 @@ func (s *scroll) object(p document.Part, obj tree, counted *census) {
 // with other views of the same.
 func (s *scroll) fragment(obj tree, whole bool) {
 	meta := branch(obj, "metadata")
-	if kind, name := s.command.Target(); !has(meta, "name") && name != "" && strings.EqualFold(kind.Name, textAt(obj, "kind")) {
+	if kind, name := s.command.Target(); !has(meta, "name") && name != "" && strings.EqualFold(kind.Name, nested.Text(obj, "kind")) {
 		meta["name"] = name
 	}
 	if namespace := s.command.Flag("namespace"); !has(meta, "namespace") && namespace != "" {

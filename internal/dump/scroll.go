@@ -8,6 +8,7 @@ import (
 	"github.com/rootspan/rootspan/internal/dump/document"
 	"github.com/rootspan/rootspan/internal/dump/kubectl"
 	"github.com/rootspan/rootspan/internal/dump/lines"
+	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/recording"
 )
@@ -204,14 +205,14 @@ func (s *scroll) view(line lines.Line) bool {
 
 // takeView reports whether the view could be used: one of no known kind must tell how its object is doing.
 func (s *scroll) takeView(v kubectl.View) bool {
-	if textAt(v.Object, "kind") == "" && !s.continuesSubject(v.Object) {
-		if len(v.Events) == 0 && len(listAt(v.Object, "status", "conditions")) == 0 {
+	if nested.Text(v.Object, "kind") == "" && !s.continuesSubject(v.Object) {
+		if len(v.Events) == 0 && len(nested.List(v.Object, "status", "conditions")) == 0 {
 			return false
 		}
 		v.Object["kind"] = anyKind
 	}
 	s.understood++
-	s.subject = refOf(v.Object)
+	s.subject = nested.Ref(v.Object)
 	s.store.addView(s, v)
 	return true
 }
@@ -237,7 +238,7 @@ func (s *scroll) quotedEvent(line lines.Line) bool {
 
 // continuesSubject takes a piece with no kind and no name for more of the object shown last.
 func (s *scroll) continuesSubject(piece tree) bool {
-	if s.subject.Name == "" || textAt(piece, "metadata", "name") != "" {
+	if s.subject.Name == "" || nested.Text(piece, "metadata", "name") != "" {
 		return false
 	}
 	piece["apiVersion"], piece["kind"] = s.subject.APIVersion, s.subject.Kind

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/project"
 	"github.com/rootspan/rootspan/internal/redact"
@@ -119,7 +120,7 @@ func (s *store) timed(file *scroll, o observation.Observation) {
 // addWatched takes a watch event that has a time.
 func (s *store) addWatched(file *scroll, at time.Time, obj tree, deleted bool) {
 	s.count()
-	ref, version := refOf(obj), versionOf(obj)
+	ref, version := nested.Ref(obj), versionOf(obj)
 	id := identity(ref)
 	if version != 0 && version < s.watched[id] {
 		return
@@ -127,7 +128,7 @@ func (s *store) addWatched(file *scroll, at time.Time, obj tree, deleted bool) {
 	s.watched[id] = version
 	var observed []observation.Observation
 	if deleted {
-		observed = s.watching.Deleted(at, ref, textAt(obj, "metadata", "uid"))
+		observed = s.watching.Deleted(at, ref, nested.Text(obj, "metadata", "uid"))
 	} else {
 		observed = s.watching.Object(at, obj)
 	}
@@ -140,7 +141,7 @@ func (s *store) addWatched(file *scroll, at time.Time, obj tree, deleted bool) {
 // versions of it, as `kubectl get -w` prints them, they are a history too.
 func (s *store) addObject(file *scroll, obj tree, partial bool) {
 	s.count()
-	id, next := identity(refOf(obj)), entry{version: versionOf(obj), at: latestIn(obj), file: file}
+	id, next := identity(nested.Ref(obj)), entry{version: versionOf(obj), at: latestIn(obj), file: file}
 	s.saw(next.at)
 	before := s.objects[id]
 	if before != nil && (next.version != 0 && next.version < before.version || partial && !before.gone && !before.partial) {
@@ -150,7 +151,7 @@ func (s *store) addObject(file *scroll, obj tree, partial bool) {
 	if next.streamed && !before.streamed && !before.gone && before.state != nil {
 		s.timed(file, observation.Observation{Time: before.at, State: before.state})
 	}
-	if kind := textAt(obj, "kind"); (kind == "Pod" || kind == "Event") && refOf(obj).BuiltIn() {
+	if kind := nested.Text(obj, "kind"); (kind == "Pod" || kind == "Event") && nested.Ref(obj).BuiltIn() {
 		delete(branch(obj, "metadata"), "managedFields") // half of a pod's text, and never read
 	}
 	for _, o := range s.listing.Listed(time.Time{}, obj) {
@@ -181,12 +182,12 @@ func (s *store) addObject(file *scroll, obj tree, partial bool) {
 // removeObject takes a deletion that has no time.
 func (s *store) removeObject(file *scroll, obj tree) {
 	s.addObject(file, obj, false)
-	ref := refOf(obj)
+	ref := nested.Ref(obj)
 	gone := s.objects[identity(ref)]
 	if gone == nil || gone.version > versionOf(obj) {
 		return
 	}
-	for _, o := range s.listing.Deleted(gone.at, ref, textAt(obj, "metadata", "uid")) {
+	for _, o := range s.listing.Deleted(gone.at, ref, nested.Text(obj, "metadata", "uid")) {
 		s.timed(file, o)
 	}
 	gone.gone = true

@@ -1,41 +1,17 @@
 package dump
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/nested"
 )
 
 // tree is an unstructured object, or a part of one.
 type tree = map[string]any
 
-func child(node any, path ...string) any {
-	for _, key := range path {
-		parent, _ := node.(tree)
-		node = parent[key]
-	}
-	return node
-}
-
-func has(node any, path ...string) bool { return child(node, path...) != nil }
-
-func textAt(node any, path ...string) string {
-	switch value := child(node, path...).(type) {
-	case string:
-		return value
-	case int64, float64, bool:
-		return fmt.Sprint(value)
-	}
-	return ""
-}
-
-func listAt(node any, path ...string) []any {
-	list, _ := child(node, path...).([]any)
-	return list
-}
+func has(node any, path ...string) bool { return nested.Child(node, path...) != nil }
 
 // branch returns the map at a path, making it where there is none.
 func branch(node tree, path ...string) tree {
@@ -50,24 +26,9 @@ func branch(node tree, path ...string) tree {
 	return node
 }
 
-func timeAt(node any, path ...string) time.Time {
-	at, err := time.Parse(time.RFC3339, textAt(node, path...))
-	if err != nil || at.Unix() <= 0 {
-		return time.Time{}
-	}
-	return at.UTC()
-}
-
-func refOf(obj tree) observation.Ref {
-	return observation.Ref{
-		APIVersion: textAt(obj, "apiVersion"), Kind: textAt(obj, "kind"),
-		Namespace: textAt(obj, "metadata", "namespace"), Name: textAt(obj, "metadata", "name"),
-	}
-}
-
 // versionOf is the resourceVersion, or 0 where it cannot be compared.
 func versionOf(obj tree) uint64 {
-	version, _ := strconv.ParseUint(textAt(obj, "metadata", "resourceVersion"), 10, 64)
+	version, _ := strconv.ParseUint(nested.Text(obj, "metadata", "resourceVersion"), 10, 64)
 	return version
 }
 
@@ -93,18 +54,18 @@ func latestIn(obj tree) time.Time {
 	latest := latestUnder(obj["status"])
 	for key := range obj {
 		if pastKeys[key] {
-			latest = later(latest, timeAt(obj, key))
+			latest = later(latest, nested.Time(obj, key))
 		}
 	}
 	for _, path := range [][]string{{"metadata", "creationTimestamp"}, {"series", "lastObservedTime"}, {"spec", "renewTime"}} {
-		latest = later(latest, timeAt(obj, path...))
+		latest = later(latest, nested.Time(obj, path...))
 	}
-	for _, manager := range listAt(obj, "metadata", "managedFields") {
-		latest = later(latest, timeAt(manager, "time"))
+	for _, manager := range nested.List(obj, "metadata", "managedFields") {
+		latest = later(latest, nested.Time(manager, "time"))
 	}
 	// A deletion is stamped with the end of its grace period.
-	grace, _ := child(obj, "metadata", "deletionGracePeriodSeconds").(int64)
-	return later(latest, timeAt(obj, "metadata", "deletionTimestamp").Add(-time.Duration(max(grace, 0))*time.Second))
+	grace, _ := nested.Child(obj, "metadata", "deletionGracePeriodSeconds").(int64)
+	return later(latest, nested.Time(obj, "metadata", "deletionTimestamp").Add(-time.Duration(max(grace, 0))*time.Second))
 }
 
 func latestUnder(node any) time.Time {
@@ -113,7 +74,7 @@ func latestUnder(node any) time.Time {
 	case tree:
 		for key, value := range node {
 			if pastKeys[key] {
-				latest = later(latest, timeAt(value))
+				latest = later(latest, nested.Time(value))
 			} else {
 				latest = later(latest, latestUnder(value))
 			}

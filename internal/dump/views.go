@@ -12,6 +12,7 @@ import (
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/rootspan/rootspan/internal/dump/kubectl"
+	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -34,7 +35,7 @@ func (s *store) addView(file *scroll, v kubectl.View) {
 		s.gaps.unreadable(file.at.name, 0, err.Error())
 		return
 	}
-	s.views.all = append(s.views.all, heldView{ref: refOf(v.Object), rank: v.Rank, data: data, file: file})
+	s.views.all = append(s.views.all, heldView{ref: nested.Ref(v.Object), rank: v.Rank, data: data, file: file})
 	s.count()
 	s.saw(latestIn(v.Object))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -71,7 +72,7 @@ func (p *Projector) redactArguments(name string, items []any) []any {
 	}
 	words := make([]string, len(items))
 	for i, item := range items {
-		words[i] = textAt(item)
+		words[i] = nested.Text(item)
 	}
 	for i, word := range p.redactor.Args(words) {
 		if _, isText := items[i].(string); isText {
@@ -83,7 +84,7 @@ func (p *Projector) redactArguments(name string, items []any) []any {
 
 // fieldName is the name that says whether a value is secret: in a name and value pair, the pair's.
 func fieldName(parent tree, key string) string {
-	if name := textAt(parent, "name"); key == "value" && name != "" {
+	if name := nested.Text(parent, "name"); key == "value" && name != "" {
 		return name
 	}
 	return key
@@ -95,26 +96,26 @@ func slimBuiltIn(kind string, rest tree) tree {
 		return tree{"type": rest["type"], "keys": keysOf(rest, "data", "stringData")}
 	case "ConfigMap":
 		// The Corefile says which domain the cluster's names are under.
-		return tree{"keys": keysOf(rest, "data", "binaryData"), "corefile": child(rest, "data", "Corefile")}
+		return tree{"keys": keysOf(rest, "data", "binaryData"), "corefile": nested.Child(rest, "data", "Corefile")}
 	case "EndpointSlice", "Endpoints":
 		return countEndpoints(rest)
 	case "ControllerRevision":
 		return tree{"revision": rest["revision"]}
 	case "CustomResourceDefinition":
-		return tree{"spec": without(mapAt(rest, "spec"), "versions", "validation"), "printsStatus": printsStatus(rest)}
+		return tree{"spec": without(nested.Map(rest, "spec"), "versions", "validation"), "printsStatus": printsStatus(rest)}
 	case "Lease":
-		spec := without(mapAt(rest, "spec"), "renewTime")
-		if renewed := timeAt(rest["spec"], "renewTime"); !renewed.IsZero() {
+		spec := without(nested.Map(rest, "spec"), "renewTime")
+		if renewed := nested.Time(rest["spec"], "renewTime"); !renewed.IsZero() {
 			spec["renewTime"] = renewed.Truncate(time.Minute).Format(time.RFC3339)
 		}
 		return tree{"spec": spec}
 	case "Role", "ClusterRole", "FlowSchema", "PriorityLevelConfiguration", "CertificateSigningRequest":
 		return nil
 	}
-	if spec := mapAt(rest, "spec"); spec != nil {
+	if spec := nested.Map(rest, "spec"); spec != nil {
 		rest["spec"] = without(spec, "template", "jobTemplate", "volumeClaimTemplates")
 	}
-	if status := mapAt(rest, "status"); status != nil {
+	if status := nested.Map(rest, "status"); status != nil {
 		rest["status"] = without(status, "conditions", "images", "daemonEndpoints", "runtimeHandlers", "features", "volumesInUse", "volumesAttached")
 	}
 	return rest
@@ -122,9 +123,9 @@ func slimBuiltIn(kind string, rest tree) tree {
 
 // printsStatus reports whether a CRD's table has a column for readiness, which only a controller can fill.
 func printsStatus(crd tree) bool {
-	for _, version := range listAt(crd, "spec", "versions") {
-		for _, column := range listAt(version, "additionalPrinterColumns") {
-			if path := textAt(column, "jsonPath"); strings.HasPrefix(path, ".status.") && (strings.Contains(path, "Ready") || strings.HasSuffix(path, ".phase")) {
+	for _, version := range nested.List(crd, "spec", "versions") {
+		for _, column := range nested.List(version, "additionalPrinterColumns") {
+			if path := nested.Text(column, "jsonPath"); strings.HasPrefix(path, ".status.") && (strings.Contains(path, "Ready") || strings.HasSuffix(path, ".phase")) {
 				return true
 			}
 		}
@@ -135,7 +136,7 @@ func printsStatus(crd tree) bool {
 func keysOf(obj tree, fields ...string) []any {
 	keys := []any{}
 	for _, field := range fields {
-		for _, key := range sortedKeys(mapAt(obj, field)) {
+		for _, key := range sortedKeys(nested.Map(obj, field)) {
 			keys = append(keys, key)
 		}
 	}
@@ -144,16 +145,16 @@ func keysOf(obj tree, fields ...string) []any {
 
 func countEndpoints(obj tree) tree {
 	ready, unready := 0, 0
-	for _, endpoint := range listAt(obj, "endpoints") {
-		if child(endpoint, "conditions", "ready") == false {
+	for _, endpoint := range nested.List(obj, "endpoints") {
+		if nested.Child(endpoint, "conditions", "ready") == false {
 			unready++
 		} else {
 			ready++
 		}
 	}
-	for _, subset := range listAt(obj, "subsets") {
-		ready += len(listAt(subset, "addresses"))
-		unready += len(listAt(subset, "notReadyAddresses"))
+	for _, subset := range nested.List(obj, "subsets") {
+		ready += len(nested.List(subset, "addresses"))
+		unready += len(nested.List(subset, "notReadyAddresses"))
 	}
 	return tree{"ready": ready, "unready": unready}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	json "github.com/goccy/go-json"
 
+	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -44,7 +45,7 @@ func (p *Projector) change(state *observation.Object, written source, before, af
 }
 
 func shrank(d difference) bool {
-	return len(listAt(d.to)) < len(listAt(d.from))
+	return len(nested.List(d.to)) < len(nested.List(d.from))
 }
 
 // drift compares an object with what was last applied to it.
@@ -52,7 +53,7 @@ func (p *Projector) drift(o *observation.Object, obj tree) []observation.FieldCh
 	if o.Generation < minDriftGeneration || o.Kind == "Secret" {
 		return nil
 	}
-	applied := mapAt(parse([]byte(textAt(obj, "metadata", "annotations", lastAppliedKey))))
+	applied := nested.Map(parse([]byte(nested.Text(obj, "metadata", "annotations", lastAppliedKey))))
 	if applied == nil {
 		return nil
 	}
@@ -67,7 +68,7 @@ func (p *Projector) drift(o *observation.Object, obj tree) []observation.FieldCh
 			return
 		}
 		field := p.fieldChange(d, &hidden)
-		owner := ownerOf(listAt(obj, "metadata", "managedFields"), d.at)
+		owner := ownerOf(nested.List(obj, "metadata", "managedFields"), d.at)
 		field.Writer, field.Subresource = owner.Name, owner.Subresource
 		found = append(found, field)
 	})
@@ -96,7 +97,7 @@ func (p *Projector) show(name string, value any, hidden *hiddenValues) string {
 		return ""
 	}
 	raw := encode(value)
-	if strings.HasPrefix(textAt(value), hashedSecret) {
+	if strings.HasPrefix(nested.Text(value), hashedSecret) {
 		return fmt.Sprintf("(hidden value %d)", hidden.number(raw))
 	}
 	shown := string(encode(p.prune(name, value, limits{depth: 32, items: 1024, text: maxComparedText})))

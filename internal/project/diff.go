@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rootspan/rootspan/internal/nested"
 )
 
 // step is one level of a path: a field, or an item of a list.
@@ -115,7 +117,7 @@ func diffLists(at path, from, to []any, visit func(difference)) {
 			return
 		}
 	}
-	if len(from) != len(to) || mapAt(to[0]) == nil {
+	if len(from) != len(to) || nested.Map(to[0]) == nil {
 		visit(difference{at: at, from: from, to: to})
 		return
 	}
@@ -126,16 +128,16 @@ func diffLists(at path, from, to []any, visit func(difference)) {
 
 func diffKeyed(at path, key string, from, to []any, before, after map[string]int, visit func(difference)) {
 	for i, item := range to {
-		here := at.with(step{index: i, item: item, label: key + "=" + textAt(item, key)})
-		if old, kept := before[textAt(item, key)]; kept {
+		here := at.with(step{index: i, item: item, label: key + "=" + nested.Text(item, key)})
+		if old, kept := before[nested.Text(item, key)]; kept {
 			diff(here, from[old], item, visit)
 		} else {
 			visit(difference{at: here, to: item})
 		}
 	}
 	for i, item := range from {
-		if _, kept := after[textAt(item, key)]; !kept {
-			visit(difference{at: at.with(step{index: i, item: item, label: key + "=" + textAt(item, key)}), from: item})
+		if _, kept := after[nested.Text(item, key)]; !kept {
+			visit(difference{at: at.with(step{index: i, item: item, label: key + "=" + nested.Text(item, key)}), from: item})
 		}
 	}
 }
@@ -143,7 +145,7 @@ func diffKeyed(at path, key string, from, to []any, before, after map[string]int
 func indexBy(items []any, key string) (positions map[string]int, unique bool) {
 	positions = make(map[string]int, len(items))
 	for i, item := range items {
-		positions[textAt(item, key)] = i
+		positions[nested.Text(item, key)] = i
 	}
 	_, unnamed := positions[""]
 	return positions, !unnamed && len(positions) == len(items)

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -30,10 +31,10 @@ func (p *Projector) unstructuredEvent(at time.Time, obj tree) []observation.Obse
 	}
 	event := decode[corev1.Event](core)
 	// The typed field takes only times with exactly six decimals.
-	event.EventTime.Time = timeAt(obj, "eventTime")
-	if series := mapAt(obj, "series"); series != nil {
-		event.Series = &corev1.EventSeries{Count: int32(numberAt(series, "count"))}
-		event.Series.LastObservedTime.Time = timeAt(series, "lastObservedTime")
+	event.EventTime.Time = nested.Time(obj, "eventTime")
+	if series := nested.Map(obj, "series"); series != nil {
+		event.Series = &corev1.EventSeries{Count: int32(nested.Number(series, "count"))}
+		event.Series.LastObservedTime.Time = nested.Time(series, "lastObservedTime")
 	}
 	return p.Event(at, event)
 }

@@ -1,11 +1,13 @@
 package project
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -17,29 +19,29 @@ const (
 )
 
 func (p *Projector) object(ref observation.Ref, obj tree) *observation.Object {
-	meta := mapAt(obj, "metadata")
+	meta := nested.Map(obj, "metadata")
 	o := &observation.Object{
 		Ref:          ref,
-		UID:          textAt(meta, "uid"),
-		GenerateName: textAt(meta, "generateName"),
-		Generation:   numberAt(meta, "generation"),
-		Created:      timeAt(meta, "creationTimestamp"),
-		Deleting:     timeAt(meta, "deletionTimestamp"),
-		Labels:       p.share(textMap(mapAt(meta, "labels"))),
-		Annotations:  p.annotations(textMap(mapAt(meta, "annotations"))),
-		Managers:     managers(listAt(meta, "managedFields")),
+		UID:          nested.Text(meta, "uid"),
+		GenerateName: nested.Text(meta, "generateName"),
+		Generation:   nested.Number(meta, "generation"),
+		Created:      nested.Time(meta, "creationTimestamp"),
+		Deleting:     nested.Time(meta, "deletionTimestamp"),
+		Labels:       p.share(textMap(nested.Map(meta, "labels"))),
+		Annotations:  p.annotations(textMap(nested.Map(meta, "annotations"))),
+		Managers:     managers(nested.List(meta, "managedFields")),
 		Conditions:   p.conditions(obj),
 		Body:         p.body(ref, obj),
 	}
-	for _, finalizer := range listAt(meta, "finalizers") {
-		o.Finalizers = append(o.Finalizers, textAt(finalizer))
+	for _, finalizer := range nested.List(meta, "finalizers") {
+		o.Finalizers = append(o.Finalizers, nested.Text(finalizer))
 	}
-	for _, owner := range listAt(meta, "ownerReferences") {
-		o.Owners = withOwner(o.Owners, child(owner, "controller") == true, observation.Ref{
-			APIVersion: textAt(owner, "apiVersion"), Kind: textAt(owner, "kind"), Namespace: ref.Namespace, Name: textAt(owner, "name"),
+	for _, owner := range nested.List(meta, "ownerReferences") {
+		o.Owners = withOwner(o.Owners, nested.Child(owner, "controller") == true, observation.Ref{
+			APIVersion: nested.Text(owner, "apiVersion"), Kind: nested.Text(owner, "kind"), Namespace: ref.Namespace, Name: nested.Text(owner, "name"),
 		})
 	}
-	if template := mapAt(obj, templatePath(ref)...); template != nil && templatePath(ref) != nil {
+	if template := nested.Map(obj, templatePath(ref)...); template != nil && templatePath(ref) != nil {
 		typed := decode[corev1.PodTemplateSpec](template)
 		o.Template = &observation.Template{Labels: p.share(typed.Labels), Spec: p.podSpec(&typed.Spec)}
 	}
@@ -75,7 +77,7 @@ func textMap(node tree) map[string]string {
 	}
 	texts := make(map[string]string, len(node))
 	for key := range node {
-		texts[key] = textAt(node, key)
+		texts[key] = nested.Text(node, key)
 	}
 	return texts
 }
@@ -108,31 +110,31 @@ func managers(entries []any) []observation.Manager {
 	var found []observation.Manager
 	for _, entry := range entries {
 		found = append(found, observation.Manager{
-			Name: textAt(entry, "manager"), Subresource: textAt(entry, "subresource"), Time: timeAt(entry, "time"),
+			Name: nested.Text(entry, "manager"), Subresource: nested.Text(entry, "subresource"), Time: nested.Time(entry, "time"),
 		})
 	}
 	return found
 }
 
 func (p *Projector) conditions(obj tree) []observation.Condition {
-	entries := listAt(obj, "status", "conditions")
+	entries := nested.List(obj, "status", "conditions")
 	// autoscaling/v1 has no field for them.
-	if text := textAt(obj, "metadata", "annotations", "autoscaling.alpha.kubernetes.io/conditions"); entries == nil && text != "" {
+	if text := nested.Text(obj, "metadata", "annotations", "autoscaling.alpha.kubernetes.io/conditions"); entries == nil && text != "" {
 		if json.Unmarshal([]byte(text), &entries) != nil {
 			return nil
 		}
 	}
 	var found []observation.Condition
 	for _, entry := range entries[max(0, len(entries)-maxConditions):] {
-		if textAt(entry, "type") == "" {
+		if nested.Text(entry, "type") == "" {
 			continue
 		}
 		found = append(found, observation.Condition{
-			Type:    textAt(entry, "type"),
-			Status:  conditionStatus(textAt(entry, "status")),
-			Reason:  p.message(textAt(entry, "reason")),
-			Message: p.message(textAt(entry, "message")),
-			Since:   timeAt(entry, "lastTransitionTime", "lastUpdateTime"),
+			Type:    nested.Text(entry, "type"),
+			Status:  conditionStatus(nested.Text(entry, "status")),
+			Reason:  p.message(nested.Text(entry, "reason")),
+			Message: p.message(nested.Text(entry, "message")),
+			Since:   cmp.Or(nested.Time(entry, "lastTransitionTime"), nested.Time(entry, "lastUpdateTime")),
 		})
 	}
 	return found

@@ -14,6 +14,7 @@ import (
 	json "github.com/goccy/go-json"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/redact"
 )
@@ -80,7 +81,7 @@ func (p *Projector) Deleted(at time.Time, ref observation.Ref, uid string) []obs
 }
 
 func (p *Projector) unstructured(at time.Time, obj map[string]any, listed bool) []observation.Observation {
-	ref := refOf(obj)
+	ref := nested.Ref(obj)
 	switch {
 	case isEvent(ref):
 		return p.unstructuredEvent(at, obj)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -45,23 +46,23 @@ func sourceOf(ref observation.Ref, obj tree) source {
 			return source{}
 		case "Service", "Ingress": // two controllers can claim one address
 		case "Secret":
-			fields["data"], fields["stringData"] = hashValues(mapAt(obj, "data")), hashValues(mapAt(obj, "stringData"))
+			fields["data"], fields["stringData"] = hashValues(nested.Map(obj, "data")), hashValues(nested.Map(obj, "stringData"))
 		default:
 			delete(fields, "status")
 		}
 	}
-	meta := mapAt(obj, "metadata")
+	meta := nested.Map(obj, "metadata")
 	fields["metadata"] = tree{
-		"labels": meta["labels"], "annotations": without(mapAt(meta, "annotations"), bookkeeping...),
+		"labels": meta["labels"], "annotations": without(nested.Map(meta, "annotations"), bookkeeping...),
 		"finalizers": meta["finalizers"], "ownerReferences": meta["ownerReferences"],
 	}
-	return source{fields: fields, managed: listAt(meta, "managedFields")}
+	return source{fields: fields, managed: nested.List(meta, "managedFields")}
 }
 
 func hashValues(data tree) tree {
 	hashed := tree{}
 	for key := range data {
-		hashed[key] = fmt.Sprintf("%s%x", hashedSecret, xxhash.Sum64String(textAt(data, key)))
+		hashed[key] = fmt.Sprintf("%s%x", hashedSecret, xxhash.Sum64String(nested.Text(data, key)))
 	}
 	return hashed
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -13,7 +14,7 @@ import (
 func ownerOf(entries []any, at path) observation.Manager {
 	var latest observation.Manager
 	for i, manager := range managers(entries) {
-		if owns(mapAt(entries[i], "fieldsV1"), at) && (latest.Name == "" || !manager.Time.Before(latest.Time)) {
+		if owns(nested.Map(entries[i], "fieldsV1"), at) && (latest.Name == "" || !manager.Time.Before(latest.Time)) {
 			latest = manager
 		}
 	}
@@ -27,7 +28,7 @@ func owns(fields tree, at path) bool {
 	if len(at) == 0 {
 		return true
 	}
-	inner := mapAt(fields, "f:"+at[0].field)
+	inner := nested.Map(fields, "f:"+at[0].field)
 	if at[0].item != nil {
 		inner = ownedItem(fields, at[0].item)
 	}
@@ -39,8 +40,8 @@ func owns(fields tree, at path) bool {
 func ownedItem(fields tree, item any) tree {
 	for _, key := range sortedKeys(fields) {
 		selector, keyed := strings.CutPrefix(key, "k:")
-		if keyed && hasFields(item, mapAt(parse([]byte(selector)))) {
-			return mapAt(fields, key)
+		if keyed && hasFields(item, nested.Map(parse([]byte(selector)))) {
+			return nested.Map(fields, key)
 		}
 	}
 	return nil
@@ -48,7 +49,7 @@ func ownedItem(fields tree, item any) tree {
 
 func hasFields(item any, fields tree) bool {
 	for name, value := range fields {
-		if !reflect.DeepEqual(child(item, name), value) {
+		if !reflect.DeepEqual(nested.Child(item, name), value) {
 			return false
 		}
 	}
