@@ -69,7 +69,7 @@ func Resolve(w *world.World, known *rules.Set, findings []*finding) []Incident {
 		}
 	}
 	g.groupShared()
-	g.groupStorms()
+	g.groupCrashes()
 	return g.incidents()
 }
 

@@ -5,14 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/rootspan/rootspan/internal/detect"
-	"github.com/rootspan/rootspan/internal/detect/churn"
-	"github.com/rootspan/rootspan/internal/detect/clientwait"
-	"github.com/rootspan/rootspan/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/logread"
 	"github.com/rootspan/rootspan/internal/observation"
@@ -20,83 +16,9 @@ import (
 	"github.com/rootspan/rootspan/internal/world"
 )
 
-// echoWithin is how soon a controller passes a change on to what it renders from it.
-const echoWithin = 5 * time.Second
-
-func isLoop(f *finding) bool { return f.Class == diagnosis.ReconcileLoop }
-
 // passesOn reports whether a finding may be no more than a report of another.
 func passesOn(f, cause *finding) bool {
 	return f.Subject != cause.Subject && (f.Derived || f.Cause.Base() == cause.Cause.Base())
-}
-
-// ownLoop blames a loop on the object, or on its owner, for what never gets to settle.
-func ownLoop(g *graph, f *finding) ([]*finding, string) {
-	if f.Subject == nil || !f.Waiting && !f.IsVague() && !isLoop(f) && f.Stage != detect.Pulling && !is(f, diagnosis.ReadinessProbe) {
-		return nil, ""
-	}
-	var loops []*finding
-	related := append(g.Owners(f.Subject), f.Subject)
-	if f.Subject.GenerateName != "" {
-		related = append(related, g.Find(f.Subject.Series()))
-	}
-	for _, e := range related {
-		loops = append(loops, where(g.bySubject[e], func(other *finding) bool {
-			return isLoop(other) && !other.Derived && other.Severity != diagnosis.Info && (!isLoop(f) || byStrength(other, f) < 0)
-		})...)
-	}
-	return loops, "being rewritten all the time"
-}
-
-// rolledBack blames a release that upgrades and rolls back for whatever each try leaves in its objects.
-func rolledBack(g *graph, f *finding) ([]*finding, string) {
-	looping := g.once(churn.RollbackLoop, func() []*finding {
-		return where(g.byKind["HelmRelease"], func(release *finding) bool { return release.Cause == churn.RollbackLoop })
-	})
-	return where(looping, func(release *finding) bool {
-		return f.Subject != nil && (f.Subject == release.Subject || writer.Manages(release.Subject, f.Subject))
-	}), releaseTries
-}
-
-const releaseTries = "each try of the upgrade"
-
-// echo blames a fight for a loop that only renders each of its writes.
-func echo(g *graph, f *finding) ([]*finding, string) {
-	if !isLoop(f) || f.Subject == nil || is(f, diagnosis.FieldFight) && f.Confidence == diagnosis.High {
-		return nil, ""
-	}
-	fights := g.once(diagnosis.FieldFight, func() []*finding {
-		return where(g.findings, func(fight *finding) bool {
-			return fight.Fight != nil && is(fight, diagnosis.FieldFight) && fight.Subject != nil
-		})
-	})
-	return where(fights, func(fight *finding) bool {
-		return fight.Subject != f.Subject && (follows(f, fight) || keepsPace(f, fight))
-	}), "the controller that renders each write"
-}
-
-// follows is true where one of the fight's controllers makes every write, once for each of the fight's.
-func follows(f, fight *finding) bool {
-	const enough = 3
-	recent := f.Timeline[max(0, len(f.Timeline)-enough):]
-	if len(recent) < enough || len(fight.Timeline) < enough || !slices.ContainsFunc(fight.Fight.Sides, func(s diagnosis.Side) bool { return s.Writer == recent[0].Actor }) {
-		return false
-	}
-	pace, fightPace := recent[enough-1].Time.Sub(recent[0].Time), fight.Timeline[len(fight.Timeline)-1].Time.Sub(fight.Timeline[len(fight.Timeline)-enough].Time)
-	return (pace-fightPace).Abs() <= fightPace/4 && !slices.ContainsFunc(recent, func(write diagnosis.Moment) bool {
-		return write.Actor != recent[0].Actor || !slices.ContainsFunc(fight.Timeline, func(m diagnosis.Moment) bool {
-			return !write.Time.Before(m.Time) && write.Time.Sub(m.Time) < echoWithin
-		})
-	})
-}
-
-// keepsPace compares two snapshots: one writer, and generations that have climbed together.
-func keepsPace(f, fight *finding) bool {
-	a, b := f.Subject, fight.Subject
-	sharesWriter := len(a.Managers) == 0 || slices.ContainsFunc(a.Managers, func(m observation.Manager) bool {
-		return slices.ContainsFunc(fight.Fight.Sides, func(s diagnosis.Side) bool { return s.Writer == m.Name })
-	})
-	return f.Fight == nil && len(f.Timeline) == 0 && sharesWriter && max(a.Generation-b.Generation, b.Generation-a.Generation) < b.Generation/20
 }
 
 // needed blames an object that the finding says it waits for.
@@ -256,36 +178,6 @@ func runs(f *finding, words []string) bool {
 	return len(words) > 0 && world.LooksLikeController(f.Subject) && 2*world.Likeness(f.Subject, words) >= len(words)
 }
 
-// deployed blames what a GitOps object deploys, where it only reports their health.
-func deployed(g *graph, f *finding) ([]*finding, string) {
-	if f.Subject == nil || !slices.Contains([]string{"Application", "Kustomization", "HelmRelease"}, f.Root.Kind) {
-		return nil, ""
-	}
-	return where(g.marked(writer.MarksLeftBy(f.Subject)), func(other *finding) bool {
-		return passesOn(f, other) && (isLoop(other) || f.Rule != churn.SelfHeal) &&
-			slices.ContainsFunc(append(g.Owners(other.Subject), other.Subject), func(e *world.Entry) bool { return writer.Manages(f.Subject, e) })
-	}), "what it deploys"
-}
-
-// marked returns the findings whose subject, or an owner of it, bears one of the marks.
-func (g *graph) marked(marks []string) (found []*finding) {
-	if g.byMark == nil {
-		g.byMark = map[string][]*finding{}
-		for _, f := range where(g.findings, func(f *finding) bool { return f.Subject != nil }) {
-			for _, e := range append(g.Owners(f.Subject), f.Subject) {
-				for _, mark := range writer.Marks(e) {
-					g.byMark[mark] = append(g.byMark[mark], f)
-				}
-			}
-		}
-	}
-	for _, mark := range marks {
-		found = append(found, g.byMark[mark]...)
-	}
-	slices.SortStableFunc(found, byStrength)
-	return slices.Compact(found)
-}
-
 var nameLike = regexp.MustCompile(`[a-z0-9][a-z0-9.-]*[a-z0-9]`)
 
 // named blames an object that the message names.
@@ -332,28 +224,4 @@ func namespaceContents(g *graph, f *finding) ([]*finding, string) {
 		return nil, ""
 	}
 	return where(g.inSpace[f.Root.Name], func(other *finding) bool { return other.Stage == detect.Terminating }), "an object in it"
-}
-
-// installer joins a client's failure to what it was waiting for: its release, its namespace, or failing that anything.
-func installer(g *graph, f *finding) ([]*finding, string) {
-	if f.Rule != clientwait.Rule {
-		return nil, ""
-	}
-	all := where(g.findings, func(other *finding) bool {
-		return other.Subject != nil && other.Severity != diagnosis.Info && passesOn(f, other)
-	})
-	for _, fits := range []func(*finding) bool{
-		func(other *finding) bool {
-			return f.Release != "" && (writer.Release(other.Subject) == f.Release || strings.HasPrefix(other.Root.Name, f.Release))
-		},
-		func(other *finding) bool { return f.Scope != "" && other.Root.Namespace == f.Scope },
-		func(other *finding) bool {
-			return f.Scope == "" && f.Release == "" && !other.Waiting && g.Get(f.Root.Kind, f.Root.Namespace, f.Root.Name) == nil
-		},
-	} {
-		if causes := where(all, fits); len(causes) > 0 {
-			return causes, "what it was waiting for"
-		}
-	}
-	return nil, ""
 }

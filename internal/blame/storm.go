@@ -18,26 +18,27 @@ const (
 	stormMajority = 0.8
 )
 
-// groupStorms keeps a fault of the whole cluster from arriving as thousands of diagnoses.
-func (g *graph) groupStorms() {
-	var unread []*finding
-	crowded := map[any][]*finding{}
-	for _, f := range g.roots() {
-		switch {
-		case f.Waiting || f.Subject == nil:
-		case f.Class == diagnosis.CrashLoop && f.Unread && f.Cause == diagnosis.Unknown && g.Watching():
-			unread = append(unread, f)
-		case f.Stage == detect.Scheduling && is(f, diagnosis.InsufficientResources):
-			crowded[f.Facts["resource"]] = append(crowded[f.Facts["resource"]], f)
-		}
+// capacityKey is equal for all that lack room for one resource, whatever nodes they ask for.
+func capacityKey(_ *graph, f *finding) string {
+	if resource := f.Facts["resource"]; resource != nil && !f.Waiting && f.Subject != nil && f.Stage == detect.Scheduling && is(f, diagnosis.InsufficientResources) {
+		return fmt.Sprint(resource)
 	}
-	for resource, group := range crowded {
-		if len(group) >= stormSize && resource != nil {
-			root := g.standIn(external(fmt.Sprintf("node capacity (%s)", resource)), group)
-			root.Headline, root.Why = count(group)+" cannot be scheduled", fmt.Sprintf("the nodes have no room (%s)", resource)
-			g.tie(group, root, "the nodes' room")
-		}
-	}
+	return ""
+}
+
+func capacityRoot(g *graph, findings []*finding) (diagnosis.Ref, string) {
+	return external("node capacity (" + capacityKey(g, findings[0]) + ")"), "the nodes' room"
+}
+
+func tellCapacity(root *finding, group []*finding) {
+	root.Headline, root.Why = count(group)+" cannot be scheduled", fmt.Sprintf("the nodes have no room (%s)", root.Facts["resource"])
+}
+
+// groupCrashes keeps crashes all over the cluster from arriving as thousands of diagnoses.
+func (g *graph) groupCrashes() {
+	unread := where(g.roots(), func(f *finding) bool {
+		return !f.Waiting && f.Subject != nil && f.Class == diagnosis.CrashLoop && f.Unread && f.Cause == diagnosis.Unknown && g.Watching()
+	})
 	for len(unread) >= stormSize {
 		onset := unread[len(unread)/2].Since
 		near := func(f *finding) bool { return f.Since.Sub(onset).Abs() <= stormOnset }
@@ -46,11 +47,6 @@ func (g *graph) groupStorms() {
 		}
 		unread = where(unread, func(f *finding) bool { return !near(f) })
 	}
-}
-
-// crowd is true of a group that is left to groupStorms.
-func crowd(group []*finding) bool {
-	return len(group) >= stormSize && group[0].Stage == detect.Scheduling && is(group[0], diagnosis.InsufficientResources) && !group[0].Waiting
 }
 
 // groupUnread handles the crashes that the budget for log requests has not reached.

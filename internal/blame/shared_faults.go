@@ -1,0 +1,63 @@
+package blame
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/detect"
+	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/world"
+)
+
+// missingAPIKey is equal for objects of any kind that need the same kind, which one CRD would give them.
+func missingAPIKey(_ *graph, f *finding) string {
+	if !is(f, diagnosis.APIMissing) || f.Subject == nil || captured(f, "api") == "" {
+		return ""
+	}
+	return fmt.Sprint(f.Why, f.Waiting)
+}
+
+// workloadsKey is equal for workloads that one change would mend: they lack the same image, room or toleration, or run one image into one error.
+func workloadsKey(_ *graph, f *finding) string {
+	if f.Pod() == nil || f.Alone || f.Confidence != diagnosis.High {
+		return ""
+	}
+	image, _ := f.Facts["image"].(string)
+	switch {
+	case f.Stage == detect.Pulling && image != "":
+		return fmt.Sprint(f.Cause, image, f.Waiting)
+	case f.Stage == detect.Scheduling && is(f, diagnosis.InsufficientResources):
+		return fmt.Sprint(f.Cause, f.Facts["resource"], f.Waiting, f.Pod().Pod.Spec.NodeSelector, f.Pod().Pod.Spec.NodeAffinity)
+	case f.Stage == detect.Scheduling && (strings.HasPrefix(f.Why, "it does not tolerate") || strings.HasPrefix(f.Why, "no node has")):
+		return fmt.Sprint(f.Why, f.Waiting)
+	case f.Class == diagnosis.CrashLoop && f.Match != nil && image != "" && !f.IsCall() && !is(f, diagnosis.OutOfMemory, diagnosis.DiskFull):
+		return fmt.Sprint(f.Root.Namespace, image, f.Why, f.Waiting)
+	}
+	return ""
+}
+
+var figures = regexp.MustCompile(`\d+`)
+
+// siblingKey is equal for objects of one kind that fail in the same words, and for workloads that lack one object.
+func siblingKey(_ *graph, f *finding) string {
+	switch {
+	case f.Subject == nil:
+		return ""
+	case is(f, diagnosis.MissingReference) && len(f.Needs) > 0:
+		return fmt.Sprint(f.Needs[len(f.Needs)-1], f.Why)
+	case f.Subject.Pod != nil && f.Subject.Parent() != nil:
+		return fmt.Sprint(f.Subject.Parent().Ref, f.Cause)
+	case world.IsWorkload(f.Root) || f.Subject.Pod != nil || f.Root.Kind == "Service" || isLoop(f) && f.Fight == nil && !is(f, diagnosis.ExternalUpdateLoop):
+		return ""
+	}
+	scope := f.Root.Namespace
+	if f.Match != nil && !is(f, diagnosis.MissingReference, diagnosis.InvalidSpec) && !f.Derived || is(f, diagnosis.Finalizer, diagnosis.NoController) {
+		scope = "" // one controller's trouble shows in every namespace
+	}
+	words := f.Why
+	if f.Match != nil && (f.Derived || is(f, diagnosis.InvalidSpec, diagnosis.AdmissionDenied)) {
+		words = f.Said
+	}
+	return fmt.Sprint(f.Root.Kind, scope, f.Cause, f.Waiting, figures.ReplaceAllString(strings.ReplaceAll(words, f.Root.Name, ""), ""))
+}
