@@ -72,7 +72,7 @@ func (l *liveFlags) refuse() (err error) {
 }
 
 // connect returns a watcher that has made no request, and the cluster's name.
-func (l *liveFlags) connect(redactor *redact.Redactor) (*watch.Watcher, string, error) {
+func (l *liveFlags) connect(redactor *redact.Redactor, set *rules.Set) (*watch.Watcher, string, error) {
 	// What client-go would log, the watcher says as a gap.
 	klog.SetLogger(klog.Logger{})
 	connection, err := watch.Connect(l.kubeconfig, &l.overrides)
@@ -81,6 +81,11 @@ func (l *liveFlags) connect(redactor *redact.Redactor) (*watch.Watcher, string, 
 	}
 	options := l.options
 	options.FallbackNamespace, options.NoLogs = cmp.Or(options.FallbackNamespace, connection.Namespace), !l.logs
+	// The controller's log is also read for objects that only a rule can tell are in trouble.
+	options.Health = func(o *observation.Object) health.Verdict {
+		verdict, _ := set.For(o.Ref).Health(o)
+		return verdict
+	}
 	l.contextNamespace = connection.Namespace
 	if l.allNamespaces {
 		options.Namespaces = nil
@@ -102,17 +107,8 @@ func (l *liveFlags) takeNamespace() (string, error) {
 	return given[0], nil
 }
 
-// teach has the controller's log read for objects that only a rule can tell are in trouble.
-func (l *liveFlags) teach(set *rules.Set) {
-	l.options.Health = func(o *observation.Object) health.Verdict {
-		verdict, _ := set.For(o.Ref).Health(o)
-		return verdict
-	}
-}
-
 func (s *source) judgeLive(ctx context.Context) (*engine.Engine, diagnosis.Report, error) {
-	s.live.teach(s.set)
-	watcher, cluster, err := s.live.connect(s.redactor)
+	watcher, cluster, err := s.live.connect(s.redactor, s.set)
 	if err != nil {
 		return nil, diagnosis.Report{}, err
 	}

@@ -55,7 +55,7 @@ func (s *source) serverConfig(cmd *cobra.Command) (mcpserver.Config, error) {
 		return mcpserver.Reading{Engine: judge, Report: report}, err
 	}
 	if config.Live {
-		_, _, err := s.live.connect(s.redactor)
+		_, _, err := s.live.connect(s.redactor, s.set)
 		return config, err
 	}
 	reading, err := config.Read(cmd.Context())

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/rbac"
 	"github.com/rootspan/rootspan/internal/render"
+	"github.com/rootspan/rootspan/internal/rules"
 )
 
 type rbacOptions struct {
@@ -51,7 +52,7 @@ func (o *rbacOptions) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	watcher, _, err := o.live.connect(redactor)
+	watcher, _, err := o.live.connect(redactor, rules.Builtin())
 	if err != nil {
 		return err
 	}

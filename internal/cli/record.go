@@ -63,8 +63,7 @@ func (o *recordOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	o.live.teach(set)
-	watcher, _, err := o.live.connect(redactor)
+	watcher, _, err := o.live.connect(redactor, set)
 	if err != nil {
 		return err
 	}

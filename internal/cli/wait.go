@@ -126,8 +126,7 @@ func (o *waitOptions) connect(redactor *redact.Redactor) error {
 	if err != nil {
 		return err
 	}
-	o.live.teach(set)
-	watcher, cluster, err := o.live.connect(redactor)
+	watcher, cluster, err := o.live.connect(redactor, set)
 	if err != nil {
 		return err
 	}
@@ -138,7 +137,7 @@ func (o *waitOptions) connect(redactor *redact.Redactor) error {
 	}
 	whole := o.live
 	whole.allNamespaces, whole.options.FallbackNamespace = true, o.live.options.Namespaces[0]
-	wide, _, err := whole.connect(redactor)
+	wide, _, err := whole.connect(redactor, set)
 	o.config.Widen = func(ctx context.Context, sink wait.Sink) error { return wide.Once(ctx, 0, sink) }
 	return err
 }

@@ -69,8 +69,7 @@ func (o *watchOptions) run(cmd *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return err
 	}
-	o.live.teach(set)
-	watcher, cluster, err := o.live.connect(redactor)
+	watcher, cluster, err := o.live.connect(redactor, set)
 	if err != nil {
 		return err
 	}
