@@ -53,7 +53,7 @@ type Options struct {
 	RequestsPerSecond float64
 	// LogRequestsPerSecond limits the log tails.
 	LogRequestsPerSecond float64
-	// ResendInterval, if set, is how long after a full listing the next begins.
+	// ResendInterval, if set, is the longest that a reader who starts empty should wait for the whole state.
 	ResendInterval time.Duration
 }
 

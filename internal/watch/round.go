@@ -142,6 +142,7 @@ func (r *round) continuously(ctx context.Context, lost error) error {
 		r.cover(ctx, observation.Coverage{Status: observation.HistoryLost, Subject: deliverySubject,
 			Text: fmt.Sprintf("Observations were lost on their way (%v). Everything is being listed again; the writes in between are not seen one by one.", lost)})
 	}
+	began := time.Now()
 	r.start(ctx)
 	await(ctx, r.first.core)
 	select {
@@ -158,11 +159,20 @@ func (r *round) continuously(ctx context.Context, lost error) error {
 		r.cover(ctx, observation.Coverage{Status: observation.Restored, Subject: deliverySubject})
 	}
 	if r.options.ResendInterval > 0 {
-		sleep(ctx, r.options.ResendInterval)
+		sleep(ctx, pauseBeforeResend(r.options.ResendInterval, time.Since(began)))
 	} else {
 		<-ctx.Done()
 	}
 	return nil
+}
+
+// pauseBeforeResend begins the next listing early enough that a gateway which just
+// missed the start of the last has all it needs within the interval: the rest of
+// that listing, the pause, a whole listing, and time to read logs and to hold.
+// A listing too slow for that still leaves the API server a third of the interval.
+func pauseBeforeResend(interval, listing time.Duration) time.Duration {
+	const toJudge = 30 * time.Second
+	return max(interval-2*listing-toJudge, interval/3)
 }
 
 // once is the plan of Once.

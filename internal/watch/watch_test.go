@@ -137,6 +137,14 @@ func TestNodeFilterAsksForNothingElse(t *testing.T) {
 	assert.Subset(t, []string{"/version?", "/readyz?", "/api/v1/pods?spec.nodeName=agent-1"}, traffic.requests)
 }
 
+func TestResendLeavesAGatewayTimeToJudge(t *testing.T) {
+	const interval, hold = 2 * time.Minute, 20 * time.Second
+	for _, listing := range []time.Duration{0, time.Second, 25 * time.Second} {
+		assert.Less(t, listing+pauseBeforeResend(interval, listing)+listing+hold, interval)
+	}
+	assert.Equal(t, 40*time.Second, pauseBeforeResend(interval, time.Hour), "a slow server is not listed without pause")
+}
+
 func TestResendRepeatsStateAndSynced(t *testing.T) {
 	t.Parallel()
 	ns := cluster.Namespace(t, "resend")

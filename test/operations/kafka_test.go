@@ -44,7 +44,7 @@ func runExample(t *testing.T, example, overrides string, env ...string) *process
 
 func TestGatewayThatDiesBehindKafkaIsReplaced(t *testing.T) {
 	t.Parallel()
-	const resendInterval = 10 * time.Second
+	const resendInterval = 20 * time.Second
 	kafka, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.SeedTopics(8, "rootspan-observations"))
 	require.NoError(t, err)
 	t.Cleanup(kafka.Close)
@@ -93,8 +93,8 @@ func TestGatewayThatDiesBehindKafkaIsReplaced(t *testing.T) {
 	})
 	moved := time.Now()
 	assert.Equal(t, open, fingerprints(after))
-	t.Logf("The partitions moved after %s, and every diagnosis was back %s later, with resend_interval %s",
-		moved.Sub(killed).Round(time.Second), time.Since(moved).Round(time.Second), resendInterval)
+	t.Logf("The partitions moved after %s, and every diagnosis was back after %s, with resend_interval %s",
+		moved.Sub(killed).Round(time.Second), time.Since(killed).Round(time.Second), resendInterval)
 	after.awaitResent(t, after.await(t, func(diagnosis.Diagnosis) bool { return true }))
 	for _, b := range []backend{before, after} {
 		assert.Empty(t, b.Revisions(func(d diagnosis.Diagnosis) bool {
