@@ -184,7 +184,22 @@ func strongest(findings []*finding) []*finding {
 	if len(findings) <= enough {
 		return findings
 	}
-	return slices.SortedFunc(slices.Values(findings), byStrength)[:enough]
+	findings = slices.SortedFunc(slices.Values(findings), byStrength)
+	kept := slices.Clip(findings[:enough])
+	// The strongest may all have begun too late for a symptom, so a weaker one stays if it reaches further back.
+	reach := func(f *finding) time.Time {
+		if isLoop(f) {
+			return time.Time{}
+		}
+		return f.Since
+	}
+	earliest := reach(slices.MinFunc(kept, func(a, b *finding) int { return reach(a).Compare(reach(b)) }))
+	for _, f := range findings[enough:] {
+		if reach(f).Before(earliest) {
+			kept, earliest = append(kept, f), reach(f)
+		}
+	}
+	return kept
 }
 
 func where(findings []*finding, fits func(*finding) bool) []*finding {

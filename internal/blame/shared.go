@@ -42,7 +42,7 @@ var sharings = []sharing{
 	{key: siblingKey, root: theFirst(sameFault), atLeast: 2},
 	// A fingerprint is a root and a class, so two of those cannot stand apart.
 	{key: func(_ *graph, f *finding) string {
-		return f.Root.APIVersion + " " + f.Root.String() + " " + string(f.Class)
+		return f.Root.String() + " " + string(f.Class)
 	}, root: theFirst(""), atLeast: 2},
 }
 

@@ -189,3 +189,12 @@ func TestOutageDuringTheFirstListsIsAllThatIsJudged(t *testing.T) {
 	require.Len(t, c.engine.Open(), 1)
 	assert.Equal(t, "web", c.engine.Open()[0].Root.Name)
 }
+
+func TestNamesakesInTwoGroupsShareOneSteadyDiagnosis(t *testing.T) {
+	c := newCluster(t, epoch)
+	c.apply("postgresql.cnpg.io/v1/Cluster", "a/main", "", failed("password authentication failed for user shop", "@1h"))
+	c.apply("cluster.x-k8s.io/v1beta1/Cluster", "a/main", "", failed("VcpuLimitExceeded: no more", "@1h"))
+	revisions := c.wait(10 * time.Minute)
+	require.Len(t, revisions, 1)
+	assert.Len(t, revisions[0].Symptoms, 1)
+}

@@ -64,3 +64,22 @@ func TestWhatIsRememberedOfNodesFollowsThem(t *testing.T) {
 	c.node("n0", "disk: ssd", "taints: [{key: gpu, effect: NoSchedule}]", "True")
 	assert.Contains(t, c.report().Diagnoses[0].Title, "gpu:NoSchedule")
 }
+
+func TestManyLateSuspectsDoNotHideAnEarlierCause(t *testing.T) {
+	c := newCluster(t, epoch)
+	c.node("n0", "", "", "True")
+	c.deployment("kube-system/cluster-autoscaler", 1, notReady("@170m", `restartCount: 40, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, reason: Error, startedAt: @4s, finishedAt: @2s}}`))
+	c.deployment("a/web", 1, unschedulable("0/1 nodes are available: 1 Insufficient cpu."))
+	for i := range 40 {
+		c.apply("cluster.x-k8s.io/v1beta1/Machine", fmt.Sprint("other/m", i), "creationTimestamp: @20m", failed("VcpuLimitExceeded: no more", "@20m"))
+	}
+	var roots []string
+	for _, d := range c.report().Diagnoses {
+		roots = append(roots, d.Root.Name)
+	}
+	assert.ElementsMatch(t, []string{"cluster-autoscaler", "m0"}, roots)
+}
+
+func failed(message, since string) string {
+	return fmt.Sprintf(`status: {conditions: [{type: Ready, status: "False", reason: Failed, message: %q, lastTransitionTime: %s}]}`, message, since)
+}

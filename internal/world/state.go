@@ -96,11 +96,12 @@ func (w *World) enrol(e *Entry, sign int) {
 
 // index enters or removes what can change from one version of an object to the next.
 func (w *World) index(e *Entry, sign int) {
-	if e.Kind == "Pod" {
+	switch {
+	case e.Kind == "Pod":
 		w.byLabel.update(e, sign)
-	} else if sign < 0 {
+	case sign < 0:
 		delete(w.controllers, e)
-	} else if (e.Kind == "Deployment" || e.Kind == "StatefulSet") && LooksLikeController(e) {
+	case (e.Kind == "Deployment" || e.Kind == "StatefulSet") && LooksLikeController(e):
 		w.controllers[e] = struct{}{}
 	}
 	switch {

@@ -18,6 +18,7 @@ import (
 	"go.uber.org/zap"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/rootspan/rootspan/internal/heap"
 	"github.com/rootspan/rootspan/internal/leader"
 	"github.com/rootspan/rootspan/internal/redact"
 	"github.com/rootspan/rootspan/internal/watch"
@@ -76,6 +77,7 @@ func (r *clusterReceiver) Start(_ context.Context, host component.Host) error {
 
 	ctx, stop := context.WithCancel(context.Background())
 	r.host, r.stop, r.cluster = host, stop, cmp.Or(r.config.ClusterName, connection.Cluster)
+	r.running.Go(func() { heap.Pace(ctx) })
 	r.running.Go(func() {
 		// A standby too, so that it has the name if it takes over in an outage.
 		if r.cluster == "" {

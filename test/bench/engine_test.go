@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/rootspan/rootspan/internal/heap"
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/test/bench/fleet"
 )
@@ -25,7 +26,7 @@ const (
 )
 
 // BenchmarkEngine times the way from observation to diagnosis alone, on one
-// core that also collects the garbage. Both sizes get streams of the same length.
+// core that also collects the garbage, as often as the collector does. Both sizes get streams of the same length.
 func BenchmarkEngine(b *testing.B) {
 	for _, churn := range []struct {
 		name   string
@@ -52,6 +53,8 @@ func BenchmarkEngine(b *testing.B) {
 // rate plays a stream over and over, on a clock that gives it 20,000 updates a second.
 func (w *simulation) rate(stream []observation.Observation, batchSize int) float64 {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	go heap.Pace(w.Context())
+	time.Sleep(time.Second)
 	began, count := w.spent(), 0
 	// The label lets a profile leave out the setting up: go tool pprof -tagfocus timed
 	pprof.Do(w.Context(), pprof.Labels("part", "timed"), func(context.Context) {
