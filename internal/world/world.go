@@ -69,7 +69,7 @@ type World struct {
 	kinds       map[string]*KindStats
 	shared      sharing
 
-	dirty        set
+	dirty, taken set
 	aging        *list.List // entries with a history, the latest touched first
 	historyBytes int
 	logged       set
@@ -84,7 +84,7 @@ func New() *World {
 		entries: map[uint64]*Entry{}, ordered: map[[2]string][]*Entry{}, byKind: map[string]rosters{}, podsByNode: rosters{},
 		byLabel:     labelIndex{keys: map[string][]string{}, pods: map[uint64][]*Entry{}},
 		serviceByIP: map[string]*Entry{}, kinds: map[string]*KindStats{}, shared: newSharing(),
-		nodeMemos: map[string]any{}, dirty: set{}, aging: list.New(), logged: set{}, controllers: set{},
+		nodeMemos: map[string]any{}, dirty: set{}, taken: set{}, aging: list.New(), logged: set{}, controllers: set{},
 	}
 }
 
@@ -170,10 +170,16 @@ func (w *World) Kinds() []string {
 }
 
 // TakeDirty returns the subjects whose judgement may have changed since the last call.
+// The set is the caller's until the next.
 func (w *World) TakeDirty() map[*Entry]struct{} {
-	dirty := w.dirty
-	w.dirty = set{}
-	return dirty
+	// Clearing costs as much as a set has ever held, so a storm's is not used again.
+	const reusable = 512
+	if len(w.taken) > reusable {
+		w.taken = set{}
+	}
+	clear(w.taken)
+	w.dirty, w.taken = w.taken, w.dirty
+	return w.taken
 }
 
 // TouchAll marks every subject dirty.

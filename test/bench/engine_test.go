@@ -41,7 +41,9 @@ func BenchmarkEngine(b *testing.B) {
 				}
 				w.advance(time.Second)
 				require.Len(b, w.engine.Open(), standingFaults)
-				b.ReportMetric(w.rate(churn.stream(w), churn.batch), "updates/core-s")
+				perSecond, allocated := w.rate(churn.stream(w), churn.batch)
+				b.ReportMetric(perSecond, "updates/core-s")
+				b.ReportMetric(allocated, "B/update")
 				b.ReportMetric(0, "ns/op")
 				require.Len(b, w.engine.Open(), standingFaults)
 				require.Zero(b, w.resolved)
@@ -51,10 +53,12 @@ func BenchmarkEngine(b *testing.B) {
 }
 
 // rate plays a stream over and over, on a clock that gives it 20,000 updates a second.
-func (w *simulation) rate(stream []observation.Observation, batchSize int) float64 {
+func (w *simulation) rate(stream []observation.Observation, batchSize int) (perSecond, bytesEach float64) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	go heap.Pace(w.Context())
 	time.Sleep(time.Second)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
 	began, count := w.spent(), 0
 	// The label lets a profile leave out the setting up: go tool pprof -tagfocus timed
 	pprof.Do(w.Context(), pprof.Labels("part", "timed"), func(context.Context) {
@@ -66,7 +70,8 @@ func (w *simulation) rate(stream []observation.Observation, batchSize int) float
 			}
 		}
 	})
-	return float64(count) / (w.spent() - began).Seconds()
+	runtime.ReadMemStats(&after)
+	return float64(count) / (w.spent() - began).Seconds(), float64(after.TotalAlloc-before.TotalAlloc) / float64(count)
 }
 
 // spent is the CPU time of this process.
