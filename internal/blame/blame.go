@@ -40,13 +40,13 @@ type graph struct {
 	byName    map[string][]*finding
 	asides    []*finding
 	edges     map[*finding]edge
-	byOwner   map[*world.Entry][]*finding   // at any depth
-	byMark    map[string][]*finding         // see writer.Marks; once asked for
-	lists     map[any][]*finding            // see once
-	backends  map[*world.Entry][]*finding   // by Service, as far as asked for
-	hostAt    map[string]string             // by IP, as the strongest finding that knows both has it
-	callers   map[string]*finding           // by the host that they fail to call, once asked for
-	stopped   map[*world.Entry]*world.Entry // by Service, the workload behind it that is scaled to zero
+	byOwner   map[*world.Entry][]*finding // at any depth
+	byMark    map[string][]*finding       // see writer.Marks; once asked for
+	lists     map[any][]*finding          // see once
+	backends  map[*world.Entry][]*finding // by Service, as far as asked for
+	hostAt    map[string]string           // by IP, as the strongest finding that knows both has it
+	callers   map[string]*finding         // by the host that they fail to call, once asked for
+	stopped   map[any]*world.Entry        // the workload scaled to zero, by its Service or by a controller's words
 }
 
 // Resolve returns one incident for each root cause, the one to fix first on top. It changes no finding.
@@ -55,7 +55,7 @@ func Resolve(w *world.World, known *rules.Set, findings []*finding) []Incident {
 		World: w, rules: known, findings: slices.SortedFunc(slices.Values(findings), byStrength),
 		bySubject: map[*world.Entry][]*finding{}, byKind: map[string][]*finding{}, inSpace: map[string][]*finding{},
 		byName: map[string][]*finding{}, edges: map[*finding]edge{}, backends: map[*world.Entry][]*finding{}, hostAt: map[string]string{},
-		stopped: map[*world.Entry]*world.Entry{}, byOwner: map[*world.Entry][]*finding{}, lists: map[any][]*finding{},
+		stopped: map[any]*world.Entry{}, byOwner: map[*world.Entry][]*finding{}, lists: map[any][]*finding{},
 	}
 	for _, f := range g.findings {
 		g.index(f)

@@ -137,27 +137,40 @@ func references(node gjson.Result, field string, found []diagnosis.Ref) []diagno
 
 // controller blames the program that should be acting on an object.
 func controller(g *graph, f *finding) ([]*finding, string) {
-	if f.Subject == nil || f.Subject.Pod != nil || world.IsWorkload(f.Root) && !is(f, diagnosis.Finalizer) {
+	if f.Subject != nil && f.Root.Kind == "Service" && is(f, diagnosis.NoController) {
+		return slices.Concat(g.controllersDown([]string{"metallb"}), g.controllersDown([]string{"load", "balancer"}), g.controllersDown([]string{"cloud"})), itsController
+	}
+	name, through := awaitedController(f)
+	if through == "" {
 		return nil, ""
+	}
+	words := world.Telling(name)
+	if through != itsController {
+		return g.controllersDown(words), through
+	}
+	return append(g.controllersDown(words), where(g.asides, func(note *finding) bool {
+		// A controller that may not list the kind names it in its error.
+		return strings.Contains(note.Said, name) || runs(note, words) && !note.IsCall()
+	})...), through
+}
+
+// awaitedController returns the name that the controller goes by which an object waits for, and what it is to that object.
+func awaitedController(f *finding) (name, through string) {
+	if f.Subject == nil || f.Subject.Pod != nil || world.IsWorkload(f.Root) && !is(f, diagnosis.Finalizer) {
+		return "", ""
 	}
 	provisioner, _ := f.Facts["provisioner"].(string)
 	finalizer, _ := f.Facts["finalizer"].(string)
 	switch {
 	case provisioner != "":
-		return g.controllersDown(world.Telling(provisioner)), "its provisioner"
+		return provisioner, "its provisioner"
 	case finalizer != "" && f.Said == "":
 		domain, _, _ := strings.Cut(finalizer, "/")
-		return g.controllersDown(world.Telling(domain)), "the controller that should remove its finalizer"
-	case f.Root.Kind == "Service" && is(f, diagnosis.NoController):
-		return slices.Concat(g.controllersDown([]string{"metallb"}), g.controllersDown([]string{"load", "balancer"}), g.controllersDown([]string{"cloud"})), "its controller"
+		return domain, "the controller that should remove its finalizer"
 	case is(f, diagnosis.NoController, diagnosis.NoProgress) && !f.Subject.BuiltIn():
-		words := world.Telling(f.Root.Group())
-		return append(g.controllersDown(words), where(g.asides, func(note *finding) bool {
-			// A controller that may not list the kind names it in its error.
-			return strings.Contains(note.Said, f.Root.Group()) || runs(note, words) && !note.IsCall()
-		})...), itsController
+		return f.Root.Group(), itsController
 	}
-	return nil, ""
+	return "", ""
 }
 
 const itsController = "its controller"

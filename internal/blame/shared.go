@@ -95,7 +95,7 @@ func (g *graph) standIn(ref diagnosis.Ref, group []*finding) *finding {
 		root.Evidence = slices.Concat(root.Evidence, group[1].Evidence[max(0, len(group[1].Evidence)-1):])
 	}
 	if root.Subject != nil && atZero(root.Subject) {
-		tellSwitchedOff(&root)
+		tellSwitchedOff(&root, group[0])
 	}
 	tellNetwork(&root, group)
 	g.findings = append(g.findings, &root)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/rootspan/rootspan/internal/detect"
 	"github.com/rootspan/rootspan/internal/diagnosis"
@@ -59,5 +60,22 @@ func siblingKey(_ *graph, f *finding) string {
 	if f.Match != nil && (f.Derived || is(f, diagnosis.InvalidSpec, diagnosis.AdmissionDenied)) {
 		words = f.Said
 	}
-	return fmt.Sprint(f.Root.Kind, scope, f.Cause, f.Waiting, figures.ReplaceAllString(strings.ReplaceAll(words, f.Root.Name, ""), ""))
+	return fmt.Sprint(f.Root.Kind, scope, f.Cause, f.Waiting, figures.ReplaceAllString(withoutName(words, f.Root.Name), ""))
+}
+
+// withoutName leaves a name where it is only part of a word, as "at" is of "status".
+func withoutName(text, name string) string {
+	if name == "" {
+		return text
+	}
+	isLetter := func(i int) bool { return 0 <= i && i < len(text) && unicode.IsLetter(rune(text[i])) }
+	var rest strings.Builder
+	for i := 0; i < len(text); i++ {
+		if strings.HasPrefix(text[i:], name) && !isLetter(i-1) && !isLetter(i+len(name)) {
+			i += len(name) - 1
+		} else {
+			rest.WriteByte(text[i])
+		}
+	}
+	return rest.String()
 }

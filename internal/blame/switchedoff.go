@@ -1,8 +1,10 @@
 package blame
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/detect"
@@ -16,8 +18,15 @@ func atZero(e *world.Entry) bool {
 	return world.IsWorkload(e.Ref) && e.Known && replicas.Exists() && replicas.Int() == 0
 }
 
-// switchedOff returns the workload that a failed call should have reached, where it is scaled to zero.
+// switchedOff returns the workload that an object waits for or that a failed call should have reached, where it is scaled to zero.
 func (g *graph) switchedOff(f *finding) *world.Entry {
+	if words, _ := silentController(f); words != nil {
+		key := strings.Join(words, " ")
+		if _, asked := g.stopped[key]; !asked {
+			g.stopped[key] = allAtZero(g.Programs(words))
+		}
+		return g.stopped[key]
+	}
 	if is(f, diagnosis.DNSTimeout) && f.Stage != detect.Pulling {
 		servers := slices.DeleteFunc(g.All("Deployment", "kube-system"), func(e *world.Entry) bool { return !servesDNS(e) })
 		return allAtZero(servers)
@@ -36,6 +45,18 @@ func (g *graph) switchedOff(f *finding) *world.Entry {
 	return g.stopped[service]
 }
 
+// silentController returns the words for a controller that an object waits for, unless an error shows that one is at work.
+func silentController(f *finding) (words []string, through string) {
+	name, through := awaitedController(f)
+	switch {
+	case through == "" || f.Match != nil:
+		return nil, ""
+	case through == itsController:
+		return world.ControllerWords(f.Subject), through
+	}
+	return world.Telling(name), through
+}
+
 func allAtZero(workloads []*world.Entry) *world.Entry {
 	if len(workloads) == 0 || slices.ContainsFunc(workloads, func(e *world.Entry) bool { return !atZero(e) }) {
 		return nil
@@ -51,13 +72,23 @@ func switchedOffKey(g *graph, f *finding) string {
 }
 
 func switchedOffRoot(g *graph, findings []*finding) (diagnosis.Ref, string) {
-	return g.switchedOff(findings[0]).Ref, "calls to it"
+	_, through := silentController(findings[0])
+	return g.switchedOff(findings[0]).Ref, cmp.Or(through, "calls to it")
 }
 
-func tellSwitchedOff(root *finding) {
+func tellSwitchedOff(root, victim *finding) {
 	root.Symptom, root.NextSteps = "is scaled to zero and "+root.Symptom, nil
 	root.Evidence = slices.Clone(root.Evidence)
+	scaleUp := phrase.KubectlOn(root.Root, "scale", "--replicas=1")
+	if _, through := silentController(victim); through != "" {
+		root.Why, root.Confidence, root.Further = "", diagnosis.Medium, nil
+		root.WrongIf = "If a workload of another name does this job, read that one's log instead."
+		root.Saw(diagnosis.FromStatus, root.Root, time.Time{}, "spec.replicas is 0")
+		root.Say("%s has no replicas, and is taken for %s by its name alone", phrase.Object(root.Root), through)
+		root.Do("Scale it up again", scaleUp)
+		return
+	}
 	root.Saw(diagnosis.FromStatus, root.Root, time.Time{}, "spec.replicas is 0, so it has no endpoints")
 	root.Say("%s has no replicas, so its Service has no endpoints", phrase.Object(root.Root))
-	root.Do("Scale it up again, or stop what calls it", phrase.KubectlOn(root.Root, "scale", "--replicas=1"))
+	root.Do("Scale it up again, or stop what calls it", scaleUp)
 }

@@ -261,6 +261,27 @@ func TestObjectsThatPassTroubleOn(t *testing.T) {
 			c.apply("example.com/v1/Widget", "a/thing", "creationTimestamp: @40m", "spec: {}")
 			c.expect("stuck forbidden Deployment/ops/widget-operator", "+Widget/a/thing")
 		},
+		"an operator that was scaled to zero": func(c *cluster) {
+			c.deployment("ops/widget-operator", 0, running)
+			c.apply("example.com/v1/Widget", "a/old", "", `status: {conditions: [{type: Ready, status: "True"}]}`)
+			c.apply("example.com/v1/Widget", "a/thing", "creationTimestamp: @40m", "spec: {}")
+			c.apply("ConfigMap", "b/held", "deletionTimestamp: @40m, finalizers: [widget.example.com/cleanup]", "data: {}")
+			c.expect("stuck finalizer Deployment/ops/widget-operator", "scaled to zero", "--replicas=1", "+Widget/a/thing", "+ConfigMap/b/held")
+		},
+		"a provisioner that was scaled to zero": func(c *cluster) {
+			c.deployment("kube-system/ebs-csi-controller", 0, running)
+			c.apply("storage.k8s.io/v1/StorageClass", "fast", "", "provisioner: ebs.csi.aws.com")
+			c.apply("PersistentVolumeClaim", "a/data", "", "spec: {storageClassName: fast}, status: {phase: Pending}")
+			c.expect("stuck volume_unbound Deployment/kube-system/ebs-csi-controller", "scaled to zero", "+PersistentVolumeClaim/a/data")
+		},
+		"an old operator at zero is not to blame while its successor runs, and short names fold like long ones": func(c *cluster) {
+			c.deployment("ops/widget-operator", 0, running)
+			c.deployment("ops/widget-operator-v2", 1, running)
+			c.apply("example.com/v1/Widget", "a/old", "", `status: {conditions: [{type: Ready, status: "True"}]}`)
+			c.apply("example.com/v1/Widget", "a/at", "creationTimestamp: @50m", "spec: {}")
+			c.apply("example.com/v1/Widget", "b/it", "creationTimestamp: @40m", "spec: {}")
+			c.expect("stuck no_controller Widget/a/at", "+Widget/b/it")
+		},
 		"a ready workload that complains, with nothing stuck": func(c *cluster) {
 			for _, name := range []string{"a/web", "a/api"} {
 				c.deployment(name, 1, running)

@@ -32,12 +32,11 @@ func BenchmarkStorms(b *testing.B) {
 				w.advance(tick)
 				total, longest = total+time.Since(began), max(longest, time.Since(began))
 			}
-			require.NotEmpty(b, w.engine.Open())
+			require.Len(b, w.engine.Open(), 1)
 			b.Log(w.engine.Open()[0].Title)
 			b.ReportMetric(total.Seconds()/lasts.Seconds(), "cores")
 			b.ReportMetric(longest.Seconds(), "longest-tick-s")
 			b.ReportMetric(liveMiB(), "heap-MiB")
-			b.ReportMetric(float64(len(w.engine.Open())), "diagnoses")
 			b.ReportMetric(0, "ns/op")
 		})
 	}

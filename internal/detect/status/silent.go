@@ -44,7 +44,7 @@ func unreconciled(p *detect.Pass) bool {
 	case untouched && !s.BuiltIn() && Expected(p.World, s):
 		f.Because(diagnosis.NoController, diagnosis.Medium, "no controller has ever written its status")
 		if others := p.Stats(s.Ref).WithStatus; others > 0 {
-			f.Say("%d others of its kind have one, so their controller does not watch this namespace or class, or has stopped since", others)
+			f.Say("A controller wrote one for %s of this kind, so it does not watch this namespace or class, or has stopped since", phrase.Count(others, "other object"))
 		}
 	case behind && !lastSpecWrite(s).IsZero() && statusIsOlder(s):
 		f.Since = lastSpecWrite(s)
