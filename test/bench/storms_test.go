@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
 	"time"
 
@@ -38,6 +39,7 @@ func BenchmarkStorms(b *testing.B) {
 			b.ReportMetric(longest.Seconds(), "longest-tick-s")
 			b.ReportMetric(liveMiB(), "heap-MiB")
 			b.ReportMetric(0, "ns/op")
+			runtime.KeepAlive(w)
 		})
 	}
 }
