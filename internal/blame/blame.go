@@ -46,7 +46,7 @@ type graph struct {
 	backends  map[*world.Entry][]*finding // by Service, as far as asked for
 	hostAt    map[string]string           // by IP, as the strongest finding that knows both has it
 	callers   map[string]*finding         // by the host that they fail to call, once asked for
-	stopped   map[any]*world.Entry        // the workload scaled to zero, by its Service or by a controller's words
+	stopped   map[any]*world.Entry        // see allAtZero
 }
 
 // Resolve returns one incident for each root cause, the one to fix first on top. It changes no finding.

@@ -64,6 +64,7 @@ func siblingKey(_ *graph, f *finding) string {
 }
 
 // withoutName leaves a name where it is only part of a word, as "at" is of "status".
+// Unlike logread.Names it sees one in "web-tls", since siblings name what they make after themselves.
 func withoutName(text, name string) string {
 	if name == "" {
 		return text

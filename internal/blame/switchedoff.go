@@ -21,15 +21,12 @@ func atZero(e *world.Entry) bool {
 // switchedOff returns the workload that an object waits for or that a failed call should have reached, where it is scaled to zero.
 func (g *graph) switchedOff(f *finding) *world.Entry {
 	if words, _ := silentController(f); words != nil {
-		key := strings.Join(words, " ")
-		if _, asked := g.stopped[key]; !asked {
-			g.stopped[key] = allAtZero(g.Programs(words))
-		}
-		return g.stopped[key]
+		return g.allAtZero("controllers of "+strings.Join(words, " "), func() []*world.Entry { return g.Programs(words) })
 	}
 	if is(f, diagnosis.DNSTimeout) && f.Stage != detect.Pulling {
-		servers := slices.DeleteFunc(g.All("Deployment", "kube-system"), func(e *world.Entry) bool { return !servesDNS(e) })
-		return allAtZero(servers)
+		return g.allAtZero("cluster DNS", func() []*world.Entry {
+			return slices.DeleteFunc(g.All("Deployment", "kube-system"), func(e *world.Entry) bool { return !servesDNS(e) })
+		})
 	}
 	if !f.IsCall() && !is(f, diagnosis.WebhookUnavailable) {
 		return nil
@@ -38,11 +35,10 @@ func (g *graph) switchedOff(f *finding) *world.Entry {
 	if service == nil {
 		return nil
 	}
-	if _, asked := g.stopped[service]; !asked {
+	return g.allAtZero(service, func() []*world.Entry {
 		workloads := slices.Concat(g.All("Deployment", service.Namespace), g.All("StatefulSet", service.Namespace))
-		g.stopped[service] = allAtZero(slices.DeleteFunc(workloads, func(e *world.Entry) bool { return !service.Serves(e) }))
-	}
-	return g.stopped[service]
+		return slices.DeleteFunc(workloads, func(e *world.Entry) bool { return !service.Serves(e) })
+	})
 }
 
 // silentController returns the words for a controller that an object waits for, unless an error shows that one is at work.
@@ -57,11 +53,16 @@ func silentController(f *finding) (words []string, through string) {
 	return world.Telling(name), through
 }
 
-func allAtZero(workloads []*world.Entry) *world.Entry {
-	if len(workloads) == 0 || slices.ContainsFunc(workloads, func(e *world.Entry) bool { return !atZero(e) }) {
-		return nil
+// allAtZero returns the first of some workloads if none has replicas. It lists them once for each key.
+func (g *graph) allAtZero(key any, list func() []*world.Entry) *world.Entry {
+	first, asked := g.stopped[key]
+	if !asked {
+		if workloads := list(); len(workloads) > 0 && !slices.ContainsFunc(workloads, func(e *world.Entry) bool { return !atZero(e) }) {
+			first = workloads[0]
+		}
+		g.stopped[key] = first
 	}
-	return workloads[0]
+	return first
 }
 
 func switchedOffKey(g *graph, f *finding) string {
