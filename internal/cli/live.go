@@ -71,7 +71,7 @@ func (l *liveFlags) refuse() (err error) {
 	return err
 }
 
-// connect returns a watcher that has made no request, and the cluster's name.
+// connect returns a watcher that has made no request, and the cluster's name. One that will not watch needs no rules.
 func (l *liveFlags) connect(redactor *redact.Redactor, set *rules.Set) (*watch.Watcher, string, error) {
 	// What client-go would log, the watcher says as a gap.
 	klog.SetLogger(klog.Logger{})
@@ -81,10 +81,12 @@ func (l *liveFlags) connect(redactor *redact.Redactor, set *rules.Set) (*watch.W
 	}
 	options := l.options
 	options.FallbackNamespace, options.NoLogs = cmp.Or(options.FallbackNamespace, connection.Namespace), !l.logs
-	// The controller's log is also read for objects that only a rule can tell are in trouble.
-	options.Health = func(o *observation.Object) health.Verdict {
-		verdict, _ := set.For(o.Ref).Health(o)
-		return verdict
+	if set != nil {
+		// The controller's log is also read for objects that only a rule can tell are in trouble.
+		options.Health = func(o *observation.Object) health.Verdict {
+			verdict, _ := set.For(o.Ref).Health(o)
+			return verdict
+		}
 	}
 	l.contextNamespace = connection.Namespace
 	if l.allNamespaces {

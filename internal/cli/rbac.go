@@ -8,7 +8,6 @@ import (
 
 	"github.com/rootspan/rootspan/internal/rbac"
 	"github.com/rootspan/rootspan/internal/render"
-	"github.com/rootspan/rootspan/internal/rules"
 )
 
 type rbacOptions struct {
@@ -52,7 +51,7 @@ func (o *rbacOptions) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	watcher, _, err := o.live.connect(redactor, rules.Builtin())
+	watcher, _, err := o.live.connect(redactor, nil)
 	if err != nil {
 		return err
 	}
