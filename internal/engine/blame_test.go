@@ -11,8 +11,10 @@ import (
 
 const refused = "fatal: dial tcp 10.96.0.5:5432: connect: connection refused"
 
-func failing(reason, message string) string {
-	return fmt.Sprintf(`status: {conditions: [{type: Ready, status: "False", reason: %s, message: %q, lastTransitionTime: @40m}]}`, reason, message)
+func failing(reason, message string) string { return failingSince(reason, message, "@40m") }
+
+func failingSince(reason, message, since string) string {
+	return fmt.Sprintf(`status: {conditions: [{type: Ready, status: "False", reason: %s, message: %q, lastTransitionTime: %s}]}`, reason, message, since)
 }
 
 func TestBlame(t *testing.T) {

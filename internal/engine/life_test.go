@@ -192,8 +192,8 @@ func TestOutageDuringTheFirstListsIsAllThatIsJudged(t *testing.T) {
 
 func TestNamesakesInTwoGroupsShareOneSteadyDiagnosis(t *testing.T) {
 	c := newCluster(t, epoch)
-	c.apply("postgresql.cnpg.io/v1/Cluster", "a/main", "", failed("password authentication failed for user shop", "@1h"))
-	c.apply("cluster.x-k8s.io/v1beta1/Cluster", "a/main", "", failed("VcpuLimitExceeded: no more", "@1h"))
+	c.apply("postgresql.cnpg.io/v1/Cluster", "a/main", "", failingSince("Failed", "password authentication failed for user shop", "@1h"))
+	c.apply("cluster.x-k8s.io/v1beta1/Cluster", "a/main", "", failingSince("Failed", "VcpuLimitExceeded: no more", "@1h"))
 	revisions := c.wait(10 * time.Minute)
 	require.Len(t, revisions, 1)
 	assert.Len(t, revisions[0].Symptoms, 1)

@@ -71,15 +71,11 @@ func TestManyLateSuspectsDoNotHideAnEarlierCause(t *testing.T) {
 	c.deployment("kube-system/cluster-autoscaler", 1, notReady("@170m", `restartCount: 40, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, reason: Error, startedAt: @4s, finishedAt: @2s}}`))
 	c.deployment("a/web", 1, unschedulable("0/1 nodes are available: 1 Insufficient cpu."))
 	for i := range 40 {
-		c.apply("cluster.x-k8s.io/v1beta1/Machine", fmt.Sprint("other/m", i), "creationTimestamp: @20m", failed("VcpuLimitExceeded: no more", "@20m"))
+		c.apply("cluster.x-k8s.io/v1beta1/Machine", fmt.Sprint("other/m", i), "creationTimestamp: @20m", failingSince("Failed", "VcpuLimitExceeded: no more", "@20m"))
 	}
 	var roots []string
 	for _, d := range c.report().Diagnoses {
 		roots = append(roots, d.Root.Name)
 	}
 	assert.ElementsMatch(t, []string{"cluster-autoscaler", "m0"}, roots)
-}
-
-func failed(message, since string) string {
-	return fmt.Sprintf(`status: {conditions: [{type: Ready, status: "False", reason: Failed, message: %q, lastTransitionTime: %s}]}`, message, since)
 }
