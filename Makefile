@@ -11,6 +11,8 @@ export PATH := $(TOOLS)/bin:$(PATH)
 # The settings that ocb uses, so that one build cache serves both binaries and the tests.
 export CGO_ENABLED ?= 0
 export GOFLAGS += -trimpath
+# The linter caches findings under absolute paths, which in another checkout miss the exclusions.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.build/lint-cache
 
 STAMP := -X github.com/rootspan/rootspan/internal/cli.release=$(VERSION)
 COLLECTORS := $(patsubst %,.build/%/otelcol-rootspan,$(filter linux_%,$(PLATFORMS)))
