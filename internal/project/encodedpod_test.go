@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/project"
@@ -39,10 +40,18 @@ func viaProtobuf(t *testing.T, p *project.Projector, pod *corev1.Pod) []observat
 	return seen
 }
 
+func viaJSON(t *testing.T, pod *corev1.Pod) []observation.Observation {
+	t.Helper()
+	object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(pod)
+	require.NoError(t, err)
+	object["apiVersion"], object["kind"] = "v1", "Pod"
+	return project.New(nil).Object(time.Time{}, object)
+}
+
 func TestAnEncodedPodReadsAsADecodedOne(t *testing.T) {
 	p := project.New(nil)
 	for _, pod := range []*corev1.Pod{sibling("aaaaa", "n1", "web:1"), sibling("bbbbb", "n2", "web:1"), sibling("ccccc", "n2", "web:2"), sibling("ddddd", "", "web:2")} {
-		assert.Equal(t, project.New(nil).Pod(time.Time{}, pod), viaProtobuf(t, p, pod))
+		assert.Equal(t, viaJSON(t, pod), viaProtobuf(t, p, pod))
 	}
 	require.Error(t, new(project.EncodedPod).Unmarshal([]byte{0x0a, 0x7f}))
 }

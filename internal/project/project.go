@@ -62,11 +62,6 @@ func (p *Projector) Listed(at time.Time, obj map[string]any) []observation.Obser
 	return p.unstructured(at, obj, true)
 }
 
-// Pod is Object for a typed pod.
-func (p *Projector) Pod(at time.Time, pod *corev1.Pod) []observation.Observation {
-	return p.observe(at, p.pod(pod), source{}, false)
-}
-
 // Deleted observes that an object is gone. An Event's expiry is no recovery, so it gives nothing.
 func (p *Projector) Deleted(at time.Time, ref observation.Ref, uid string) []observation.Observation {
 	if isEvent(ref) {

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"runtime"
 	"runtime/pprof"
@@ -25,6 +26,8 @@ const (
 	standingFaults = 40
 )
 
+var plays = flag.Int("plays", 0, "plays each stream of Engine this many times, in place of for ten seconds")
+
 // BenchmarkEngine times the way from observation to diagnosis alone, on one
 // core that also collects the garbage, as often as the collector does. Both sizes get streams of the same length.
 func BenchmarkEngine(b *testing.B) {
@@ -41,7 +44,9 @@ func BenchmarkEngine(b *testing.B) {
 				}
 				w.advance(time.Second)
 				require.Len(b, w.engine.Open(), standingFaults)
-				perSecond, allocated := w.rate(churn.stream(w), churn.batch)
+				stream := churn.stream(w)
+				perSecond, allocated := w.rate(stream, churn.batch)
+				b.ReportMetric(float64(len(stream)), "updates/play")
 				b.ReportMetric(perSecond, "updates/core-s")
 				b.ReportMetric(allocated, "B/update")
 				b.ReportMetric(0, "ns/op")
@@ -62,7 +67,7 @@ func (w *simulation) rate(stream []observation.Observation, batchSize int) (perS
 	began, count := w.spent(), 0
 	// The label lets a profile leave out the setting up: go tool pprof -tagfocus timed
 	pprof.Do(w.Context(), pprof.Labels("part", "timed"), func(context.Context) {
-		for w.spent()-began < 10*time.Second {
+		for played := 0; played < *plays || *plays == 0 && w.spent()-began < 10*time.Second; played++ {
 			for batch := range slices.Chunk(stream, batchSize) {
 				w.observe(batch)
 				w.advance(time.Duration(len(batch)) * time.Second / 20_000)
@@ -85,14 +90,14 @@ func (w *simulation) spent() time.Duration {
 func missedProbes(w *simulation) []observation.Observation {
 	return inTurns(scaled(15_000), func(i int) []observation.Observation {
 		pod := scattered(i, w.Pods)
-		return slices.Concat(w.projector.Pod(w.now, w.pod(pod, 0, fleet.Unready)), w.projector.Pod(w.now, w.pod(pod, 0, fleet.Ready)))
+		return slices.Concat(w.projectPod(w.pod(pod, 0, fleet.Unready)), w.projectPod(w.pod(pod, 0, fleet.Ready)))
 	})
 }
 
 // agentsMissProbes is missedProbes in a DaemonSet, the one workload that grows with its cluster.
 func agentsMissProbes(w *simulation) (stream []observation.Observation) {
 	agent := func(node int, state fleet.State) []observation.Observation {
-		return w.projector.Pod(w.now, w.Agent(node, state))
+		return w.projectPod(w.Agent(node, state))
 	}
 	w.write("apps/v1", "DaemonSet", w.DaemonSet())
 	for node := range w.Nodes() {

@@ -46,7 +46,7 @@ func (w *simulation) podStart(i, day int) (seen []observation.Observation) {
 	for _, state := range []fleet.State{fleet.Unscheduled, fleet.Creating, fleet.Unready, fleet.Ready} {
 		pod := w.pod(i, day, state)
 		pod.CreationTimestamp = now
-		seen = append(seen, w.projector.Pod(w.now, pod)...)
+		seen = append(seen, w.projectPod(pod)...)
 		if state == fleet.Creating {
 			seen = append(seen, w.projector.Event(w.now, &corev1.Event{
 				ObjectMeta:     metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name + ".1"},
@@ -62,6 +62,6 @@ func (w *simulation) podStart(i, day int) (seen []observation.Observation) {
 func (w *simulation) podEnd(i, day int) []observation.Observation {
 	pod := w.pod(i, day, fleet.Ready)
 	pod.DeletionTimestamp = new(metav1.NewTime(w.now))
-	return slices.Concat(w.projector.Pod(w.now, pod),
+	return slices.Concat(w.projectPod(pod),
 		w.projector.Deleted(w.now, observation.Ref{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name}, ""))
 }

@@ -82,6 +82,17 @@ func (w *simulation) project(apiVersion, kind string, typed any) []observation.O
 	return w.projector.Object(w.now, object)
 }
 
+// projectPod goes through protobuf as the watcher does, since that decides what siblings share.
+func (w *simulation) projectPod(pod *corev1.Pod) []observation.Observation {
+	data, err := pod.Marshal()
+	require.NoError(w, err)
+	var encoded project.EncodedPod
+	require.NoError(w, encoded.Unmarshal(data))
+	seen, err := w.projector.EncodedPod(w.now, &encoded, false)
+	require.NoError(w, err)
+	return seen
+}
+
 func (w *simulation) remove(apiVersion, kind string, meta metav1.ObjectMeta) {
 	w.observe(w.projector.Deleted(w.now, observation.Ref{APIVersion: apiVersion, Kind: kind, Namespace: meta.Namespace, Name: meta.Name}, ""))
 }
@@ -104,7 +115,7 @@ func (w *simulation) deploy(workload, day int, state fleet.State) {
 
 func (w *simulation) setPods(workload, day int, state fleet.State) {
 	for i := fleet.FirstPod(workload); i < fleet.FirstPod(workload+1); i++ {
-		w.observe(w.projector.Pod(w.now, w.pod(i, day, state)))
+		w.observe(w.projectPod(w.pod(i, day, state)))
 	}
 }
 

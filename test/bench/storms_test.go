@@ -71,7 +71,7 @@ func (w *simulation) findsNoRoom(i, day int) {
 		Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: "Unschedulable", LastTransitionTime: metav1.NewTime(w.now),
 		Message: fmt.Sprintf("0/%d nodes are available: %[1]d Insufficient cpu.", w.Nodes()),
 	}}
-	w.observe(w.projector.Pod(w.now, pod))
+	w.observe(w.projectPod(pod))
 }
 
 // registryDown also degrades the Argo CD Application that deploys each of those workloads.
@@ -80,7 +80,7 @@ func registryDown(w *simulation) {
 		pod := w.pod(i, 0, fleet.BadImage)
 		pod.Status.ContainerStatuses[0].State.Waiting = &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: fmt.Sprintf(
 			`failed to pull image %q: Head "https://registry.example.com/v2/": dial tcp 192.0.2.9:443: i/o timeout`, pod.Spec.Containers[0].Image)}
-		w.observe(w.projector.Pod(w.now, pod))
+		w.observe(w.projectPod(pod))
 	}
 	for workload := range w.Workloads() / 3 {
 		meta := fleet.Deployment(workload).ObjectMeta
@@ -100,7 +100,7 @@ func zoneLost(w *simulation) {
 		}
 		w.write("v1", "Node", node)
 		for pod := i; pod < w.Pods; pod += w.Nodes() {
-			w.observe(w.projector.Pod(w.now, w.pod(pod, 0, fleet.Unready)))
+			w.observe(w.projectPod(w.pod(pod, 0, fleet.Unready)))
 			w.findsNoRoom(pod, 1)
 		}
 	}
