@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prints how many statements an update runs in each stream of the Engine benchmark.
-# Unlike a time, that does not depend on the machine, so it shows any work that grows with the cluster.
+# Unlike a time, that does not depend on the machine. Work in the standard library is not counted.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

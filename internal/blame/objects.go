@@ -154,7 +154,7 @@ func controller(g *graph, f *finding) ([]*finding, string) {
 	})...), through
 }
 
-// awaitedController returns the name that the controller goes by which an object waits for, and what it is to that object.
+// awaitedController names the controller that an object waits for, and says what it is to that object.
 func awaitedController(f *finding) (name, through string) {
 	if f.Subject == nil || f.Subject.Pod != nil || world.IsWorkload(f.Root) && !is(f, diagnosis.Finalizer) {
 		return "", ""
