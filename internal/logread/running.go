@@ -14,6 +14,9 @@ const recent = 40
 // stalled marks a routine record that may say what the program lacks.
 var stalled = regexp.MustCompile(`(?i)waiting|not (?:yet|initialized|ready)|sealed|retry`)
 
+// noUpstream is a proxy's error about one request that is no fault of the client.
+var noUpstream = regexp.MustCompile(`while connecting to upstream`)
+
 // Complaint reads the log of a program that still runs: the cause that its
 // latest records give most often, or else its last error.
 func (l Log) Complaint(rules signature.Catalogue) Reading {
@@ -26,7 +29,7 @@ func (l Log) Complaint(rules signature.Catalogue) Reading {
 	var best Reading
 	counts, newest := map[string]int{}, map[string]int{}
 	for at, e := range slices.Backward(latest) {
-		if e.aside || e.level == routine && !complaint.MatchString(e.text()) && !stalled.MatchString(e.text()) {
+		if e.aside && !noUpstream.MatchString(e.text()) || e.level == routine && !complaint.MatchString(e.text()) && !stalled.MatchString(e.text()) {
 			continue
 		}
 		r, last := e.read(rules), at
