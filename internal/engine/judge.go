@@ -45,8 +45,10 @@ var detectors = []*detect.Detector{
 const (
 	// recheck is how often a subject with findings is judged though it has not changed, since the objects around it may have.
 	recheck = 20 * time.Second
-	// recheckCost stretches that in a storm, by this much for each finding.
+	// recheckCost stretches that in a storm, by this much for each finding, and outdatedDelay for each subject that waits.
 	recheckCost = 20 * time.Millisecond
+	// outdatedDelay is how soon a subject without findings is judged after a change in what it looked up.
+	outdatedDelay = 2 * time.Second
 )
 
 // news is what a judgement has to tell, by the findings that it made or ended.
@@ -85,6 +87,10 @@ type judge struct {
 	timers     timers
 	due        map[*world.Entry]time.Time
 	failures   map[*world.ClientLog]parsedLog
+	// outdated holds the subjects that are due only because their neighbours changed.
+	outdated map[*world.Entry]bool
+	// othersDue is when the unattached findings are next taken as news, since they too rest on objects.
+	othersDue time.Time
 }
 
 type parsedLog struct {
@@ -93,13 +99,23 @@ type parsedLog struct {
 }
 
 func newJudge(w *world.World, set *rules.Set) *judge {
-	return &judge{world: w, rules: set, findings: map[*world.Entry][]*detect.Finding{}, due: map[*world.Entry]time.Time{}}
+	return &judge{
+		world: w, rules: set,
+		findings: map[*world.Entry][]*detect.Finding{}, due: map[*world.Entry]time.Time{}, outdated: map[*world.Entry]bool{},
+	}
 }
 
 // advance judges the subjects that changed or fell due.
 func (j *judge) advance() (told news) {
 	now := j.world.Now
 	subjects := j.world.TakeDirty()
+	for _, e := range j.world.TakeOutdated() {
+		j.outdated[e] = true
+		j.wake(e, now.Add(max(outdatedDelay, time.Duration(len(j.outdated))*recheckCost)))
+	}
+	for e := range subjects {
+		delete(j.outdated, e)
+	}
 	for len(j.timers) > 0 && (j.final || !j.timers[0].at.After(now)) {
 		if t, _ := heap.Pop(&j.timers).(timer); j.due[t.subject].Equal(t.at) {
 			delete(j.due, t.subject)
@@ -110,7 +126,8 @@ func (j *judge) advance() (told news) {
 	for subject := range subjects {
 		told = max(told, j.subject(subject, again))
 	}
-	if j.others() {
+	if j.others() || len(j.unattached) > 0 && !now.Before(j.othersDue) {
+		j.othersDue = again
 		return ofFaults
 	}
 	return told
@@ -119,20 +136,33 @@ func (j *judge) advance() (told news) {
 func (j *judge) subject(e *world.Entry, again time.Time) news {
 	pass := &j.pass
 	*pass = detect.Pass{World: j.world, Rules: j.rules, Matches: &j.matches, Subject: e}
-	if e.Subject() == e {
-		pass.Judge(detectors)
+	j.world.Follow(e, func() bool {
+		if e.Subject() == e {
+			pass.Judge(detectors)
+		}
+		return len(pass.Findings) == 0
+	})
+	// Objects are applied and deleted one by one, so a fault that only a neighbour's change shows gets a second look first.
+	if j.outdated[e] && !j.final && newsOf(pass.Findings) == ofFaults {
+		pass.Findings, pass.Wake = nil, again
 	}
+	delete(j.outdated, e)
 	before := j.findings[e]
 	j.count += len(pass.Findings) - len(before)
 	if delete(j.findings, e); len(pass.Findings) > 0 {
 		j.findings[e] = pass.Findings
 		pass.Wake = detect.Earlier(pass.Wake, again)
 	}
-	if due, set := j.due[e]; !pass.Wake.IsZero() && (!set || pass.Wake.Before(due)) {
-		j.due[e] = pass.Wake
-		heap.Push(&j.timers, timer{pass.Wake, e})
-	}
+	j.wake(e, pass.Wake)
 	return max(newsOf(before), newsOf(pass.Findings))
+}
+
+// wake has a subject judged at that time, if there is one, or earlier.
+func (j *judge) wake(e *world.Entry, at time.Time) {
+	if due, set := j.due[e]; !at.IsZero() && (!set || at.Before(due)) {
+		j.due[e] = at
+		heap.Push(&j.timers, timer{at, e})
+	}
 }
 
 // others judges the API server itself, the clients' logs and, at the end of a dump, logs with no pod.

@@ -162,9 +162,9 @@ func deadRun(now time.Time, o *observation.Object, status observation.ContainerS
 	case !o.Deleting.IsZero(), o.Pod.Phase == "Succeeded":
 		return nil
 	case ended != nil && (ended.ExitCode != 0 || keepsRunning) && ended.Reason != "ContainerStatusUnknown":
-		return &wanted{reason: crashed, run: ended.Finished, due: now.Add(restartRace)}
+		return &wanted{reason: crashed, run: ended.Finished, started: ended.Started, due: now.Add(restartRace)}
 	case ended == nil && last != nil && (!status.Ready || now.Sub(last.Finished) < recently):
-		return &wanted{Request: Request{Previous: true}, reason: crashed, run: last.Finished, due: now}
+		return &wanted{Request: Request{Previous: true}, reason: crashed, run: last.Finished, started: last.Started, due: now}
 	}
 	return nil
 }
@@ -179,5 +179,5 @@ func unreadyRun(o *observation.Object, status observation.ContainerStatus) *want
 	if lost := o.Condition("Ready").Since; lost.After(since) {
 		since = lost
 	}
-	return &wanted{reason: unready, run: status.Running, due: since.Add(grace)}
+	return &wanted{reason: unready, run: status.Running, started: status.Running, due: since.Add(grace)}
 }

@@ -39,6 +39,7 @@ type wanted struct {
 	reason   reason
 	// run tells the container's runs apart: the end of a dead one, the start of a live one.
 	run     time.Time
+	started time.Time // of that run; zero for a controller
 	due     time.Time
 	repeats int
 }

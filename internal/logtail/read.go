@@ -44,6 +44,7 @@ func (t *Tailer) read(limited, ctx context.Context, w *wanted) error {
 		Object:    observation.Ref{APIVersion: "v1", Kind: "Pod", Namespace: w.Namespace, Name: w.Pod},
 		Container: w.Container,
 		Previous:  w.Previous,
+		Started:   w.started,
 		Text:      lastLines(redacted, observation.MaxLogBytes),
 	}})
 	return nil

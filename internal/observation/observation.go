@@ -125,6 +125,8 @@ type Log struct {
 	Object    Ref    `json:"object,omitzero"`
 	Container string `json:"container,omitempty"`
 	Previous  bool   `json:"previous,omitempty"`
+	// Started is the start of the run that wrote it, where that is known.
+	Started time.Time `json:"started,omitzero"`
 	// Client marks the log of an installer or CI job. Parts with one File are
 	// read in order, as one log.
 	Client bool   `json:"client,omitempty"`

@@ -49,6 +49,8 @@ func Likeness(workload *Entry, words []string) int {
 // Programs returns the Deployments and StatefulSets that best fit the words, and at least half of them.
 // Nothing in the API ties a field manager or an API group to a workload, so this is a guess.
 func (w *World) Programs(words []string) []*Entry {
+	w.readers.read(topic{kind: "Deployment"})
+	w.readers.read(topic{kind: "StatefulSet"})
 	var best []*Entry
 	most := max(1, (len(words)+1)/2)
 	for workload := range w.controllers {

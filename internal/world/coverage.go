@@ -114,8 +114,9 @@ func (w *World) removeUnlisted(s scope, since uint32, all bool) {
 func (c *Coverage) Syncing() bool { return c.syncing }
 
 // Listed reports whether every object of the kind in the namespace was seen, so that one not seen is absent.
-func (c *Coverage) Listed(kind, namespace string) bool {
-	return (c.listed[scope{kind: kind}] || c.listed[scope{kind: kind, namespace: namespace}]) && !c.hidden(kind, namespace)
+func (w *World) Listed(kind, namespace string) bool {
+	w.readers.read(topic{kind: kind, name: coverageOfKind})
+	return (w.listed[scope{kind: kind}] || w.listed[scope{kind: kind, namespace: namespace}]) && !w.hidden(kind, namespace)
 }
 
 func (c *Coverage) hidden(kind, namespace string) bool {
@@ -180,6 +181,6 @@ func (c *Coverage) EverListed(kind string) bool {
 func (c *Coverage) AwaitSync() { c.syncing = !c.synced }
 
 // MayBeUnseen reports whether an object that only events name may exist all the same, and was not merely deleted.
-func (c *Coverage) MayBeUnseen(ref observation.Ref) bool {
-	return !c.Listed(ref.Kind, ref.Namespace) && !c.Watching() && !c.sawDeletion
+func (w *World) MayBeUnseen(ref observation.Ref) bool {
+	return !w.Watching() && !w.sawDeletion && !w.Listed(ref.Kind, ref.Namespace)
 }

@@ -62,7 +62,7 @@ func telling(event *Event) bool {
 		return true
 	case event.Object.Kind == "Pod":
 		return event.Reason == "Killing" && strings.Contains(event.Message, "probe") || strings.Contains(event.Message, " evicted ") || event.Reason == "Preempted" ||
-			slices.Contains([]string{"Pulling", "Pulled", "TriggeredScaleUp", "NotTriggerScaleUp", "Nominated"}, event.Reason)
+			slices.Contains([]string{"Pulling", "Pulled", "TriggeredScaleUp", "NotTriggerScaleUp", "Nominated", "SandboxChanged"}, event.Reason)
 	}
 	return event.Count >= 3 || !IsWorkload(event.Object)
 }

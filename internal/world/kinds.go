@@ -32,6 +32,7 @@ type Sample struct {
 
 // Stats returns the figures of an object's kind.
 func (w *World) Stats(ref observation.Ref) *KindStats {
+	w.readers.read(topic{kind: ref.Kind, name: statusOfKind})
 	return w.stats(ref.Group() + "/" + ref.Kind)
 }
 

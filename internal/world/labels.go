@@ -60,6 +60,7 @@ func (x *labelIndex) covers(namespace, key string, pods roster) bool {
 
 // Selected yields the pods of a namespace that a selector picks, in order.
 func (w *World) Selected(namespace string, selector Selector) iter.Seq[*Entry] {
+	w.readers.read(topic{kind: "Pod", namespace: namespace})
 	return func(yield func(*Entry) bool) {
 		for _, pod := range w.candidates(namespace, selector) {
 			if pod.Pod != nil && pod.Namespace == namespace && selector.Matches(pod.Labels) && !yield(pod) {

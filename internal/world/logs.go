@@ -21,7 +21,10 @@ const (
 type Log struct {
 	observation.Log
 	Time time.Time
+	// Borrowed marks the log of an earlier run, which stands in for that of the last.
+	Borrowed bool
 
+	run               *observation.Run // once it was seen to end
 	parsed            *logread.Log
 	ending, complaint *logread.Reading
 }
@@ -87,11 +90,14 @@ func (w *World) observeLog(at time.Time, in *observation.Log) {
 	}
 	e := w.entry(in.Object)
 	h := w.historyOf(e)
-	h.Logs = slices.DeleteFunc(h.Logs, func(old *Log) bool { return old.Container == in.Container && old.Previous == in.Previous })
-	h.Logs = latest(h.Logs, log, maxLogsPerPod)
+	if s := e.status(in.Container); s != nil {
+		log.date(s)
+	}
+	h.Logs = latest(slices.DeleteFunc(h.Logs, log.replaces), log, maxLogsPerPod)
 	w.logged[e] = struct{}{}
-	w.weigh(h)
+	w.alignLogs(e)
 	w.touch(e)
+	w.readers.changed(anyLog)
 }
 
 func (w *World) observeClient(at time.Time, in *observation.Log) {
@@ -152,6 +158,7 @@ func (w *World) LooseLogs() []*Log {
 
 // LogsNaming returns the logs of other workloads that name an object: its controller's, most likely.
 func (w *World) LogsNaming(e *Entry) []*Log {
+	w.readers.read(anyLog)
 	var found []*Log
 	for _, pod := range sorted(w.logged) {
 		for _, log := range pod.history.Logs {

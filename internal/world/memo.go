@@ -7,6 +7,7 @@ const maxNodeMemos = 256
 // nodes alone. It is kept until a node changes, so that thousands of waiting
 // pods do not each go through thousands of nodes. The caller must not change it.
 func OfNodes[V any](w *World, key string, compute func() V) V {
+	w.readers.read(topic{kind: "Node"})
 	if value, kept := w.nodeMemos[key].(V); kept {
 		return value
 	}

@@ -73,6 +73,7 @@ func (w *World) Owners(e *Entry) []*Entry {
 				e = inCluster
 			}
 		}
+		w.readers.read(topic{e.Kind, e.Namespace, e.Name})
 		chain = append(chain, e)
 	}
 	return chain
@@ -91,5 +92,6 @@ func IsReady(pod *Entry) bool {
 
 // PodsOn returns the pods bound to a node, in order.
 func (w *World) PodsOn(node string) []*Entry {
+	w.readers.read(topic{kind: "Pod"})
 	return slices.SortedFunc(slices.Values(w.podsByNode[node]), Compare)
 }

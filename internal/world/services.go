@@ -13,6 +13,7 @@ import (
 
 // ServiceAt returns the Service that a call from a namespace went to, or nil.
 func (w *World) ServiceAt(target signature.Target, from string) *Entry {
+	w.readers.read(topic{kind: "Service"})
 	if e := w.serviceByIP[target.IP]; e != nil && target.IP != "" {
 		return e
 	}

@@ -40,13 +40,13 @@ func (w *World) observeState(at time.Time, state *observation.Object) {
 	}
 	e.refile()
 	if e.Pod != nil {
-		w.notePod(e)
+		w.notePod(e, state)
 	} else {
 		w.learn(e.Object)
 		retireRevisions(e)
 	}
 	// A pod that was and is running well changes no judgement, and most updates are of that kind.
-	if !wasSettled || !settled(e.Object) || e.history != nil {
+	if !inPlace || !wasSettled || !settled(e.Object) || e.history != nil {
 		w.touch(e)
 	}
 }
@@ -116,7 +116,10 @@ func (w *World) index(e *Entry, sign int) {
 			delete(w.serviceByIP, ip)
 		}
 	case !e.BuiltIn() && HasStatus(e.Object):
-		w.Stats(e.Ref).WithStatus += sign
+		stats := w.Stats(e.Ref)
+		if stats.WithStatus += sign; stats.WithStatus == 1 {
+			w.readers.changed(topic{kind: e.Kind, name: statusOfKind})
+		}
 	}
 }
 

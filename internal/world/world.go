@@ -27,6 +27,7 @@ type Entry struct {
 
 	listing  uint32
 	watched  uint32 // Unix time of the first timed observation
+	ready    uint32 // Unix time at which a pod last got ready
 	owner    *Entry
 	children *children // nil where there are none
 	namesake *Entry    // same key, as when two API groups have one kind
@@ -69,6 +70,7 @@ type World struct {
 	kinds       map[string]*KindStats
 	shared      sharing
 
+	readers      readers
 	dirty, taken set
 	aging        *list.List // entries with a history, the latest touched first
 	historyBytes int
@@ -83,6 +85,7 @@ func New() *World {
 		Coverage: newCoverage(), Dropped: map[string]int64{},
 		entries: map[uint64]*Entry{}, ordered: map[[2]string][]*Entry{}, byKind: map[string]rosters{}, podsByNode: rosters{},
 		byLabel:     labelIndex{keys: map[string][]string{}, pods: map[uint64][]*Entry{}},
+		readers:     readers{byTopic: map[topic]set{}, topics: map[*Entry][]topic{}},
 		serviceByIP: map[string]*Entry{}, kinds: map[string]*KindStats{}, shared: newSharing(),
 		nodeMemos: map[string]any{}, dirty: set{}, taken: set{}, aging: list.New(), logged: set{}, controllers: set{},
 	}
@@ -108,11 +111,13 @@ func (w *World) Observe(o observation.Observation) {
 		w.observeLog(o.Time, o.Log)
 	case o.Coverage != nil:
 		w.observeCoverage(o.Coverage)
+		w.readers.changed(topic{kind: o.Coverage.Kind, name: coverageOfKind})
 	}
 }
 
 // Find returns the entry for a reference, Known or not, or nil.
 func (w *World) Find(ref observation.Ref) *Entry {
+	w.readers.read(topic{ref.Kind, ref.Namespace, ref.Name})
 	for e := w.entries[keyOf(ref)]; e != nil; e = e.namesake {
 		if e.Name != ref.Name || e.Namespace != ref.Namespace || e.Kind != ref.Kind {
 			continue
@@ -141,6 +146,7 @@ func (w *World) All(kind, namespace string) []*Entry {
 
 // InOrder is All for a caller that will not change the list.
 func (w *World) InOrder(kind, namespace string) []*Entry {
+	w.readers.read(topic{kind: kind, namespace: namespace})
 	all, kept := w.ordered[[2]string{kind, namespace}]
 	if kept {
 		return all
@@ -191,7 +197,10 @@ func (w *World) TouchAll() {
 	}
 }
 
-func (w *World) touch(e *Entry) { w.dirty[e.Subject()] = struct{}{} }
+func (w *World) touch(e *Entry) {
+	w.dirty[e.Subject()] = struct{}{}
+	w.readers.objectChanged(e)
+}
 
 // Compare orders entries by name, so that no answer depends on the order of arrival.
 func Compare(a, b *Entry) int { return CompareRefs(a.Ref, b.Ref) }

@@ -24,8 +24,6 @@ func run(p *detect.Pass) {
 	if !p.Is("PodDisruptionBudget") || s.Get("status.disruptionsAllowed").Int() > 0 || s.Get("status.expectedPods").Int() == 0 {
 		return
 	}
-	// A node's change does not mark the budget, so it looks again by itself.
-	p.Outlasted(p.Now, time.Minute)
 	guarded := slices.Collect(p.Selected(s.Namespace, world.SelectorOf(s.Get("spec.selector"))))
 	for _, pod := range guarded {
 		node := p.Get("Node", "", pod.Pod.Node)

@@ -116,7 +116,7 @@ func ingress(p *detect.Pass) {
 	f, explained := noAddress(p)
 	class := classOf(s)
 	// Many controllers never write an address, so its absence alone says nothing.
-	switch others := slices.ContainsFunc(p.All("Ingress", ""), hasAddress); {
+	switch others := slices.ContainsFunc(p.InOrder("Ingress", ""), hasAddress); {
 	case explained:
 	case s.Get("spec.ingressClassName").Exists() && p.Listed("IngressClass", "") && p.Get("IngressClass", "", class) == nil:
 		f.Because(diagnosis.MissingReference, diagnosis.High, "IngressClass %s does not exist", class)

@@ -76,7 +76,7 @@ func samplePods(p *detect.Pass, selector world.Selector) (sample []*world.Entry,
 // meantEmpty is true where a workload would match if it had pods, or the selector picks a role that comes and goes.
 func meantEmpty(p *detect.Pass, selector world.Selector) bool {
 	for _, kind := range []string{"Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job"} {
-		for _, w := range p.All(kind, p.Subject.Namespace) {
+		for _, w := range p.InOrder(kind, p.Subject.Namespace) {
 			if w.Template != nil && selector.Matches(w.Template.Labels) {
 				return true
 			}
@@ -120,8 +120,8 @@ func noPods(p *detect.Pass, selector world.Selector) {
 
 // nearestPod finds a ready pod that misses the selector by one label, and that no other Service accounts for.
 func nearestPod(p *detect.Pass, selector world.Selector) (*world.Entry, world.Selector) {
-	services := p.All("Service", p.Subject.Namespace)
-	for _, pod := range p.All("Pod", p.Subject.Namespace) {
+	services := p.InOrder("Service", p.Subject.Namespace)
+	for _, pod := range p.InOrder("Pod", p.Subject.Namespace) {
 		unmet := selector.Unmet(pod.Labels)
 		if len(unmet) != 1 || !world.IsReady(pod) || len(unmet[0].Values) != 1 {
 			continue
@@ -130,8 +130,8 @@ func nearestPod(p *detect.Pass, selector world.Selector) (*world.Entry, world.Se
 		workload := pod.Subject().Name
 		alike := value != "" && (phrase.Distance(strings.ToLower(wanted), strings.ToLower(value)) <= 2 || strings.Contains(value, wanted) || strings.Contains(wanted, value))
 		sameName := strings.Contains(workload, p.Subject.Name) || strings.Contains(p.Subject.Name, workload)
-		served := slices.ContainsFunc(services, func(other *world.Entry) bool { return other.Get("spec.clusterIP").Str != "None" && other.Serves(pod) })
-		if workload == p.Subject.Name || (alike || sameName || value == "" && len(selector) > 1) && !served {
+		serves := func(other *world.Entry) bool { return other.Get("spec.clusterIP").Str != "None" && other.Serves(pod) }
+		if workload == p.Subject.Name || (alike || sameName || value == "" && len(selector) > 1) && !slices.ContainsFunc(services, serves) {
 			return pod, unmet
 		}
 	}
@@ -140,7 +140,7 @@ func nearestPod(p *detect.Pass, selector world.Selector) (*world.Entry, world.Se
 
 func usedBy(p *detect.Pass) *world.Entry {
 	for _, kind := range []string{"Ingress", "HTTPRoute", "Route"} {
-		for _, user := range p.All(kind, p.Subject.Namespace) {
+		for _, user := range p.InOrder(kind, p.Subject.Namespace) {
 			if slices.Contains(Backends(user), p.Subject.Name) {
 				return user
 			}
