@@ -61,6 +61,8 @@ type Finding struct {
 
 	// Waiting marks what is still within its usual time.
 	Waiting bool
+	// Retrying marks a crash loop that is Waiting only because what it calls has just come up, or was just changed.
+	Retrying bool
 	// Derived marks an object that may only be passing on the trouble of what it owns or names.
 	Derived bool
 	// Overdue marks a deadline that ran out: what it waited for is then no longer merely waiting.

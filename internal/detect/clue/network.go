@@ -88,9 +88,9 @@ func destination(p *detect.Pass, f *detect.Finding) {
 	if service != nil {
 		backends, port = describeService(p, f, service)
 	}
-	if f.Class == diagnosis.CrashLoop && f.Cause.Base() == diagnosis.ConnectionRefused && justStarted(p, backends) {
-		f.Waiting = true
-		f.Say("They have only just started, so the next run may succeed")
+	if f.Class == diagnosis.CrashLoop && f.Cause.Base() == diagnosis.ConnectionRefused && (justStarted(p, backends) || upSinceLastRun(p, f, service, backends)) {
+		f.Retrying, f.Waiting = !f.Waiting, true
+		f.Say("It has only just begun to serve as it does now, so the next run may succeed")
 		return
 	}
 	if f.Cause.Base() == diagnosis.ConnectionRefused {
@@ -123,6 +123,21 @@ func destination(p *detect.Pass, f *detect.Finding) {
 func justStarted(p *detect.Pass, ready []*world.Entry) bool {
 	const startUp = 4 * time.Minute
 	return len(ready) > 0 && !slices.ContainsFunc(ready, func(pod *world.Entry) bool { return p.Outlasted(pod.Created, startUp) })
+}
+
+// upSinceLastRun is true where the client has not tried since the Service was changed or its pods got ready.
+func upSinceLastRun(p *detect.Pass, f *detect.Finding, service *world.Entry, ready []*world.Entry) bool {
+	const longestBackOff = 5*time.Minute + 30*time.Second
+	if len(ready) == 0 || f.Pod() == nil {
+		return false
+	}
+	run := f.Pod().LastRun(f.Container)
+	if run == nil || run.Started.IsZero() {
+		return false
+	}
+	changed := slices.ContainsFunc(service.Managers, func(m observation.Manager) bool { return m.Subresource == "" && m.Time.After(run.Started) })
+	wasUp := slices.ContainsFunc(ready, func(pod *world.Entry) bool { return pod.ReadySince().Before(run.Started) })
+	return (changed || !wasUp) && p.Within(run.Finished, longestBackOff)
 }
 
 func describeService(p *detect.Pass, f *detect.Finding, service *world.Entry) (ready []*world.Entry, podPort string) {

@@ -2,7 +2,7 @@
 //
 // Structure outweighs text: the runtime's reason, the probe events and the
 // length of a run are read before the log. A container is still looping while
-// it runs, until it has clearly outlived its last run. A pod's restart count
+// it runs, until it has clearly outlived its recent runs. A pod's restart count
 // alone proves nothing, since it never falls.
 package crashloop
 
@@ -57,10 +57,10 @@ func explainContainer(p *detect.Pass, pod *world.Entry, s *observation.Container
 	if last == nil && s.Waiting == "CrashLoopBackOff" {
 		last = &observation.Run{ExitCode: unknownExit}
 	}
-	if last == nil || !looping(p, pod, s, spec, *last) {
+	if last == nil || !(loop{p, pod, s, *last}).goesOn(spec) {
 		return nil
 	}
-	exits := recentExits(p, pod, s, *last)
+	exits := loop{p, pod, s, *last}.exits()
 	// Someone who pastes a pod that runs again is asking about its last exit.
 	between := exits < minExits && !s.Running.IsZero()
 	if between && (!pod.Partial || last.ExitCode == 0) {
@@ -70,6 +70,10 @@ func explainContainer(p *detect.Pass, pod *world.Entry, s *observation.Container
 	f.Stage, f.Container, f.Tally = detect.Running, s.Name, int(s.Restarts)
 	describeRuns(f, pod, s, spec, *last)
 	ExplainRun(p, f, pod, s, *last)
+	if log := p.LogOf(pod, s.Name, true); log != nil && log.Borrowed {
+		f.Unread = true
+		f.NotSeen = append(f.NotSeen, "the log of its very last run; the one that was read is of a run just before, which ended alike")
+	}
 	// A database that is still setting itself up refuses its users, so that cause may heal after all.
 	permanent := f.Match != nil && f.Match.Permanent && f.Cause.Base() != diagnosis.Unauthorized
 	switch {
@@ -87,59 +91,12 @@ func explainContainer(p *detect.Pass, pod *world.Entry, s *observation.Container
 	return f
 }
 
-// looping reports whether the container is down after an exit, or has not yet outlived its last run.
-func looping(p *detect.Pass, pod *world.Entry, s *observation.ContainerStatus, spec observation.Container, last observation.Run) bool {
-	policy := pod.Pod.Spec.RestartPolicy
-	runsOnce := spec.Init && !spec.Sidecar || policy == "Never" || policy == "OnFailure" || p.Subject.Kind == "Job" || p.Subject.Kind == "CronJob"
-	switch {
-	case last.ExitCode == 0 && runsOnce, policy == "Never":
-		return false
-	case s.Waiting == "CrashLoopBackOff":
-		return true
-	case last.Reason == "Unknown" || last.Reason == "ContainerStatusUnknown" || last.Reason == "RestartingAllContainers":
-		return false // the node restarted, or lost track of it
-	case s.Running.IsZero():
-		return s.Ended != nil || s.Waiting == "RunContainerError" || s.Waiting == "PostStartHookError"
-	case last.Length() >= slowestLoop:
-		return false
-	case last.Length() >= longRun:
-		return p.Within(s.Running, last.Length()*3/2)
-	case !s.Ready && !runsOnce:
-		return p.Within(s.Running, max(2*last.Length()+30*time.Second, 2*time.Minute))
-	}
-	return p.Within(s.Running, 2*last.Length()+20*time.Second)
-}
-
-// recentExits counts the exits of this loop, leaving out those before a long and healthy run.
-func recentExits(p *detect.Pass, pod *world.Entry, s *observation.ContainerStatus, last observation.Run) int {
-	total := int(s.Restarts)
-	if s.Running.IsZero() {
-		total++
-	}
-	if s.Waiting == "CrashLoopBackOff" && s.Restarts == 0 && pod.Partial {
-		return minExits // the count was cut out of the paste
-	}
-	runs := pod.Runs(s.Name)
-	for i, run := range slices.Backward(runs) {
-		if run.Length() > max(longRun, 4*last.Length()) || run.Length() >= slowestLoop {
-			return len(runs) - i
-		}
-	}
-	if last.Length() >= longRun && len(runs) < minExits && p.Age(pod.Created) > 4*last.Length()*time.Duration(total) {
-		return len(runs) // too few for its age to be a steady loop
-	}
-	// While it backs off, the kubelet has seen at least two exits in a row.
-	if len(runs) > 0 && s.Waiting != "CrashLoopBackOff" && total > minExits && pod.Event("BackOff") == nil && last.Length() < longRun &&
-		!s.Running.IsZero() && s.Running.Sub(last.Finished) < 5*time.Second {
-		return len(runs)
-	}
-	return total
-}
-
 func onset(pod *world.Entry, s *observation.ContainerStatus, last observation.Run, exits int) time.Time {
 	since := last.Finished
-	if runs := pod.Runs(s.Name); len(runs) >= exits && exits > 0 {
-		return runs[len(runs)-exits].Finished
+	for i, run := range slices.Backward(pod.Runs(s.Name)) {
+		if pod.ExitsSince(s.Name, i) >= exits {
+			return run.Finished
+		}
 	}
 	// Waits double from 10 s up to the limit.
 	for i, wait := 1, 10*time.Second; i < exits && since.After(pod.Created); i, wait = i+1, min(2*wait, maxBackOff) {

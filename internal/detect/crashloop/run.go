@@ -96,6 +96,9 @@ func (e *ended) logExplainsCode() bool {
 // readLog reads the run's log and its termination message, and reports whether there was a log.
 func (e *ended) readLog(s *observation.ContainerStatus) bool {
 	current, previous := e.LogOf(e.pod, s.Name, false), e.LogOf(e.pod, s.Name, true)
+	if current != nil && current.Started.After(e.run.Started) {
+		current = nil // of the run after
+	}
 	logs := []*world.Log{previous, current}
 	if s.Ended != nil {
 		logs = []*world.Log{current, previous}
