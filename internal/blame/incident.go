@@ -17,8 +17,6 @@ const (
 	maxEvidence = 16
 	// podsShown is how many of a workload's pods are listed, or looked for in messages.
 	podsShown = 5
-	// longSuffering is how long symptoms may be put down to a root that is only starting.
-	longSuffering = 15 * time.Minute
 )
 
 // Incident is a root cause with its symptoms. It has no identity yet.
@@ -26,6 +24,10 @@ type Incident struct {
 	diagnosis.Diagnosis
 	// Members holds every object that has a finding in it, in order.
 	Members []diagnosis.Ref
+	// Dependents are the members that fail only because the root does, and Peers those that have the same fault.
+	Dependents, Peers []diagnosis.Ref
+	// LastTry is when the latest failed run began, for a crash loop that another object may have caused.
+	LastTry time.Time
 	// Waiting marks one that is still within its usual time.
 	Waiting bool
 	// Unsettled marks one that a log, or a deeper root, may be about to change.
@@ -73,15 +75,20 @@ func bystander(d diagnosis.Diagnosis) bool {
 
 func (g *graph) incident(members []*finding) Incident {
 	root := members[0]
-	in := Incident{Diagnosis: root.Diagnosis, Waiting: root.Waiting, Tally: root.Tally}
+	in := Incident{Diagnosis: root.Diagnosis, Waiting: root.Waiting, Tally: root.Tally, LastTry: lastTry(root)}
 	in.Title, in.NextSteps = title(root), root.Advice()
 	in.Facts, in.Evidence = maps.Clone(root.Facts), slices.Clone(root.Evidence)
 	in.Unsettled = root.Unread || root.Derived || root.IsCall() || is(root, diagnosis.PodNetwork, diagnosis.WebhookUnavailable, diagnosis.APIUnavailable) && root.Subject != nil
 	for _, f := range members {
-		if in.Members = append(in.Members, f.Root); f != root {
-			g.weigh(&in, f)
+		switch in.Members = append(in.Members, f.Root); {
+		case f.Root == root.Root:
+		case g.edges[f].through == sameFault:
+			in.Peers = append(in.Peers, f.Root)
+		default:
+			in.Dependents = append(in.Dependents, f.Root)
 		}
 	}
+	g.weigh(&in, root, members[1:])
 	slices.SortFunc(in.Members, world.CompareRefs)
 	in.Members = slices.Compact(in.Members)
 	if in.Waiting {
@@ -112,17 +119,16 @@ func title(root *finding) string {
 	return phrase.Clip(name+" "+root.Summary(), 300)
 }
 
-// weigh lets a symptom raise its root: a fault is as bad as what it takes down.
-func (g *graph) weigh(in *Incident, f *finding) {
-	if f.Waiting || f.Severity == diagnosis.Info {
-		return
+func lastTry(f *finding) (latest time.Time) {
+	if f.Class != diagnosis.CrashLoop || !f.IsCall() && !f.IsVague() && !is(f, diagnosis.LivenessProbe, diagnosis.Panic) {
+		return latest
 	}
-	if f.Overdue || !f.Since.IsZero() && g.Now.Sub(f.Since) > longSuffering {
-		in.Waiting = false
+	for _, pod := range f.Pods {
+		if run := pod.LastRun(f.Container); run != nil {
+			latest = detect.Later(latest, run.Started)
+		}
 	}
-	if f.Severity.Rank() > in.Severity.Rank() {
-		in.Severity = f.Severity
-	}
+	return latest
 }
 
 func (g *graph) listSymptoms(in *Incident, members []*finding) {

@@ -18,12 +18,14 @@ type sharing struct {
 	// root names the cause, and says through what it acts. A zero Ref makes the first of the group the root.
 	root    func(*graph, []*finding) (diagnosis.Ref, string)
 	atLeast int
+	// asides lets a note on something that runs have this root too.
+	asides bool
 	// tell, if set, rewords a root that stands in for the cause.
 	tell func(root *finding, group []*finding)
 }
 
 var sharings = []sharing{
-	{key: switchedOffKey, root: switchedOffRoot, atLeast: 1},
+	{key: switchedOffKey, root: switchedOffRoot, atLeast: 1, asides: true},
 	{key: webhookKey, root: webhookRoot, atLeast: 1},
 	{key: quotaKey, root: quotaRoot, atLeast: 2},
 	{key: networkKey, root: networkRoot, atLeast: 2},
@@ -54,7 +56,7 @@ func (g *graph) groupShared() {
 	for _, s := range sharings {
 		groups := map[string][]*finding{}
 		for _, f := range g.roots() {
-			if key := s.key(g, f); key != "" && !f.Aside {
+			if key := s.key(g, f); key != "" && (s.asides || !f.Aside) {
 				groups[key] = append(groups[key], f)
 			}
 		}

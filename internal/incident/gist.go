@@ -57,10 +57,12 @@ func (g Gist) against(old Gist) change {
 	switch {
 	case g == old:
 		return same
+	case g.Severity.Rank() > old.Severity.Rank():
+		return worse
 	case g.Confidence.Rank() < old.Confidence.Rank() || g.Cause == diagnosis.Unknown && old.Cause != diagnosis.Unknown:
 		return milder
 	case g.Cause != old.Cause || g.Endpoint != old.Endpoint || g.Confidence != old.Confidence || g.Team != old.Team || g.Runbook != old.Runbook ||
-		g.Severity.Rank() > old.Severity.Rank() || g.Members > old.Members || g.Pods > old.Pods || g.Tally > old.Tally:
+		g.Members > old.Members || g.Pods > old.Pods || g.Tally > old.Tally:
 		return worse
 	}
 	return milder

@@ -36,6 +36,8 @@ type Episode struct {
 
 	// quietSince is when it was last missing for the first time, and milderSince when it first read as less than was published.
 	quietSince, milderSince time.Time
+	// relapse is how long the problem had been quiet, if it came back soon after it was resolved.
+	relapse time.Duration
 }
 
 // Tracker follows the incidents of one cluster.
@@ -47,6 +49,7 @@ type Tracker struct {
 
 	open   map[string]*Episode  // by fingerprint
 	held   map[string]time.Time // since when
+	blamed map[diagnosis.Ref]blamed
 	closed []diagnosis.Diagnosis
 	due    time.Time
 }
@@ -89,6 +92,7 @@ func (t *Tracker) Update(w *world.World, incidents []blame.Incident, muted map[s
 	u := update{Tracker: t, w: w, final: final, present: map[string]bool{}, memberOf: map[diagnosis.Ref]string{}, unwell: map[diagnosis.Ref]bool{}, revised: map[string]bool{}}
 	held := t.held
 	t.held, t.due = map[string]time.Time{}, time.Time{}
+	u.noteBlame(incidents)
 	for _, in := range incidents {
 		u.take(in, held)
 	}
@@ -118,10 +122,14 @@ type update struct {
 	present, revised map[string]bool
 	memberOf         map[diagnosis.Ref]string
 	unwell           map[diagnosis.Ref]bool
+	// found holds the fingerprints of all incidents, open or not.
+	found map[string]bool
+	// vacated holds the roots whose episodes have no incident.
+	vacated map[diagnosis.Ref]bool
 }
 
 func (u *update) take(in blame.Incident, held map[string]time.Time) {
-	fingerprint, now := u.Fingerprint(in.Diagnosis), u.w.Now
+	fingerprint := u.Fingerprint(in.Diagnosis)
 	for _, member := range in.Members {
 		u.unwell[member] = true
 	}
@@ -130,12 +138,7 @@ func (u *update) take(in blame.Incident, held map[string]time.Time) {
 		return
 	}
 	if e == nil {
-		since, wasHeld := held[fingerprint]
-		if !wasHeld {
-			since = now
-		}
-		if in.Unsettled && !u.final && !u.outlasted(since, u.Hold) {
-			u.held[fingerprint] = since
+		if u.holds(&in, fingerprint, held) {
 			return
 		}
 		if len(u.open) >= MaxOpen {
@@ -154,14 +157,20 @@ func (u *update) take(in blame.Incident, held map[string]time.Time) {
 }
 
 func (u *update) begin(fingerprint string, in blame.Incident) *Episode {
-	since := in.Since
-	// An onset is an estimate, and may reach back into the last episode.
+	since, relapse := in.Since, time.Duration(0)
 	for _, old := range u.closed {
-		if old.Fingerprint == fingerprint && !since.After(old.ResolvedAt) {
+		if old.Fingerprint != fingerprint {
+			continue
+		}
+		// An onset is an estimate, and may reach back into the last episode.
+		if !since.After(old.ResolvedAt) {
 			since = u.w.Now
 		}
+		if quiet := u.w.Now.Sub(old.ResolvedAt) + u.ResolveAfter; old.FoldedInto == "" && quiet <= 2*u.ResolveAfter {
+			relapse = quiet
+		}
 	}
-	e := &Episode{Published: diagnosis.Diagnosis{
+	e := &Episode{relapse: relapse, Published: diagnosis.Diagnosis{
 		ID: digest(fingerprint+u.Scope, since.UTC().Format(time.RFC3339)), Fingerprint: fingerprint, Root: in.Root, Since: since.UTC(), OpenedAt: u.w.Now,
 	}}
 	u.open[fingerprint] = e
@@ -201,7 +210,8 @@ func (u *update) revise(e *Episode, in blame.Incident) {
 // miss handles an episode that is no longer an incident of its own.
 func (u *update) miss(e *Episode, muted bool) []diagnosis.Diagnosis {
 	d, now := e.Published, u.w.Now
-	if heir := u.heirOf(e); heir != nil {
+	// What would page is never handed to a mere note.
+	if heir := u.heirOf(e); heir != nil && (heir.Published.Pages() || !d.Pages()) {
 		if len(heir.Published.Absorbed) < maxAbsorbed {
 			heir.Published.Absorbed = append(slices.Clone(heir.Published.Absorbed), d.ID)
 			u.revised[heir.Published.Fingerprint] = true
@@ -221,7 +231,7 @@ func (u *update) miss(e *Episode, muted bool) []diagnosis.Diagnosis {
 	if e.quietSince.IsZero() {
 		e.quietSince = now
 	}
-	if !u.final && !u.outlasted(e.quietSince, u.ResolveAfter) {
+	if !u.final && !u.outlasted(e.quietSince, max(u.ResolveAfter, 2*e.relapse)) {
 		return nil
 	}
 	return u.close(d, u.recovery(d, e.quietSince))
