@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/rootspan/rootspan/test/truth"
 )
 
 const refused = "fatal: dial tcp 10.96.0.5:5432: connect: connection refused"
@@ -73,7 +75,7 @@ func TestBlame(t *testing.T) {
 			c.crashes("kube-system/coredns", "[FATAL] plugin/loop: Loop (127.0.0.1:1 -> :53) detected for zone \".\"")
 			c.crashes("a/web", "dial tcp: lookup db on 10.96.0.10:53: read udp 10.0.0.1:1->10.96.0.10:53: i/o timeout")
 			c.crashes("a/api", "WARN lookup stats: i/o timeout, will retry\npanic: assignment to entry in nil map")
-			check(c.t, c.report(), []expectation{
+			check(c.t, c.report(), []truth.Fault{
 				{Class: []string{"crashloop"}, Cause: []string{"bad_config"}, Root: []string{"*/coredns"}, Symptoms: []string{"Deployment/a/web"}},
 				{Class: []string{"crashloop"}, Cause: []string{"panic"}, Root: []string{"Deployment/a/api"}},
 			}, nil)

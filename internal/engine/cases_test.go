@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -17,23 +16,14 @@ import (
 	"github.com/rootspan/rootspan/internal/dump"
 	"github.com/rootspan/rootspan/internal/engine"
 	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/rules"
+	"github.com/rootspan/rootspan/test/truth"
 )
 
 // incidentCase is a folder of testdata/cases.
 type incidentCase struct {
 	name         string
 	observations []observation.Observation
-
-	Now       time.Time
-	Diagnoses []expectation
-	Allow     []string
-	Secrets   []string
-}
-
-// expectation lists the right answers. Each of Mentions has alternatives split by |.
-type expectation struct {
-	Class, Cause, Root, Mentions, Symptoms []string
+	truth.Case
 }
 
 var loadedCases []incidentCase
@@ -71,38 +61,24 @@ func replay(t *testing.T, observations []observation.Observation, now time.Time)
 	return report
 }
 
-func among(ref diagnosis.Ref, patterns []string) bool {
-	name := strings.ToLower(ref.Kind + "/" + ref.Namespace + "/" + ref.Name)
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return rules.Wildcard(strings.ToLower(pattern), name) })
+// mistakes holds a report to the truth: each fault is found, and nothing else would wake anyone.
+func mistakes(report diagnosis.Report, faults []truth.Fault, allowed []string) []string {
+	verdict := truth.Judge(faults, report.Diagnoses)
+	if len(faults) == 0 {
+		// Here one that has resolved since counts too.
+		verdict.Others = slices.DeleteFunc(slices.Clone(report.Diagnoses), func(d diagnosis.Diagnosis) bool { return d.Severity == diagnosis.Info })
+	}
+	for _, d := range verdict.Others {
+		if !truth.Among(d.Root, allowed) {
+			verdict.Shortfalls = append(verdict.Shortfalls, "false alarm: "+d.Title)
+		}
+	}
+	return verdict.Shortfalls
 }
 
-// check holds a report to its expectations: each is met, and nothing else would wake anyone.
-func check(t *testing.T, report diagnosis.Report, expected []expectation, allowed []string) {
+func check(t *testing.T, report diagnosis.Report, faults []truth.Fault, allowed []string) {
 	t.Helper()
-	left := slices.DeleteFunc(slices.Clone(report.Diagnoses), func(d diagnosis.Diagnosis) bool { return len(expected) > 0 && d.State != diagnosis.Open })
-	for _, want := range expected {
-		i := slices.IndexFunc(left, func(d diagnosis.Diagnosis) bool { return d.Pages() && among(d.Root, want.Root) })
-		require.GreaterOrEqual(t, i, 0, "no diagnosis at %v among %v", want.Root, outline(report))
-		d := left[i]
-		left = slices.Delete(left, i, i+1)
-		assert.Contains(t, want.Cause, string(d.Cause.Base()), d.Title)
-		assert.Contains(t, want.Class, string(d.Class), d.Title)
-		assert.NotEmpty(t, d.Evidence, d.Title)
-		assert.NotEmpty(t, d.NextSteps, d.Title)
-		prose := strings.ToLower(fmt.Sprint(d.Title, d.Explanation, d.NextSteps, d.Facts))
-		assert.NotContains(t, prose, "%!", "a format went wrong")
-		for _, mention := range want.Mentions {
-			said := slices.ContainsFunc(strings.Split(strings.ToLower(mention), "|"), func(word string) bool { return strings.Contains(prose, word) })
-			assert.True(t, said, "%q is not in: %s", mention, prose)
-		}
-		for _, symptom := range want.Symptoms {
-			listed := slices.ContainsFunc(d.Symptoms, func(s diagnosis.Symptom) bool { return among(s.Object, []string{symptom}) })
-			assert.True(t, listed, "%s is no symptom of %s", symptom, d.Title)
-		}
-	}
-	for _, d := range left {
-		assert.True(t, d.Severity == diagnosis.Info || among(d.Root, allowed), "false alarm: %s", d.Title)
-	}
+	assert.Empty(t, mistakes(report, faults, allowed), "in %+v", report.Diagnoses)
 }
 
 // outline is a report without its wording.
@@ -118,7 +94,11 @@ func TestCases(t *testing.T) {
 	for _, c := range cases(t) {
 		t.Run(c.name, func(t *testing.T) {
 			report := replay(t, c.observations, c.Now)
-			check(t, report, c.Diagnoses, c.Allow)
+			if c.KnownFailure == "" {
+				check(t, report, c.Diagnoses, c.Allow)
+			} else {
+				assert.NotEmpty(t, mistakes(report, c.Diagnoses, c.Allow), "it is right now, so remove known_failure here and from its scenario")
+			}
 			printed, err := json.Marshal(report)
 			require.NoError(t, err)
 			for _, secret := range c.Secrets {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/rootspan/rootspan/test/truth"
 )
 
 func ownedBy(apiVersion, kind, name string) string {
@@ -13,10 +15,10 @@ func ownedBy(apiVersion, kind, name string) string {
 // expectEach checks several diagnoses, each written "class cause Kind/namespace/name".
 func (c *cluster) expectEach(verdicts ...string) {
 	c.t.Helper()
-	var all []expectation
+	var all []truth.Fault
 	for _, verdict := range verdicts {
 		parts := strings.Fields(verdict)
-		all = append(all, expectation{Class: parts[:1], Cause: parts[1:2], Root: parts[2:]})
+		all = append(all, truth.Fault{Class: parts[:1], Cause: parts[1:2], Root: parts[2:]})
 	}
 	check(c.t, c.report(), all, nil)
 }

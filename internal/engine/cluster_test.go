@@ -14,6 +14,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine"
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/project"
+	"github.com/rootspan/rootspan/test/truth"
 )
 
 var epoch = time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC)
@@ -185,7 +186,7 @@ func (c *cluster) report() diagnosis.Report {
 func (c *cluster) expect(verdict string, more ...string) {
 	c.t.Helper()
 	parts := strings.Fields(verdict)
-	want := expectation{Class: parts[:1], Cause: parts[1:2], Root: parts[2:]}
+	want := truth.Fault{Class: parts[:1], Cause: parts[1:2], Root: parts[2:]}
 	for _, item := range more {
 		if symptom, found := strings.CutPrefix(item, "+"); found {
 			want.Symptoms = append(want.Symptoms, symptom)
@@ -193,7 +194,7 @@ func (c *cluster) expect(verdict string, more ...string) {
 			want.Mentions = append(want.Mentions, item)
 		}
 	}
-	check(c.t, c.report(), []expectation{want}, nil)
+	check(c.t, c.report(), []truth.Fault{want}, nil)
 }
 
 func (c *cluster) expectSilence() {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/dump"
 	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/test/truth"
 )
 
 // TestPastes reads testdata/pastes.txt, where each piece of a bug report follows a line "== NAME: CAUSE ROOT".
@@ -28,7 +29,7 @@ func TestPastes(t *testing.T) {
 				return nil
 			}))
 			cause, root, _ := strings.Cut(verdict, " ")
-			check(t, replay(t, observations, epoch), []expectation{{Class: []string{"stuck", "timeout", "crashloop"}, Cause: []string{cause}, Root: []string{root}}}, nil)
+			check(t, replay(t, observations, epoch), []truth.Fault{{Class: []string{"stuck", "timeout", "crashloop"}, Cause: []string{cause}, Root: []string{root}}}, nil)
 		})
 	}
 }
