@@ -12,7 +12,5 @@ fi
 if ! have golangci-lint; then
 	GOBIN=$TOOLS/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_lint"
 fi
-if ! have shellcheck; then
-	can_apt || die "make lint needs shellcheck on PATH. On Debian: sudo apt-get install shellcheck"
-	apt_install shellcheck
-fi
+from_debian shellcheck=shellcheck
+instruct
