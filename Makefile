@@ -17,7 +17,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.build/lint-cache
 STAMP := -X github.com/rootspan/rootspan/internal/cli.release=$(VERSION)
 COLLECTORS := $(patsubst %,.build/%/otelcol-rootspan,$(filter linux_%,$(PLATFORMS)))
 
-.PHONY: FORCE help build collector dist image demo helm packages servers test race bench lint generate clean
+.PHONY: FORCE help build collector dist image demo helm packages servers test lab lab-packages race bench lint generate clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -41,15 +41,35 @@ demo: collector ## Run recorded incidents through the collector
 helm:
 	@scripts/install-helm.sh
 
-packages: helm
-	scripts/install-servers.sh
+packages:
+	@scripts/install-servers.sh
 
 servers: packages tool-jaeger tool-victoria-logs tool-otelcol-stock ## Get the servers that the tests run
 
 # The longest tests start first, and test/operations, which mostly waits, has a slot of its own. `make lint` runs go vet.
-test: build collector servers ## Run all tests
+test: servers build collector ## Run all tests
 	go test -vet=off -timeout 20m -p 3 $(TESTFLAGS) ./test/operations ./test/release ./...
 	go -C tools/dashboard test ./...
+
+# The scenarios to run, by patterns of their names, and the controllers that those name.
+ONLY ?= *
+SCENARIOS = $(foreach pattern,$(ONLY),$(or $(wildcard test/lab/scenarios/$(pattern).yaml),$(error No scenario in test/lab/scenarios is named $(pattern))))
+CONTROLLERS = $(sort $(shell sed -n 's,.*registry.lab/controllers/\([a-z-]*\).*,\1,p' $(SCENARIOS) /dev/null))
+LAB_FLAGS = $(if $(filter 1,$(KVM)),-kvm) $(if $(filter 1,$(KEEP)),-keep) $(if $(filter 1,$(SAVE)),-cases testdata/cases) \
+	$(if $(MODE),-mode $(MODE)) $(if $(PARALLEL),-parallel $(PARALLEL))
+
+lab: lab-packages build tool-jaeger $(CONTROLLERS:%=lab-controller-%) ## Break real programs on a real node, and score the diagnoses (docs/lab.md)
+	@$(MAKE) --no-print-directory image PLATFORMS=linux_amd64 DIST=.build/lab
+	@test/lab/guest/build.sh
+	@test/lab/images/build.sh
+	go build -o .build/lab/lab ./test/lab
+	@test/lab/run.sh -image .build/lab/image.tar $(LAB_FLAGS) $(sort $(SCENARIOS))
+
+lab-packages:
+	@scripts/install-lab.sh
+
+lab-controller-%: tool-%
+	@test/lab/images/build.sh $*
 
 race: build collector servers ## Run the concurrent code under the race detector
 	CGO_ENABLED=1 go test -race -timeout 20m ./receiver/... ./processor/... ./connector/... ./exporter/... ./extension/... ./internal/watch ./internal/logtail
@@ -65,7 +85,7 @@ lint: ## Run go vet, golangci-lint and shellcheck
 	cd tools/dashboard && golangci-lint run ./...
 	cd tools/image && golangci-lint run ./...
 	cd tools/stock && golangci-lint run --fast-only ./... # the others would analyse all of client-go for one short file
-	shellcheck -x .ci/run scripts/*.sh
+	shellcheck -x .ci/run scripts/*.sh test/lab/*.sh test/lab/*/*.sh test/lab/guest/init test/lab/guest/service
 
 generate: tool-mdatagen helm ## Write the generated code, the Grafana dashboard and the plain manifests
 	go generate ./...
@@ -87,6 +107,8 @@ platform = GOOS=$(firstword $(subst _, ,$*)) GOARCH=$(lastword $(subst _, ,$*))
 # Each tool has a module of its own, named before the colon. Go rebuilds it only when that changes.
 TOOL_builder := collector:go.opentelemetry.io/collector/cmd/builder
 TOOL_mdatagen := collector:go.opentelemetry.io/collector/cmd/mdatagen
+TOOL_cluster-proportional-autoscaler := controllers:github.com/kubernetes-sigs/cluster-proportional-autoscaler/cmd/cluster-proportional-autoscaler
+TOOL_external-secrets := controllers:github.com/external-secrets/external-secrets
 TOOL_image := image:github.com/rootspan/rootspan/tools/image
 TOOL_jaeger := jaeger:github.com/jaegertracing/jaeger/cmd/jaeger
 TOOL_otelcol-stock := stock:.
@@ -94,6 +116,8 @@ TOOL_victoria-logs := victorialogs:github.com/VictoriaMetrics/VictoriaLogs/app/v
 
 # These are large and their speed does not matter, so they are compiled with the least effort.
 tool-jaeger tool-victoria-logs: TOOL_FLAGS := -gcflags='all=-N -l -dwarf=false' -gcflags=std= -ldflags='-s -w'
+# These run under emulation, where speed does matter.
+tool-cluster-proportional-autoscaler tool-external-secrets: TOOL_FLAGS := -gcflags='all=-l -dwarf=false' -gcflags=std= -ldflags='-s -w'
 
 tool-%:
 	go -C tools/$(firstword $(subst :, ,$(TOOL_$*))) build $(TOOL_FLAGS) -o '$(TOOLS)/bin/$*' $(lastword $(subst :, ,$(TOOL_$*)))

@@ -1,11 +1,11 @@
-// Package controlplane runs a real Kubernetes control plane on loopback, for
-// tests and benchmarks. It never runs a kubelet: Node plays that part.
+// Package controlplane runs a real Kubernetes control plane for tests and
+// benchmarks. It never runs a kubelet: Node plays that part, or the lab brings one.
 //
-// The servers come from PATH or KUBEBUILDER_ASSETS. setup-envtest supplies only
-// etcd and kube-apiserver, which is enough unless Options.Controllers is set.
+// The servers come from PATH or KUBEBUILDER_ASSETS.
 package controlplane
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -28,10 +28,14 @@ import (
 // ClusterName is the cluster's name in every kubeconfig made here.
 const ClusterName = "local"
 
+const loopback = "127.0.0.1"
+
 // Options says what to run besides etcd and the API server.
 type Options struct {
 	// Controllers adds the controller manager and the scheduler.
 	Controllers bool
+	// Address is where real nodes and pods reach the API server. Without it, all stays on loopback.
+	Address string
 }
 
 // Cluster is a running control plane, with RBAC on.
@@ -41,6 +45,7 @@ type Cluster struct {
 	Config     *rest.Config
 	Kubeconfig string
 
+	address   string
 	dir       string
 	etcd      *process.Process
 	etcdURL   string
@@ -55,7 +60,7 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{dir: dir, apiPort: process.FreePort()}
+	c := &Cluster{address: cmp.Or(options.Address, loopback), dir: dir, apiPort: process.FreePort()}
 	steps := []func(context.Context) error{c.writeCredentials, c.startEtcd, c.StartAPIServer, c.connect}
 	if options.Controllers {
 		steps = append(steps, c.startControllers)
@@ -83,7 +88,7 @@ func (c *Cluster) writeCredentials(context.Context) error {
 	token := rand.Text()
 	key, err := keyutil.MakeEllipticPrivateKeyPEM()
 	c.Config = &rest.Config{
-		Host:            fmt.Sprintf("https://127.0.0.1:%d", c.apiPort),
+		Host:            fmt.Sprintf("https://%s:%d", c.address, c.apiPort),
 		BearerToken:     token,
 		TLSClientConfig: rest.TLSClientConfig{CAFile: c.file("apiserver.crt")},
 		QPS:             -1,
@@ -120,17 +125,22 @@ func (c *Cluster) startEtcd(ctx context.Context) error {
 
 // StartAPIServer starts the API server, at the same address as before, and waits until it is ready.
 func (c *Cluster) StartAPIServer(ctx context.Context) error {
+	flags := []string{"--allow-privileged"}
+	if c.address == loopback {
+		flags = []string{
+			"--endpoint-reconciler-type=none",            // endpoints may not be on loopback
+			"--disable-admission-plugins=ServiceAccount", // pods need not wait for a controller to make one
+		}
+	}
 	var err error
-	c.apiServer, err = process.Start("kube-apiserver",
+	c.apiServer, err = process.Start("kube-apiserver", append(flags,
 		"--etcd-servers="+c.etcdURL, "--cert-dir="+c.dir, fmt.Sprintf("--secure-port=%d", c.apiPort),
-		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1",
-		"--endpoint-reconciler-type=none", // endpoints may not be on loopback
-		"--enable-aggregator-routing",     // so that no cluster IP is ever dialled
+		"--bind-address="+c.address, "--advertise-address="+c.address,
+		"--enable-aggregator-routing", // so that no cluster IP is ever dialled
 		"--service-cluster-ip-range=10.96.0.0/16", "--kubelet-preferred-address-types=InternalIP",
 		"--token-auth-file="+c.file("tokens.csv"), "--authorization-mode=RBAC",
 		"--service-account-issuer="+c.Config.Host,
-		"--service-account-key-file="+c.file("accounts.key"), "--service-account-signing-key-file="+c.file("accounts.key"),
-		"--disable-admission-plugins=ServiceAccount") // pods need not wait for a controller to make one
+		"--service-account-key-file="+c.file("accounts.key"), "--service-account-signing-key-file="+c.file("accounts.key"))...)
 	if err != nil {
 		return err
 	}
@@ -162,7 +172,7 @@ func (c *Cluster) startControllers(context.Context) error {
 	} {
 		p, err := process.Start(name, append(flags, "--kubeconfig="+c.Kubeconfig, "--secure-port=0", "--leader-elect=false", "--kube-api-qps=200", "--kube-api-burst=400")...)
 		if err != nil {
-			return fmt.Errorf("%w (setup-envtest does not supply it; conda-forge's kubernetes-server and the Kubernetes server archive do)", err)
+			return err
 		}
 		c.others = append(c.others, p)
 	}

@@ -84,7 +84,12 @@ func (p *Process) Output() string {
 
 // Await waits until ready succeeds. If the program exits first, the error quotes its output.
 func (p *Process) Await(ctx context.Context, ready func() error) error {
-	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	return p.AwaitFor(ctx, startTimeout, ready)
+}
+
+// AwaitFor is Await for a program that takes longer than most.
+func (p *Process) AwaitFor(ctx context.Context, limit time.Duration, ready func() error) error {
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	for {
 		err := ready()
@@ -95,6 +100,9 @@ func (p *Process) Await(ctx context.Context, ready func() error) error {
 		case <-time.After(100 * time.Millisecond):
 			continue
 		case <-p.exited:
+			if ready() == nil {
+				return nil // it finished its work and ended
+			}
 		case <-ctx.Done():
 		}
 		output := p.Output()

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/rootspan/rootspan/test/process"
+)
+
+const (
+	sharedNode = "node-1"
+	bootLimit  = 10 * time.Minute
+)
+
+// machine is a QEMU guest. Nothing that a node runs ever runs on the host.
+type machine struct {
+	name         string
+	number       int // picks its addresses
+	cpus, memory int // memory in MiB
+	variables    string
+}
+
+// ownNode is small, so that a scenario can starve it, and tainted, so that no other scenario's pods go there.
+func ownNode(name string) machine {
+	return machine{name: name, number: 2, cpus: 1, memory: 1536, variables: "housekeeping=10s taints=lab/own:NoSchedule"}
+}
+
+func (l *lab) disk() string { return filepath.Join(l.tools, "disk.img") }
+
+// boot starts a machine whose shell and monitor read from pipes in the folder l.file(m.name).
+func (l *lab) boot(m machine, drive string, flags ...string) (*process.Process, error) {
+	err := os.Mkdir(l.file(m.name), 0o750)
+	for _, pipe := range []string{"shell.in", "shell.out", "monitor.in", "monitor.out"} {
+		err = errors.Join(err, syscall.Mkfifo(l.file(m.name, pipe), 0o600))
+	}
+	if err != nil {
+		return nil, err
+	}
+	cpu := []string{"-accel", "tcg,thread=multi,tb-size=1024", "-cpu", "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt,+aes,+pclmulqdq"}
+	if l.kvm {
+		cpu = []string{"-accel", "kvm", "-cpu", "host"}
+	}
+	return process.Start("qemu-system-x86_64", append(append(cpu, flags...),
+		"-nodefaults", "-display", "none", "-smp", fmt.Sprint(m.cpus), "-m", fmt.Sprint(m.memory),
+		"-kernel", filepath.Join(l.tools, "guest/kernel"), "-initrd", filepath.Join(l.tools, "guest/initrd"),
+		"-append", fmt.Sprintf("console=ttyS0 quiet mitigations=off nokaslr net.ifnames=0 apparmor=0 audit=0 panic=-1 tsc=reliable "+
+			"init_on_alloc=0 cryptomgr.notests node=%s number=%d %s", m.name, m.number, m.variables),
+		"-drive", "if=virtio,format=raw,cache=unsafe,"+drive,
+		"-netdev", fmt.Sprintf("tap,id=net,ifname=tap%d,script=no,downscript=no", m.number),
+		"-device", fmt.Sprintf("virtio-net-pci,netdev=net,romfile=,mac=52:54:00:00:00:1%d", m.number),
+		"-serial", "file:"+filepath.Join(l.out, m.name+".log"),
+		"-serial", "pipe:"+l.file(m.name, "shell"), "-monitor", "pipe:"+l.file(m.name, "monitor"))...)
+}
+
+// prepareDisk has a guest pull the images onto a disk, which later runs use again while it is up to date.
+func (l *lab) prepareDisk(ctx context.Context) error {
+	if _, err := shell(ctx, `kubectl config view --flatten >"$1"`, l.file("public", "kubeconfig")); err != nil {
+		return err
+	}
+	if err := listen(ctx, "8000", http.FileServer(http.Dir(l.file("public")))); err != nil {
+		return err
+	}
+	partial := l.disk() + ".partial"
+	stale, err := shell(ctx, `
+		if [[ $1/guest/inputs.sum -nt $2 || $1/images/base/inputs.sum -nt $2 ]]; then
+			cp --sparse=always "$1/guest/empty.img" "$3" && echo stale
+		fi`, l.tools, l.disk(), partial)
+	if err != nil || stale == "" {
+		return err
+	}
+	m := machine{name: "first-boot", number: 1, cpus: 2, memory: 2048, variables: "task=pull"}
+	p, err := l.boot(m, "file="+partial, "-no-reboot")
+	if err != nil {
+		return err
+	}
+	defer p.Kill()
+	var console []byte
+	if err := p.AwaitFor(ctx, 2*bootLimit, func() (err error) {
+		if console, err = os.ReadFile(filepath.Join(l.out, m.name+".log")); err == nil && !strings.Contains(string(console), "Power down") {
+			err = errors.New("the guest has not powered down")
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	if !strings.Contains(string(console), "The images are pulled.") {
+		return fmt.Errorf("the guest could not pull the images:\n%s", console)
+	}
+	return os.Rename(partial, l.disk())
+}
+
+func (l *lab) startSharedNode(ctx context.Context) error {
+	_, err := l.startNode(ctx, machine{name: sharedNode, number: 1, cpus: 2, memory: 8192, variables: "housekeeping=90s"})
+	return err
+}
+
+// startNode returns once the node is Ready. What it writes to its disk is gone when it is killed.
+func (l *lab) startNode(ctx context.Context, m machine) (*process.Process, error) {
+	p, err := l.boot(m, "snapshot=on,file="+l.disk())
+	if err != nil {
+		return nil, err
+	}
+	if err := p.AwaitFor(ctx, bootLimit, func() error { return l.recorder.nodeReady(m.name) }); err != nil {
+		p.Kill()
+		return nil, err
+	}
+	return p, nil
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"log"
+	"slices"
+	"sync"
+	"time"
+)
+
+// readyLimit is how long the healthy state may take, at the start and after the repair.
+const readyLimit = 6 * time.Minute
+
+// tearDown takes the namespace. healthy.yaml may hold cluster-wide objects, or nothing.
+const tearDown = "kubectl delete --wait=false -f healthy.yaml || true; kubectl delete --wait=false namespace "
+
+// playAll runs the scenarios side by side, the longest first.
+func (l *lab) playAll(ctx context.Context, scenarios []*scenario) *scorecard {
+	card := &scorecard{results: make([]*result, len(scenarios))}
+	slices.SortStableFunc(scenarios, func(a, b *scenario) int { return cmp.Compare(b.Within.Duration, a.Within.Duration) })
+	places := make(chan struct{}, l.parallel)
+	var players sync.WaitGroup
+	for i, s := range scenarios {
+		card.results[i] = &result{scenario: s}
+		// Those with a node of their own already take turns, and beside others they need no place.
+		if s.OwnNode && l.parallel > 1 {
+			players.Go(func() { l.playOne(ctx, card.results[i]) })
+		}
+	}
+	for _, r := range card.results {
+		if !r.OwnNode || l.parallel == 1 {
+			places <- struct{}{}
+			players.Go(func() {
+				defer func() { <-places }()
+				l.playOne(ctx, r)
+			})
+		}
+	}
+	players.Wait()
+	card.strays, card.problems = l.strays(scenarios), l.checkInstall(ctx)
+	return card
+}
+
+func (l *lab) playOne(ctx context.Context, r *result) {
+	r.broken = l.play(ctx, r)
+	log.Print(r.summary())
+}
+
+// play returns an error only where the scenario itself went wrong. What rootspan got wrong is in the result.
+func (l *lab) play(ctx context.Context, r *result) error {
+	st, err := l.newStage(r.scenario)
+	if err != nil {
+		return err
+	}
+	defer st.log.Close()
+	if r.OwnNode {
+		l.spare.Lock()
+		defer l.spare.Unlock()
+		node, err := l.startNode(ctx, ownNode(r.node))
+		if err != nil {
+			return err
+		}
+		defer func() {
+			node.Kill()
+			logError(st.run(ctx, "remove the node", "kubectl delete node "+r.node))
+		}()
+	}
+	defer func() { logError(st.run(ctx, "tear down", tearDown+r.namespace)) }()
+	syncing, stopSync := context.WithCancel(ctx)
+	defer stopSync()
+
+	if err := l.bringUp(ctx, r.scenario, st); err != nil {
+		return err
+	}
+	if r.Sync != "" {
+		go st.repeat(syncing, r.Sync)
+	}
+	log.Printf("%s: breaking %s", r.name, r.namespace)
+	r.brokenAt = time.Now()
+	if err := st.run(ctx, "fault", r.Fault); err != nil {
+		return err
+	}
+	if err := l.observe(ctx, r); err != nil {
+		return err
+	}
+	if err := st.run(ctx, "repair", r.Repair); err != nil {
+		return err
+	}
+	r.repairedAt = time.Now()
+	if err := l.recorder.awaitReady(ctx, r.namespace, readyLimit); err != nil {
+		return err
+	}
+	l.checkResolution(ctx, r)
+	return ctx.Err()
+}
+
+func (l *lab) bringUp(ctx context.Context, s *scenario, st *stage) error {
+	l.starting <- struct{}{}
+	defer func() { <-l.starting }()
+	script := "kubectl create namespace " + s.namespace + "\nkubectl wait --for=create serviceaccount/default\n"
+	if s.Healthy != "" {
+		script += "kubectl apply -f healthy.yaml\n"
+	}
+	if err := st.run(ctx, "setup", script+s.Setup); err != nil {
+		return err
+	}
+	if err := st.run(ctx, "first sync", s.Sync); err != nil {
+		return err
+	}
+	return l.recorder.awaitReady(ctx, s.namespace, readyLimit)
+}
+
+func logError(err error) {
+	if err != nil {
+		log.Print(err)
+	}
+}
