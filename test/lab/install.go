@@ -2,7 +2,12 @@ package main
 
 import (
 	"context"
+	"regexp"
+
+	"github.com/rootspan/rootspan/internal/diagnosis"
 )
+
+var uuid = regexp.MustCompile(`^[0-9a-f-]{36}$`)
 
 // installChart follows docs/operations.md.
 const installChart = `
@@ -40,6 +45,9 @@ func (l *lab) checkInstall(ctx context.Context) []string {
 	var problems []string
 	if _, err := shell(ctx, scrapeMetrics); err != nil {
 		problems = append(problems, "the metrics port does not answer a port-forward: "+err.Error())
+	}
+	if all := l.latest(func(diagnosis.Diagnosis) bool { return true }); len(all) > 0 && uuid.MatchString(all[0].Cluster) {
+		problems = append(problems, "the cluster's name is a UUID: "+all[0].Cluster)
 	}
 	return problems
 }
