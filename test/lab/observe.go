@@ -18,6 +18,8 @@ import (
 )
 
 const (
+	// lasting is how long after a right answer it is scored, so that a lucky moment does not count.
+	lasting = 15 * time.Second
 	// exportLimit is how long a backend may lag behind the collector's log record.
 	exportLimit = time.Minute
 	// resolveLimit covers the collector's quiet time, and three pauses of a loop.
@@ -32,7 +34,7 @@ func (l *lab) observe(ctx context.Context, r *result) error {
 			return err
 		}
 		if len(r.Truth) > 0 && len(truth.Judge(r.Truth, l.latest(r.concerns)).Shortfalls) == 0 {
-			break
+			deadline = slices.MinFunc([]time.Time{deadline, time.Now().Add(lasting)}, time.Time.Compare)
 		}
 		// What only looks like a fault soon passes, so the command is asked on the way too.
 		if len(r.Truth) == 0 && time.Since(asked) > 45*time.Second {
