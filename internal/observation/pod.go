@@ -42,6 +42,15 @@ type PodSpec struct {
 	Tolerations  []Toleration    `json:"tolerations,omitempty"`
 	// Spread names the hard rules that keep pods apart or together.
 	Spread []string `json:"spread,omitempty"`
+	// Requests and Limits are those of the pod as a whole, and Overhead what its RuntimeClass adds.
+	Requests     map[string]string `json:"requests,omitempty"`
+	Limits       map[string]string `json:"limits,omitempty"`
+	Overhead     map[string]string `json:"overhead,omitempty"`
+	DeviceClaims []DeviceClaim     `json:"deviceClaims,omitempty"`
+	// Group is the PodGroup that it is scheduled with.
+	Group string `json:"group,omitempty"`
+	// Deadline is activeDeadlineSeconds.
+	Deadline int64 `json:"deadline,omitempty"`
 }
 
 // Container returns the container of that name, or a zero one.
@@ -71,6 +80,17 @@ type Container struct {
 	Liveness  *Probe   `json:"liveness,omitempty"`
 	Readiness *Probe   `json:"readiness,omitempty"`
 	Startup   *Probe   `json:"startup,omitempty"`
+	// PostStart is what its postStart hook runs or calls.
+	PostStart string `json:"postStart,omitempty"`
+	// RestartPolicy and RestartRules are its own, which come before the pod's. See PodSpec.Restarts.
+	RestartPolicy string        `json:"restartPolicy,omitempty"`
+	RestartRules  []RestartRule `json:"restartRules,omitempty"`
+}
+
+// DeviceClaim is the ResourceClaim, or the ResourceClaimTemplate, by which a pod asks for devices.
+type DeviceClaim struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
 }
 
 // EnvVar is a variable, or with no Name a whole envFrom source.
@@ -108,23 +128,37 @@ type Port struct {
 type Mount struct {
 	Volume   string `json:"volume"`
 	Path     string `json:"path"`
+	SubPath  string `json:"subPath,omitempty"`
 	ReadOnly bool   `json:"readOnly,omitempty"`
 }
 
-// Volume is a pod's volume. Kind is PersistentVolumeClaim, ConfigMap, Secret,
-// EmptyDir, HostPath, CSI or empty; Source is the name, size limit, path or driver.
+// Volume is a pod's volume. Kind is PersistentVolumeClaim, Ephemeral, ConfigMap, Secret,
+// Projected, EmptyDir, HostPath, CSI, Image or empty; Source is the name, size limit, path, driver or image.
 type Volume struct {
 	Name     string `json:"name"`
 	Kind     string `json:"kind,omitempty"`
 	Source   string `json:"source,omitempty"`
 	Optional bool   `json:"optional,omitempty"`
+	// Files lists the paths of its items, where it picks some keys of its source.
+	Files []string `json:"files,omitempty"`
+}
+
+// Claim returns the name of the PersistentVolumeClaim behind a volume of that pod, or nothing.
+func (v Volume) Claim(pod string) string {
+	switch v.Kind {
+	case "PersistentVolumeClaim":
+		return v.Source
+	case "Ephemeral":
+		return pod + "-" + v.Name
+	}
+	return ""
 }
 
 // Probe is a liveness, readiness or startup probe. Times are in seconds.
 type Probe struct {
 	Protocol string `json:"protocol,omitempty"` // http, https, tcp, grpc or exec
 	Port     string `json:"port,omitempty"`     // a number or a name
-	Path     string `json:"path,omitempty"`     // or the command
+	Path     string `json:"path,omitempty"`     // or the command, or the gRPC service
 	Delay    int32  `json:"delay,omitempty"`
 	Period   int32  `json:"period,omitempty"`
 	Timeout  int32  `json:"timeout,omitempty"`
@@ -136,6 +170,8 @@ type Requirement struct {
 	Key      string   `json:"key"`
 	Operator string   `json:"operator"`
 	Values   []string `json:"values,omitempty"`
+	// Field marks one of matchFields, whose Key is no label.
+	Field bool `json:"field,omitempty"`
 }
 
 // Toleration lets a pod onto a tainted node.
@@ -144,6 +180,8 @@ type Toleration struct {
 	Value  string `json:"value,omitempty"`
 	Effect string `json:"effect,omitempty"`
 	Exists bool   `json:"exists,omitempty"`
+	// Compare is Gt or Lt, where Value is a bound.
+	Compare string `json:"compare,omitempty"`
 }
 
 // ContainerStatus is what the kubelet says of a container.
@@ -158,6 +196,8 @@ type ContainerStatus struct {
 	Ended   *Run      `json:"ended,omitempty"`
 	// Last is the run before the current state.
 	Last *Run `json:"last,omitempty"`
+	// InForce is what it still runs with, while a resize is not done.
+	InForce *Resources `json:"inForce,omitempty"`
 }
 
 // Run is a finished run of a container.

@@ -27,9 +27,10 @@ const (
 	statusPhase, statusConditions, statusMessage, statusReason = 1, 2, 3, 4
 	statusIP, statusStartTime                                  = 6, 7
 	statusContainers, statusInitContainers                     = 8, 10
+	statusNominatedNode, statusResize, statusVolumeHealth      = 11, 14, 22
 	conditionType                                              = 1
-	// containerRestarts is the last field of a container's status that is read.
-	containerRestarts = 5
+	// Of a container's status, the fields up to its restarts are read, and the health of its devices.
+	containerRestarts, containerDevices = 5, 14
 )
 
 // tokenSuffix is the length of the random part of a token volume's name.
@@ -67,10 +68,19 @@ func (e *EncodedPod) Unmarshal(data []byte) error {
 		case podSpecField:
 			e.spec = value
 		case podStatus:
-			return EachField(value, e.unmarshalStatusField)
+			return e.unmarshalStatus(value)
 		}
 		return nil
 	})
+}
+
+func (e *EncodedPod) unmarshalStatus(data []byte) error {
+	if err := EachField(data, e.unmarshalStatusField); err != nil || !resizing(&e.status) {
+		return err
+	}
+	// Every pod has the resources in force, and only during a resize are they worth decoding.
+	e.status = corev1.PodStatus{}
+	return e.status.Unmarshal(data)
 }
 
 // Kubernetes' Unmarshal adds to what is there, so the fields can be given to it one at a time.
@@ -102,6 +112,10 @@ func (e *EncodedPod) unmarshalStatusField(number protowire.Number, value, whole 
 		}
 	case statusPhase, statusMessage, statusReason, statusIP, statusStartTime:
 		return e.status.Unmarshal(whole)
+	case statusNominatedNode, statusResize, statusVolumeHealth:
+		if len(value) > 0 {
+			return e.status.Unmarshal(whole)
+		}
 	case statusContainers:
 		return appendStatus(&e.status.ContainerStatuses, value)
 	case statusInitContainers:
@@ -124,7 +138,7 @@ func appendStatus(statuses *[]corev1.ContainerStatus, data []byte) error {
 	*statuses = append(*statuses, corev1.ContainerStatus{})
 	status := &(*statuses)[len(*statuses)-1]
 	return EachField(data, func(number protowire.Number, _, whole []byte) error {
-		if number > containerRestarts {
+		if number > containerRestarts && number != containerDevices {
 			return nil
 		}
 		return status.Unmarshal(whole)

@@ -1,12 +1,14 @@
 package project_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -54,6 +56,31 @@ func TestAnEncodedPodReadsAsADecodedOne(t *testing.T) {
 		assert.Equal(t, viaJSON(t, pod), viaProtobuf(t, p, pod))
 	}
 	require.Error(t, new(project.EncodedPod).Unmarshal([]byte{0x0a, 0x7f}))
+}
+
+func TestRareFieldsOfAStatusSurviveProtobuf(t *testing.T) {
+	inForce := &corev1.ResourceRequirements{Limits: corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("1Gi")}}
+	for kept, change := range map[string]func(*corev1.PodStatus){
+		observation.Nominated:     func(s *corev1.PodStatus) { s.NominatedNodeName = "n2" },
+		observation.ResizePending: func(s *corev1.PodStatus) { s.Resize = "Deferred" },
+		observation.ResizeInProgress: func(s *corev1.PodStatus) {
+			s.Conditions = []corev1.PodCondition{{Type: corev1.PodResizeInProgress, Status: corev1.ConditionTrue}}
+		},
+		observation.VolumeUnhealthy: func(s *corev1.PodStatus) {
+			s.VolumeHealth = []corev1.PodVolumeHealth{{Name: "data", HealthConditions: []corev1.VolumeHealthCondition{{Status: "Degraded"}}}}
+		},
+		observation.DeviceUnhealthy: func(s *corev1.PodStatus) {
+			s.ContainerStatuses[0].AllocatedResourcesStatus = []corev1.ResourceStatus{{Resources: []corev1.ResourceHealth{{Health: "Unhealthy"}}}}
+		},
+	} {
+		pod := sibling("aaaaa", "", "web:1")
+		pod.Status.ContainerStatuses[0].Resources = inForce
+		change(&pod.Status)
+		seen := viaProtobuf(t, project.New(nil), pod)
+		assert.Equal(t, viaJSON(t, pod), seen, kept)
+		assert.True(t, seen[0].State.Condition(kept).True(), kept)
+		assert.Equal(t, strings.Contains(kept, "Resize"), seen[0].State.Pod.Statuses[0].InForce != nil, kept)
+	}
 }
 
 func TestEveryChangeOfAPodThatIsKeptIsAnObservation(t *testing.T) {

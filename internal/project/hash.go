@@ -46,6 +46,10 @@ func podHash(o *observation.Object) uint64 {
 		h.flag(s.Ready)
 		h.number(uint64(s.Restarts))
 		h.times(s.Running)
+		if s.InForce != nil {
+			h.pairs(s.InForce.Requests)
+			h.pairs(s.InForce.Limits)
+		}
 		for _, run := range []*observation.Run{s.Ended, s.Last} {
 			if h.flag(run != nil); run != nil {
 				h.texts(run.Reason, run.Message)

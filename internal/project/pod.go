@@ -60,8 +60,10 @@ func (p *Projector) podWith(pod *corev1.Pod, common *family, spec *observation.P
 	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses} {
 		for i := range statuses {
 			o.Pod.Statuses = append(o.Pod.Statuses, p.containerStatus(&statuses[i]))
+			p.addDeviceHealth(o, &statuses[i])
 		}
 	}
+	p.addRareFields(o, &pod.Status)
 	return o
 }
 
@@ -74,17 +76,6 @@ func impliedByReady(c corev1.PodCondition) bool {
 }
 
 var impliedTypes = []corev1.PodConditionType{corev1.PodInitialized, corev1.ContainersReady, corev1.PodReadyToStartContainers}
-
-func pinnedNode(spec *corev1.PodSpec) string {
-	for _, term := range requiredNodeTerms(spec) {
-		for _, field := range term.MatchFields {
-			if field.Key == "metadata.name" && len(field.Values) == 1 {
-				return field.Values[0]
-			}
-		}
-	}
-	return ""
-}
 
 func (p *Projector) containerStatus(s *corev1.ContainerStatus) observation.ContainerStatus {
 	status := observation.ContainerStatus{

@@ -24,11 +24,15 @@ func (p *Projector) podSpec(in *corev1.PodSpec) *observation.PodSpec {
 	spec := &observation.PodSpec{
 		RestartPolicy: string(in.RestartPolicy), ServiceAccount: in.ServiceAccountName, Scheduler: in.SchedulerName,
 		DNSPolicy: string(in.DNSPolicy), HostNetwork: in.HostNetwork, NodeSelector: in.NodeSelector,
+		Overhead: p.quantities(in.Overhead), DeviceClaims: deviceClaims(in), Deadline: valueOf(in.ActiveDeadlineSeconds),
+		Group: valueOf(valueOf(in.SchedulingGroup).PodGroupName),
+	}
+	if in.Resources != nil {
+		spec.Requests, spec.Limits = p.quantities(in.Resources.Requests), p.quantities(in.Resources.Limits)
 	}
 	for i := range in.InitContainers {
 		c := p.container(&in.InitContainers[i], in.SecurityContext)
-		policy := in.InitContainers[i].RestartPolicy
-		c.Init, c.Sidecar = true, policy != nil && *policy == corev1.ContainerRestartPolicyAlways
+		c.Init, c.Sidecar = true, c.RestartPolicy == string(corev1.ContainerRestartPolicyAlways)
 		spec.Containers = append(spec.Containers, c)
 	}
 	for i := range in.Containers {
@@ -59,6 +63,7 @@ func (p *Projector) container(in *corev1.Container, podSecurity *corev1.PodSecur
 		Requests: p.quantities(in.Resources.Requests), Limits: p.quantities(in.Resources.Limits),
 		Security: security(in.SecurityContext, podSecurity),
 		Liveness: p.probe(in.LivenessProbe), Readiness: p.probe(in.ReadinessProbe), Startup: p.probe(in.StartupProbe),
+		PostStart: p.hook(valueOf(in.Lifecycle).PostStart), RestartPolicy: string(valueOf(in.RestartPolicy)), RestartRules: restartRules(in),
 	}
 	for _, word := range p.redactor.Args(slices.Concat(in.Command, in.Args)) {
 		if len(c.Command) < maxSettings {
@@ -70,7 +75,7 @@ func (p *Projector) container(in *corev1.Container, podSecurity *corev1.PodSecur
 	}
 	for _, mount := range in.VolumeMounts {
 		if !strings.HasPrefix(mount.Name, tokenVolume) {
-			c.Mounts = append(c.Mounts, observation.Mount{Volume: mount.Name, Path: mount.MountPath, ReadOnly: mount.ReadOnly})
+			c.Mounts = append(c.Mounts, observation.Mount{Volume: mount.Name, Path: mount.MountPath, SubPath: mount.SubPath, ReadOnly: mount.ReadOnly})
 		}
 	}
 	return c
@@ -98,7 +103,36 @@ func (p *Projector) environment(in *corev1.Container) []observation.EnvVar {
 	return env
 }
 
-func set(flag *bool) bool { return flag != nil && *flag }
+func set(flag *bool) bool { return valueOf(flag) }
+
+func valueOf[T any](optional *T) (value T) {
+	if optional != nil {
+		return *optional
+	}
+	return value
+}
+
+func deviceClaims(in *corev1.PodSpec) (claims []observation.DeviceClaim) {
+	for _, claim := range in.ResourceClaims {
+		if claim.ResourceClaimName != nil {
+			claims = append(claims, observation.DeviceClaim{Kind: "ResourceClaim", Name: *claim.ResourceClaimName})
+		} else if claim.ResourceClaimTemplateName != nil {
+			claims = append(claims, observation.DeviceClaim{Kind: "ResourceClaimTemplate", Name: *claim.ResourceClaimTemplateName})
+		}
+	}
+	return claims
+}
+
+func restartRules(in *corev1.Container) (rules []observation.RestartRule) {
+	for _, rule := range in.RestartPolicyRules {
+		codes := valueOf(rule.ExitCodes)
+		rules = append(rules, observation.RestartRule{
+			Codes: codes.Values, NotIn: codes.Operator == corev1.ContainerRestartRuleOnExitCodesOpNotIn,
+			All: rule.Action == corev1.ContainerRestartRuleActionRestartAllContainers,
+		})
+	}
+	return rules
+}
 
 func (p *Projector) quantities(list corev1.ResourceList) map[string]string {
 	if len(list) == 0 {
@@ -150,31 +184,26 @@ func (p *Projector) probe(in *corev1.Probe) *observation.Probe {
 	case in.TCPSocket != nil:
 		probe.Protocol, probe.Port = "tcp", in.TCPSocket.Port.String()
 	case in.GRPC != nil:
-		probe.Protocol, probe.Port = "grpc", fmt.Sprint(in.GRPC.Port)
+		probe.Protocol, probe.Port, probe.Path = "grpc", fmt.Sprint(in.GRPC.Port), valueOf(in.GRPC.Service)
 	case in.Exec != nil:
-		probe.Protocol, probe.Path = "exec", cut(strings.Join(p.redactor.Args(in.Exec.Command), " "), maxSetting)
+		probe.Protocol, probe.Path = "exec", p.command(in.Exec)
 	}
 	return probe
 }
 
-func volume(in *corev1.Volume) observation.Volume {
-	v := observation.Volume{Name: in.Name}
+func (p *Projector) command(in *corev1.ExecAction) string {
+	return cut(strings.Join(p.redactor.Args(in.Command), " "), maxSetting)
+}
+
+func (p *Projector) hook(in *corev1.LifecycleHandler) string {
 	switch {
-	case in.PersistentVolumeClaim != nil:
-		v.Kind, v.Source = "PersistentVolumeClaim", in.PersistentVolumeClaim.ClaimName
-	case in.ConfigMap != nil:
-		v.Kind, v.Source, v.Optional = "ConfigMap", in.ConfigMap.Name, set(in.ConfigMap.Optional)
-	case in.Secret != nil:
-		v.Kind, v.Source, v.Optional = "Secret", in.Secret.SecretName, set(in.Secret.Optional)
-	case in.HostPath != nil:
-		v.Kind, v.Source = "HostPath", in.HostPath.Path
-	case in.CSI != nil:
-		v.Kind, v.Source = "CSI", in.CSI.Driver
-	case in.EmptyDir != nil:
-		v.Kind = "EmptyDir"
-		if in.EmptyDir.SizeLimit != nil {
-			v.Source = in.EmptyDir.SizeLimit.String()
-		}
+	case in == nil:
+	case in.Exec != nil:
+		return p.command(in.Exec)
+	case in.HTTPGet != nil:
+		return cut("GET :"+in.HTTPGet.Port.String()+p.redactor.Text(in.HTTPGet.Path), maxSetting)
+	case in.Sleep != nil:
+		return fmt.Sprint("sleep ", in.Sleep.Seconds)
 	}
-	return v
+	return ""
 }

@@ -1,5 +1,7 @@
 package world
 
+import "github.com/rootspan/rootspan/internal/observation"
+
 // maxNodeMemos bounds what is remembered about the nodes. A full table starts afresh.
 const maxNodeMemos = 256
 
@@ -17,4 +19,19 @@ func OfNodes[V any](w *World, key string, compute func() V) V {
 	value := compute()
 	w.nodeMemos[key] = value
 	return value
+}
+
+// maxSpecMemos is above the number of specs on the nodes that one waiting pod is weighed against.
+const maxSpecMemos = 8192
+
+// Requests returns what compute gives for a pod's spec, once for all pods that share it. The caller must not change it.
+func (w *World) Requests(spec *observation.PodSpec, compute func() map[string]int64) map[string]int64 {
+	if amounts, kept := w.requests[spec.Hash]; kept && spec.Hash != 0 {
+		return amounts
+	}
+	if w.requests == nil || len(w.requests) >= maxSpecMemos {
+		w.requests = map[uint64]map[string]int64{}
+	}
+	w.requests[spec.Hash] = compute()
+	return w.requests[spec.Hash]
 }

@@ -52,7 +52,8 @@ func (w *World) observeState(at time.Time, state *observation.Object) {
 }
 
 func settled(o *observation.Object) bool {
-	return o.Pod != nil && o.Deleting.IsZero() && o.Condition("Ready").True() && Restarts(o) == 0 && !anyUnready(o)
+	return o.Pod != nil && o.Deleting.IsZero() && o.Condition("Ready").True() && Restarts(o) == 0 && !anyUnready(o) &&
+		(len(o.Conditions) == 1 || !slices.ContainsFunc(o.Conditions, observation.Condition.Impaired))
 }
 
 // anyUnready is true in the moment between a container's exit and its pod's Ready condition following.

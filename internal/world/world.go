@@ -63,6 +63,7 @@ type World struct {
 	byKind      map[string]rosters     // kind, namespace
 	ordered     map[[2]string][]*Entry // what All gave, until a member comes or goes
 	nodeMemos   map[string]any
+	requests    map[uint64]map[string]int64 // by the hash of a spec
 	podsByNode  rosters
 	byLabel     labelIndex
 	serviceByIP map[string]*Entry

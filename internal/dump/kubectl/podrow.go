@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rootspan/rootspan/internal/observation"
 )
 
 var (
@@ -13,11 +15,12 @@ var (
 	exitStatus   = regexp.MustCompile(`^(ExitCode|Signal):(\d+)$`)
 )
 
-// Words of the STATUS column that are the reason of a finished run, or of the whole pod.
-var (
-	endings    = []string{"Completed", "Error", "OOMKilled", "ContainerCannotRun", "StartError", "ContainerStatusUnknown", "DeadlineExceeded"}
-	podReasons = []string{"Evicted", "NodeAffinity", "NodeShutdown", "Shutdown", "Terminated", "UnexpectedAdmissionError", "Preempting"}
-)
+// endings are the words of the STATUS column that are the reason of a finished run.
+var endings = []string{"Completed", "Error", "OOMKilled", "ContainerCannotRun", "StartError", "ContainerStatusUnknown", "DeadlineExceeded"}
+
+func isPodReason(word string) bool {
+	return word == "Evicted" || word == "Preempting" || observation.IsShutdown(word) || observation.IsRejection(word)
+}
 
 // podRow reads a row of pods. A row does not name containers, so its one
 // container status has no name, and stands for the worst of them.
@@ -62,7 +65,7 @@ func rowState(obj, status tree, word, lastEnded string) (phase string) {
 	case word == "Terminating":
 		setPhase(obj, word)
 		return "Running"
-	case slices.Contains(podReasons, word) || strings.HasPrefix(word, "OutOf"):
+	case isPodReason(word):
 		set(obj, "status.reason", word)
 		return "Failed"
 	case word == "Running" || word == "NotReady" || strings.Contains(word, "/"):

@@ -112,7 +112,7 @@ func (p *podReader) readState(f field) bool {
 
 var (
 	containerPort = regexp.MustCompile(`(\d+)/(\w+)(?: \((\S+)\))?`)
-	mount         = regexp.MustCompile(`^(.+) from (\S+) \((r[ow])`)
+	mount         = regexp.MustCompile(`^(.+) from (\S+) \((r[ow])(?:,path="([^"]*)")?`)
 	envSource     = regexp.MustCompile(`^(\S+)\s+(Secret|ConfigMap)\b.*Optional: (\w+)`)
 	envReference  = regexp.MustCompile(`^<set to the key '([^']*)' (?:in (secret)|of config map) '([^']*)'>(?:\s+Optional: (\w+))?`)
 	probe         = regexp.MustCompile(`^(http-get|tcp-socket|exec|grpc) (.*?) delay=(\d+)s timeout=(\d+)s period=(\d+)s #success=\d+ #failure=(\d+)`)
@@ -137,7 +137,7 @@ func (p *podReader) readContainer(f field) bool {
 	case "Mounts":
 		for _, line := range f.values() {
 			if m := mount.FindStringSubmatch(line); m != nil {
-				add(c, "volumeMounts", tree{"mountPath": m[1], "name": m[2], "readOnly": m[3] == "ro"})
+				add(c, "volumeMounts", tree{"mountPath": m[1], "name": m[2], "readOnly": m[3] == "ro", "subPath": m[4]})
 			}
 		}
 	case "Environment Variables from":
@@ -195,7 +195,7 @@ func parseProbe(text string) any {
 var volumeFields = map[string]string{
 	"PersistentVolumeClaim/ClaimName": "persistentVolumeClaim.claimName", "ConfigMap/Name": "configMap.name",
 	"Secret/SecretName": "secret.secretName", "HostPath/Path": "hostPath.path", "EmptyDir/SizeLimit": "emptyDir.sizeLimit",
-	"CSI/Driver": "csi.driver",
+	"CSI/Driver": "csi.driver", "Image/Reference": "image.reference",
 }
 
 func (p *podReader) readVolume(f field) bool {
@@ -203,6 +203,8 @@ func (p *podReader) readVolume(f field) bool {
 	case f.key == "Type":
 		if p.volumeType, _, _ = strings.Cut(f.value, " "); p.volumeType == "EmptyDir" {
 			p.volume["emptyDir"] = tree{}
+		} else if p.volumeType == "EphemeralVolume" {
+			p.volume["ephemeral"] = tree{}
 		}
 	case f.key == "Optional" && (p.volumeType == "ConfigMap" || p.volumeType == "Secret"):
 		set(p.volume, lowerCamel(p.volumeType)+".optional", f.value == "true")
