@@ -79,11 +79,12 @@ func (w *World) observeLog(at time.Time, in *observation.Log) {
 		w.observeClient(at, in)
 		return
 	}
-	// This is the kubelet's answer, with status 200, for a container that was removed.
-	if strings.HasPrefix(in.Text, "unable to retrieve container logs for") {
+	own, cutOff := logread.WithoutKubeletError(in.Text)
+	if cutOff && own == "" {
 		return
 	}
 	log := &Log{Log: *in, Time: at}
+	log.Text = own
 	if in.Object.Name == "" {
 		w.loose = latest(w.loose, log, maxLooseLogs)
 		return
