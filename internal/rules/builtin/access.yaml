@@ -45,6 +45,14 @@ signatures:
     title: its credentials are missing, wrong or expired
     matches: ['error getting ClusterInformation: connection is unauthorized: Unauthorized', 'ssh: handshake failed: ssh: unable to authenticate, attempted methods [none publickey]', 'curl: (22) The requested URL returned error: 401', '* Authentication failed (rejected by the remote node), please check the Erlang cookie']
     ignores: ['unauthorized requests are rejected by default']
+  - id: rbac-denied-subresource
+    pattern: 'User \\*"(?P<user>[^"\\]+)\\*" cannot (?P<verb>\w+) resource \\*"(?P<resource>[^"\\/]+)/(?P<subresource>[^"\\]+)\\*"(?: in API group \\*"(?P<group>[^"\\]*)\\*")?(?: in the namespace \\*"(?P<where>[^"\\]+)|)'
+    cause: forbidden.rbac
+    title: '{user} may not {verb} {resource}/{subresource} in {where|the cluster scope}'
+    explanation: A role that allows {resource} does not cover its subresources.
+    fix: 'Bind a role with {verb} on {resource}/{subresource} in {where|the cluster scope} to {user}; this then answers yes: kubectl auth can-i {verb} {resource} --subresource {subresource} --as {user} -n {where|default}'
+    matches: [{line: 'pods "web-0" is forbidden: User "system:serviceaccount:ops:agent" cannot get resource "pods/log" in API group "" in the namespace "shop"', title: 'system:serviceaccount:ops:agent may not get pods/log in shop'}]
+    ignores: ['forbidden: User "system:serviceaccount:ops:scraper" cannot get path "/metrics/cadvisor"']
   - id: rbac-denied
     pattern: 'User \\*"(?P<user>[^"\\]+)\\*" cannot (?P<verb>\w+) (?:resource|path) \\*"(?P<resource>[^"\\]+)\\*"(?: in API group \\*"(?P<group>[^"\\]*)\\*")?(?: in the namespace \\*"(?P<where>[^"\\]+)|)'
     cause: forbidden.rbac
@@ -84,7 +92,7 @@ signatures:
     matches: ['api error AccessDenied: Access Denied', 'Error making API request. Code: 403. Errors: * permission denied', 'Response status code does not indicate success: 403 (Forbidden).', 'rpc error: code = PermissionDenied desc = Permission denied on resource project shop-prod.']
     ignores: ['served 403 requests', 'open /srv/resource: permission denied']
   - id: rate-limited
-    pattern: 'toomanyrequests.*|Too Many Requests|status(?: ?code)?[:= ]+429\b|Rate exceeded|RequestLimitExceeded.*|ThrottlingException|rate ?limit ?(?:exceeded|reached)|reached your (?:unauthenticated )?pull rate limit|error:rateLimited|too many certificates|pull QPS exceeded|SlowDown:|returned error: 429|\bThrottling:|RESOURCE_EXHAUSTED.*per minute|rateLimitExceeded|ThrottledException|\b(?-i:RequestThrottled)|ProvisionedThroughputExceededException|Quota exceeded for quota metric .*per minute'
+    pattern: 'toomanyrequests.*|Too Many Requests|status(?: ?code)?[:= ]+429\b|Rate exceeded|RequestLimitExceeded.*|ThrottlingException|rate ?limit ?(?:exceeded|reached)|reached your (?:unauthenticated )?pull rate limit|error:rateLimited|too many certificates|SlowDown:|returned error: 429|\bThrottling:|RESOURCE_EXHAUSTED.*per minute|rateLimitExceeded|ThrottledException|\b(?-i:RequestThrottled)|ProvisionedThroughputExceededException|Quota exceeded for quota metric .*per minute'
     cause: rate_limited
     title: '{target|the other side} throttles it'
     matches: ['toomanyrequests: You have reached your pull rate limit', 'Throttling: Rate exceeded', '403 API rate limit exceeded for 192.0.2.1', 'curl: (22) The requested URL returned error: 429', 'api error ThrottledException: slow down', 'api error RequestThrottled: slow down', 'put order 7: ProvisionedThroughputExceededException', 'Quota exceeded for quota metric ''Reads'' and limit ''Reads per minute''']

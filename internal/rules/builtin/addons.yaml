@@ -77,7 +77,7 @@ signatures:
     matches: ['rpc error: code = InvalidArgument desc = Volume capabilities MULTI_NODE_MULTI_WRITER not supported.']
     ignores: ['volume capabilities are supported']
   - id: runtime-handler-absent
-    pattern: 'no runtime for "(?P<handler>[^"]+)" is configured|failed to find runtime handler (?P<handler>\S+)|(?:AppArmor profile|seccomp profile) "?(?P<handler>[^"\s]+)"?.* (?:is not loaded|no such file or directory)|apparmor profile not found (?P<handler>\S+)|unable to retrieve OCI runtime error .*(?:fork/exec |exec: ")(?P<handler>[^\s:"]+)'
+    pattern: 'no runtime for "(?P<handler>[^"]+)" is configured|failed to find runtime handler (?P<handler>\S+)|(?:AppArmor profile|seccomp profile) "?(?P<handler>[^"\s]+)"?.* (?:is not loaded|no such file or directory)|(?:runtime handler|RuntimeHandler) "(?P<handler>[^"]+)" not supported|(?:unable to load local|failed to load seccomp) profile "?(?P<handler>[^"\s]+)|apparmor profile not found (?P<handler>\S+)|unable to retrieve OCI runtime error .*(?:fork/exec |exec: ")(?P<handler>[^\s:"]+)'
     cause: missing_reference.on_node
     rank: outer
     title: its node's runtime has no {handler}

@@ -45,6 +45,48 @@ signatures:
     title: the image has no build for this node's platform
     matches: ['Failed to pull image "a:1": no match for platform in manifest: not found']
     ignores: ['matched platform linux/amd64']
+  - id: registry-fails
+    pattern: '(?:pull|pinging container registry|reading (?:manifest|blob)).*(?P<status>\b500 Internal Server Error|\b50[23] (?:Bad Gateway|Service (?:Temporarily )?Unavailable)|status(?: code)?:? 5[0-2]\d\b|\b52\d (?:status code|<none>))|RegistryUnavailable|because the registry is unavailable'
+    cause: connection_refused.registry
+    title: the registry fails ({status|it is unavailable})
+    explanation: The image's name and the credentials may well be right.
+    fix: See why the registry, or a mirror or proxy before it, fails; the kubelet tries again by itself.
+    wrong_if: If other images come from there, this one's stored data is damaged; push it again.
+    matches: [{line: 'failed to pull and unpack image "a:1": unexpected status from GET request to https://registry.example/v2/a/blobs/1: 500 Internal Server Error', title: the registry fails (500 Internal Server Error)}, 'pinging container registry registry.example: received unexpected HTTP status: 502 Bad Gateway']
+    ignores: ['GET /orders: 500 Internal Server Error']
+  - id: registry-policy
+    pattern: 'registry \S+ is blocked in \S+|pull.*(?:412 Precondition Failed|cannot be pulled due to configured policy|402 Payment Required).*'
+    cause: admission_denied.registry
+    rank: outer
+    permanent: true
+    title: a policy of the registry or the node forbids this image
+    fix: Use an image that the policy allows, as one that is signed, scanned or from another registry, or change the policy.
+    wrong_if: If it can be pulled by hand on the node, the policy has changed since.
+    matches: ['initializing source docker://a.example/b:1: registry a.example is blocked in /etc/containers/registries.conf', 'failed to pull and unpack image "a:1": unexpected status from HEAD request: 412 Precondition Failed']
+    ignores: ['PUT /orders/1: 412 Precondition Failed']
+  - id: not-an-image
+    pattern: 'unexpected media type (?P<type>\S+) for .*|unsupported image-specific operation on artifact with type \\?"(?P<type>[^"\\]+)|mismatched image rootfs and manifest layers'
+    cause: image_not_found.not_an_image
+    rank: outer
+    permanent: true
+    title: what the name leads to is no container image ({type|another artifact})
+    fix: Correct the image's name. A web page in its place comes from a proxy, or from a host that is no registry.
+    matches: ['failed to unpack image on snapshotter overlayfs: unexpected media type text/html for sha256:1: not found', 'unsupported image-specific operation on artifact with type "application/vnd.cncf.helm.config.v1+json"']
+    ignores: ['media type application/vnd.oci.image.index.v1+json']
+  - id: pull-throttled-by-kubelet
+    pattern: 'pull QPS exceeded'
+    cause: rate_limited.kubelet
+    title: the kubelet's own limit on pulls holds it back
+    fix: Raise registryPullQPS and registryBurst in the kubelet's configuration, or start fewer pods at once.
+    matches: ['Failed to pull image "a:1": pull QPS exceeded']
+    ignores: ['registry QPS is 5']
+  - id: pull-cut-off
+    pattern: '(?:pull and unpack|copying system image|reading blob|writing blob).*(?:unexpected EOF|stream error: stream ID \d+.*)'
+    cause: connection_refused.reset
+    title: the download of a layer is cut off
+    fix: Look for a proxy or firewall between the node and the registry that ends long downloads.
+    matches: ['failed to pull and unpack image "a:1": short read: expected 900 bytes but got 12: unexpected EOF']
+    ignores: ['parse config: unexpected EOF']
   - id: pod-addresses-exhausted
     pattern: 'failed to assign an IP address|no IP addresses available in range|no (?:more )?(?:free|available) (?:IP )?(?:addresses|IPs)|InsufficientFreeAddresses|range is full|No more free affine blocks|IP_SPACE_EXHAUSTED|No more IPs available|no IPs currently available|all CIDR ranges are exhausted|Failed to allocate (?:address|pool): No available'
     cause: pod_network.addresses

@@ -10,12 +10,12 @@ signatures:
     matches: ['FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory', 'java.lang.OutOfMemoryError: Java heap space', 'fatal error: out of memory']
     ignores: ['java.lang.OutOfMemoryError: unable to create native thread', 'JVM arguments [-XX:+HeapDumpOnOutOfMemoryError, -Xmx1g]']
   - id: init-out-of-memory
-    pattern: 'container init was OOM-killed|memory limit too low|unable to set memory limit to \d+ \(current usage'
+    pattern: 'container init was OOM-killed|memory limit too low|unable to set memory limit to \d+ \(current usage|unable to apply cgroup configuration: .*cannot allocate memory|set memory limit \d+ too low'
     cause: out_of_memory
     permanent: true
     title: its memory limit is too low for a container to start at all
     fix: Check the unit of the limit, where 128m is a fraction of a byte and 128Mi is meant.
-    matches: ['runc create failed: container init was OOM-killed (memory limit too low?)']
+    matches: ['runc create failed: container init was OOM-killed (memory limit too low?)', 'unable to apply cgroup configuration: mkdir /sys/fs/cgroup/kubepods/pod1/2: cannot allocate memory']
     ignores: ['memory limit is 128Mi']
   - id: command-absent
     pattern: 'exec: \\?"(?P<command>[^"\\]+)\\?": (?:executable file not found|stat .*no such file or directory|is a directory)|^exec (?P<command>\S+): no such file or directory|exec user process caused:? "?no such file or directory|(?P<command>[\w./-]+): command not found|^\S*sh: (?:(?:line )?\d+: )?(?:exec: )?(?:line \d+: )?(?P<command>[\w./-]+): not found|exec (?P<command>\S+) failed: No such file|executable file `(?P<command>[^`]+)` not found|no command specified|bad interpreter|env: .?(?P<command>[\w.\\]+).?: No such file'
@@ -55,7 +55,7 @@ signatures:
     matches: ['Fatal glibc error: CPU does not support x86-64-v2', 'line 3: 58 Illegal instruction (core dumped) mongod']
     ignores: ['illegal argument']
   - id: file-permission
-    pattern: '(?:(?P<path>/[\w./@+-]+)[''"’`]?:? (?:failed )?\(?(?:13: |1: |30: )?)?(?P<error>permission denied|operation not permitted|read-only file system)(?:[:,] (?:\w+ )?[''"](?P<path>[^''"]+))?|AccessDeniedException: (?P<path>/\S+)|Access to the path ''(?P<path>[^'']+)'' is denied|(?P<path>/[\w./-]+)''? is not writ(?:e)?able|data directory "(?P<path>[^"]+)" has (?:wrong ownership|invalid permissions)|Operating system error number (?:13|30) |does not have the access rights to the directory|\{error,e(?:acces|rofs)\}|Unable to write to (?P<path>/[\w./-]+)|file access denied|Unable to write to the backend|create a lock file on a (?P<error>read-only directory)(?:: (?P<path>/[\w./-]+))?'
+    pattern: '(?:(?P<path>/[\w./@+-]+)[''"’`]?:? (?:failed )?\(?(?:13: |1: |30: )?)?(?P<error>permission denied|operation not permitted|read-only file system)(?:[:,] (?:\w+ )?[''"](?P<path>[^''"]+))?|AccessDeniedException: (?P<path>/\S+)|Access to the path ''(?P<path>[^'']+)'' is denied|(?P<path>/[\w./-]+)''? is not writ(?:e)?able|Operating system error number (?:13|30) |does not have the access rights to the directory|\{error,e(?:acces|rofs)\}|Unable to write to (?P<path>/[\w./-]+)|file access denied|Unable to write to the backend|create a lock file on a (?P<error>read-only directory)(?:: (?P<path>/[\w./-]+))?'
     cause: permission_denied
     title: 'it may not use {path|a file or capability}: {error|access is denied}'
     matches:
@@ -66,6 +66,35 @@ signatures:
       - 'java.nio.file.AccessDeniedException: /usr/share/elasticsearch/data/nodes'
       - {line: 'IllegalOperation: Attempted to create a lock file on a read-only directory: /srv/mongo', title: 'it may not use /srv/mongo: read-only directory'}
     ignores: ['git@example.com: Permission denied (publickey).', 'created a lock file in /srv/mongo']
+  - id: command-not-executable
+    pattern: 'exec: \\?"(?P<path>[^"\\]+)\\?": permission denied|^exec (?P<path>\S+): permission denied|exec (?P<path>\S+) failed: Permission denied|exec container process (?:\(missing dynamic library\?\) )?`(?P<path>[^`]+)`: Permission denied|open executable: Permission denied'
+    cause: permission_denied.not_executable
+    permanent: true
+    title: '{path|its command} is not executable'
+    fix: Make {path|the command} executable for the container's user, or run it through its interpreter.
+    wrong_if: If its mode is right, the volume that holds it is mounted noexec, or a folder above it may not be entered.
+    matches: [{line: 'unable to start container process: exec: "/opt/start.sh": permission denied: unknown', title: /opt/start.sh is not executable}, '[FATAL tini (7)] exec /opt/start.sh failed: Permission denied']
+    ignores: ['open /opt/start.sh: permission denied']
+  - id: wrong-owner
+    pattern: '"(?P<path>[^"]+)" has wrong ownership|dubious ownership in repository at ''(?P<path>[^'']+)|(?P<path>/[\w./-]+) must be owned by .*|could not change permissions of directory "(?P<path>[^"]+)": Operation not permitted'
+    cause: permission_denied.owner
+    permanent: true
+    title: it runs as another user than the one that owns {path}
+    explanation: This program demands to be the owner, and fsGroup changes only the group.
+    fix: Set runAsUser to the user that owns {path}, or chown it in an init container. On a new volume, a folder below the mount is made with the right owner.
+    wrong_if: If chown fails too, the volume's file server maps every user to one.
+    matches: ['FATAL:  data directory "/srv/pg" has wrong ownership', 'initdb: error: could not change permissions of directory "/srv/pg": Operation not permitted']
+    ignores: ['The files belonging to this database system will be owned by user "postgres".']
+  - id: data-directory-too-open
+    pattern: 'data directory "(?P<path>[^"]+)" has (?:invalid permissions|group or world access)'
+    cause: permission_denied.too_open
+    permanent: true
+    title: it refuses {path}, which others than its owner may write to
+    explanation: With fsGroup, the kubelet makes a volume's files group-writable each time it mounts them.
+    fix: Set the mode of {path} to 0700 in an init container, and drop fsGroup or set fsGroupChangePolicy to OnRootMismatch.
+    wrong_if: If the mode does not hold, the volume's file system keeps no modes.
+    matches: ['FATAL:  data directory "/srv/pg" has invalid permissions']
+    ignores: ['fixing permissions on existing directory /srv/pg ... ok']
   - id: privileged-port
     pattern: 'listen tcp\d? \S*:(?P<port>\d+): bind: permission denied|bind\(\) to \S+:(?P<port>\d+) failed \(13: Permission denied|listen EACCES: permission denied|\(13\)Permission denied: AH00072: .*:(?P<port>\d+)|cannot bind socket \(Permission denied\)'
     cause: permission_denied.port
