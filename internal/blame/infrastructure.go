@@ -178,7 +178,7 @@ func storageDriver(g *graph, f *finding) ([]*finding, string) {
 		driver = f.Match.Group("driver")
 	}
 	for _, v := range f.Pod().Pod.Spec.Volumes {
-		if claim := g.Get(v.Kind, f.Root.Namespace, v.Source); claim != nil && v.Kind == "PersistentVolumeClaim" {
+		if claim := g.Get("PersistentVolumeClaim", f.Root.Namespace, v.Claim(f.Pod().Name)); claim != nil {
 			driver += " " + claim.Annotations["volume.kubernetes.io/storage-provisioner"]
 			if volume := g.Get("PersistentVolume", "", claim.Get("spec.volumeName").Str); volume != nil {
 				driver += " " + volume.Get("spec.csi.driver").Str

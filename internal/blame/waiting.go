@@ -27,6 +27,8 @@ func nodeAgent(g *graph, f *finding) ([]*finding, string) {
 	through := "the taint that it should lift"
 	if found := device.FindStringSubmatch(f.Said); found != nil {
 		words, through = world.Telling(found[1]), "the devices that it should advertise"
+	} else if class, _ := f.Facts["device_class"].(string); class != "" {
+		words, through = world.Telling(class), "the devices that it should advertise"
 	} else if found := startUpTaint.FindStringSubmatch(f.Said + " " + f.Why); found != nil && is(f, diagnosis.PlacementConstraints) {
 		words = world.Telling(strings.NewReplacer("node.", "", "cloudprovider", "cloud").Replace(found[1]))
 	}

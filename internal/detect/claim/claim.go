@@ -68,6 +68,9 @@ func run(p *detect.Pass) {
 		wait = patience
 		explainSilence(p, f, class)
 	}
+	if pod := claim.Parent(); pod != nil && pod.Pod != nil {
+		f.Say("It is made from an ephemeral volume of %s, so any change belongs in that volumeClaimTemplate", phrase.Object(pod.Subject().Ref))
+	}
 	f.Waiting = !p.Outlasted(since, wait)
 	p.Report(f)
 }
@@ -104,11 +107,9 @@ func wantedSince(p *detect.Pass, class *world.Entry) (time.Time, bool) {
 		return event.First, true
 	}
 	for _, pod := range p.InOrder("Pod", claim.Namespace) {
-		for _, v := range pod.Pod.Spec.Volumes {
-			lacksVolume := strings.Contains(pod.Condition("PodScheduled").Message, "persistent volumes to bind") || claim.Annotations["volume.kubernetes.io/selected-node"] != ""
-			if v.Kind == claim.Kind && v.Source == claim.Name && lacksVolume {
-				return detect.Later(claim.Created, pod.Created), true
-			}
+		lacksVolume := strings.Contains(pod.Condition("PodScheduled").Message, "persistent volumes to bind") || claim.Annotations["volume.kubernetes.io/selected-node"] != ""
+		if lacksVolume && pod.Mounts(claim.Name) {
+			return detect.Later(claim.Created, pod.Created), true
 		}
 	}
 	return claim.Created, false

@@ -35,6 +35,9 @@ func explainPod(p *detect.Pass, pod *world.Entry) *detect.Finding {
 	if pod != p.Subject {
 		f.Symptom = "has a pod that does not terminate"
 	}
+	if p.Subject.Get("spec.podReplacementPolicy").Str == "Failed" {
+		f.Say("With podReplacementPolicy Failed, the Job starts no other in its place until it has ended")
+	}
 	switch event := pod.Event("FailedKillPod"); {
 	case p.OnLostNode(pod):
 		f.Because(diagnosis.NodeNotReady, diagnosis.High, "node %s cannot confirm that it has stopped", pod.Pod.Node)
@@ -126,10 +129,8 @@ func explainFinalizers(p *detect.Pass, f *detect.Finding, e *world.Entry) {
 func explainClaim(p *detect.Pass, f *detect.Finding, claim *world.Entry) {
 	var users []string
 	for _, pod := range p.InOrder("Pod", claim.Namespace) {
-		for _, v := range pod.Pod.Spec.Volumes {
-			if v.Kind == claim.Kind && v.Source == claim.Name {
-				users, f.Needs = append(users, pod.Name), append(f.Needs, pod.Ref)
-			}
+		if pod.Mounts(claim.Name) {
+			users, f.Needs = append(users, pod.Name), append(f.Needs, pod.Ref)
 		}
 	}
 	if len(users) > 0 {

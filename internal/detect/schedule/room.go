@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/rootspan/rootspan/internal/detect"
 	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/phrase"
 	"github.com/rootspan/rootspan/internal/world"
 )
@@ -49,11 +49,17 @@ func (s *sieve) explainRoom(f *detect.Finding) (hopeless bool) {
 }
 
 func (s *sieve) weigh(f *detect.Finding, name string) (tooLarge bool) {
-	wanted := requested(s.pod.Pod.Spec, name)
+	wanted := reserved(s.World, s.pod)[name]
 	if wanted == 0 {
 		return false
 	}
 	asks := fmt.Sprintf("It requests %s of %s", amount(wanted, name), name)
+	if s.pod.Pod.Spec.Requests[name] != "" {
+		asks += " in the pod's own resources"
+	}
+	if overhead := s.pod.Pod.Spec.Overhead[name]; overhead != "" {
+		asks += " with its RuntimeClass's overhead of " + overhead
+	}
 	if len(s.usable) > maxNodesWeighed {
 		f.Say("%s", asks)
 		return false
@@ -65,7 +71,7 @@ func (s *sieve) weigh(f *detect.Finding, name string) (tooLarge bool) {
 		largest = max(largest, left)
 		for _, other := range s.PodsOn(node.Name) {
 			if other.Pod.Phase != "Succeeded" && other.Pod.Phase != "Failed" {
-				left -= requested(other.Pod.Spec, name)
+				left -= reserved(s.World, other)[name]
 			}
 		}
 		if roomiest == nil || left > free {
@@ -90,19 +96,6 @@ func (s *sieve) weigh(f *detect.Finding, name string) (tooLarge bool) {
 	return false
 }
 
-// requested is what the scheduler reserves, in thousandths: the containers' sum, or the largest init container.
-func requested(spec *observation.PodSpec, name string) int64 {
-	var sum, largestInit int64
-	for _, c := range spec.Containers {
-		if amount := milli(cmp.Or(c.Requests[name], c.Limits[name])); c.Init && !c.Sidecar {
-			largestInit = max(largestInit, amount)
-		} else {
-			sum += amount
-		}
-	}
-	return max(sum, largestInit)
-}
-
 func milli(text string) int64 {
 	quantity, err := resource.ParseQuantity(text)
 	if err != nil {
@@ -113,7 +106,7 @@ func milli(text string) int64 {
 
 func amount(thousandths int64, name string) string {
 	const mebibyte = 1 << 20
-	if name == "memory" || name == "ephemeral-storage" {
+	if name == "memory" || name == "ephemeral-storage" || strings.HasPrefix(name, "hugepages-") {
 		return resource.NewQuantity(thousandths/1000/mebibyte*mebibyte, resource.BinarySI).String()
 	}
 	return resource.NewMilliQuantity(thousandths, resource.DecimalSI).String()

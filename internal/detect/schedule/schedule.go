@@ -29,10 +29,7 @@ const (
 var Detector = &detect.Detector{ID: "schedule", Pod: explain}
 
 func explain(p *detect.Pass, pod *world.Entry) *detect.Finding {
-	unstarted := !slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool { return s.Waiting != "" && s.Waiting != "Pending" })
-	// Only a kubelet writes Ready, so a row of a table that has it is on some node.
-	placed := pod.Pod.Scheduled || pod.Condition("Ready").Status != "" && !pod.Condition("PodScheduled").False() && pod.Partial
-	if placed || pod.Pod.Phase != "Pending" || !pod.Deleting.IsZero() || !unstarted {
+	if !awaitsNode(pod) {
 		return nil
 	}
 	// A pod that runs nothing but the pause image is there to hold room, and to give way.
@@ -45,8 +42,8 @@ func explain(p *detect.Pass, pod *world.Entry) *detect.Finding {
 	f := detect.New(diagnosis.Stuck, "cannot be scheduled", pod.Created)
 	f.Stage = detect.Scheduling
 	for _, v := range pod.Pod.Spec.Volumes {
-		if v.Kind == "PersistentVolumeClaim" {
-			f.Needs = append(f.Needs, diagnosis.Ref{APIVersion: "v1", Kind: v.Kind, Namespace: pod.Namespace, Name: v.Source})
+		if claim := v.Claim(pod.Name); claim != "" {
+			f.Needs = append(f.Needs, diagnosis.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: pod.Namespace, Name: claim})
 		}
 	}
 	condition, event := pod.Condition("PodScheduled"), pod.Event("FailedScheduling")
@@ -59,16 +56,26 @@ func explain(p *detect.Pass, pod *world.Entry) *detect.Finding {
 			f.Saw(diagnosis.FromStatus, pod.Ref, condition.Since, "PodScheduled=False: %s", condition.Message)
 		}
 	}
-	hopeless := false
-	if f.Said == "" {
-		unseen(p, f, pod)
-	} else {
-		f.Said, _, _ = strings.Cut(f.Said, " preemption:")
+	if f.Said, _, _ = strings.Cut(f.Said, " preemption:"); f.Said != "" {
 		f.Say("The pod has been Pending%s. The scheduler says %s", p.For(f.Since), phrase.Quote(f.Said))
+	}
+	hopeless := false
+	switch {
+	case unmadeClaim(p, f, pod), incompleteGroup(p, f, pod):
+	case f.Said == "":
+		unseen(p, f, pod)
+	default:
 		hopeless = readTally(p, f, pod) && !growing(p)
 	}
 	f.Waiting = !p.Outlasted(f.Since, patienceFor(f, pod, hopeless))
 	return f
+}
+
+func awaitsNode(pod *world.Entry) bool {
+	unstarted := !slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool { return s.Waiting != "" && s.Waiting != "Pending" })
+	// Only a kubelet writes Ready, so a row of a table that has it is on some node.
+	placed := pod.Pod.Scheduled || pod.Condition("Ready").Status != "" && !pod.Condition("PodScheduled").False() && pod.Partial
+	return !placed && pod.Pod.Phase == "Pending" && pod.Deleting.IsZero() && unstarted
 }
 
 var (
@@ -92,6 +99,11 @@ func gated(p *detect.Pass, pod *world.Entry) *detect.Finding {
 }
 
 func patienceFor(f *detect.Finding, pod *world.Entry, hopeless bool) time.Duration {
+	if nominated := pod.Condition(observation.Nominated); nominated.True() {
+		f.Say("Room is being made for it on node %s, where pods of lower priority have to end first", nominated.Reason)
+		f.Saw(diagnosis.FromStatus, pod.Ref, time.Time{}, "nominatedNodeName: %s", nominated.Reason)
+		return 3 * patience
+	}
 	switch event := pod.Event("TriggeredScaleUp", "Nominated", "NotTriggerScaleUp", "FailedScaleUp"); {
 	case event != nil && (event.Reason == "TriggeredScaleUp" || event.Reason == "Nominated"):
 		f.Say("An autoscaler has set out to add a node")
@@ -116,6 +128,9 @@ func unseen(p *detect.Pass, f *detect.Finding, pod *world.Entry) {
 	case scheduler != "" && scheduler != "default-scheduler":
 		f.Because(diagnosis.NoController, diagnosis.High, "no scheduler named %s has looked at it", scheduler)
 		f.Do("Start that scheduler, or remove schedulerName from the pod's spec", "")
+	case pod.Pod.Spec.Group != "" || len(pod.Pod.Spec.DeviceClaims) > 0:
+		f.Why = "the scheduler has not queued it, as when its group or a device claim is not there"
+		f.Do("Check that the PodGroup and the claims that it names exist", phrase.KubectlOn(pod.Ref, "describe"))
 	default:
 		f.Because("no_controller.scheduler", diagnosis.Medium, "the scheduler has not looked at it")
 		f.Do("Check that kube-scheduler runs and renews its lease", phrase.Kubectl("kube-system", "get", "lease", "kube-scheduler", "-o", "yaml"))
@@ -123,7 +138,10 @@ func unseen(p *detect.Pass, f *detect.Finding, pod *world.Entry) {
 	f.Say("The pod has been Pending%s with no event or condition", p.For(f.Since))
 }
 
-var lacking = regexp.MustCompile(`Insufficient ([\w./-]*\w)|Too many (pods)|exceed max (volume) count|not have enough free (storage)`)
+var (
+	lacking = regexp.MustCompile(`Insufficient ([\w./-]*\w)|Too many (pods)|exceed max (volume) count|not have enough free (storage)`)
+	unbound = regexp.MustCompile(`unbound immediate PersistentVolumeClaims|persistent volumes to bind|VolumeBinding[^\]]|is being deleted`)
+)
 
 // readTally names the cause, and reports whether no change of load could cure it.
 func readTally(p *detect.Pass, f *detect.Finding, pod *world.Entry) (hopeless bool) {
@@ -133,16 +151,20 @@ func readTally(p *detect.Pass, f *detect.Finding, pod *world.Entry) (hopeless bo
 	case m != nil && m.Cause == diagnosis.MissingReference && m.Group("name") != "":
 		f.Adopt(m, pod.Namespace)
 		return true
-	case says("unbound immediate PersistentVolumeClaims") || says("persistent volumes to bind") || says("VolumeBinding") || says("is being deleted"):
+	case m != nil && m.Cause == "invalid_spec.device_selector":
+		f.Adopt(m, pod.Namespace)
+		return true
+	case says("resourceclaim") && says("is being deleted"):
+		f.Because(diagnosis.MissingReference, diagnosis.High, "its resource claim is being deleted")
+	case unbound.MatchString(f.Said):
 		f.Because(diagnosis.VolumeUnbound, diagnosis.High, "its claim has no volume")
-	case lacking.MatchString(f.Said) && (len(nodes.nearVolumes) > 0 || !says("volume node affinity") || len(nodes.labelled) == 0):
+	case lacking.MatchString(f.Said) && !nodes.heldByVolume(f.Said):
 		return nodes.explainRoom(f)
 	case says("ReadWriteOncePod"):
-		f.Because("volume_attach.held", diagnosis.High, "another pod holds its ReadWriteOncePod claim")
-		f.Do("Stop the pod that holds it, and use strategy Recreate for this workload", "")
-	case says("cannot allocate all claims"):
-		f.Because(diagnosis.InsufficientResources, diagnosis.High, "no node has free devices for its resource claims")
-	case says("in gang") || says("minMember") || says("minAvailable"):
+		explainHolder(p, f, pod)
+	case says("cannot allocate all claims") || says("resourceclaim in use"):
+		explainDevices(p, f, pod)
+	case ofGang.MatchString(f.Said):
 		f.Because(diagnosis.InsufficientResources, diagnosis.Medium, "there is no room for all the pods of its group at once")
 	case says("no nodes available"):
 		f.Because(diagnosis.InsufficientResources, diagnosis.High, "the cluster has no nodes")
@@ -150,6 +172,8 @@ func readTally(p *detect.Pass, f *detect.Finding, pod *world.Entry) (hopeless bo
 		return nodes.explainRules(f)
 	case m != nil:
 		f.Adopt(m, pod.Namespace)
+	default:
+		f.Why = phrase.Clip(f.Said, 120)
 	}
 	return false
 }

@@ -35,7 +35,7 @@ const (
 var Detector = &detect.Detector{ID: "status", Run: run}
 
 // judgedElsewhere lists the built-in kinds that have detectors of their own.
-var judgedElsewhere = []string{"Pod", "Node", "PersistentVolumeClaim", "Namespace", "Service", "Ingress", "PodDisruptionBudget"}
+var judgedElsewhere = []string{"Pod", "Node", "PersistentVolumeClaim", "Namespace", "Service", "Ingress", "PodDisruptionBudget", "PodGroup"}
 
 func run(p *detect.Pass) {
 	s := p.Subject

@@ -1,0 +1,101 @@
+package schedule
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/detect"
+	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/phrase"
+	"github.com/rootspan/rootspan/internal/world"
+)
+
+// awaitsClaim is the scheduler's word for a claim that a controller has yet to make from the pod's template.
+var awaitsClaim = regexp.MustCompile(`waiting for ephemeral volume controller|ResourceClaim not created yet|pod is not owner`)
+
+// unmadeClaim explains a pod whose volume claim or device claim is not there, and reports whether it is one.
+// The scheduler may never have queued such a pod, and then says nothing.
+func unmadeClaim(p *detect.Pass, f *detect.Finding, pod *world.Entry) bool {
+	if f.Said != "" && !awaitsClaim.MatchString(f.Said) {
+		return false
+	}
+	if event := pod.Event("FailedResourceClaimCreation", "FailedBinding"); event != nil {
+		f.SawEvent(event)
+		if !p.Read(f, "Its claim cannot be made:", event.Message) {
+			f.Why = "its claim cannot be made"
+		}
+		return true
+	}
+	for _, claim := range pod.Pod.Spec.DeviceClaims {
+		if absent(p, f, diagnosis.Ref{Kind: claim.Kind, Namespace: pod.Namespace, Name: claim.Name}, pod) {
+			return true
+		}
+	}
+	if f.Said == "" {
+		return false
+	}
+	if m := p.Match(f.Said); m != nil {
+		f.Adopt(m, pod.Namespace)
+	} else {
+		f.Because("no_controller.manager", diagnosis.Medium, "kube-controller-manager has not made the claim from its template")
+	}
+	return true
+}
+
+// absent makes an object the cause if its kind was listed without it, and reports whether that is so.
+func absent(p *detect.Pass, f *detect.Finding, ref diagnosis.Ref, from *world.Entry) bool {
+	if !p.Listed(ref.Kind, ref.Namespace) || p.Get(ref.Kind, ref.Namespace, ref.Name) != nil {
+		return false
+	}
+	f.Because(diagnosis.MissingReference, diagnosis.High, "%s %s does not exist", ref.Kind, ref.Name)
+	f.Saw(diagnosis.FromStatus, from.Ref, time.Time{}, "refers to %s %s", ref.Kind, ref.Name)
+	f.Needs = append(f.Needs, ref)
+	return true
+}
+
+// explainDevices says which devices a pod's claims ask for, and whether any driver offers some.
+func explainDevices(p *detect.Pass, f *detect.Finding, pod *world.Entry) {
+	f.Because("insufficient_resources.devices", diagnosis.High, "no node has free devices for its resource claims")
+	if strings.Contains(f.Said, "resourceclaim in use") {
+		f.Why = "other pods have reserved its resource claim"
+	}
+	for _, claim := range pod.Pod.Spec.DeviceClaims {
+		e := p.Get(claim.Kind, pod.Namespace, claim.Name)
+		if e == nil {
+			f.Say("It uses %s %s", claim.Kind, claim.Name)
+			continue
+		}
+		var classes []string
+		for _, class := range e.Get("spec.@dig:deviceClassName").Array() {
+			classes, f.Facts["device_class"] = append(classes, class.Str), class.Str
+		}
+		f.Say("%s %s asks for devices of class %s", claim.Kind, claim.Name, phrase.List(classes))
+		f.Saw(diagnosis.FromStatus, e.Ref, time.Time{}, "%s", e.Get("spec").Raw)
+	}
+	if p.Listed("ResourceSlice", "") && len(p.InOrder("ResourceSlice", "")) == 0 {
+		f.Say("There is no ResourceSlice, so no driver offers any device")
+		f.Do("Install the devices' DRA driver, or see why it publishes nothing", "")
+		return
+	}
+	f.Do("Free or add such devices, or loosen the claim's selectors; see what is offered and who holds it", phrase.Kubectl("", "get", "resourceslices,resourceclaims", "-A"))
+}
+
+// explainHolder names the pod that has the ReadWriteOncePod claim.
+func explainHolder(p *detect.Pass, f *detect.Finding, pod *world.Entry) {
+	f.Because("volume_attach.held", diagnosis.High, "another pod holds its ReadWriteOncePod claim")
+	f.Do("Stop the pod that holds it, and use strategy Recreate for this workload", "")
+	for _, v := range pod.Pod.Spec.Volumes {
+		claim := p.Get("PersistentVolumeClaim", pod.Namespace, v.Claim(pod.Name))
+		if claim == nil || !strings.Contains(claim.Get("spec.accessModes").Raw, "ReadWriteOncePod") {
+			continue
+		}
+		for _, other := range p.InOrder("Pod", pod.Namespace) {
+			if other.Pod.Scheduled && other.Pod.Phase != "Succeeded" && other.Pod.Phase != "Failed" && other.Mounts(claim.Name) {
+				f.Why = "pod " + other.Name + " holds its ReadWriteOncePod claim " + claim.Name
+				f.Saw(diagnosis.FromStatus, other.Ref, time.Time{}, "uses claim %s on node %s", claim.Name, other.Pod.Node)
+				return
+			}
+		}
+	}
+}
