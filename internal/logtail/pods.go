@@ -157,7 +157,7 @@ func (r read) covers(w *wanted, status observation.ContainerStatus) bool {
 func deadRun(now time.Time, o *observation.Object, status observation.ContainerStatus) *wanted {
 	container := o.Pod.Spec.Container(status.Name)
 	// Exit 0 is a failure only in a container that is meant to keep running.
-	keepsRunning := !container.Init && o.Pod.Spec.RestartPolicy != "Never" && o.Pod.Spec.RestartPolicy != "OnFailure" || container.Sidecar
+	keepsRunning := o.Pod.Spec.Restarts(container, 0)
 	switch ended, last := status.Ended, status.Last; {
 	case !o.Deleting.IsZero(), o.Pod.Phase == "Succeeded":
 		return nil

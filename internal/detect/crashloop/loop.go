@@ -23,17 +23,16 @@ type loop struct {
 
 // goesOn reports whether the container is down after an exit, or has not yet outlived its recent runs.
 func (l loop) goesOn(spec observation.Container) bool {
-	s, policy, length := l.status, l.pod.Pod.Spec.RestartPolicy, l.last.Length()
-	runsOnce := spec.Init && !spec.Sidecar || policy == "Never" || policy == "OnFailure" || l.Subject.Kind == "Job" || l.Subject.Kind == "CronJob"
+	s, runsOnce, length := l.status, runsToEnd(l.Pass, l.pod, spec), l.last.Length()
 	switch {
-	case l.last.ExitCode == 0 && runsOnce, policy == "Never":
+	case l.last.ExitCode == 0 && runsOnce, !restartedAfter(l.pod, spec, l.last):
 		return false
 	case s.Waiting == "CrashLoopBackOff":
 		return true
 	case l.lost(l.last):
 		return false
 	case s.Running.IsZero():
-		return s.Ended != nil || s.Waiting == "RunContainerError" || s.Waiting == "PostStartHookError"
+		return s.Ended != nil || s.Waiting == "RunContainerError" || s.Waiting == "PostStartHookError" || s.Waiting == restartingAll
 	case length >= slowestLoop:
 		return false
 	case length >= longRun:
@@ -58,7 +57,7 @@ func (l loop) longest() time.Duration {
 
 // lost is true of a run that went with its node or its sandbox. A sandbox that keeps dying is a loop all the same.
 func (l loop) lost(run observation.Run) bool {
-	if run.Reason == "Unknown" || run.Reason == "ContainerStatusUnknown" || run.Reason == "RestartingAllContainers" {
+	if run.Reason == "Unknown" || run.Reason == "ContainerStatusUnknown" {
 		return true
 	}
 	changed := l.pod.Event("SandboxChanged")

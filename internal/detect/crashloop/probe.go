@@ -107,23 +107,53 @@ func (e *ended) explainProbe(kind string, p *observation.Probe, confidence diagn
 	budget := probe.Budget(p)
 	f.Say("The %s probe (%s) gives up after about %s", kind, probe.Describe(p), phrase.Duration(budget))
 	f.Saw(diagnosis.FromStatus, e.pod.Ref, time.Time{}, "%sProbe: %s, delay %ds, period %ds, timeout %ds, %d failures", kind, probe.Describe(p), p.Delay, p.Period, p.Timeout, p.Failures)
+	e.adviseOnProbe(kind, p, failure)
+}
+
+func (e *ended) adviseOnProbe(kind string, p *observation.Probe, failure *world.Event) {
+	f, budget, cpu := e.f, probe.Budget(p), e.limit("cpu")
+	edit := phrase.KubectlOn(e.Subject.Ref, "edit")
 	ranAWhile := e.run.Length() > 2*budget+2*usualGrace
-	if flaw, found := probe.FindFlaw(e.Pass, e.pod, e.container, p, failure); found && (flaw.Certain || ranAWhile) {
+	flaw, found := probe.FindFlaw(e.Pass, e.pod, e.container, p, failure)
+	switch slow := found && e.onlyTimesOut(kind); {
+	case found && flaw.Certain:
 		f.Why += ", since " + flaw.Text
-		f.Do(flaw.Fix, cmp.Or(flaw.Command, phrase.KubectlOn(e.Subject.Ref, "edit")))
-		if cpu := e.container.Limits["cpu"]; cpu != "" && !flaw.Certain {
+		f.Do(flaw.Fix, cmp.Or(flaw.Command, edit))
+	case found && (ranAWhile || slow):
+		f.Why += ", since " + flaw.Text
+		if cpu != "" {
 			f.Say("Its CPU limit of %s may slow its answers", cpu)
 		}
-	} else if ranAWhile {
+		if slow && cpu != "" {
+			flaw.Fix = "Raise its CPU limit above " + cpu + ", or the probe's timeoutSeconds"
+		}
+		f.Do(flaw.Fix, cmp.Or(flaw.Command, edit))
+		if !ranAWhile && kind == "liveness" {
+			f.OwnCheck, f.WrongIf = true, "If it is that slow only while it starts, give it a startupProbe instead."
+		}
+	case ranAWhile:
 		f.Say("It passed the probe for a while first, so it hangs or stalls rather than starts slowly")
 		f.Do("Find what makes it stop answering, or raise the probe's timeoutSeconds and failureThreshold", "")
-	} else {
+	default:
 		f.Why += " before it has started"
-		if cpu := e.container.Limits["cpu"]; cpu != "" {
+		if cpu != "" {
 			f.Say("Its CPU limit of %s may slow its start", cpu)
 		}
-		f.Do(fmt.Sprintf("Give it a startupProbe that allows %s", phrase.Duration(max(5*time.Minute, 4*budget))), phrase.KubectlOn(e.Subject.Ref, "edit"))
+		f.Do(fmt.Sprintf("Give it a startupProbe that allows %s", phrase.Duration(max(5*time.Minute, 4*budget))), edit)
 	}
+}
+
+// onlyTimesOut tells a program that is up and slow from one that is still starting, which refuses the probe.
+func (e *ended) onlyTimesOut(kind string) (timesOut bool) {
+	for _, event := range e.pod.Events() {
+		ours := event.Container == "" || event.Container == e.container.Name
+		if ours && event.Reason == "Unhealthy" && strings.HasPrefix(strings.ToLower(event.Message), kind) {
+			if timesOut = probe.TimedOut(event.Message); !timesOut {
+				return false
+			}
+		}
+	}
+	return timesOut
 }
 
 // logBeatsProbe is true where the program had died, or was waiting on a failed call, when the probe gave up.

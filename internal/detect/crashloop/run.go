@@ -40,6 +40,9 @@ type ended struct {
 
 // ExplainRun says why one run of a container ended.
 func ExplainRun(p *detect.Pass, f *detect.Finding, pod *world.Entry, s *observation.ContainerStatus, run observation.Run) {
+	if run.Reason == restartingAll {
+		run.ExitCode = unknownExit // the kubelet makes up its 137
+	}
 	e := &ended{Pass: p, f: f, pod: pod, container: pod.Pod.Spec.Container(s.Name), run: run}
 	logRead := e.readLog(s)
 	if run.ExitCode != unknownExit {
@@ -62,6 +65,9 @@ func ExplainRun(p *detect.Pass, f *detect.Finding, pod *world.Entry, s *observat
 		e.adoptLog()
 	default:
 		e.byExitCode()
+	}
+	if restartsAll(e.container) && s.Restarts > 0 {
+		f.Say("Its rule RestartAllContainers restarts the whole pod with it")
 	}
 	if f.Unread = !logRead && f.Confidence != diagnosis.High; f.Unread {
 		f.NotSeen = append(f.NotSeen, "the log of the run that ended")
@@ -148,37 +154,35 @@ func (e *ended) adoptLog() {
 	}
 }
 
-func (e *ended) outOfMemory() {
-	limit := e.container.Limits["memory"]
-	if limit == "" {
-		e.f.Because(diagnosis.OutOfMemory, diagnosis.High, "the kernel kills it for memory")
-		if e.container.Image != "" {
-			e.f.Say("It has no memory limit, so it is node %s that runs out", e.pod.Pod.Node)
-			e.f.Do("Give it a memory request as large as what it uses, so that it lands on a node with room", "")
-		}
-		return
-	}
-	e.f.Because(diagnosis.OutOfMemory, diagnosis.High, "it is killed at its memory limit of %s", limit)
-	e.f.Facts["memory_limit"] = limit
-	if e.run.Length() >= longRun {
-		e.f.Say("It takes %s to get there, as with a leak or a growing cache", phrase.Duration(e.run.Length()))
-	}
-	e.f.Do("Raise the memory limit of "+containerName(e.container)+" above "+limit, phrase.KubectlOn(e.Subject.Ref, "edit"))
-}
-
 func (e *ended) postStartFailed(s *observation.ContainerStatus) bool {
 	event := e.pod.Event("FailedPostStartHook")
-	if s.Waiting != "PostStartHookError" && (event == nil || event.Last.Before(e.run.Started) || e.reading.Fatal) {
+	if event != nil && event.Container != "" && s.Name != "" && event.Container != s.Name {
+		event = nil
+	}
+	waits := s.Waiting == "PostStartHookError"
+	if !waits && (event == nil || event.Last.Before(e.run.Started) || e.reading.Fatal) {
 		return false
 	}
-	message := s.Message
-	if event != nil {
-		message = event.Message
-		e.f.SawEvent(event)
+	var message string
+	if waits {
+		message = s.Message
+		e.f.Saw(diagnosis.FromStatus, e.pod.Ref, e.run.Finished, "%s: %s", s.Waiting, message)
 	}
-	if !e.Read(e.f, "Its postStart hook fails:", message) {
+	if event != nil {
+		e.f.SawEvent(event)
+		// Newer kubelets keep the hook's output out of the event.
+		if len(event.Message) > len(message) {
+			message = event.Message
+		}
+	}
+	if e.Read(e.f, "Its postStart hook fails:", message) {
+		e.f.Why = "its postStart hook fails, as " + e.f.Why
+	} else {
 		e.f.Because("bad_command.post_start", diagnosis.Medium, "its postStart hook fails, so the kubelet kills it")
 		e.f.Do("Correct the hook, or make it wait until the program is up", "")
+	}
+	if e.container.PostStart != "" {
+		e.f.Say("The hook is %s", phrase.Quote(e.container.PostStart))
 	}
 	return true
 }
@@ -217,8 +221,8 @@ func (e *ended) byExitCode() {
 		f.Because(diagnosis.Panic, diagnosis.Medium, "%s", phrase.Clip(e.reading.Line, 140))
 	case code == sigSegv || code == sigAbort || code == sigBus:
 		f.Because(diagnosis.Panic, diagnosis.Medium, "it dies of %s", map[int32]string{sigSegv: "a segmentation fault (SIGSEGV)", sigAbort: "an abort (SIGABRT)", sigBus: "a bus error (SIGBUS)"}[code])
-	case code == sigKill && e.container.Limits["memory"] != "" && e.container.Liveness == nil && e.container.Startup == nil:
-		f.Because(diagnosis.OutOfMemory, diagnosis.Low, "it is killed, most likely for memory at its limit of %s", e.container.Limits["memory"])
+	case code == sigKill && e.limit("memory") != "" && e.container.Liveness == nil && e.container.Startup == nil:
+		f.Because(diagnosis.OutOfMemory, diagnosis.Low, "it is killed, most likely for memory at its limit of %s", e.limit("memory"))
 		f.Say("No probe could have killed it. The runtime does not say OOMKilled when only a child process is killed")
 		f.Do("Look for the OOM killer in the kernel log of node "+e.pod.Pod.Node, "journalctl -k --grep oom")
 	case code == sigKill || code == sigTerm:

@@ -24,7 +24,7 @@ const (
 // stillRunning reports a Job that does not end.
 func stillRunning(p *detect.Pass, jobs []*world.Entry) {
 	for _, job := range jobs {
-		if complete(job) || job.Condition("Failed").True() {
+		if complete(job) || failure(job).True() {
 			continue
 		}
 		for _, pod := range oldestRunning(job) {
@@ -157,5 +157,21 @@ func notScheduled(p *detect.Pass) {
 		f.Because(diagnosis.InvalidSpec, diagnosis.High, "its schedule or time zone cannot be read")
 		f.Do("Correct spec.schedule or spec.timeZone", phrase.KubectlOn(cron.Ref, "edit"))
 	}
+	p.Report(f)
+}
+
+// unmanaged reports a Job that is left to another controller, which has not taken it up.
+func unmanaged(p *detect.Pass) {
+	job := p.Subject
+	manager := job.Get("spec.managedBy").Str
+	if manager == "" || manager == "kubernetes.io/job-controller" || len(job.Conditions) > 0 || len(job.Get("status").Map()) > 0 || hasLivePod(job) {
+		return
+	}
+	f := detect.New(diagnosis.Stuck, "is not started", job.Created)
+	f.Because(diagnosis.NoController, diagnosis.High, "it is left to the controller %s, which has written no status", manager)
+	f.Say("Kubernetes' own controller ignores a Job whose managedBy names another, and this one has waited%s", p.For(job.Created))
+	f.Saw(diagnosis.FromStatus, job.Ref, job.Created, "managedBy: %s, and an empty status", manager)
+	f.Do("Get that controller running, or create the Job again without managedBy", "")
+	f.Waiting = !p.Outlasted(job.Created, patience)
 	p.Report(f)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/rootspan/rootspan/internal/detect"
 	"github.com/rootspan/rootspan/internal/diagnosis"
@@ -31,6 +32,9 @@ func Describe(p *observation.Probe) string {
 	if p.Protocol == "exec" {
 		return "exec " + phrase.Clip(p.Path, 80)
 	}
+	if p.Protocol == "grpc" && p.Path != "" {
+		return "grpc :" + p.Port + ", service " + p.Path
+	}
 	return p.Protocol + " :" + p.Port + p.Path
 }
 
@@ -47,10 +51,12 @@ var (
 	listening  = regexp.MustCompile(`(?i)(?:listening|serving|started|running|bound)\b.{0,40}?(?:port\W{0,4}|(?P<host>127\.0\.0\.1|localhost|0\.0\.0\.0|\]|\s|"):)(\d{2,5})\b`)
 )
 
-var timedOut = regexp.MustCompile(`deadline exceeded|timed out|Timeout exceeded|i/o timeout`)
+var timedOut = regexp.MustCompile(`deadline exceeded|timed out|Timeout exceeded|i/o timeout|did not complete within`)
 
 // TimedOut reports whether a probe's failure is that no answer came in time.
-func TimedOut(message string) bool { return timedOut.MatchString(message) }
+func TimedOut(message string) bool {
+	return timedOut.MatchString(message) && !grpcUnreached.MatchString(message)
+}
 
 // FindFlaw compares a probe with the container's ports, its log and the way the probe fails.
 func FindFlaw(pass *detect.Pass, pod *world.Entry, c observation.Container, p *observation.Probe, failure *world.Event) (Flaw, bool) {
@@ -65,6 +71,9 @@ func FindFlaw(pass *detect.Pass, pod *world.Entry, c observation.Container, p *o
 	if found := statusCode.FindStringSubmatch(message); found != nil {
 		code = found[1]
 	}
+	if flaw, found := grpcFlaw(pass, pod, c, p, message); found {
+		return flaw, true
+	}
 	var said *signature.Match
 	if p.Protocol == "exec" {
 		said = pass.Matches.Match(pass.Rules.Signatures, message)
@@ -78,8 +87,8 @@ func FindFlaw(pass *detect.Pass, pod *world.Entry, c observation.Container, p *o
 		return certain(fmt.Sprintf("its path %s answers 404", p.Path), "Point the probe at a path that the program serves")
 	case code == "401" || code == "403":
 		return certain(fmt.Sprintf("its path %s answers %s", p.Path, code), "Point the probe at a path that needs no login")
-	case has("does not implement the grpc health protocol"):
-		return certain("the program does not serve the gRPC health protocol", "Register the health service in the program, or use a tcpSocket probe")
+	case !pod.Partial && unnamed(c, p.Port):
+		return certain("the container has no port named "+p.Port, "Give the port that name, or the probe a number")
 	case has("executable file not found", "command not found", ": not found"):
 		return certain("its command is not in the image", "Use a command that the image has, or an httpGet probe")
 	case said != nil && said.Rank > signature.Vague && (!detect.IsCall(said.Cause) || said.Target.Known() && !said.Target.Local()):
@@ -90,16 +99,20 @@ func FindFlaw(pass *detect.Pass, pod *world.Entry, c observation.Container, p *o
 	case code != "":
 		return Flaw{Text: fmt.Sprintf("%s answers %s", p.Path, code), Fix: "Call that path by hand: its answer should say which of the program's checks fails"}, true
 	case p.Port != "":
-		return portFlaw(pass, pod, c, p)
+		return portFlaw(pass, pod, c, p.Port)
 	}
 	return Flaw{}, false
 }
 
-func portFlaw(pass *detect.Pass, pod *world.Entry, c observation.Container, p *observation.Probe) (Flaw, bool) {
-	port := p.Port
+// unnamed is true of a port's name that the container does not declare.
+func unnamed(c observation.Container, port string) bool {
+	return strings.ContainsFunc(port, unicode.IsLetter) && !slices.ContainsFunc(c.Ports, func(p observation.Port) bool { return p.Name == port })
+}
+
+func portFlaw(pass *detect.Pass, pod *world.Entry, c observation.Container, port string) (Flaw, bool) {
 	var declared []string
 	for _, candidate := range c.Ports {
-		if declared = append(declared, fmt.Sprint(candidate.Number)); candidate.Name == p.Port {
+		if declared = append(declared, fmt.Sprint(candidate.Number)); candidate.Name == port {
 			port = fmt.Sprint(candidate.Number)
 		}
 	}

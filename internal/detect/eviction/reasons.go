@@ -1,0 +1,116 @@
+package eviction
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/detect"
+	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/phrase"
+	"github.com/rootspan/rootspan/internal/world"
+)
+
+// Refused reports whether the kubelet evicted a pod, or would not run it.
+func Refused(pod *world.Entry) bool {
+	return pod.Pod.Phase == "Failed" && (pod.Pod.Reason == "Evicted" || Rejected(pod))
+}
+
+// Rejected reports whether a pod failed the kubelet's own admission, for a reason that we know or not.
+func Rejected(pod *world.Entry) bool {
+	reason, message := pod.Pod.Reason, pod.Pod.Message
+	worded := strings.HasPrefix(message, "Pod was rejected") || misplaced(pod)
+	return observation.IsRejection(reason) || worded && reason != "Evicted" && !observation.IsShutdown(reason)
+}
+
+func misplaced(pod *world.Entry) bool {
+	return strings.Contains(pod.Pod.Message, "Predicate "+pod.Pod.Reason+" failed")
+}
+
+// Disrupted reports whether a pod was stopped through no fault of its own, as by a drain, preemption or its node's shutdown.
+func Disrupted(pod *world.Entry) bool {
+	return pod.Condition("DisruptionTarget").True() || observation.IsShutdown(pod.Pod.Reason) || pod.Pod.Reason == "Preempting"
+}
+
+type rejection struct {
+	cause diagnosis.Cause
+	fix   string
+	// lasting marks one that the next pod on that node will meet too.
+	lasting bool
+}
+
+const (
+	byKubelet  diagnosis.Cause = "admission_denied.kubelet"
+	dropOrMove                 = "Drop that setting from the pod, or keep the pod to nodes that support it"
+)
+
+var rejections = map[string]rejection{
+	"TopologyAffinityError": {cause: "insufficient_resources.numa",
+		fix: "Ask for no more CPUs, memory and devices than one NUMA node has free, or relax the kubelet's topologyManagerPolicy; the scheduler does not see NUMA nodes"},
+	"UnexpectedAdmissionError": {cause: diagnosis.InsufficientResources,
+		fix: "Check the device plugin, or the kubelet's CPU or memory manager, that the message names"},
+	"VolumeAttachmentLimitExceeded": {cause: diagnosis.InsufficientResources, fix: "Add a node, or put fewer volumes on this one"},
+	"SMTAlignmentError":             {byKubelet, "Ask for whole cores that the node has free, as its full-pcpus-only option demands", true},
+	"SysctlForbidden":               {byKubelet, "Remove the sysctl from the pod, or list it in the kubelet's allowedUnsafeSysctls", true},
+	"AppArmor":                      {byKubelet, "Enable AppArmor and load the profile on the node, or drop appArmorProfile from the pod", true},
+	"PodOSNotSupported": {diagnosis.PlacementConstraints,
+		"Add a nodeSelector on kubernetes.io/os, since the scheduler ignores spec.os, or correct spec.os.name", true},
+	"PodOSSelectorNodeLabelDoesNotMatch":   {diagnosis.PlacementConstraints, "Make the pod's kubernetes.io/os label fit its nodes", true},
+	"InitContainerRestartPolicyForbidden":  {byKubelet, dropOrMove, true},
+	"PodFeatureUnsupported":                {byKubelet, dropOrMove, true},
+	"PodLevelResourcesNotSupported":        {byKubelet, dropOrMove, true},
+	"SupplementalGroupsPolicyNotSupported": {byKubelet, dropOrMove, true},
+}
+
+func rejectionOf(pod *world.Entry) rejection {
+	reason := pod.Pod.Reason
+	switch known, found := rejections[reason]; {
+	case found:
+		return known
+	case strings.HasPrefix(reason, "OutOf"):
+		return rejection{cause: diagnosis.InsufficientResources, fix: "Lower its requests or free the node, and if its template sets nodeName, leave that to the scheduler"}
+	case misplaced(pod) || strings.HasPrefix(reason, "Node") || reason == "TaintToleration":
+		return rejection{cause: diagnosis.PlacementConstraints, fix: "Make the pod's rules fit that node, and if its template sets nodeName, leave that to the scheduler"}
+	}
+	return rejection{cause: byKubelet, fix: "Change what the message names, in the pod or in that kubelet's configuration"}
+}
+
+// Explain gives a finding the cause for which a pod was refused or disrupted.
+func Explain(p *detect.Pass, f *detect.Finding, pod *world.Entry) {
+	disruption := pod.Condition("DisruptionTarget")
+	reason, node := cmp.Or(pod.Pod.Reason, disruption.Reason), pod.Pod.Node
+	if f.Said = cmp.Or(pod.Pod.Message, disruption.Message); f.Said != "" {
+		f.Say("Its status says %s", phrase.Quote(f.Said))
+	}
+	f.Saw(diagnosis.FromStatus, pod.Ref, endOf(pod), "%s: %s", reason, f.Said)
+	them, theyAre, their := "its pods", "its pods are", "their"
+	if p.Subject == pod {
+		them, theyAre, their = "it", "it was", "its"
+	}
+	switch {
+	case Rejected(pod):
+		r := rejectionOf(pod)
+		f.Because(r.cause, diagnosis.High, "node %s refuses %s (%s)", node, them, reason)
+		f.Do(r.fix, "")
+		f.OwnCheck, f.WrongIf = true, "If a new pod runs on that node, the refusal has passed and the dead pods can be deleted."
+	case observation.IsShutdown(reason) || strings.Contains(f.Said, "node shutdown") || reason == "DeletionByTaintManager" || reason == "DeletionByPodGC":
+		f.Because("evicted.node_gone", diagnosis.High, "%s lost with node %s, which was shut down or taken away (%s)", theyAre, node, reason)
+		tolerateDisruption(f)
+	case strings.HasPrefix(reason, "Preempt"):
+		f.Because("evicted.preempted", diagnosis.High, "%s preempted by pods of higher priority", theyAre)
+		tolerateDisruption(f)
+	case reason == "EvictionByEvictionAPI":
+		f.Because("evicted.drained", diagnosis.High, "%s evicted from node %s, as by a drain or a scale-down", theyAre, node)
+		tolerateDisruption(f)
+	case strings.Contains(f.Said, "exceed") && strings.Contains(f.Said, "limit"):
+		f.Because("evicted.own_limit", diagnosis.High, "%s evicted for passing %s own storage limit", theyAre, their)
+		f.Do("Raise the ephemeral-storage limit or the emptyDir's sizeLimit, or write to a volume", "")
+	default:
+		f.Because(diagnosis.Evicted, diagnosis.High, "%s evicted under pressure on node %s", theyAre, node)
+	}
+}
+
+func tolerateDisruption(f *detect.Finding) {
+	f.Do("Run it again, with a podFailurePolicy that ignores the condition DisruptionTarget, so that such a loss costs no try", "")
+	f.OwnCheck = true
+}
