@@ -79,7 +79,7 @@
 - cause: admission_denied
   group: API
   meaning: A policy, a webhook or Pod Security refuses it.
-  signs: The webhook or policy answered, with a denial that names its rule.
+  signs: The webhook or policy answered, with a denial that names its rule. A kubelet refuses a pod that asks for what its node does not allow.
   fix: Change the object to satisfy the rule that the message names, or exempt it.
   wrong_if: If a server-side dry run of the object passes, the policy has changed since.
 - cause: api_missing
@@ -127,7 +127,7 @@
 - cause: out_of_memory
   group: Process
   meaning: It is killed at its memory limit, or its runtime's heap ran out.
-  signs: Reason OOMKilled, or the runtime's own error. Exit 137 alone does not prove it, since a probe's kill gives the same.
+  signs: Reason OOMKilled, or the runtime's own error. Exit 137 alone does not prove it, since a probe's kill gives the same. The limit may be the whole pod's, or an old one that a resize has not replaced.
   fix: Raise the memory limit, or find what makes it need so much.
   wrong_if: If it dies at the higher limit too, only later, it leaks.
 - cause: liveness_probe
@@ -157,7 +157,7 @@
 - cause: permission_denied
   group: Process
   meaning: A file, a capability or the security context is in the way.
-  signs: EACCES, EPERM or a read-only file system.
+  signs: EACCES, EPERM, a read-only file system, a command that is not executable, or data of another owner.
   fix: Make the path writable for the container's user with fsGroup or an emptyDir, or give it the user or capability that it needs.
   wrong_if: If owner and mode are right, SELinux, AppArmor or an NFS export is refusing.
 - cause: bad_config
@@ -229,7 +229,7 @@
 - cause: insufficient_resources
   group: Pod start
   meaning: No node has room.
-  signs: Of the nodes that the pod may use, each lacks what it requests. Requests count, not use.
+  signs: Of the nodes that the pod may use, each lacks what it requests. Requests count, not use, with sidecars and a RuntimeClass's overhead. Device claims and resizes need room too.
   fix: Lower the pod's requests, or add a node that it may use.
   wrong_if: 'If a node shows enough unrequested room, another rule keeps the pod off it: kubectl describe nodes'
 - cause: placement_constraints
@@ -271,7 +271,7 @@
 - cause: evicted
   group: Lifecycle
   meaning: Node pressure or a storage limit keeps evicting it.
-  signs: Several of its pods ended with reason Evicted.
+  signs: Several of its pods ended with reason Evicted, or a Job lost its last try to a drain, preemption or a node's shutdown.
   fix: Set requests and limits to what it uses, or relieve the node.
   wrong_if: If other workloads are evicted there too, the node is at fault and not this one.
 - cause: disruption_budget

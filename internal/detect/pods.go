@@ -51,6 +51,20 @@ func troubled(pod *world.Entry) bool {
 	return !world.IsReady(pod) || !pod.Deleting.IsZero() || len(pod.History().Runs) > 0 || pod.OftenUnready() != nil
 }
 
+// Unexplained returns, in order, the subject's live pods that pass a test and are in no finding so far.
+func (p *Pass) Unexplained(fits func(*world.Entry) bool) (pods []*world.Entry) {
+	for pod := range p.Subject.NotablePods {
+		if pod.Pod.Phase != "Running" || !pod.Deleting.IsZero() || !fits(pod) {
+			continue
+		}
+		if !slices.ContainsFunc(p.Findings, func(f *Finding) bool { return slices.Contains(f.Pods, pod) }) {
+			pods = append(pods, pod)
+		}
+	}
+	slices.SortFunc(pods, world.Compare)
+	return pods
+}
+
 // byShape groups the pods that most likely fail alike.
 func (p *Pass) byShape(pods []*world.Entry) (groups [][]*world.Entry) {
 	if len(pods) == 1 {

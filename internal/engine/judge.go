@@ -19,10 +19,12 @@ import (
 	"github.com/rootspan/rootspan/internal/detect/eviction"
 	"github.com/rootspan/rootspan/internal/detect/external"
 	"github.com/rootspan/rootspan/internal/detect/fight"
+	"github.com/rootspan/rootspan/internal/detect/hardware"
 	"github.com/rootspan/rootspan/internal/detect/job"
 	"github.com/rootspan/rootspan/internal/detect/node"
 	"github.com/rootspan/rootspan/internal/detect/podstart"
 	"github.com/rootspan/rootspan/internal/detect/recreate"
+	"github.com/rootspan/rootspan/internal/detect/resize"
 	"github.com/rootspan/rootspan/internal/detect/schedule"
 	"github.com/rootspan/rootspan/internal/detect/service"
 	"github.com/rootspan/rootspan/internal/detect/status"
@@ -36,7 +38,7 @@ import (
 // detectors run in this order. A pod goes to the first that explains it, and later ones see what earlier ones found.
 var detectors = []*detect.Detector{
 	deletion.Detector, crashloop.Detector, schedule.Detector, podstart.Detector, unready.Detector,
-	eviction.Detector, job.Detector, workload.Detector,
+	eviction.Detector, job.Detector, resize.Detector, hardware.Detector, workload.Detector,
 	node.Detector, claim.Detector, service.Detector, budget.Detector, controlplane.Detector, status.Detector,
 	fight.Detector, churn.Detector, recreate.Detector, external.Detector,
 	complaint.Detector, clue.Detector,

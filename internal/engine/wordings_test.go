@@ -37,7 +37,7 @@ func (c *cluster) say(place, message string) string {
 		c.deployment("a/web", 1, waiting("CreateContainerError", message))
 	case "start":
 		c.deployment("a/web", 1, strings.Replace(crashing(9, 128, "StartError"), "exitCode:", "message: '"+strings.ReplaceAll(message, "'", "''")+"', exitCode:", 1))
-	case "FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox":
+	case "FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox", "FailedPrepareDynamicResources":
 		c.deployment("a/web", 1, waiting("ContainerCreating", ""))
 		c.event("Pod", "a/web-0", place, message, 9)
 	case "FailedScheduling":

@@ -4,7 +4,6 @@
 package clue
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,6 +30,8 @@ func run(p *detect.Pass) {
 		if f.IsCall() || f.Cause.Base() == diagnosis.Forbidden || f.Cause.Base() == diagnosis.Unauthorized {
 			wrongRegion(p, f)
 		}
+		subPath(p, f)
+		limitUnit(p, f)
 		switch f.Cause.Base() {
 		case diagnosis.DNSTimeout:
 			resolver(p, f)
@@ -45,11 +46,14 @@ func run(p *detect.Pass) {
 		case diagnosis.DiskFull:
 			volume(p, f)
 		case diagnosis.PermissionDenied:
+			executable(p, f)
 			if volume(p, f); f.Pod() != nil && len(container(f).Security) > 0 {
 				f.Say("The container runs with %s", strings.Join(container(f).Security, ", "))
 			}
 		case diagnosis.OutOfMemory:
 			memory(f)
+		case diagnosis.VersionMismatch:
+			ownMigration(p, f)
 		case diagnosis.WrongArchitecture:
 			architecture(p, f)
 		case diagnosis.PortInUse:
@@ -99,29 +103,6 @@ func wrongRegion(p *detect.Pass, f *detect.Finding) {
 	f.Say("The host %s belongs to region %s, while the request is for %s", f.Target.Host, called, wanted[1])
 	f.Because(diagnosis.WrongEndpoint, diagnosis.High, "its controller calls the %s endpoint for a resource in %s", called, wanted[1])
 	f.Facts["region"], f.NextSteps = wanted[1], nil
-}
-
-func volume(p *detect.Pass, f *detect.Finding) {
-	if f.Pod() == nil || f.Match == nil {
-		return
-	}
-	path, mounted, at := cmp.Or(f.Match.Group("path"), f.Said), "", ""
-	for _, mount := range container(f).Mounts {
-		if strings.Contains(path, mount.Path) && len(mount.Path) > len(at) {
-			mounted, at = mount.Volume, mount.Path
-		}
-	}
-	for _, v := range f.Pod().Pod.Spec.Volumes {
-		if v.Name != mounted {
-			continue
-		}
-		f.Say("%s is the volume %s (%s)", at, v.Name, strings.TrimSpace(v.Kind+" "+v.Source))
-		if claim := p.Get(v.Kind, f.Pod().Namespace, v.Source); claim != nil && f.Cause.Base() == diagnosis.DiskFull {
-			size := cmp.Or(claim.Get("status.capacity.storage").Str, claim.Get("spec.resources.requests.storage").Str)
-			f.Saw(diagnosis.FromStatus, claim.Ref, time.Time{}, "capacity %s", size)
-			f.DoFirst("Grow the claim beyond "+size+", or free space on it", phrase.KubectlOn(claim.Ref, "edit"))
-		}
-	}
 }
 
 // nearName records what is missing, and offers what may have been meant.

@@ -64,13 +64,17 @@ var heapSize = regexp.MustCompile(`-Xmx(\d+)([mMgG])|--max[-_]old[-_]space[-_]si
 
 // memory holds the limit against the heap that the runtime is told to take.
 func memory(f *detect.Finding) {
+	if f.Pod() == nil {
+		return
+	}
 	c := container(f)
-	limit, err := resource.ParseQuantity(c.Limits["memory"])
+	written, _ := f.Pod().Pod.Limit(c, "memory")
+	limit, err := resource.ParseQuantity(written)
 	if err != nil {
 		return
 	}
 	if f.Facts["memory_limit"] == nil {
-		f.Say("Its memory limit is %s", c.Limits["memory"])
+		f.Say("Its memory limit is %s", written)
 	}
 	found := heapSize.FindStringSubmatch(strings.Join(settingsOf(c), " "))
 	if found == nil {
@@ -86,6 +90,26 @@ func memory(f *detect.Finding) {
 		f.Do("Or lower "+found[0]+" to about three quarters of the limit", "")
 	} else {
 		f.Say("It is started with %s", found[0])
+	}
+}
+
+// limitUnit finds a memory limit in which nothing can start, as when 128m is written for 128Mi.
+func limitUnit(p *detect.Pass, f *detect.Finding) {
+	cause := f.Cause.Base()
+	if f.Pod() == nil || f.Stage == detect.Scheduling || cause != diagnosis.OutOfMemory && f.Cause != diagnosis.PodNetwork && cause != diagnosis.Unknown {
+		return
+	}
+	for _, c := range f.Pod().Pod.Spec.Containers {
+		written, _ := f.Pod().Pod.Limit(c, "memory")
+		limit, err := resource.ParseQuantity(written)
+		if err != nil || limit.IsZero() || limit.Value() >= 1<<20 {
+			continue
+		}
+		f.Because("out_of_memory.limit_unit", diagnosis.High, "its memory limit of %s is %g bytes", written, limit.AsApproximateFloat64())
+		f.Saw(diagnosis.FromStatus, f.Pod().Ref, time.Time{}, "container %s: memory limit %s", c.Name, written)
+		f.Facts["memory_limit"], f.NextSteps, f.OwnCheck = written, nil, true
+		f.Do("Write the limit and the request in Mi, as in "+strings.TrimRight(written, "mkKi")+"Mi", phrase.KubectlOn(p.Subject.Ref, "edit"))
+		return
 	}
 }
 

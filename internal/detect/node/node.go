@@ -6,6 +6,7 @@ package node
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/detect"
@@ -99,7 +100,9 @@ func notReady(p *detect.Pass, ready observation.Condition) {
 	if pods := p.PodsOn(node.Name); len(pods) > 0 {
 		f.Say("It holds %s", phrase.Count(len(pods), "pod"))
 	}
-	if !ready.False() {
+	if outOfService(node) {
+		f.Say("It is tainted out-of-service, so its pods and volumes are freed")
+	} else if !ready.False() {
 		f.Look("If the machine is surely off, free its pods and volumes",
 			phrase.Kubectl("", "taint", "node", node.Name, "node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"))
 	}
@@ -114,8 +117,18 @@ func notReady(p *detect.Pass, ready observation.Condition) {
 	p.Report(f)
 }
 
+func outOfService(node *world.Entry) bool {
+	return node.Get(`spec.taints.#(key=="node.kubernetes.io/out-of-service")`).Exists()
+}
+
+// planned lists the conditions by which an administrator says that a node is meant to be down.
+var planned = []string{"GracefulNodeShutdownInProgress", "DrainInProgress", "Drained", "MaintenanceInProgress"}
+
 func leaving(node *world.Entry) bool {
-	return node.Get("spec.unschedulable").Bool() || !node.Deleting.IsZero() ||
+	announced := slices.ContainsFunc(node.Conditions, func(c observation.Condition) bool {
+		return c.True() && slices.Contains(planned, c.Type) || c.Type == "Ready" && strings.Contains(c.Message, "node is shutting down")
+	})
+	return announced || outOfService(node) || node.Get("spec.unschedulable").Bool() || !node.Deleting.IsZero() ||
 		node.Get(`spec.taints.#(key%"*ToBeDeleted*")`).Exists() || node.Get(`spec.taints.#(key%"karpenter.sh/disrupt*")`).Exists() ||
 		node.Get(`spec.taints.#(key%"*node-termination*")`).Exists()
 }

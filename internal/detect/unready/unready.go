@@ -105,7 +105,7 @@ func explainContainer(p *detect.Pass, pod *world.Entry, s observation.ContainerS
 		f.SawEvent(failure)
 	}
 	flaw, flawed := probe.Flaw{}, false
-	starting := failure != nil && strings.HasPrefix(failure.Message, "Startup") && c.Startup != nil
+	starting := awaitsStartup(c, failure)
 	if starting {
 		c.Readiness = c.Startup
 	}
@@ -121,6 +121,8 @@ func explainContainer(p *detect.Pass, pod *world.Entry, s observation.ContainerS
 	case initializing:
 		f.Because(diagnosis.NoProgress, diagnosis.Low, "it does not finish, and shows no error")
 		f.Said += " " + strings.Join(c.Command, " ")
+	case starting && !flaw.Certain && p.Within(s.Running, probe.Budget(c.Startup)):
+		f.Because("no_progress.starting", diagnosis.Medium, "it is still starting, within the %s that its startup probe allows", phrase.Duration(probe.Budget(c.Startup)))
 	default:
 		blameProbe(f, c, failure)
 		if flawed {
@@ -143,6 +145,11 @@ func explainContainer(p *detect.Pass, pod *world.Entry, s observation.ContainerS
 	f.Waiting = !p.Outlasted(f.Since, wait)
 	f.Look("Read its log", phrase.Kubectl(pod.Namespace, "logs", pod.Name, "--all-containers", "--tail=100"))
 	return f
+}
+
+// awaitsStartup reports whether it is the startup probe that keeps a container unready.
+func awaitsStartup(c observation.Container, failure *world.Event) bool {
+	return c.Startup != nil && (c.Readiness == nil || failure != nil && strings.HasPrefix(failure.Message, "Startup"))
 }
 
 // isInit also serves a row of a table, which names no container: a pod that is still Pending can only be running an init container.
@@ -205,6 +212,9 @@ func blameLog(p *detect.Pass, f *detect.Finding, pod *world.Entry, container str
 
 func blameProbe(f *detect.Finding, c observation.Container, failure *world.Event) {
 	f.Because(diagnosis.ReadinessProbe, diagnosis.Medium, "its readiness probe fails")
+	if c.Startup != nil && c.Readiness == c.Startup {
+		f.Why = "its startup probe fails"
+	}
 	if c.Readiness != nil {
 		f.Say("The probe is %s", probe.Describe(c.Readiness))
 	}

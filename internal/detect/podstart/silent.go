@@ -1,0 +1,62 @@
+package podstart
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/detect"
+	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/phrase"
+	"github.com/rootspan/rootspan/internal/world"
+)
+
+// rebootPatience is what a kubelet needs to take up its pods again.
+const rebootPatience = 3 * time.Minute
+
+// silent explains a pod that has not started, and has no error to show.
+func silent(p *detect.Pass, pod *world.Entry) *detect.Finding {
+	f := start(pod, detect.Mounting, "has not started")
+	f.Saw(diagnosis.FromStatus, pod.Ref, f.Since, "phase %s, with no container started", pod.Pod.Phase)
+	f.Say("The pod has been waiting%s", p.For(f.Since))
+	pulling, pulled := pod.Event("Pulling"), pod.Event("Pulled")
+	hooked := slices.IndexFunc(pod.Pod.Spec.Containers, func(c observation.Container) bool { return c.PostStart != "" })
+	switch reboot := cutShort(p, pod); {
+	case pod.Pod.Phase == "Unknown":
+		f.Symptom = "is in an unknown state"
+		f.Because(diagnosis.NodeNotReady, diagnosis.Low, "its node has lost track of it, as after a restart")
+	case reboot != nil:
+		f.Because("no_progress.reboot", diagnosis.Medium, "node %s restarted after its container was created, and has not started it since", pod.Pod.Node)
+		f.SawEvent(reboot)
+		f.Do("Delete the pod, so that it is made anew", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name))
+		f.Waiting = !p.Outlasted(reboot.Last, rebootPatience)
+		return f
+	case pulling != nil && pulled == nil:
+		f.Stage, f.Class = detect.Pulling, diagnosis.Timeout
+		f.Because("no_progress.image_pull", diagnosis.Medium, "its image is still being pulled")
+		f.Say("The kubelet pulls one image at a time by default, so a large or stalled pull holds up the rest")
+		f.SawEvent(pulling)
+	case hooked >= 0 && pulled != nil:
+		c := pod.Pod.Spec.Containers[hooked]
+		f.Because("no_progress.post_start", diagnosis.Medium, "the postStart hook of container %s seems not to return", c.Name)
+		f.Say("Its image is there, and the kubelet shows no container as running until the hook %s ends", phrase.Quote(c.PostStart))
+		f.SawEvent(pulled)
+		f.Do("Make the hook end, or give it a timeout", phrase.KubectlOn(p.Subject.Ref, "edit"))
+	default:
+		f.Because(diagnosis.NoProgress, diagnosis.Low, "the kubelet gives no reason")
+		f.NotSeen = append(f.NotSeen, "an event of the pod that says why; events expire after an hour")
+	}
+	return wait(p, f, silencePatience)
+}
+
+// cutShort returns the event of a reboot that left a container created and not started, which the kubelet shows as waiting with no reason.
+func cutShort(p *detect.Pass, pod *world.Entry) *world.Event {
+	node := p.Get("Node", "", pod.Pod.Node)
+	if node == nil || !slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool { return s.Waiting == "Waiting" }) {
+		return nil
+	}
+	if reboot := node.Event("Rebooted"); reboot != nil && reboot.Last.After(pod.Created) {
+		return reboot
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+// Package resize reports pods whose resize in place is refused, put off or fails.
+//
+// Such a pod runs on with its old resources and stays ready, so nothing else
+// shows it. Where it is killed for memory meanwhile, package crashloop says so.
+package resize
+
+import (
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/detect"
+	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/phrase"
+	"github.com/rootspan/rootspan/internal/world"
+)
+
+const (
+	// patience lets a vertical autoscaler fall back on replacing the pod.
+	patience = 5 * time.Minute
+	// roomPatience holds for a resize that the kubelet tries again whenever another pod leaves.
+	roomPatience = 15 * time.Minute
+)
+
+// Detector reports resizes that do not happen.
+var Detector = &detect.Detector{ID: "resize", Run: run}
+
+func run(p *detect.Pass) {
+	pods := p.Unexplained(func(pod *world.Entry) bool { return obstacle(pod).Impaired() })
+	if len(pods) == 0 {
+		return
+	}
+	pod, wait := pods[0], patience
+	c := obstacle(pod)
+	f := detect.New(diagnosis.Stuck, "is not resized", c.Since)
+	f.Stage, f.Pods, f.Said = detect.Running, pods, c.Message
+	f.Saw(diagnosis.FromStatus, pod.Ref, c.Since, "%s (%s): %s", c.Type, c.Reason, c.Message)
+	f.Say("The resize of pod %s has been %s%s", pod.Name, strings.Replace(c.Reason, "Error", "failing", 1), p.For(c.Since))
+	if c.Message != "" {
+		f.Say("The kubelet says %s", phrase.Quote(c.Message))
+	}
+	describe(f, pod)
+	switch {
+	case c.Reason == "Deferred":
+		wait = roomPatience
+		f.Because("insufficient_resources.resize", diagnosis.High, "node %s has no room for the new size just now", pod.Pod.Node)
+		f.Do("Make room on that node, or make the pod anew at that size so that it is scheduled where it fits", "")
+	case c.Reason == "Infeasible" && (c.Message == "" || strings.Contains(c.Message, "enough")):
+		f.Because("insufficient_resources.resize", diagnosis.High, "node %s is too small for the new size", pod.Pod.Node)
+		f.Do("Ask for less, or make the pod anew at that size so that it is scheduled on a larger node", "")
+	default:
+		f.Because("invalid_spec.resize", diagnosis.High, "the kubelet cannot make that change in place")
+		f.Do("Put the old size back, or make the pod anew at the new one", "")
+	}
+	f.OwnCheck = true
+	// Up to 1.32 nothing says since when, and a deferral may be seconds old.
+	f.Waiting = !p.Outlasted(c.Since, wait) || c.Since.IsZero() && c.Reason == "Deferred"
+	p.Report(f)
+}
+
+func obstacle(pod *world.Entry) observation.Condition {
+	if pending := pod.Condition(observation.ResizePending); pending.True() {
+		return pending
+	}
+	return pod.Condition(observation.ResizeInProgress)
+}
+
+// describe says what is asked for and what is in force.
+func describe(f *detect.Finding, pod *world.Entry) {
+	var changes []string
+	for _, c := range pod.Pod.Spec.Containers {
+		has := pod.Pod.InForce(c)
+		note := func(what, from, to string) {
+			if from != to && from != "" && to != "" {
+				changes = append(changes, "the "+what+" of "+c.Name+" from "+from+" to "+to)
+			}
+		}
+		for _, name := range []string{"cpu", "memory"} {
+			note(name+" request", has.Requests[name], c.Requests[name])
+			note(name+" limit", has.Limits[name], c.Limits[name])
+		}
+	}
+	if len(changes) > 0 {
+		f.Say("It would change %s", phrase.List(changes))
+	}
+}
