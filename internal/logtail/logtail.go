@@ -49,8 +49,10 @@ type Config struct {
 	Emit              func(context.Context, observation.Observation)
 	Redactor          *redact.Redactor
 	RequestsPerSecond float64
-	// ControllersOnly leaves out the containers that fail or stay unready.
+	// ControllersOnly leaves the containers that fail or stay unready to agents. While
+	// HearsAgents is true, those whose log is not Supplied in time are read all the same.
 	ControllersOnly bool
+	HearsAgents     func() bool
 	// Health defaults to convention.
 	Health func(*observation.Object) health.Verdict
 	// Requests and Dropped count the tails asked for, and those left out.
@@ -65,6 +67,7 @@ type Tailer struct {
 	pods     *pods
 	queue    *queue
 	suspects *suspects
+	agents   *agents
 	gap      *gap // the one that is open, if any
 	// denied holds when each namespace's logs may be tried again.
 	denied map[string]time.Time
@@ -72,7 +75,10 @@ type Tailer struct {
 
 // New returns a Tailer that has seen nothing.
 func New(config Config) *Tailer {
-	return &Tailer{config: config, pods: newPods(), queue: newQueue(config.Dropped), suspects: newSuspects(config.Health), denied: map[string]time.Time{}}
+	return &Tailer{
+		config: config, pods: newPods(), queue: newQueue(config.Dropped), suspects: newSuspects(config.Health), agents: newAgents(),
+		denied: map[string]time.Time{},
+	}
 }
 
 // Observe takes note of an observation. It makes no request.
@@ -80,8 +86,6 @@ func (t *Tailer) Observe(o observation.Observation) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch {
-	case o.State != nil && o.State.Pod != nil && t.config.ControllersOnly:
-		t.pods.add(o.State)
 	case o.State != nil && o.State.Pod != nil:
 		t.observePod(o.Time, o.State)
 	case o.Gone != nil && o.Gone.Kind == "Pod" && o.Gone.Group() == "":
@@ -103,6 +107,7 @@ func (t *Tailer) Run(ctx context.Context, until <-chan time.Time) {
 	for {
 		now := time.Now()
 		t.queueControllers(now)
+		t.reportAgents(ctx, now)
 		for len(slots) < concurrency && limiter.TokensAt(now) >= 1 {
 			next := t.take(now)
 			if next == nil {
@@ -158,7 +163,7 @@ func (t *Tailer) Drain(ctx context.Context) {
 func (t *Tailer) take(now time.Time) *wanted {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	next := t.queue.take(now, func(w *wanted) bool { return !t.denied[w.Namespace].After(now) })
+	next := t.queue.take(now, func(w *wanted) bool { return !t.denied[w.Namespace].After(now) && !t.leftToAgent(w, now) })
 	if next != nil {
 		t.pods.markRead(next, time.Now())
 	}

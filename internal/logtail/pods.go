@@ -131,7 +131,9 @@ func (t *Tailer) observePod(now time.Time, o *observation.Object) {
 		want := func(r *wanted) {
 			r.Namespace, r.Pod, r.Container, r.Lines, r.workload = o.Namespace, o.Name, status.Name, podLines, w
 			r.Attempt = attemptOf(status, r.Previous)
-			t.queue.put(r)
+			if !t.config.ControllersOnly || t.awaitAgent(r, o.Pod.Node) {
+				t.queue.put(r)
+			}
 		}
 		if r := deadRun(now, o, status); r != nil && !reads[readKey{status.Name, crashed}].covers(r, status) {
 			want(r)

@@ -30,6 +30,8 @@ const (
 	crashed reason = iota
 	controls
 	unready
+	// supplied is no reason to read, and marks what an agent sent.
+	supplied
 )
 
 // wanted is a request that waits for its turn.
@@ -42,6 +44,9 @@ type wanted struct {
 	started time.Time // of that run; zero for a controller
 	due     time.Time
 	repeats int
+	// node is set where that node's agent should send the log, and backlog where it may have sent it to an earlier leader.
+	node    string
+	backlog bool
 }
 
 func (w *wanted) pod() podName { return podName{w.Namespace, w.Pod} }
@@ -82,8 +87,12 @@ func newQueue(dropped *atomic.Int64) *queue {
 // no room one that is less urgent.
 func (q *queue) put(w *wanted) {
 	s := &w.workload.share
-	if i := slices.IndexFunc(s.waiting, func(o *wanted) bool { return o.Pod == w.Pod && o.Container == w.Container }); i >= 0 {
+	if i := slices.IndexFunc(s.waiting, w.rivals); i >= 0 {
 		if old := s.waiting[i]; w.reason == crashed || w.reason < old.reason || w.reason == old.reason && !w.run.Equal(old.run) {
+			// Each change of status would begin the wait for the agent anew.
+			if w.node != "" && old.reason == crashed && old.due.Before(w.due) {
+				w.due = old.due
+			}
 			s.waiting[i] = w
 		}
 		return
@@ -100,6 +109,11 @@ func (q *queue) put(w *wanted) {
 	}
 	s.waiting = append(s.waiting, w)
 	q.workloads[w.workload] = struct{}{}
+}
+
+// rivals is true of a request for the same container, but for the run that died before one that is unready.
+func (w *wanted) rivals(other *wanted) bool {
+	return other.Pod == w.Pod && other.Container == w.Container && (w.reason != unready || other.reason != crashed)
 }
 
 // displaces prefers the more urgent and, of a CronJob's many dead pods, the newer.

@@ -38,6 +38,7 @@ func (t *Tailer) read(limited, ctx context.Context, w *wanted) error {
 	if err != nil || len(text) == 0 || bytes.HasPrefix(text, []byte(removedLog)) {
 		return err
 	}
+	t.missedAgent(w)
 	// Redact more than is kept, so that the cut does not part a secret from what marks it.
 	redacted := t.config.Redactor.Text(strings.ToValidUTF8(string(text), "?"))
 	t.config.Emit(ctx, observation.Observation{Time: time.Now().UTC(), Log: &observation.Log{

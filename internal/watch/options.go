@@ -42,7 +42,7 @@ type Options struct {
 	NoLogs bool
 	// LogsOnly makes Run send nothing but logs and their gaps, to a gateway that watches the rest.
 	LogsOnly bool
-	// ControllerLogsOnly leaves the logs of failing containers to agents.
+	// ControllerLogsOnly leaves the logs of failing containers to agents; see Watcher.AwaitAgents.
 	ControllerLogsOnly bool
 	// LogDirectory, if set, is where the kubelet of Node keeps its pods' logs.
 	LogDirectory string

@@ -56,6 +56,7 @@ func newRound(w *Watcher) *round {
 		r.logs = logtail.New(logtail.Config{
 			Open:              logtail.PreferFiles(w.options.LogDirectory, w.client.log),
 			ControllersOnly:   w.options.ControllerLogsOnly,
+			HearsAgents:       w.hearsAgents.Load,
 			Emit:              r.send,
 			Redactor:          w.redactor,
 			Health:            w.options.Health,
@@ -63,6 +64,7 @@ func newRound(w *Watcher) *round {
 			Requests:          &w.logRequests,
 			Dropped:           &w.logsDropped,
 		})
+		w.tailer.Store(r.logs)
 	}
 	return r
 }

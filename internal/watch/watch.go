@@ -14,6 +14,7 @@ import (
 
 	"k8s.io/client-go/rest"
 
+	"github.com/rootspan/rootspan/internal/logtail"
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/project"
 	"github.com/rootspan/rootspan/internal/redact"
@@ -46,6 +47,9 @@ type Watcher struct {
 	inventories map[string]*inventory // by scope.key()
 
 	kinds, lists, logRequests, logsDropped atomic.Int64
+
+	tailer      atomic.Pointer[logtail.Tailer] // of the present round
+	hearsAgents atomic.Bool
 }
 
 // New returns a Watcher that has made no request yet.
@@ -74,6 +78,17 @@ func (w *Watcher) Stats() Stats {
 		Lists:       w.lists.Load(),
 		LogRequests: w.logRequests.Load(),
 		LogsDropped: w.logsDropped.Load(),
+	}
+}
+
+// AwaitAgents promises a call of Supplied for each log that an agent sends.
+// With ControllerLogsOnly, the Watcher then reads those that none sends in time.
+func (w *Watcher) AwaitAgents() { w.hearsAgents.Store(true) }
+
+// Supplied takes note of a log that came from a node's agent. It may be called at any time.
+func (w *Watcher) Supplied(node string, log *observation.Log) {
+	if tailer := w.tailer.Load(); tailer != nil {
+		tailer.Supplied(node, log)
 	}
 }
 

@@ -29,6 +29,9 @@ func (r *clusterReceiver) deliver(ctx context.Context, batch []observation.Obser
 	if r.config.LogsOnly {
 		unnumber(logs, batch)
 	}
+	if r.config.Logs.ControllersOnly {
+		ctx = wire.WithListener(ctx, r)
+	}
 	ctx, withdraw := wire.WithOriginals(ctx, logs, batch)
 	defer withdraw()
 	waits := backoff.NewExponentialBackOff()
