@@ -27,6 +27,8 @@ exporters:
 extensions:
   - gomod: github.com/rootspan/rootspan v0.0.0
     import: github.com/rootspan/rootspan/extension/leaderextension
+  - gomod: github.com/rootspan/rootspan v0.0.0
+    import: github.com/rootspan/rootspan/extension/gatewayextension
 
 replaces:
   - github.com/rootspan/rootspan => /path/to/rootspan

@@ -4,10 +4,14 @@ package leader
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"go.opentelemetry.io/collector/component"
 )
+
+// ErrStandby is how a standby refuses input. It is not permanent, so a sender tries again, and reaches the leader.
+var ErrStandby = errors.New("this collector is the standby")
 
 // Store keeps small values. A client of a storage extension is one.
 type Store interface {

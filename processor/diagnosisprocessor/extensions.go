@@ -2,7 +2,6 @@ package diagnosisprocessor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -14,9 +13,6 @@ import (
 	"github.com/rootspan/rootspan/internal/engine"
 	"github.com/rootspan/rootspan/internal/leader"
 )
-
-// errStandby is not permanent, so a sender tries again, and reaches the leader.
-var errStandby = errors.New("this collector is the standby")
 
 func (p *diagnosisProcessor) findExtensions(ctx context.Context, host component.Host) (err error) {
 	if id := p.config.Storage; id != nil {

@@ -9,6 +9,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.uber.org/zap"
 
+	"github.com/rootspan/rootspan/internal/leader"
 	"github.com/rootspan/rootspan/internal/stock"
 	"github.com/rootspan/rootspan/internal/wire"
 )
@@ -17,7 +18,7 @@ import (
 // again, since observations that were already taken are passed over.
 func (p *diagnosisProcessor) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 	if p.term().Err() != nil {
-		return errStandby
+		return leader.ErrStandby
 	}
 	onward := plog.NewLogs()
 	var refusals []error
