@@ -3,8 +3,9 @@
 # both:       the Deployment is the gateway, and agents send it the logs of their nodes' pods.
 mode: deployment
 
-# Part of every fingerprint, so changing it opens every diagnosis anew. Empty means the UID of
-# kube-system, or "kubernetes" with scope: namespace.
+# Names the cluster in alerts, and is part of every fingerprint, so changing it opens every diagnosis anew.
+# If it is empty, fingerprints take the UID of kube-system, and alerts say what the cluster calls itself and
+# the start of that UID, as in shop-1a2b3c4d or cluster-1a2b3c4d. With scope: namespace both are "kubernetes".
 clusterName: ""
 
 # cluster, or namespace to watch the release's own namespace and install nothing outside it.

@@ -93,7 +93,7 @@ data:
   collector.yaml: |
     extensions:
       health_check:
-        endpoint: "[${env:POD_IP}]:13133"
+        endpoint: "[${env:LISTEN_IP}]:13133"
       file_storage:
         directory: /var/lib/rootspan
         fsync: true
@@ -111,7 +111,7 @@ data:
           controllers_only: true
       otlp:
         protocols:
-          grpc:
+          grpc: # not on loopback, where the NetworkPolicy does not hold
             endpoint: "[${env:POD_IP}]:4317"
     processors:
       memory_limiter: # above GOMEMLIMIT, so that it refuses only when collecting garbage is not enough
@@ -143,7 +143,7 @@ data:
         retry_on_failure:
           enabled: false
       prometheus:
-        endpoint: "[${env:POD_IP}]:8889"
+        endpoint: "[${env:LISTEN_IP}]:8889"
       rootspan_report:
     service:
       extensions: [health_check, file_storage, rootspan_leader]
@@ -166,7 +166,7 @@ data:
             - pull:
                 exporter:
                   prometheus:
-                    host: ${env:POD_IP}
+                    host: ${env:LISTEN_IP}
                     port: 8888
 ---
 apiVersion: v1
@@ -182,7 +182,8 @@ data:
   collector.yaml: |
     extensions:
       health_check:
-        endpoint: "[${env:POD_IP}]:13134"
+        endpoint: "[${env:LISTEN_IP}]:13134"
+      rootspan_gateway:
     receivers:
       rootspan_cluster:
         node: ${env:NODE_NAME}
@@ -196,9 +197,10 @@ data:
         limit_mib: 243
         spike_limit_mib: 12
     exporters:
-      otlp_grpc/gateway: # a standby refuses, and the retry goes to the next address
+      otlp_grpc/gateway: # a standby refuses, and the next try goes to the next address
         endpoint: dns:///rootspan.rootspan.svc:4317
         balancer_name: round_robin
+        middlewares: [{id: rootspan_gateway}]
         tls:
           insecure: true
         sending_queue:
@@ -209,7 +211,7 @@ data:
           initial_interval: 100ms
           max_interval: 5s
     service:
-      extensions: [health_check]
+      extensions: [health_check, rootspan_gateway]
       pipelines:
         logs:
           receivers: [rootspan_cluster]
@@ -223,7 +225,7 @@ data:
             - pull:
                 exporter:
                   prometheus:
-                    host: ${env:POD_IP}
+                    host: ${env:LISTEN_IP}
                     port: 8898
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -444,7 +446,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: agent
       annotations:
-        checksum/config: 06eb3524c38eba5658ffa20ea2ea97fd443eeef668ff9eeba5c490a7e851cc78
+        checksum/config: 1139b862fcd1c272593f3039a5df38936f7c529d6fec4dbc6e65ed869977dec8
     spec:
       serviceAccountName: rootspan-agent
       enableServiceLinks: false
@@ -473,6 +475,8 @@ spec:
               valueFrom: {fieldRef: {fieldPath: status.podIP}}
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: LISTEN_IP # all of the pod's addresses, IPv6 too, and loopback for kubectl port-forward
+              value: 0.0.0.0
             - name: GOMEMLIMIT
               value: 204MiB
             - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down
@@ -529,7 +533,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: collector
       annotations:
-        checksum/config: af1d775940905c447f973c8f3ab400e9dec72d031931dce1a3540dfdfb5e9549
+        checksum/config: 2c726962c6dfa28794ce3a052d01e81173f862999b8a250105ff1662009f1bb4
     spec:
       serviceAccountName: rootspan
       enableServiceLinks: false
@@ -579,6 +583,8 @@ spec:
               valueFrom: {fieldRef: {fieldPath: status.podIP}}
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: LISTEN_IP # all of the pod's addresses, IPv6 too, and loopback for kubectl port-forward
+              value: 0.0.0.0
             - name: GOMEMLIMIT
               value: 819MiB
             - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down

@@ -39,7 +39,7 @@ data:
   collector.yaml: |
     extensions:
       health_check:
-        endpoint: "[${env:POD_IP}]:13134"
+        endpoint: "[${env:LISTEN_IP}]:13134"
       file_storage:
         directory: /var/lib/rootspan
         fsync: true
@@ -74,7 +74,7 @@ data:
           max_interval: 15s
           max_elapsed_time: 0s # never give up
       prometheus:
-        endpoint: "[${env:POD_IP}]:8899"
+        endpoint: "[${env:LISTEN_IP}]:8899"
       rootspan_report:
     service:
       extensions: [health_check, file_storage]
@@ -97,7 +97,7 @@ data:
             - pull:
                 exporter:
                   prometheus:
-                    host: ${env:POD_IP}
+                    host: ${env:LISTEN_IP}
                     port: 8898
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -166,7 +166,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: agent
       annotations:
-        checksum/config: 971fe8e20c136a2fb859d4680865cacf38614beaaf426801f8a2f98faaccca47
+        checksum/config: 04f742a54aec4c243518c84d9148cffd6a2c13eb6bccad70940beb0cc1f57a44
     spec:
       serviceAccountName: rootspan-agent
       enableServiceLinks: false
@@ -195,6 +195,8 @@ spec:
               valueFrom: {fieldRef: {fieldPath: status.podIP}}
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: LISTEN_IP # all of the pod's addresses, IPv6 too, and loopback for kubectl port-forward
+              value: 0.0.0.0
             - name: GOMEMLIMIT
               value: 204MiB
             - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down

@@ -56,7 +56,7 @@ data:
   collector.yaml: |
     extensions:
       health_check:
-        endpoint: "[${env:POD_IP}]:13133"
+        endpoint: "[${env:LISTEN_IP}]:13133"
       file_storage:
         directory: /var/lib/rootspan
         fsync: true
@@ -101,7 +101,7 @@ data:
         retry_on_failure:
           enabled: false
       prometheus:
-        endpoint: "[${env:POD_IP}]:8889"
+        endpoint: "[${env:LISTEN_IP}]:8889"
       rootspan_report:
     service:
       extensions: [health_check, file_storage, rootspan_leader]
@@ -124,7 +124,7 @@ data:
             - pull:
                 exporter:
                   prometheus:
-                    host: ${env:POD_IP}
+                    host: ${env:LISTEN_IP}
                     port: 8888
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -302,7 +302,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: collector
       annotations:
-        checksum/config: a232ea97b3217d15f943e750fd300f5d7a10983b4cd8f8ab8327a97141db95ac
+        checksum/config: 87a44c72a25a475fef088674e75bb479a2c69846fa0e34c2e37e8fcca24bc7c3
     spec:
       serviceAccountName: rootspan
       enableServiceLinks: false
@@ -352,6 +352,8 @@ spec:
               valueFrom: {fieldRef: {fieldPath: status.podIP}}
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: LISTEN_IP # all of the pod's addresses, IPv6 too, and loopback for kubectl port-forward
+              value: 0.0.0.0
             - name: GOMEMLIMIT
               value: 819MiB
             - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down

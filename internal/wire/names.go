@@ -33,6 +33,7 @@ const (
 const (
 	attrVersion  = "rootspan.format.version"
 	attrSource   = "rootspan.source.name"
+	attrAlias    = "rootspan.source.cluster_alias"
 	attrEpoch    = "rootspan.source.epoch"
 	attrRecorded = "rootspan.source.recorded"
 )

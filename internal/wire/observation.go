@@ -13,7 +13,10 @@ import (
 
 // Origin says where a stream of observations comes from.
 type Origin struct {
+	// Cluster is the cluster's identity, and part of every fingerprint.
 	Cluster string
+	// Alias, if set, names the cluster in diagnoses.
+	Alias string
 	// Source tells apart the receivers that feed one cluster, such as its agents.
 	Source string
 	// Epoch rises each time that the source starts over: use its start time in nanoseconds.
@@ -43,6 +46,7 @@ func (e *Encoder) Encode(observations []observation.Observation) plog.Logs {
 	scope := newScope(logs, e.origin.Cluster)
 	attrs := scope.Scope().Attributes()
 	attrs.PutStr(attrSource, e.origin.Source)
+	PutText(attrs, attrAlias, e.origin.Alias)
 	attrs.PutInt(attrEpoch, e.origin.Epoch)
 	attrs.PutBool(attrRecorded, e.origin.Recorded)
 

@@ -17,6 +17,7 @@ func OriginOf(resource pcommon.Resource, scope pcommon.InstrumentationScope) Ori
 	attrs := scope.Attributes()
 	return Origin{
 		Cluster:  ClusterOf(resource),
+		Alias:    getStr(attrs, attrAlias),
 		Source:   getStr(attrs, attrSource),
 		Epoch:    getInt(attrs, attrEpoch),
 		Recorded: getBool(attrs, attrRecorded),

@@ -1,6 +1,7 @@
 package diagnosisprocessor
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -36,9 +37,19 @@ func newAnnouncer(origin wire.Origin, interval time.Duration, outbox *outbox) *a
 	return &announcer{origin: origin, interval: interval, outbox: outbox}
 }
 
+// learnAlias keeps the first alias of any source, since to Alertmanager another name is another alert.
+func (a *announcer) learnAlias(origin wire.Origin) {
+	a.origin.Alias = cmp.Or(a.origin.Alias, origin.Alias)
+}
+
 func (a *announcer) send(records ...wire.Record) {
+	name := cmp.Or(a.origin.Alias, a.origin.Cluster)
 	for i := range records {
-		records[i].Cluster, records[i].Recorded = a.origin.Cluster, a.origin.Recorded
+		if d := records[i].Diagnosis; d != nil && a.origin.Alias != "" {
+			named := *d
+			named.Cluster, records[i].Diagnosis = name, &named
+		}
+		records[i].Cluster, records[i].Recorded = name, a.origin.Recorded
 		records[i].ValidFor = validIntervals * a.interval
 	}
 	a.outbox.add(records)

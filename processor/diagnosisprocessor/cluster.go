@@ -52,6 +52,7 @@ type cluster struct {
 	engine    judge // nil once a recording has ended
 	announcer *announcer
 	streams   map[string]*stream
+	listener  wire.Listener // nil unless this is a gateway
 	tally     tally
 	seen      diagnosis.Seen
 	listing   bool
@@ -73,12 +74,28 @@ func newCluster(origin wire.Origin, newEngine func() judge, health *health, anno
 func (c *cluster) take(ctx context.Context, origin wire.Origin, batch []numbered, now time.Time) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.announcer.learnAlias(origin)
 	c.judgeBatch(ctx, origin, batch, now)
+	c.tellListener(ctx, origin, batch)
 	var failure error
 	if source, known := c.streams[origin.Source]; known {
 		failure, source.untold = source.untold, nil
 	}
 	return failure
+}
+
+// tellListener passes on which logs have come from agents, so that the gateway reads only the rest.
+func (c *cluster) tellListener(ctx context.Context, origin wire.Origin, batch []numbered) {
+	if own := wire.ListenerIn(ctx); own != nil {
+		c.listener = own
+		own.Attach()
+		return
+	}
+	for _, record := range batch {
+		if c.listener != nil && record.Log != nil {
+			c.listener.Heard(origin.Source, record.Log)
+		}
+	}
 }
 
 func (c *cluster) judgeBatch(ctx context.Context, origin wire.Origin, batch []numbered, now time.Time) {

@@ -22,6 +22,10 @@ type Config struct {
 	Context string `mapstructure:"context"`
 	// ClusterName defaults to the context's cluster, or in a pod to the UID of kube-system.
 	ClusterName string `mapstructure:"cluster_name"`
+	// ClusterUID is the UID of kube-system, where that is known without asking. ClusterName goes before it.
+	ClusterUID string `mapstructure:"cluster_uid"`
+	// ClusterAlias is shown for a cluster that goes by its UID, followed by the start of that UID.
+	ClusterAlias string `mapstructure:"cluster_alias"`
 
 	// Namespaces narrows what is read to these namespaces.
 	Namespaces []string `mapstructure:"namespaces"`
@@ -56,7 +60,7 @@ type Config struct {
 type LogsConfig struct {
 	// Enabled is true by default.
 	Enabled bool `mapstructure:"enabled"`
-	// ControllersOnly leaves the logs of failing containers to agents.
+	// ControllersOnly leaves the logs of failing containers to agents, and reads only those that none sends in time.
 	ControllersOnly bool `mapstructure:"controllers_only"`
 	// Directory is where the kubelet keeps its pods' logs, to be tried before the API server.
 	Directory string `mapstructure:"directory"`

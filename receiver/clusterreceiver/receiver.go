@@ -1,7 +1,6 @@
 package clusterreceiver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -15,7 +14,6 @@ import (
 	"go.opentelemetry.io/collector/receiver"
 	"go.opentelemetry.io/collector/receiver/receiverhelper"
 	"go.opentelemetry.io/otel/metric"
-	"go.uber.org/zap"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/rootspan/rootspan/internal/heap"
@@ -26,8 +24,6 @@ import (
 	"github.com/rootspan/rootspan/receiver/clusterreceiver/internal/metadata"
 )
 
-const nameRetry = 2 * time.Second
-
 type clusterReceiver struct {
 	config    *Config
 	settings  receiver.Settings
@@ -36,7 +32,7 @@ type clusterReceiver struct {
 	telemetry *metadata.TelemetryBuilder
 
 	host    component.Host
-	cluster string
+	origin  wire.Origin
 	watcher atomic.Pointer[watch.Watcher]
 	encoder *wire.Encoder
 	stop    context.CancelFunc
@@ -76,13 +72,11 @@ func (r *clusterReceiver) Start(_ context.Context, host component.Host) error {
 	}
 
 	ctx, stop := context.WithCancel(context.Background())
-	r.host, r.stop, r.cluster = host, stop, cmp.Or(r.config.ClusterName, connection.Cluster)
+	r.host, r.stop = host, stop
 	r.running.Go(func() { heap.Pace(ctx) })
 	r.running.Go(func() {
 		// A standby too, so that it has the name if it takes over in an outage.
-		if r.cluster == "" {
-			r.cluster = r.clusterUID(ctx, r.watcher.Load())
-		}
+		r.origin.Cluster, r.origin.Alias = r.nameCluster(ctx, connection.Cluster)
 		if election == nil {
 			r.observe(ctx)
 		} else {
@@ -93,8 +87,8 @@ func (r *clusterReceiver) Start(_ context.Context, host component.Host) error {
 }
 
 func (r *clusterReceiver) observe(ctx context.Context) {
-	source := path.Join(r.settings.ID.String(), r.config.Node)
-	r.encoder = wire.NewEncoder(wire.Origin{Cluster: r.cluster, Source: source, Epoch: time.Now().UnixNano()})
+	r.origin.Source, r.origin.Epoch = path.Join(r.settings.ID.String(), r.config.Node), time.Now().UnixNano()
+	r.encoder = wire.NewEncoder(r.origin)
 	r.encoder.BarePods = r.config.InProcess
 	r.watcher.Load().Run(ctx, r.deliver)
 }
@@ -119,28 +113,6 @@ func (r *clusterReceiver) Shutdown(context.Context) error {
 	r.running.Wait()
 	r.telemetry.Shutdown()
 	return nil
-}
-
-// clusterUID waits for the API server, since every fingerprint holds the cluster's name.
-func (r *clusterReceiver) clusterUID(ctx context.Context, watcher *watch.Watcher) string {
-	for first := true; ; first = false {
-		uid, err := watcher.ClusterUID(ctx)
-		switch {
-		case err == nil:
-			return uid
-		case errors.Is(err, watch.ErrClusterUIDDenied):
-			r.settings.Logger.Warn("The cluster has no name; set cluster_name", zap.String("using", watch.UnnamedCluster), zap.Error(err))
-			return watch.UnnamedCluster
-		case first:
-			r.settings.Logger.Warn("Waiting for the API server to name the cluster; with cluster_name set, this outage would be reported", zap.Error(err))
-			componentstatus.ReportStatus(r.host, componentstatus.NewRecoverableErrorEvent(err))
-		}
-		select {
-		case <-time.After(nameRetry):
-		case <-ctx.Done():
-			return watch.UnnamedCluster
-		}
-	}
 }
 
 func (r *clusterReceiver) measure() error {

@@ -36,7 +36,7 @@ func TestDeploymentKeepsItsEpisodesThroughAKillAndAChangeOfLeader(t *testing.T) 
 	assert.Empty(t, backend.forbidden(), "the chart's role covers all that Kubernetes serves")
 	system, err := r.Core.Namespaces().Get(t.Context(), metav1.NamespaceSystem, metav1.GetOptions{})
 	require.NoError(t, err)
-	assert.EqualValues(t, system.UID, open.Cluster)
+	assert.Equal(t, "cluster-"+string(system.UID[:8]), open.Cluster)
 
 	leader.Kill()
 	first.fix()
@@ -121,6 +121,9 @@ func TestThreeAgentsAndAGatewayGiveEachDiagnosisOnce(t *testing.T) {
 		t.Logf("The %s has had at most %.0f MiB resident", role, usage.PeakMiB)
 	}
 	leader.awaitMetric(t, "telemetry", `otelcol_rootspan_cluster_log_requests\S* 0`)
+	for _, agent := range agents {
+		assert.NotContains(t, agent.Output(), "Exporting failed")
+	}
 	leader.Kill()
 	later := r.crashingPod(t, "gateway", "later")
 	backend.awaitOpen(t, later)

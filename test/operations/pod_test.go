@@ -117,6 +117,8 @@ func (r release) logIn(t *testing.T, p *pod) {
 func (r release) valueOf(t *testing.T, p *pod, variable corev1.EnvVar) string {
 	t.Helper()
 	switch from := variable.ValueFrom; {
+	case variable.Name == "LISTEN_IP" && variable.Value == "0.0.0.0":
+		return p.ip // all of the addresses that this pod has to itself
 	case from == nil:
 		return variable.Value
 	case from.SecretKeyRef != nil:

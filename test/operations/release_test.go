@@ -91,8 +91,14 @@ func (r release) leaseHolder(t *testing.T) (string, error) {
 	return holder, err
 }
 
-// startWithGateway gives agents the gateway's addresses under its Service's name, as the cluster's DNS would.
 func (r release) startWithGateway(t *testing.T, gateways, agents []*pod) {
+	t.Helper()
+	r.resolveGateway(t, gateways, agents)
+	start(t, slices.Concat(gateways, agents)...)
+}
+
+// resolveGateway gives agents the gateway's addresses under its Service's name, as the cluster's DNS would.
+func (r release) resolveGateway(t *testing.T, gateways, agents []*pod) {
 	t.Helper()
 	service, err := r.Core.Services(r.namespace).Get(t.Context(), "rootspan", metav1.GetOptions{})
 	require.NoError(t, err)
@@ -104,5 +110,4 @@ func (r release) startWithGateway(t *testing.T, gateways, agents []*pod) {
 	for _, agent := range agents {
 		writeFile(t, agent.path("/etc/hosts"), hosts)
 	}
-	start(t, slices.Concat(gateways, agents)...)
 }

@@ -8,14 +8,19 @@
 {{- /* Agents would all write the same series, so theirs are only scraped. */ -}}
 {{- $signals = ternary (without $signals "metrics") $signals .agent -}}
 {{- $otlp := include "rootspan.otlpType" $v.otlp -}}
+{{- /* An extension that the user's own list leaves out cannot be named. */ -}}
+{{- $passesStandby := and (not .judges) (has "rootspan_gateway" (dig "service" "extensions" (list "rootspan_gateway") ($own.config | default dict))) -}}
 extensions:
   health_check:
-    endpoint: "[${env:POD_IP}]:{{ $own.ports.health }}"
+    endpoint: "[${env:LISTEN_IP}]:{{ $own.ports.health }}"
   {{- if .judges }}
   file_storage:
     directory: /var/lib/rootspan
     fsync: true
     recreate: true
+  {{- end }}
+  {{- if $passesStandby }}
+  rootspan_gateway:
   {{- end }}
   {{- if not .agent }}
   rootspan_leader:
@@ -25,8 +30,8 @@ extensions:
 
 receivers:
   rootspan_cluster:
-    {{- with include "rootspan.clusterName" .root }}
-    cluster_name: {{ quote . }}
+    {{- with include "rootspan.clusterKeys" .root }}
+    {{- . | nindent 4 }}
     {{- end }}
     {{- if eq $v.scope "namespace" }}
     namespaces: [{{ quote .root.Release.Namespace }}]
@@ -55,7 +60,7 @@ receivers:
   {{- if $gateway }}
   otlp:
     protocols:
-      grpc:
+      grpc: # not on loopback, where the NetworkPolicy does not hold
         endpoint: "[${env:POD_IP}]:{{ $v.ports.otlp }}"
   {{- end }}
 
@@ -105,7 +110,12 @@ exporters:
       enabled: false
   {{- end }}
   prometheus:
-    endpoint: "[${env:POD_IP}]:{{ $own.ports.metrics }}"
+    endpoint: "[${env:LISTEN_IP}]:{{ $own.ports.metrics }}"
+  {{- if $v.hostNetwork }}
+  {{- $metrics = append $metrics "prometheus/loopback" }}
+  prometheus/loopback:
+    endpoint: 127.0.0.1:{{ $own.ports.metrics }}
+  {{- end }}
   {{- with $v.alertmanager.endpoint }}
   {{- $logs = append $logs "rootspan_alertmanager" }}
   rootspan_alertmanager:
@@ -134,9 +144,12 @@ service:
 {{- else }}
 
 exporters:
-  otlp_grpc/gateway: # a standby refuses, and the retry goes to the next address
+  otlp_grpc/gateway: # a standby refuses, and the next try goes to the next address
     endpoint: dns:///{{ include "rootspan.name" .root }}.{{ .root.Release.Namespace }}.svc:{{ $v.ports.otlp }}
     balancer_name: round_robin
+    {{- if $passesStandby }}
+    middlewares: [{id: rootspan_gateway}]
+    {{- end }}
     tls:
       insecure: true
     sending_queue:
@@ -148,7 +161,7 @@ exporters:
       max_interval: 5s
 
 service:
-  extensions: [health_check]
+  extensions: [health_check{{ if $passesStandby }}, rootspan_gateway{{ end }}]
   pipelines:
     logs:
       receivers: [rootspan_cluster]
@@ -160,11 +173,13 @@ service:
       disable_stacktrace: true # they would bury the diagnoses while the backend is down
     metrics:
       readers:
+        {{- range ternary (list "${env:LISTEN_IP}" "127.0.0.1") (list "${env:LISTEN_IP}") $v.hostNetwork }}
         - pull:
             exporter:
               prometheus:
-                host: ${env:POD_IP}
+                host: {{ . }}
                 port: {{ $own.ports.telemetry }}
+        {{- end }}
 {{- end }}
 
 {{- define "rootspan.otlpType" -}}

@@ -44,17 +44,6 @@ labels:
   {{- include "rootspan.selector" . | nindent 2 }}
 {{- end }}
 
-{{/* The receiver would ask for the same UID, but cannot if it starts during an outage. helm template looks nothing up. */}}
-{{- define "rootspan.clusterName" -}}
-{{- if .Values.clusterName -}}
-{{- .Values.clusterName -}}
-{{- else if eq .Values.scope "cluster" -}}
-{{- lookup "v1" "Namespace" "" "kube-system" | dig "metadata" "uid" "" -}}
-{{- else -}}
-kubernetes
-{{- end -}}
-{{- end }}
-
 {{- define "rootspan.priorityClass" -}}
 {{- if .Values.priorityClass.name -}}
 {{- .Values.priorityClass.name -}}

@@ -60,6 +60,13 @@ spec:
         - name: {{ $name }}
           valueFrom: {fieldRef: {fieldPath: {{ $field }}}}
         {{- end }}
+        {{- if $v.hostNetwork }}
+        - name: LISTEN_IP # the node's other addresses may be public
+          valueFrom: {fieldRef: {fieldPath: status.podIP}}
+        {{- else }}
+        - name: LISTEN_IP # all of the pod's addresses, IPv6 too, and loopback for kubectl port-forward
+          value: 0.0.0.0
+        {{- end }}
         - name: GOMEMLIMIT
           value: {{ include "rootspan.mib" (list $own.resources.limits.memory 80) }}MiB
         - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down

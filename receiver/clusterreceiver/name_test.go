@@ -1,0 +1,25 @@
+package clusterreceiver
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAClusterThatGoesByItsUIDGetsAReadableName(t *testing.T) {
+	const uid = "1a2b3c4d-0000-4000-8000-000000000000"
+	for _, test := range []struct {
+		config                        Config
+		inKubeconfig, identity, alias string
+	}{
+		{config: Config{ClusterUID: uid}, identity: uid, alias: "cluster-1a2b3c4d"},
+		{config: Config{ClusterUID: uid, ClusterAlias: "shop"}, inKubeconfig: "local", identity: uid, alias: "shop-1a2b3c4d"},
+		{config: Config{ClusterName: "prod-eu", ClusterUID: uid, ClusterAlias: "shop"}, identity: "prod-eu"},
+		{config: Config{ClusterName: uid}, identity: uid},
+		{config: Config{ClusterUID: uid, LogsOnly: true}, identity: uid},
+		{inKubeconfig: "local", identity: "local"},
+	} {
+		identity, alias := (&clusterReceiver{config: &test.config}).nameCluster(t.Context(), test.inKubeconfig)
+		assert.Equal(t, []string{test.identity, test.alias}, []string{identity, alias})
+	}
+}
