@@ -10,7 +10,7 @@ import (
 // what lets a description be read with no indentation.
 var knownKeys = wordSet(`Name,Namespace,Labels,Annotations,CreationTimestamp,Finalizers,Controlled By,Selector,Conditions,Events,
 	Priority,Priority Class Name,Runtime Class Name,Service Account,Node,Start Time,Status,Termination Grace Period,Reason,Message,
-	SeccompProfile,IP,IPs,NominatedNodeName,Init Containers,Containers,Ephemeral Containers,Readiness Gates,Volumes,QoS Class,
+	SeccompProfile,IP,IPs,NominatedNodeName,Resources,Init Containers,Containers,Ephemeral Containers,Readiness Gates,Volumes,QoS Class,
 	Node-Selectors,Tolerations,Topology Spread Constraints,
 	Container ID,Image,Image ID,Port,Ports,Host Port,Host Ports,Command,Args,State,Last State,Exit Code,Signal,Started,Finished,Ready,
 	Restart Count,Limits,Requests,Liveness,Readiness,Startup,Environment Variables from,Environment,Mounts,Devices,

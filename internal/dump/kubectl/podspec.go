@@ -11,7 +11,8 @@ type podReader struct {
 	// closed says that the rest belongs to something else.
 	closed bool
 
-	init bool
+	// ofPod is set under the pod's own Resources, which come before its containers.
+	init, ofPod bool
 	// container and containerStatus, state and volume are the ones being read.
 	container, containerStatus, state, volume tree
 	volumeType                                string
@@ -20,13 +21,23 @@ type podReader struct {
 // read reports whether the field is part of the pod's spec or containers.
 func (p *podReader) read(f field) bool {
 	switch f.key {
+	case "Resources":
+		p.ofPod = p.container == nil
+	case "Limits", "Requests":
+		if p.ofPod && p.container == nil {
+			set(p.spec, "resources."+strings.ToLower(f.key), pairs(f.values()))
+			return true
+		}
+		return p.container != nil && p.readContainer(f)
 	case "Init Containers", "Containers":
-		p.init = f.key == "Init Containers"
+		p.init, p.ofPod = f.key == "Init Containers", false
 	case containerKey:
 		p.openContainer(f.value)
 	case volumeKey:
 		p.container, p.volume = nil, tree{"name": f.value}
 		add(p.spec, "volumes", p.volume)
+	case "NominatedNodeName":
+		set(p.status, "nominatedNodeName", f.value)
 	case "Volumes", "Readiness Gates":
 		p.container = nil
 	case "Node":
