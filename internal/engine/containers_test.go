@@ -10,7 +10,7 @@ func TestAContainersOwnRestartPolicy(t *testing.T) {
 	const (
 		never      = "restartPolicy: Never"
 		restartAll = never + ", restartPolicyRules: [{action: RestartAllContainers, exitCodes: {operator: NotIn, values: [0]}}]"
-		stopped    = "restartCount: 8, state: {waiting: {reason: RestartingAllContainers}}, lastState: {terminated: {exitCode: 137, reason: RestartingAllContainers, finishedAt: @2s}}"
+		stopped    = "restartCount: 8, state: {waiting: {reason: RestartingAllContainers}}, lastState: {terminated: {exitCode: 137, reason: RestartingAllContainers, message: The container is removed}}"
 	)
 	lone := func(c *cluster, containers, status string) {
 		c.apply("Pod", "a/task", "", "spec: {nodeName: n0, restartPolicy: Never, containers: ["+containers+"]}, status: {"+status+"}")
@@ -28,6 +28,16 @@ func TestAContainersOwnRestartPolicy(t *testing.T) {
 		"the 137 of such a restart is no kill for memory": func(c *cluster) {
 			lone(c, "{name: app, resources: {limits: {memory: 1Gi}}, "+restartAll+"}", notReady("@1m", stopped))
 			c.expect("crashloop unknown Pod/a/task", "RestartAllContainers")
+			c.neverSays("is removed")
+		},
+		"the log says why, though the kubelet has written over the exit": func(c *cluster) {
+			lone(c, "{name: peer}, {name: app, "+restartAll+"}", notReady("@1m", stopped+"}, {name: peer, "+stopped))
+			c.log("a/task", true, "FATAL SHARD_COUNT is not set")
+			c.expect("crashloop bad_config Pod/a/task", "container app", "SHARD_COUNT")
+		},
+		"restarted as a whole long ago": func(c *cluster) {
+			lone(c, "{name: app, "+restartAll+"}", strings.Replace(running, "ready: true", "ready: true, restartCount: 5, lastState: {terminated: {exitCode: 137, reason: RestartingAllContainers}}", 1))
+			c.expectSilence()
 		},
 		"a container that stays down keeps its pod unready": func(c *cluster) {
 			c.workload("Deployment", "a/web", 1, notReady("@9m", "state: {terminated: {exitCode: 137, reason: OOMKilled, finishedAt: @9m}}"), options{container: never})

@@ -107,7 +107,13 @@ func TestHowAJobEnds(t *testing.T) {
 		},
 		"its only try is preempted": lostTo(disrupted("PreemptionByScheduler"), "preempted"),
 		"its only try is drained":   lostTo(disrupted("EvictionByEvictionAPI"), "drain"),
-		"its node shuts down":       lostTo(finished(143, "Error", "@5m")+", reason: Terminated, message: Pod was terminated in response to imminent node shutdown.", "shut down"),
+		"its device is tainted":     lostTo(disrupted("DeletionByDeviceTaintManager"), "NoExecute taint"),
+		"the 137 of a container that was lost is no kill": func(c *cluster) {
+			c.work("backoffLimit: 0", "failed: 1, "+gaveUp("Failed", "BackoffLimitExceeded", ""))
+			c.try("1", "", "@9m", "resources: {limits: {memory: 1Gi}}", finished(137, "ContainerStatusUnknown", "@8m"))
+			c.expect("crashloop unknown Job/a/work", "ContainerStatusUnknown")
+		},
+		"its node shuts down": lostTo(finished(143, "Error", "@5m")+", reason: Terminated, message: Pod was terminated in response to imminent node shutdown.", "shut down"),
 		"tries lost to disruptions, and one that runs": func(c *cluster) {
 			c.work("", "active: 1, failed: 4")
 			c.try("5", "", "@30m", "", running)
@@ -127,6 +133,16 @@ func TestHowAJobEnds(t *testing.T) {
 		"nothing takes up a Job that is left to another controller": func(c *cluster) {
 			c.work("managedBy: acme.io/dispatcher", "")
 			c.expect("stuck no_controller Job/a/work", "acme.io/dispatcher")
+		},
+		"no pod replaces one that does not terminate": func(c *cluster) {
+			c.work("podReplacementPolicy: Failed", "terminating: 1")
+			c.try("1", "", "@1h, deletionTimestamp: @20m", "", running)
+			c.expect("stuck no_progress Job/a/work", "podReplacementPolicy")
+		},
+		"pods that are stopped once its successPolicy is met": func(c *cluster) {
+			c.work("completions: 4", "succeeded: 1, failed: 3, "+gaveUp("SuccessCriteriaMet", "SuccessPolicy", ""))
+			c.try("1", "1", "@9m", "", finished(137, "Error", "@5m"))
+			c.expectSilence()
 		},
 		"another controller runs its pods elsewhere": func(c *cluster) {
 			c.work("managedBy: acme.io/dispatcher", "active: 2, startTime: @2h")

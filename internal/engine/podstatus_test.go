@@ -103,6 +103,12 @@ func TestLimitsInForce(t *testing.T) {
 			c.now = c.now.Add(10 * time.Minute)
 			c.expect("stuck insufficient_resources Deployment/a/web", "no room for the new size")
 		},
+		"a resize whose reason only an event gives": func(c *cluster) {
+			c.workload("Deployment", "a/web", 1, resizing("PodResizePending", "", "", "null", well), large)
+			c.expectSilence()
+			c.event("Pod", "a/web-0", "ResizeInfeasible", "Pod resize Infeasible: Node didn't have enough capacity: memory", 1)
+			c.expect("stuck insufficient_resources Deployment/a/web", "too small")
+		},
 		"a resize under way": func(c *cluster) {
 			c.workload("Deployment", "a/web", 1, resizing("PodResizeInProgress", "", "", "@9m", well), large)
 			assert.Empty(c.t, c.report().Diagnoses)
@@ -166,6 +172,16 @@ func TestSetUpWithNoError(t *testing.T) {
 			c.workload("Deployment", "a/web", 1, waiting("ContainerCreating", ""), options{container: "lifecycle: {postStart: {exec: {command: [wait-for, cache]}}}"})
 			c.event("Pod", "a/web-0", "Pulled", "Container image already present on machine", 1)
 			c.expect("stuck no_progress Deployment/a/web", "postStart", "wait-for cache")
+		},
+		"a pull that stalls behind a running sidecar": func(c *cluster) {
+			status := waiting("PodInitializing", "") + ", initContainerStatuses: [{name: proxy, ready: true, state: {running: {startedAt: @2m}}}]"
+			c.workload("Deployment", "a/web", 1, status, options{spec: proxySidecar})
+			c.event("Pod", "a/web-0", "Pulled", `Container image "proxy" already present on machine`, 1)
+			c.now = c.now.Add(time.Second)
+			c.event("Pod", "a/web-0", "Pulling", `Pulling image "registry.example.com/web:1"`, 1)
+			c.expectSilence()
+			c.now = c.now.Add(9 * time.Minute)
+			c.expect("timeout no_progress Deployment/a/web", "still being pulled")
 		},
 		"fsGroup on a volume with many files": func(c *cluster) {
 			c.deployment("a/web", 1, waiting("ContainerCreating", ""))

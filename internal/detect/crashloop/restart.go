@@ -21,7 +21,7 @@ func runsToEnd(p *detect.Pass, pod *world.Entry, c observation.Container) bool {
 func restartedAfter(pod *world.Entry, c observation.Container, last observation.Run) bool {
 	switch {
 	case last.Reason == restartingAll:
-		// The kubelet may have lost the exit that set it off, but only a container with such a rule can have had it.
+		// The kubelet writes over the exit that set it off, but only a container with such a rule can have had it.
 		return restartsAll(c) && !slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool {
 			return s.Last != nil && s.Last.Reason != restartingAll && restartsAll(pod.Pod.Spec.Container(s.Name))
 		})

@@ -40,8 +40,8 @@ type ended struct {
 
 // ExplainRun says why one run of a container ended.
 func ExplainRun(p *detect.Pass, f *detect.Finding, pod *world.Entry, s *observation.ContainerStatus, run observation.Run) {
-	if run.Reason == restartingAll {
-		run.ExitCode = unknownExit // the kubelet makes up its 137
+	if run.Reason == restartingAll || run.Reason == "ContainerStatusUnknown" {
+		run.ExitCode, run.Message = unknownExit, "" // the kubelet makes up both
 	}
 	e := &ended{Pass: p, f: f, pod: pod, container: pod.Pod.Spec.Container(s.Name), run: run}
 	logRead := e.readLog(s)

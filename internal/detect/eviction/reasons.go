@@ -93,8 +93,11 @@ func Explain(p *detect.Pass, f *detect.Finding, pod *world.Entry) {
 		f.Because(r.cause, diagnosis.High, "node %s refuses %s (%s)", node, them, reason)
 		f.Do(r.fix, "")
 		f.OwnCheck, f.WrongIf = true, "If a new pod runs on that node, the refusal has passed and the dead pods can be deleted."
-	case observation.IsShutdown(reason) || strings.Contains(f.Said, "node shutdown") || reason == "DeletionByTaintManager" || reason == "DeletionByPodGC":
+	case observation.IsShutdown(reason) || strings.Contains(f.Said, "node shutdown") || reason == "DeletionByPodGC":
 		f.Because("evicted.node_gone", diagnosis.High, "%s lost with node %s, which was shut down or taken away (%s)", theyAre, node, reason)
+		tolerateDisruption(f)
+	case strings.HasSuffix(reason, "TaintManager"):
+		f.Because("evicted.taint", diagnosis.High, "%s evicted by a NoExecute taint on node %s or on a device there (%s)", theyAre, node, reason)
 		tolerateDisruption(f)
 	case strings.HasPrefix(reason, "Preempt"):
 		f.Because("evicted.preempted", diagnosis.High, "%s preempted by pods of higher priority", theyAre)

@@ -49,10 +49,20 @@ func explain(p *detect.Pass, pod *world.Entry) *detect.Finding {
 			started = true
 		}
 	}
+	if started && behindSidecars(pod) {
+		return silent(p, pod)
+	}
 	if started || pod.Pod.Phase == "Running" && !slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool { return s.Waiting != "" }) || pod.Pod.Phase == "" {
 		return nil
 	}
 	return setUp(p, pod)
+}
+
+// behindSidecars is true of a pod in which nothing runs but ready sidecars, so that its volumes and sandbox are there.
+func behindSidecars(pod *world.Entry) bool {
+	return pod.Pod.Phase == "Pending" && !slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool {
+		return s.Waiting == "" && s.Ended == nil && (!s.Ready || !pod.Pod.Spec.Container(s.Name).Sidecar)
+	})
 }
 
 func start(pod *world.Entry, stage detect.Stage, symptom string) *detect.Finding {

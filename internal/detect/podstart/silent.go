@@ -17,7 +17,13 @@ const rebootPatience = 3 * time.Minute
 // silent explains a pod that has not started, and has no error to show.
 func silent(p *detect.Pass, pod *world.Entry) *detect.Finding {
 	f := start(pod, detect.Mounting, "has not started")
-	f.Saw(diagnosis.FromStatus, pod.Ref, f.Since, "phase %s, with no container started", pod.Pod.Phase)
+	// The time that its init containers took is no wait.
+	for _, s := range pod.Pod.Statuses {
+		if f.Since = detect.Later(f.Since, s.Running); s.Ended != nil {
+			f.Since = detect.Later(f.Since, s.Ended.Finished)
+		}
+	}
+	f.Saw(diagnosis.FromStatus, pod.Ref, f.Since, "phase %s, with no main container started", pod.Pod.Phase)
 	f.Say("The pod has been waiting%s", p.For(f.Since))
 	pulling, pulled := pod.Event("Pulling"), pod.Event("Pulled")
 	hooked := slices.IndexFunc(pod.Pod.Spec.Containers, func(c observation.Container) bool { return c.PostStart != "" })
@@ -31,7 +37,7 @@ func silent(p *detect.Pass, pod *world.Entry) *detect.Finding {
 		f.Do("Delete the pod, so that it is made anew", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name))
 		f.Waiting = !p.Outlasted(reboot.Last, rebootPatience)
 		return f
-	case pulling != nil && pulled == nil:
+	case pulling != nil && (pulled == nil || pulled.Last.Before(pulling.Last)):
 		f.Stage, f.Class = detect.Pulling, diagnosis.Timeout
 		f.Because("no_progress.image_pull", diagnosis.Medium, "its image is still being pulled")
 		f.Say("The kubelet pulls one image at a time by default, so a large or stalled pull holds up the rest")

@@ -5,6 +5,7 @@
 package resize
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -35,12 +36,15 @@ func run(p *detect.Pass) {
 	f := detect.New(diagnosis.Stuck, "is not resized", c.Since)
 	f.Stage, f.Pods, f.Said = detect.Running, pods, c.Message
 	f.Saw(diagnosis.FromStatus, pod.Ref, c.Since, "%s (%s): %s", c.Type, c.Reason, c.Message)
-	f.Say("The resize of pod %s has been %s%s", pod.Name, strings.Replace(c.Reason, "Error", "failing", 1), p.For(c.Since))
+	f.Say("The resize of pod %s has been %s%s", pod.Name, cmp.Or(strings.Replace(c.Reason, "Error", "failing", 1), "pending"), p.For(c.Since))
 	if c.Message != "" {
 		f.Say("The kubelet says %s", phrase.Quote(c.Message))
 	}
 	describe(f, pod)
 	switch {
+	case c.Reason == "":
+		f.Why = "the kubelet's reason was not seen"
+		f.Do("The condition "+c.Type+" says why", phrase.KubectlOn(pod.Ref, "get", "-o", "yaml"))
 	case c.Reason == "Deferred":
 		wait = roomPatience
 		f.Because("insufficient_resources.resize", diagnosis.High, "node %s has no room for the new size just now", pod.Pod.Node)
@@ -54,15 +58,20 @@ func run(p *detect.Pass) {
 	}
 	f.OwnCheck = true
 	// Up to 1.32 nothing says since when, and a deferral may be seconds old.
-	f.Waiting = !p.Outlasted(c.Since, wait) || c.Since.IsZero() && c.Reason == "Deferred"
+	f.Waiting = !p.Outlasted(c.Since, wait) || c.Since.IsZero() && (c.Reason == "Deferred" || c.Reason == "")
 	p.Report(f)
 }
 
 func obstacle(pod *world.Entry) observation.Condition {
-	if pending := pod.Condition(observation.ResizePending); pending.True() {
-		return pending
+	pending := pod.Condition(observation.ResizePending)
+	if !pending.True() {
+		return pod.Condition(observation.ResizeInProgress)
 	}
-	return pod.Condition(observation.ResizeInProgress)
+	// A description shows the condition without its reason.
+	if event := pod.Event("ResizeInfeasible", "ResizeDeferred"); pending.Reason == "" && event != nil {
+		pending.Reason, pending.Message, pending.Since = strings.TrimPrefix(event.Reason, "Resize"), event.Message, event.First
+	}
+	return pending
 }
 
 // describe says what is asked for and what is in force.
