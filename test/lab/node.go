@@ -17,7 +17,16 @@ import (
 const (
 	sharedNode = "node-1"
 	bootLimit  = 10 * time.Minute
+	// kernelFlags turn off what is slow under emulation, such as fine timers and pre-emption.
+	kernelFlags = "console=ttyS0 quiet net.ifnames=0 panic=-1 mitigations=off nokaslr apparmor=0 audit=0 tsc=reliable " +
+		"highres=off preempt=none nowatchdog psi=0 init_on_alloc=0 hardened_usercopy=off randomize_kstack_offset=off cryptomgr.notests"
 )
+
+// packNodeFiles makes the archive that a guest fetches as it boots.
+const packNodeFiles = `
+kubectl config view --flatten >"$1/kubeconfig"
+tar --create --file "$1/node.tar" --directory test/lab/guest/node . --directory "$1" kubeconfig registry.crt images
+`
 
 // machine is a QEMU guest. Nothing that a node runs ever runs on the host.
 type machine struct {
@@ -50,8 +59,7 @@ func (l *lab) boot(m machine, drive string, flags ...string) (*process.Process, 
 	return process.Start("qemu-system-x86_64", append(append(cpu, flags...),
 		"-nodefaults", "-display", "none", "-smp", fmt.Sprint(m.cpus), "-m", fmt.Sprint(m.memory),
 		"-kernel", filepath.Join(l.tools, "guest/kernel"), "-initrd", filepath.Join(l.tools, "guest/initrd"),
-		"-append", fmt.Sprintf("console=ttyS0 quiet mitigations=off nokaslr net.ifnames=0 apparmor=0 audit=0 panic=-1 tsc=reliable "+
-			"init_on_alloc=0 cryptomgr.notests node=%s number=%d %s", m.name, m.number, m.variables),
+		"-append", fmt.Sprintf("%s node=%s number=%d %s", kernelFlags, m.name, m.number, m.variables),
 		"-drive", "if=virtio,format=raw,cache=unsafe,"+drive,
 		"-netdev", fmt.Sprintf("tap,id=net,ifname=tap%d,script=no,downscript=no", m.number),
 		"-device", fmt.Sprintf("virtio-net-pci,netdev=net,romfile=,mac=52:54:00:00:00:1%d", m.number),
@@ -61,7 +69,7 @@ func (l *lab) boot(m machine, drive string, flags ...string) (*process.Process, 
 
 // prepareDisk has a guest pull the images onto a disk, which later runs use again while it is up to date.
 func (l *lab) prepareDisk(ctx context.Context) error {
-	if _, err := shell(ctx, `kubectl config view --flatten >"$1"`, l.file("public", "kubeconfig")); err != nil {
+	if _, err := shell(ctx, packNodeFiles, l.file("public")); err != nil {
 		return err
 	}
 	if err := listen(ctx, "8000", http.FileServer(http.Dir(l.file("public")))); err != nil {

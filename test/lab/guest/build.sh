@@ -25,9 +25,8 @@ make_root() {
 	echo '127.0.0.1 localhost' >"$root/etc/hosts"
 	echo 'nameserver 10.77.0.1' >"$root/etc/resolv.conf"
 	echo 0123456789abcdef0123456789abcdef >"$root/etc/machine-id"
-	install "$TOOLS"/lab-node/bin/{kubelet,kube-proxy} "$here/service" "$root/usr/local/bin"
+	install "$TOOLS"/lab-node/bin/{kubelet,kube-proxy} "$root/usr/local/bin"
 	install "$here/init" "$root/init"
-	cp "$here"/{containerd.toml,kubelet.yaml} "$root/etc/lab"
 }
 
 make_initrd() {
@@ -55,4 +54,4 @@ build() {
 	rm -rf "$out/root" "$out/early"
 }
 
-build_once "$TOOLS/lab/guest" build "$here"/* "$TOOLS"/lab-node/bin/{kubelet,kube-proxy}
+build_once "$TOOLS/lab/guest" build "$here"/{build.sh,init} "$TOOLS"/lab-node/bin/{kubelet,kube-proxy}
