@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -20,9 +19,6 @@ import (
 	"github.com/rootspan/rootspan/internal/rules"
 	"github.com/rootspan/rootspan/internal/watch"
 )
-
-// defaultWindow catches a fight between controllers that answer each other at once.
-const defaultWindow = 3 * time.Second
 
 // liveFlags say which cluster to read, and how much of it.
 type liveFlags struct {
@@ -109,22 +105,19 @@ func (l *liveFlags) takeNamespace() (string, error) {
 	return given[0], nil
 }
 
-func (s *source) judgeLive(ctx context.Context) (*engine.Engine, diagnosis.Report, error) {
+func (s *source) judgeLive(ctx context.Context, status *progress) (*engine.Engine, diagnosis.Report, error) {
+	run := &liveRun{status: status}
+	if !s.windowGiven {
+		s.live.options.Linger = run.linger
+	}
 	watcher, cluster, err := s.live.connect(s.redactor, s.set)
 	if err != nil {
 		return nil, diagnosis.Report{}, err
 	}
-	judge := engine.New(engine.Config{Cluster: cluster, Rules: s.set})
-	err = watcher.Once(ctx, s.window, func(_ context.Context, batch []observation.Observation) error {
-		for _, seen := range batch {
-			judge.Observe(seen)
-		}
-		judge.Advance(time.Now().UTC())
-		return nil
-	})
-	if err != nil {
+	run.judge = engine.New(engine.Config{Cluster: cluster, Rules: s.set})
+	if err := watcher.Once(ctx, s.window, run.observe); err != nil {
 		return nil, diagnosis.Report{}, err
 	}
-	report, err := judge.Report(time.Now().UTC())
-	return judge, report, err
+	report, err := run.report()
+	return run.judge, report, err
 }

@@ -23,15 +23,16 @@ type source struct {
 	now    string
 	window time.Duration
 
-	paths    []string
-	moment   time.Time
-	redactor *redact.Redactor
-	set      *rules.Set
+	windowGiven bool
+	paths       []string
+	moment      time.Time
+	redactor    *redact.Redactor
+	set         *rules.Set
 }
 
 func (s *source) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&s.now, "now", "", "judge files as of `TIME`, such as 2026-03-02T10:55:00Z (default: the latest time in them)")
-	cmd.Flags().DurationVar(&s.window, "for", defaultWindow, "watch a live cluster for `DURATION`, to catch fights over a field; 0 skips that")
+	cmd.Flags().DurationVar(&s.window, "for", defaultWindow, "watch a live cluster for `DURATION`, to catch fights over a field; 0 skips that; if not given, up to 50s more while one is suspected")
 	completeWith(cmd, "now")
 	s.rules.register(cmd)
 	s.live.register(cmd)
@@ -39,6 +40,7 @@ func (s *source) register(cmd *cobra.Command) {
 
 // prepare checks the flags against the paths, and loads the rules.
 func (s *source) prepare(cmd *cobra.Command, paths []string) (err error) {
+	s.windowGiven = cmd.Flags().Changed("for")
 	switch s.paths = paths; {
 	case len(paths) > 0:
 		err = s.live.refuse()
@@ -62,11 +64,11 @@ func (s *source) prepare(cmd *cobra.Command, paths []string) (err error) {
 
 // judge returns the engine too, which can say more about its report.
 func (s *source) judge(ctx context.Context, cmd *cobra.Command) (*engine.Engine, diagnosis.Report, error) {
-	if len(s.paths) == 0 {
-		return s.judgeLive(ctx)
-	}
 	status := newProgress(cmd.ErrOrStderr())
 	defer status.clear()
+	if len(s.paths) == 0 {
+		return s.judgeLive(ctx, status)
+	}
 
 	judge, now := engine.New(engine.Config{Rules: s.set}), s.moment
 	options := dump.Options{Redactor: s.redactor, Stdin: cmd.InOrStdin(), Now: now, Progress: status.read}

@@ -48,6 +48,8 @@ type Options struct {
 	LogDirectory string
 	// Health, if set, stands in for convention in telling whose controller's log is worth reading.
 	Health func(*observation.Object) health.Verdict
+	// Linger, if set, is asked each second after the window of Once, which goes on watching while it says so.
+	Linger func() bool
 
 	// RequestsPerSecond limits how often a list or a watch is begun.
 	RequestsPerSecond float64

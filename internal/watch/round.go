@@ -197,6 +197,9 @@ func (r *round) once(ctx context.Context, window time.Duration) error {
 		r.cover(ctx, s.unavailable(fmt.Errorf("its list was not in after %s", r.pace.patience)))
 	}
 	r.cover(ctx, observation.Coverage{Status: observation.Synced})
+	if r.options.Linger != nil {
+		watched = r.linger(ctx, watched)
+	}
 	if r.logs == nil {
 		await(ctx, watched)
 		return nil
@@ -204,4 +207,18 @@ func (r *round) once(ctx context.Context, window time.Duration) error {
 	r.logs.Run(ctx, watched)
 	r.logs.Drain(ctx)
 	return nil
+}
+
+// linger returns a channel that is ready once the window is over and Options.Linger wants no more.
+func (r *round) linger(ctx context.Context, window <-chan time.Time) <-chan time.Time {
+	over := make(chan time.Time)
+	r.workers.Go(func() {
+		defer close(over)
+		// Where the lists outlasted the window, the pause lets the last of them reach the sink.
+		more := sleep(ctx, time.Second/4) && await(ctx, window)
+		for more && r.options.Linger() {
+			more = sleep(ctx, time.Second)
+		}
+	})
+	return over
 }

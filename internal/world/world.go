@@ -191,9 +191,18 @@ func (w *World) TakeDirty() map[*Entry]struct{} {
 
 // TouchAll marks every subject dirty.
 func (w *World) TouchAll() {
+	for e := range w.Entries {
+		w.touch(e)
+	}
+}
+
+// Entries yields every entry, in no order.
+func (w *World) Entries(yield func(*Entry) bool) {
 	for _, first := range w.entries {
 		for e := first; e != nil; e = e.namesake {
-			w.touch(e)
+			if !yield(e) {
+				return
+			}
 		}
 	}
 }

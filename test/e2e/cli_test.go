@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -68,6 +69,18 @@ func TestDiagnoseAndItsRecordingAgree(t *testing.T) {
 
 	_, stderr := rootspan(t, 2, "record", file)
 	assert.Contains(t, stderr, "exists already")
+}
+
+func TestDiagnoseWatchesOnUntilASlowFightIsProven(t *testing.T) {
+	t.Parallel()
+	fightEvery(t, "unhurried", 2*time.Second, forces)
+	time.Sleep(15 * time.Second) // writes just after an object's creation raise no suspicion
+
+	report, _ := diagnose(t, 0, "-n", "unhurried", "--for", "0")
+	assert.Contains(t, asJSON(t, report.Gaps), "watch for longer")
+	report, pages := diagnose(t, 1, "-n", "unhurried")
+	assert.Equal(t, []string{"field_fight Widget/unhurried/front"}, pages)
+	assert.Empty(t, report.Gaps)
 }
 
 func TestDiagnoseOfAQuietNamespaceExitsZero(t *testing.T) {

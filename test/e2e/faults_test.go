@@ -84,11 +84,11 @@ func updates(manager, url string) writer {
 	}
 }
 
-// forces applies on the server side, and takes the field from whoever owns it.
+// forces applies on the server side, and takes the field from whoever owns it. It shares the other field, and so stays a manager.
 func forces(manager, url string) writer {
 	return func(ctx context.Context, widget *unstructured.Unstructured) error {
 		wanted := widget.DeepCopy()
-		wanted.Object["spec"] = map[string]any{"url": url}
+		wanted.Object["spec"] = map[string]any{"url": url, "size": int64(1)}
 		_, err := cluster.Resource(widget).Apply(ctx, widget.GetName(), wanted, metav1.ApplyOptions{FieldManager: manager, Force: true})
 		return err
 	}
@@ -104,15 +104,20 @@ func newWidget(t *testing.T, namespace string) *unstructured.Unstructured {
 // fight has two writers disagree about a trailing slash, until stop.
 func fight(t *testing.T, namespace string) (widget diagnosis.Ref, stop func()) {
 	t.Helper()
+	return fightEvery(t, namespace, 300*time.Millisecond, updates)
+}
+
+func fightEvery(t *testing.T, namespace string, pause time.Duration, writes func(manager, url string) writer) (widget diagnosis.Ref, stop func()) {
+	t.Helper()
 	object := newWidget(t, namespace)
-	sides := []writer{updates("argocd-controller", "https://shop.example.com/"), updates("widget-operator", "https://shop.example.com")}
+	sides := []writer{writes("argocd-controller", "https://shop.example.com/"), writes("widget-operator", "https://shop.example.com")}
 	stopped := make(chan struct{})
 	var writing sync.WaitGroup
 	writing.Go(func() {
 		for turn := 0; ; turn++ {
 			assert.NoError(t, sides[turn%2](context.Background(), object))
 			select {
-			case <-time.After(300 * time.Millisecond):
+			case <-time.After(pause):
 			case <-stopped:
 				return
 			}
