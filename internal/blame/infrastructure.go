@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/detect"
+	"github.com/rootspan/rootspan/internal/detect/eviction"
 	"github.com/rootspan/rootspan/internal/detect/schedule"
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/observation"
@@ -87,6 +88,20 @@ func lostNode(g *graph, f *finding) ([]*finding, string) {
 		candidates = append(candidates, onNode...)
 	}
 	return candidates, "its node"
+}
+
+// filledNode blames the workload that used up what a node is short of.
+func filledNode(g *graph, f *finding) ([]*finding, string) {
+	if f.Root.Kind != "Node" || !is(f, diagnosis.Evicted) {
+		return nil, ""
+	}
+	resource := map[any]string{"MemoryPressure": "memory", "DiskPressure": "ephemeral-storage"}[f.Facts["condition"]]
+	fillers := g.once(eviction.FillsNode, func() []*finding {
+		return where(g.findings, func(other *finding) bool { return other.Cause == eviction.FillsNode })
+	})
+	return where(fillers, func(filler *finding) bool {
+		return filler.Facts["resource"] == resource && filler.Facts["node"] == f.Root.Name
+	}), "the " + resource + " that it uses"
 }
 
 // onNodes goes by the identity of the list, which pods with the same rules share.

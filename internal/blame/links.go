@@ -8,6 +8,7 @@ type link func(*graph, *finding) (candidates []*finding, through string)
 // before its network, the network before DNS, DNS before a webhook.
 var links = []link{
 	networkAgent,
+	filledNode,
 	lostNode,
 	controlPlane,
 	clusterDNS,

@@ -30,9 +30,9 @@ func (g *graph) weigh(in *Incident, root *finding, symptoms []*finding) {
 }
 
 // comingUp is false of a root that nothing is about to mend: one that runs and
-// logs errors, a Service that leads nowhere, or a container that was ready and no longer is.
+// logs errors, a Service that leads nowhere, a node that evicts, or a container that was ready and no longer is.
 func comingUp(root *finding) bool {
-	if root.Aside || is(root, diagnosis.NoEndpoints) {
+	if root.Aside || is(root, diagnosis.NoEndpoints, diagnosis.Evicted) {
 		return false
 	}
 	pod := root.Pod()

@@ -18,6 +18,9 @@ func (w *World) observeEvent(event *Event) {
 	if event.Object.Name == "" || !telling(event) {
 		return
 	}
+	if isEviction(event) {
+		w.noteEviction(event)
+	}
 	ref := event.Object
 	if ref.Kind == "Node" || ref.Kind == "Namespace" || ref.Kind == "PersistentVolume" {
 		ref.Namespace = ""

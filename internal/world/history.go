@@ -18,7 +18,9 @@ type History struct {
 	Events []*Event        `json:"-"`
 	Logs   []*Log          `json:"-"`
 	Runs   []ContainerRuns `json:"-"`
-	Fields []*Field        `json:"fields,omitempty"`
+	// Evictions is kept for a series of pods.
+	Evictions []*Event `json:"-"`
+	Fields    []*Field `json:"fields,omitempty"`
 	// Births holds the creation times of the objects that have had this name.
 	Births []time.Time `json:"births,omitempty"`
 	// Losses holds the children that were deleted young.
@@ -51,8 +53,10 @@ func (w *World) historyOf(e *Entry) *History {
 // weigh brings a history's share of the budget up to date.
 func (w *World) weigh(h *History) {
 	bytes := historyOverhead
-	for _, event := range h.Events {
-		bytes += 300 + len(event.Message)
+	for _, events := range [][]*Event{h.Events, h.Evictions} {
+		for _, event := range events {
+			bytes += 300 + len(event.Message)
+		}
 	}
 	for _, log := range h.Logs {
 		bytes += 3 * len(log.Text)

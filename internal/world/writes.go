@@ -130,6 +130,10 @@ func (w *World) noteDeath(e *Entry) {
 	if !owner.Known || !owner.Deleting.IsZero() {
 		return
 	}
+	// Clearing away a pod that the kubelet evicted is not what lost it.
+	if DeletesDeadPods(owner.Kind) && slices.ContainsFunc(w.Evictions(owner), func(event *Event) bool { return event.Object.Name == e.Name && event.UID == e.UID }) {
+		return
+	}
 	w.noteLoss(owner, e, verdict)
 }
 

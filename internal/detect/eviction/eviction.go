@@ -1,7 +1,8 @@
 // Package eviction reports workloads whose pods the kubelet keeps evicting or
 // refusing. One eviction is routine, and dead pods stay listed for days, so it
 // takes several recent ones, one that nothing will replace, or a refusal that
-// the next pod will meet too.
+// the next pod will meet too. A StatefulSet or DaemonSet deletes its dead pods,
+// so there the events are counted, and an hour later nothing is left to see.
 package eviction
 
 import (
@@ -15,28 +16,28 @@ import (
 	"github.com/rootspan/rootspan/internal/world"
 )
 
-const window = 2 * time.Hour
+const (
+	window = 2 * time.Hour
+	// measuringLag allows for the kubelet measuring disk use only now and then.
+	measuringLag = 2 * time.Minute
+)
 
 // Detector reports repeated evictions.
 var Detector = &detect.Detector{ID: "eviction", Run: run}
 
 func run(p *detect.Pass) {
-	var pods []*world.Entry
-	for pod := range p.Subject.NotablePods {
-		if Refused(pod) && !madeGood(pod) && p.Within(endOf(pod), window) {
-			pods = append(pods, pod)
-		}
-	}
-	slices.SortFunc(pods, world.Compare)
-	slices.SortStableFunc(pods, func(a, b *world.Entry) int { return endOf(b).Compare(endOf(a)) })
-	if len(pods) == 0 || p.Subject.Pod == nil && !repeated(p, pods) {
+	all := losses(p)
+	dead := deadPods(all)
+	if len(all) == 0 || p.Subject.Pod == nil && (health.AtRest(p.Subject.Object) || !repeated(p, dead) && !recurs(p, all)) {
 		return
 	}
-	latest := pods[0]
-	f := detect.New(diagnosis.Stuck, "keeps losing pods", endOf(pods[len(pods)-1]))
-	f.Stage, f.Pods, f.Tally = detect.Running, pods, len(pods)
-	f.Say("The kubelet has ended %s within %s, the latest on %s", phrase.Count(len(pods), "pod"), phrase.Duration(window), latest.Pod.Node)
-	Explain(p, f, latest)
+	f := detect.New(diagnosis.Stuck, "keeps losing pods", all[len(all)-1].at)
+	f.Stage, f.Pods, f.Tally = detect.Running, dead, len(all)
+	if len(dead) < len(all) {
+		f.Pods = append(f.Pods, successors(p.Subject, f.Since)...)
+	}
+	f.Say("The kubelet has ended %s within %s", phrase.Count(len(all), "pod"), phrase.Duration(window))
+	explainLosses(p, f, all)
 	if wanted, ready, counted := health.Replicas(p.Subject.Object); p.Subject.Pod != nil {
 		f.Symptom = "was ended"
 	} else if _, readyPods := p.Subject.CountPods(); counted && wanted > 0 && ready == 0 && readyPods == 0 {
@@ -45,14 +46,32 @@ func run(p *detect.Pass) {
 	p.Report(f)
 }
 
-// madeGood is true of a pod whose Job went on to complete.
-func madeGood(pod *world.Entry) bool {
-	return pod.Parent() != nil && pod.Parent().Kind == "Job" && pod.Parent().Condition("Complete").True()
+// explainLosses goes by the latest, unless one filled its node: the refusals that follow only repeat that the node is short.
+func explainLosses(p *detect.Pass, f *detect.Finding, all []loss) {
+	filler := slices.IndexFunc(all, func(l loss) bool {
+		_, fills := overuse(p, nodeOf(l, f.Pods), l.message)
+		return fills
+	})
+	l := all[max(filler, 0)]
+	if l.pod != nil {
+		i := slices.Index(f.Pods, l.pod)
+		f.Pods[0], f.Pods[i] = f.Pods[i], f.Pods[0]
+		f.Say("One was %s on %s", l.name, l.pod.Pod.Node)
+		Explain(p, f, l.pod)
+		return
+	}
+	f.Said = l.message
+	f.Say("The %s deletes each and makes another. An event of %s says %s", p.Subject.Kind, l.name, phrase.Quote(l.message))
+	f.SawEvent(l.event)
+	if event := p.Subject.Event("RecreatingFailedPod", "FailedDaemonPod", "SuccessfulDelete"); event != nil {
+		f.SawEvent(event)
+	}
+	explainUsage(p, f, nodeOf(l, f.Pods))
 }
 
-// repeated is false where one bad moment took several pods and they have been replaced.
+// repeated goes by the dead pods that are listed. It is false where one bad moment took several and they have been replaced.
 func repeated(p *detect.Pass, pods []*world.Entry) bool {
-	if health.AtRest(p.Subject.Object) {
+	if len(pods) == 0 {
 		return false
 	}
 	total, ready := p.Subject.CountPods()
@@ -65,15 +84,31 @@ func repeated(p *detect.Pass, pods []*world.Entry) bool {
 	return ready < total || total == 0 || spread > 2*time.Minute && p.Within(endOf(pods[0]), 2*spread+10*time.Minute)
 }
 
-func endOf(pod *world.Entry) time.Time {
-	end := pod.Created
-	for _, c := range pod.Conditions {
-		end = detect.Later(end, c.Since)
+// recurs is true where the present pods, however well they run, have not yet outlived those whose fate they will share.
+func recurs(p *detect.Pass, all []loss) bool {
+	if !world.DeletesDeadPods(p.Subject.Kind) || !lostTwice(p.Subject, all) {
+		all = slices.DeleteFunc(slices.Clone(all), func(l loss) bool { return !overOwnLimit(l.message) })
 	}
-	for _, s := range pod.Pod.Statuses {
-		if s.Ended != nil {
-			end = detect.Later(end, s.Ended.Finished)
+	if len(all) < 2 {
+		return false
+	}
+	var longest time.Duration
+	for i, l := range all {
+		if l.pod != nil && !l.pod.Created.IsZero() {
+			longest = max(longest, l.at.Sub(l.pod.Created))
+		} else if i+1 < len(all) {
+			longest = max(longest, l.at.Sub(all[i+1].at))
 		}
 	}
-	return end
+	return p.Within(all[0].at, 2*longest+measuringLag)
+}
+
+// lostTwice reports whether a replacement was lost too: a name comes twice, or there are more losses than places.
+func lostTwice(workload *world.Entry, all []loss) bool {
+	names := map[string]bool{}
+	for _, l := range all {
+		names[l.name] = true
+	}
+	wanted, _, counted := health.Replicas(workload.Object)
+	return len(names) < len(all) || counted && wanted > 0 && int64(len(all)) > wanted
 }

@@ -83,9 +83,9 @@ func Explain(p *detect.Pass, f *detect.Finding, pod *world.Entry) {
 		f.Say("Its status says %s", phrase.Quote(f.Said))
 	}
 	f.Saw(diagnosis.FromStatus, pod.Ref, endOf(pod), "%s: %s", reason, f.Said)
-	them, theyAre, their := "its pods", "its pods are", "their"
+	them, theyAre := "its pods", "its pods are"
 	if p.Subject == pod {
-		them, theyAre, their = "it", "it was", "its"
+		them, theyAre = "it", "it was"
 	}
 	switch {
 	case Rejected(pod):
@@ -105,11 +105,8 @@ func Explain(p *detect.Pass, f *detect.Finding, pod *world.Entry) {
 	case reason == "EvictionByEvictionAPI":
 		f.Because("evicted.drained", diagnosis.High, "%s evicted from node %s, as by a drain or a scale-down", theyAre, node)
 		tolerateDisruption(f)
-	case strings.Contains(f.Said, "exceed") && strings.Contains(f.Said, "limit"):
-		f.Because("evicted.own_limit", diagnosis.High, "%s evicted for passing %s own storage limit", theyAre, their)
-		f.Do("Raise the ephemeral-storage limit or the emptyDir's sizeLimit, or write to a volume", "")
 	default:
-		f.Because(diagnosis.Evicted, diagnosis.High, "%s evicted under pressure on node %s", theyAre, node)
+		explainUsage(p, f, node)
 	}
 }
 

@@ -140,6 +140,7 @@ func impaired(p *detect.Pass, c observation.Condition) {
 	switch c.Type {
 	case "DiskPressure", "MemoryPressure", "PIDPressure":
 		f.Because(diagnosis.Evicted, diagnosis.High, "it evicts pods and takes no new ones")
+		f.Facts["condition"] = c.Type
 		f.Do("Find what fills the node, and free it or give the node more", phrase.KubectlOn(p.Subject.Ref, "describe"))
 	case "NetworkUnavailable":
 		f.Because(diagnosis.PodNetwork, diagnosis.High, "its pod network is not set up")

@@ -169,6 +169,9 @@ func fromEvents(p *detect.Pass) {
 	if s.Kind != "Deployment" && s.Kind != "StatefulSet" || len(s.History().Losses) > 0 || !s.WatchedSince().IsZero() && p.Outlasted(s.WatchedSince(), longestLife) || writer.Autoscaler(p.World, s) != nil {
 		return
 	}
+	if len(p.Evictions(s)) > 0 {
+		return // the kubelet ended them
+	}
 	sets := s.ChildrenThat(func(child *world.Entry) bool { return len(child.History().Events) > 0 && child.Kind == "ReplicaSet" })
 	for _, maker := range append(sets, s) {
 		event := maker.Event("SuccessfulCreate")
