@@ -51,8 +51,11 @@ type graph struct {
 
 // Resolve returns one incident for each root cause, the one to fix first on top. It changes no finding.
 func Resolve(w *world.World, known *rules.Set, findings []*finding) []Incident {
+	findings = slices.SortedFunc(slices.Values(findings), byStrength)
+	onlySymptom := func(f *finding) bool { return f.OnlySymptom }
+	callers := where(findings, onlySymptom)
 	g := &graph{
-		World: w, rules: known, findings: slices.SortedFunc(slices.Values(findings), byStrength),
+		World: w, rules: known, findings: slices.DeleteFunc(findings, onlySymptom),
 		bySubject: map[*world.Entry][]*finding{}, byKind: map[string][]*finding{}, inSpace: map[string][]*finding{},
 		byName: map[string][]*finding{}, edges: map[*finding]edge{}, backends: map[*world.Entry][]*finding{}, hostAt: map[string]string{},
 		stopped: map[any]*world.Entry{}, byOwner: map[*world.Entry][]*finding{}, lists: map[any][]*finding{},
@@ -70,7 +73,18 @@ func Resolve(w *world.World, known *rules.Set, findings []*finding) []Incident {
 	}
 	g.groupShared()
 	g.groupCrashes()
+	g.attach(callers)
 	return g.incidents()
+}
+
+// attach adds the callers whose Service is at fault. They come last, so that they can be no root and make no group.
+func (g *graph) attach(callers []*finding) {
+	for _, f := range callers {
+		candidates, through := calledService(g, f)
+		if g.blame(f, candidates, through); g.rootOf(f) != f {
+			g.findings = append(g.findings, f)
+		}
+	}
 }
 
 func (g *graph) index(f *finding) {

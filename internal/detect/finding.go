@@ -69,6 +69,8 @@ type Finding struct {
 	Overdue bool
 	// Aside marks a note on something that works: it takes no blame, but for objects that wait on it as their controller.
 	Aside bool
+	// OnlySymptom marks what is worth telling only under the fault of a Service that it calls.
+	OnlySymptom bool
 	// Alone marks a fault that is its own, however many others read like it.
 	Alone bool
 	// Unread marks a cause that a log would sharpen, were it to arrive.

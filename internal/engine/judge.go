@@ -41,7 +41,7 @@ var detectors = []*detect.Detector{
 	eviction.Detector, job.Detector, resize.Detector, hardware.Detector, workload.Detector,
 	node.Detector, claim.Detector, service.Detector, budget.Detector, controlplane.Detector, status.Detector,
 	fight.Detector, churn.Detector, recreate.Detector, external.Detector,
-	complaint.Detector, clue.Detector,
+	complaint.Detector, crashloop.Aftermath, clue.Detector,
 }
 
 const (

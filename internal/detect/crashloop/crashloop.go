@@ -61,9 +61,10 @@ func explainContainer(p *detect.Pass, pod *world.Entry, s *observation.Container
 		return nil
 	}
 	exits := loop{p, pod, s, *last}.exits()
-	// Someone who pastes a pod that runs again is asking about its last exit.
 	between := exits < minExits && !s.Running.IsZero()
-	if between && (!pod.Partial || last.ExitCode == 0) {
+	// Only a probe can show that this run has got further than the last.
+	unproven := last.Length() < longRun && (!s.Ready || spec.Readiness == nil && spec.Startup == nil)
+	if between && (last.ExitCode == 0 || !unproven && !pod.Partial) {
 		return nil
 	}
 	f := detect.New(diagnosis.CrashLoop, "crash-loops", onset(pod, s, *last, exits))
@@ -77,7 +78,9 @@ func explainContainer(p *detect.Pass, pod *world.Entry, s *observation.Container
 	// A database that is still setting itself up refuses its users, so that cause may heal after all.
 	permanent := f.Match != nil && f.Match.Permanent && f.Cause.Base() != diagnosis.Unauthorized
 	switch {
-	case between:
+	case between && !pod.Partial && !permanent:
+		return nil
+	case between && pod.Partial: // someone who pastes a pod that runs again is asking about its last exit
 		f.Waiting, f.Symptom = s.Restarts < minExits || f.Cause.Base() != diagnosis.OutOfMemory, "has restarted "+times(int(s.Restarts))
 	case exits < minExits && !permanent && p.Within(last.Finished, longRun):
 		f.Waiting, f.Symptom = true, "has exited "+times(exits)
