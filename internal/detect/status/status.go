@@ -125,61 +125,6 @@ func onset(p *detect.Pass, v health.Verdict) time.Time {
 	return since
 }
 
-// findCause asks the status, then the events, then the controller's log, and reports whether one gave an error.
-func findCause(p *detect.Pass, f *detect.Finding, v health.Verdict) bool {
-	sure := func(text string) bool {
-		m := p.Match(text)
-		return m != nil && m.Rank > signature.Vague
-	}
-	event := p.MostTelling(p.Warnings(p.Subject))
-	if event != nil && (!sure(v.Message) && sure(event.Message) || v.Message == "") {
-		f.SawEvent(event)
-		if !p.Read(f, "Its controller says", event.Message) {
-			byReason(p, f, event.Reason, event.Message)
-		}
-		return true
-	}
-	if !sure(v.Message) {
-		if logged := detect.New(f.Class, f.Symptom, f.Since); p.AskController(logged) && (logged.Match != nil && logged.Match.Rank > signature.Vague || v.Message == "") {
-			return p.AskController(f)
-		}
-		f.Unread = true
-	}
-	if p.Read(f, "It says", v.Message) {
-		return true
-	}
-	byReason(p, f, v.Reason, cmp.Or(v.Message, v.Signal))
-	return false
-}
-
-// byReason takes what cause it can from a reason such as SecretNotFound.
-func byReason(p *detect.Pass, f *detect.Finding, reason, text string) {
-	f.Why = phrase.Clip(text, 140)
-	words := phrase.Words(reason)
-	has := func(wanted ...string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(wanted, w) })
-	}
-	switch {
-	case has("deadline", "timeout", "timedout"):
-		f.Cause, f.Class = diagnosis.DeadlineExceeded, diagnosis.Timeout
-	case has("found", "missing") && !has("endpoints", "pods"):
-		f.Cause = diagnosis.MissingReference
-	case has("invalid", "validation"):
-		f.Cause = diagnosis.InvalidSpec
-	case has("conflict", "conflicted"):
-		f.Cause = diagnosis.Conflict
-	case has("unauthorized", "authentication"):
-		f.Cause = diagnosis.Unauthorized
-	case has("forbidden"):
-		f.Cause = diagnosis.Forbidden
-	case p.Is("APIService"):
-		f.Cause = diagnosis.APIUnavailable
-	default:
-		return
-	}
-	f.Confidence = diagnosis.Medium
-}
-
 func slow(p *detect.Pass, f *detect.Finding, v health.Verdict) {
 	s := p.Subject
 	if f.Cause == diagnosis.Unknown || f.Match != nil && f.Match.Rank == signature.Vague && f.Cause == diagnosis.MissingReference {
