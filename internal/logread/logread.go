@@ -81,6 +81,7 @@ func (l Log) Ending(rules signature.Catalogue) Reading {
 		for _, e := range burst {
 			best.Match.Aim(e.text())
 		}
+		best.Match = l.withAttempt(best, burst[len(burst)-1], rules)
 	}
 	return best
 }

@@ -180,6 +180,14 @@ signatures:
     explanation: The error names no layer, so it does not show that a connection was made.
     matches: ['Get "https://api.example.net/v1": context deadline exceeded', 'rpc error: code = DeadlineExceeded desc = context deadline exceeded']
     ignores: ['context canceled']
+  - id: connection-unanswered
+    pattern: '\bconnecting to [^"]{1,100}?:\d{2,5}\b.*(?:TimeoutError|TimeoutException)'
+    cause: response_timeout
+    rank: vague
+    title: '{target|its target} does not answer in time'
+    explanation: It timed out while connecting. The error does not show whether a connection was made.
+    matches: [{line: 'connecting to broker mq.example.com:5672 TimeoutError: timed out', title: 'mq.example.com:5672 does not answer in time'}]
+    ignores: ['connected to mq.example.com:5672 TimeoutError: timed out']
   - id: wait-ran-out
     pattern: '(?:^|[^"=] |[^=][^ ] )(?:timed out waiting for|timeout waiting for|timeout while waiting|health check failed after)|^context deadline exceeded|[^"]: context deadline exceeded|timed out progressing|exceeded its progress deadline|active longer than specified deadline|timeout of \S+ exceeded|TimeoutException|TimeoutError|timeout expired waiting for|Exceeded timeout of \d+|desc = context deadline exceeded|would exceed context deadline'
     cause: deadline_exceeded
