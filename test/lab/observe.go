@@ -73,6 +73,7 @@ func (l *lab) checkResolution(ctx context.Context, r *result) {
 	}
 	r.review(l.sink.Revisions(r.concerns))
 	r.note(l.writeResult(r, "revisions.json", l.sink.Revisions(r.concerns)))
+	r.note(l.saveWholeWatch(r))
 }
 
 // latest returns the newest revision of each of the collector's diagnoses, where that fits.

@@ -36,6 +36,12 @@ func (l *lab) save(ctx context.Context, r *result, oneShot []diagnosis.Diagnosis
 	return errors.Join(err, l.writeResult(r, "collector.json", l.latest(r.concerns)), l.writeResult(r, "one-shot.json", oneShot))
 }
 
+// saveWholeWatch keeps the writes up to the end of the repair, for when a diagnosis does not resolve.
+func (l *lab) saveWholeWatch(r *result) error {
+	watch, err := zippedLines(l.recorder.history(r.sees))
+	return errors.Join(err, writeFile(filepath.Join(l.out, r.name, "watch.jsonl.gz"), watch))
+}
+
 func (l *lab) writeResult(r *result, name string, value any) error {
 	text, err := json.MarshalIndent(value, "", "  ")
 	return errors.Join(err, writeFile(filepath.Join(l.out, r.name, name), text))

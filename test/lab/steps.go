@@ -30,8 +30,7 @@ type stage struct {
 func (l *lab) newStage(s *scenario) (*stage, error) {
 	folder, kubeconfig := l.file(s.namespace), l.file(s.namespace+".kubeconfig")
 	write := func(path, text string) error {
-		path = filepath.Join(folder, path)
-		return errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, []byte(text), 0o600))
+		return writeFile(filepath.Join(folder, path), []byte(text))
 	}
 	err := errors.Join(write("healthy.yaml", s.Healthy), l.cluster.WriteKubeconfig(kubeconfig, "", s.namespace), os.Mkdir(filepath.Join(l.out, s.name), 0o750))
 	for path, text := range s.Files {

@@ -47,6 +47,8 @@ debian_root() {
 		--essential-hook='chroot "$1" sh -c "echo postgres:x:999: >>/etc/group; echo postgres:x:999:999::/var/lib/postgresql:/bin/bash >>/etc/passwd"' \
 		--customize-hook="copy-in $here/Shop.java $here/configure.sh /opt" --customize-hook='chroot "$1" sh /opt/configure.sh >/dev/null' \
 		bookworm "$1"
+	# mmdebstrap empties /run after the hooks.
+	install -d -o 999 -g 999 -m 3777 "$1/run/postgresql"
 }
 
 build_base() {

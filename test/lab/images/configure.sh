@@ -18,8 +18,7 @@ rm -rf /var/lib/postgresql/15
 as_postgres $bin/initdb --no-sync --wal-segsize 1 --no-locale --encoding UTF8 --auth-local trust --auth-host scram-sha-256 $data
 printf '%s\n' "listen_addresses = '*'" "fsync = off" "shared_buffers = 16MB" "jit = off" "autovacuum = off" >>$data/postgresql.conf
 echo 'host all all all scram-sha-256' >>$data/pg_hba.conf
-printf '%s\n' "CREATE USER app PASSWORD 'app-password-1'" 'CREATE DATABASE app OWNER app' | as_postgres $bin/postgres --single -D $data postgres
-install -d -o 999 -g 999 -m 3777 /run/postgresql
+printf '%s\n' "CREATE USER app PASSWORD 'app-password-1'" 'CREATE DATABASE app OWNER app' | as_postgres $bin/postgres --single -D $data postgres 2>&1
 
 # Every file costs time when a node unpacks the image.
 rm -rf /opt/Shop.java /opt/configure.sh /usr/share/man /usr/include /usr/share/perl /usr/share/perl5 /usr/lib/*/perl /usr/lib/*/libLLVM* /usr/lib/*/libz3*

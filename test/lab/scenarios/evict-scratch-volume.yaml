@@ -32,6 +32,6 @@ truth:
     mentions: ["tile-cache|16Mi"]
 repair: |
   kubectl rollout undo deployment/map-tiles
-  kubectl rollout status deployment/map-tiles --timeout=5m
-  kubectl delete pod --field-selector=status.phase!=Running --wait=false
+  # A Recreate rollout can miss that its last old pod was evicted, and wait for it.
+  kubectl delete pod --all --wait=false
 within: 6m
