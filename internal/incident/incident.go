@@ -90,6 +90,7 @@ func (t *Tracker) Update(w *world.World, incidents []blame.Incident, muted map[s
 		t.open = map[string]*Episode{}
 	}
 	u := update{Tracker: t, w: w, final: final, present: map[string]bool{}, memberOf: map[diagnosis.Ref]string{}, unwell: map[diagnosis.Ref]bool{}, revised: map[string]bool{}}
+	u.starting = map[diagnosis.Ref]bool{}
 	held := t.held
 	t.held, t.due = map[string]time.Time{}, time.Time{}
 	u.noteBlame(incidents)
@@ -122,6 +123,8 @@ type update struct {
 	present, revised map[string]bool
 	memberOf         map[diagnosis.Ref]string
 	unwell           map[diagnosis.Ref]bool
+	// starting holds the CronJobs whose next run is on its way. That is their routine, so it does not end their quiet.
+	starting map[diagnosis.Ref]bool
 	// found holds the fingerprints of all incidents, open or not.
 	found map[string]bool
 	// vacated holds the roots whose episodes have no incident.
@@ -130,9 +133,7 @@ type update struct {
 
 func (u *update) take(in blame.Incident, held map[string]time.Time) {
 	fingerprint := u.Fingerprint(in.Diagnosis)
-	for _, member := range in.Members {
-		u.unwell[member] = true
-	}
+	u.noteUnwell(in)
 	e := u.open[fingerprint]
 	if in.Waiting && (!u.final || e != nil) {
 		return
@@ -154,6 +155,16 @@ func (u *update) take(in blame.Incident, held map[string]time.Time) {
 		}
 	}
 	u.revise(e, in)
+}
+
+func (u *update) noteUnwell(in blame.Incident) {
+	for _, member := range in.Members {
+		if member.Kind == "CronJob" && in.Waiting && in.Class != diagnosis.CrashLoop {
+			u.starting[member] = true
+		} else {
+			u.unwell[member] = true
+		}
+	}
 }
 
 func (u *update) begin(fingerprint string, in blame.Incident) *Episode {
@@ -226,6 +237,9 @@ func (u *update) miss(e *Episode, muted bool) []diagnosis.Diagnosis {
 	// What cannot be seen has not recovered, and neither has a workload whose new pods are not ready yet.
 	if u.w.Blind(d.Root) || u.unwell[d.Root] && !u.final || u.w.Outage != nil {
 		e.quietSince = time.Time{}
+		return nil
+	}
+	if u.starting[d.Root] && !u.final {
 		return nil
 	}
 	if e.quietSince.IsZero() {
