@@ -35,6 +35,8 @@ type Reading struct {
 	// Match is nil where no rule fits. Line is then the most telling line.
 	Match *signature.Match
 	Line  string
+	// Detail is the error before Line, where Line only says that there were errors.
+	Detail string
 	// Failed is false where Line is merely the last line, and no error.
 	Failed bool
 	// Fatal marks a record that ends a process, and Uncaught a panic or an exception.
@@ -53,7 +55,11 @@ type Reading struct {
 func (l Log) Ending(rules signature.Catalogue) Reading {
 	burst := l.finalErrors(rules)
 	if len(burst) == 0 {
-		return l.lastWords(rules)
+		last := l.lastWords(rules)
+		if last.Match != nil {
+			return last
+		}
+		return cmp.Or(l.beforeReport(rules), last)
 	}
 	gaveUp := slices.ContainsFunc(burst, func(e *entry) bool {
 		return e.level > warning && surrender.MatchString(e.text()) || e.level == warning && strings.HasSuffix(e.text(), "Terminating")
@@ -67,6 +73,7 @@ func (l Log) Ending(rules signature.Catalogue) Reading {
 		r := e.read(rules)
 		r.Indirect = i > 0 && !r.Fatal && !farewell.MatchString(burst[0].text())
 		if best.Line == "" || r.worth() > best.worth() {
+			r.Detail = detailOf(r, burst[i+1:])
 			best = r
 		}
 		if r.sure() {

@@ -141,6 +141,10 @@ func (e *ended) quote(lead string) {
 		e.f.Say("%s %s", lead, phrase.Quote(e.reading.Line))
 		e.f.Saw(e.source, e.pod.Ref, e.run.Finished, "%s", e.reading.Line)
 	}
+	if e.reading.Detail != "" {
+		e.f.Say("The error before that is %s", phrase.Quote(e.reading.Detail))
+		e.f.Saw(e.source, e.pod.Ref, e.run.Finished, "%s", e.reading.Detail)
+	}
 }
 
 func (e *ended) adoptLog() {

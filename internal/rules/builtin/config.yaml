@@ -18,13 +18,13 @@ signatures:
     matches: ['fatal: DATABASE_URL is not set', "KeyError: 'API_URL'", 'Missing required environment variable: REGION', 'start.sh: line 4: DB_HOST: unbound variable', {line: 'You must specify ADMIN_PASSWORD to a non-empty value', title: the setting ADMIN_PASSWORD is missing}]
     ignores: ["KeyError: 'id'"]
   - id: service-link-clash
-    pattern: '(?:For input string|invalid literal for int\(\)[^:]*|parsing|could not be cast to integer value as|invalid port\w*|port[^"'']{0,40}):? \\?["''](?P<value>tcp://[\d.]+:\d+)|(?:input string|configuration value) ''(?P<value>tcp://[\d.]+:\d+)''(?: was not in a correct format)?'
+    pattern: '(?:For input string|invalid literal for int\(\)[^:]*|parsing|could not be cast to integer value as|invalid port\w*|(?:port|integer|number)[^"'']{0,40}):? \\?["''](?P<value>tcp://[\d.]+:\d+)|(?:input string|configuration value) ''(?P<value>tcp://[\d.]+:\d+)''(?: was not in a correct format)?'
     cause: bad_config.service_link
     permanent: true
     title: a port setting holds {value}, which Kubernetes put in its environment
     explanation: Every Service in the namespace gives new pods a variable NAME_PORT=tcp://…, and that overrides a setting of the same name.
     fix: 'Set enableServiceLinks: false in the pod spec, or set the variable yourself.'
-    matches: ['java.lang.NumberFormatException: For input string: "tcp://10.96.0.7:6379"', 'System.FormatException: The input string ''tcp://10.96.0.7:6379'' was not in a correct format.', 'Failed to convert configuration value ''tcp://10.96.0.7:6379'' at ''CACHE_PORT'' to type ''System.Int32''.']
+    matches: ['java.lang.NumberFormatException: For input string: "tcp://10.96.0.7:6379"', 'invalid value for Integer(): "tcp://10.96.0.7:9394" (ArgumentError)', 'System.FormatException: The input string ''tcp://10.96.0.7:6379'' was not in a correct format.', 'Failed to convert configuration value ''tcp://10.96.0.7:6379'' at ''CACHE_PORT'' to type ''System.Int32''.']
     ignores: ['listening on tcp://0.0.0.0:6379', 'The input string ''ten'' was not in a correct format.']
   - id: value-unreadable
     pattern: 'NumberFormatException|strconv\.\w+: parsing|invalid literal for int|invalid value "[^"]*" for (?:flag|")|time: (?:invalid|missing unit in) duration|Failed to bind properties under|ImproperlyConfigured|validation errors? for \w*(?:Settings|Config|Env)\w*|OptionsValidationException|unsupported protocol scheme|invalid argument "[^"]*" for "-|Could not parse (?:SQLAlchemy|rfc1738) URL|ERR_INVALID_URL|Failed to convert (?:property )?value of type|invalid URL (?:escape|port)|missing port in address|Format of the initialization string does not conform|invalid DSN: |invalid (?:sslmode value|connection option|URI query parameter)|invalid value for parameter "|Invalid scheme, expected connection string|Redis URL must specify one of|Keyword not supported: |Public Key Retrieval is not allowed|open : no such file or directory|Failed to convert configuration value'

@@ -152,11 +152,11 @@ signatures:
     matches: ['max virtual memory areas vm.max_map_count [65530] is too low, increase to at least [262144]']
     ignores: ['vm.max_map_count = 262144']
   - id: data-corrupt
-    pattern: 'could not locate a valid checkpoint record|invalid (?:primary checkpoint record|magic number|page in block)|Bad file format reading the append only file|(?:Short read or OOM|Wrong signature trying to) load(?:ing)? (?:the )?DB|CorruptIndexException|CorruptRecordException|database disk image is malformed|Database page corruption|WT_(?:PANIC|TRY_SALVAGE)|wal: (?:crc mismatch|max entry size)|walpb: crc mismatch|corruption in (?:segment|head chunk)|failed to (?:recover v3 backend from|find database) snapshot|freepages: failed to get all reachable|(?:file|data(?:base)?|index|log|block) (?:is|appears to be|may be) corrupt|structure needs cleaning|UNEXPECTED INCONSISTENCY|Unexpected end of file reading the append only file|FATAL AOF MANIFEST FILE ERROR|Fatal error: the truncated file is not the last file'
+    pattern: 'could not locate a valid checkpoint record|invalid (?:primary checkpoint record|magic number|page in block)|Bad file format reading the append only file|(?:Short read or OOM|Wrong signature trying to) load(?:ing)? (?:the )?DB|CorruptIndexException|CorruptRecordException|database disk image is malformed|Database page corruption|WT_(?:PANIC|TRY_SALVAGE)|wal: (?:crc mismatch|max entry size)|walpb: crc mismatch|corruption in (?:segment|head chunk)|failed to (?:recover v3 backend from|find database) snapshot|freepages: failed to get all reachable|(?:file|data(?:base)?|index|log|block) (?:is|appears to be|may be) corrupt|structure needs cleaning|UNEXPECTED INCONSISTENCY|Unexpected end of file reading the append only file|Internal error in RDB reading|Unexpected EOF reading RDB file|FATAL AOF MANIFEST FILE ERROR|Fatal error: the truncated file is not the last file'
     cause: corrupt_data
     permanent: true
     title: its stored data cannot be read
-    matches: ['PANIC: could not locate a valid checkpoint record', 'Bad file format reading the append only file appendonly.aof', '# Unexpected end of file reading the append only file appendonly.aof.3.incr.aof. You can: ']
+    matches: ['PANIC: could not locate a valid checkpoint record', 'function at rdb.c:3249 -> Unexpected EOF reading RDB file', 'Bad file format reading the append only file appendonly.aof', '# Unexpected end of file reading the append only file appendonly.aof.3.incr.aof. You can: ']
     ignores: ['checked for corruption']
   - id: postgres-data-version
     pattern: 'initialized by PostgreSQL version (?P<old>[\d.]+), which is not compatible with this version (?P<new>\d+(?:\.\d+)?)'

@@ -101,12 +101,12 @@ signatures:
     matches: ['Failed to create CoreCLR, HRESULT: 0x8007000E']
     ignores: ['Failed to create CoreCLR, HRESULT: 0x80070057']
   - id: user-not-in-image
-    pattern: 'could not look up effective user ID \d+.*|getpwuid\(\): uid not found.*|unable to find user \S+ no matching entries in passwd|user: unknown userid \d+|(?:must|needs to) (?:be )?run as root|(?:cannot|can not|must not|may not|should not) (?:be )?run (?:\w+ )?as root|"root" execution of the PostgreSQL server is not permitted|"no new privileges" flag is set|Permission denied \(you must be root\)|(?:mount callback failed|failed to create containerd container|failed to generate spec).*: no (?:users|groups) found'
+    pattern: 'could not look up effective user ID \d+.*|getpwuid\(\): uid not found.*|unable to find user \S+ no matching entries in passwd|user: unknown userid \d+|(?:must|needs to) (?:be )?run as root|(?:cannot|can not|can.t|won.t|will not|must not|may not|should not|refus(?:es|ing) to) (?:be )?(?:run|start) (?:\w+ )?as root|"root" execution of the PostgreSQL server is not permitted|"no new privileges" flag is set|Permission denied \(you must be root\)|(?:mount callback failed|failed to create containerd container|failed to generate spec).*: no (?:users|groups) found'
     cause: permission_denied.user
     permanent: true
     title: it cannot run as the user that it is given
     fix: Set securityContext.runAsUser to the user that the image was made for, or use an image that runs as any user.
-    matches: ['initdb: could not look up effective user ID 1000680000: user does not exist', 'java.lang.RuntimeException: can not run elasticsearch as root', 'failed to create containerd container: mount callback failed on /tmp/m1: no users found']
+    matches: ['initdb: could not look up effective user ID 1000680000: user does not exist', 'java.lang.RuntimeException: can not run elasticsearch as root', 'can''t run as root without the -u switch', 'failed to create containerd container: mount callback failed on /tmp/m1: no users found']
     ignores: ['running as root', 'seeding skipped: no users found']
   - id: page-size
     pattern: 'Unsupported system page size|MmapAligned\(\) failed|Out of memory trying to allocate internal tcmalloc data'
