@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/rootspan/rootspan/test/controlplane"
@@ -30,15 +29,17 @@ type lab struct {
 	servers  map[string]*process.Process
 	// starting bounds how many scenarios bring their pods up at once.
 	starting chan struct{}
-	// spare is held by the scenario that has the second node.
-	spare sync.Mutex
+	// spares has the numbers that are free for a scenario's own node.
+	spares chan int
 }
 
 func startLab(ctx context.Context, o options) (*lab, error) {
 	l := &lab{
 		options: o, tools: filepath.Join(os.Getenv("TOOLS"), "lab"), work: os.TempDir(),
-		servers: map[string]*process.Process{}, starting: make(chan struct{}, 4),
+		servers: map[string]*process.Process{}, starting: make(chan struct{}, 4), spares: make(chan int, 2),
 	}
+	l.spares <- 2
+	l.spares <- 3
 	if err := errors.Join(os.RemoveAll(o.out), os.MkdirAll(o.out, 0o750), os.Mkdir(l.file("public"), 0o750)); err != nil {
 		return l, err
 	}

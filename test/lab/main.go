@@ -26,7 +26,7 @@ func main() {
 	flag.StringVar(&o.cases, "cases", "", "also save each run as a case in this `FOLDER`")
 	flag.StringVar(&o.mode, "mode", "deployment", "the chart's `MODE`")
 	flag.StringVar(&o.image, "image", "", "the `ARCHIVE` that make image wrote")
-	flag.IntVar(&o.parallel, "parallel", 24, "how many scenarios run side by side")
+	flag.IntVar(&o.parallel, "parallel", 20, "how many scenarios run side by side")
 	flag.BoolVar(&o.kvm, "kvm", false, "use the host's virtualisation")
 	flag.BoolVar(&o.keep, "keep", false, "leave the lab up afterwards, until it is interrupted")
 	flag.Parse()

@@ -37,8 +37,8 @@ type machine struct {
 }
 
 // ownNode is small, so that a scenario can starve it, and tainted, so that no other scenario's pods go there.
-func ownNode(name string) machine {
-	return machine{name: name, number: 2, cpus: 1, memory: 1536, variables: "housekeeping=10s taints=lab/own:NoSchedule"}
+func ownNode(name string, number int) machine {
+	return machine{name: name, number: number, cpus: 1, memory: 1536, variables: "housekeeping=10s taints=lab/own:NoSchedule"}
 }
 
 func (l *lab) disk() string { return filepath.Join(l.tools, "disk.img") }

@@ -55,9 +55,9 @@ func (l *lab) play(ctx context.Context, r *result) error {
 	}
 	defer st.log.Close()
 	if r.OwnNode {
-		l.spare.Lock()
-		defer l.spare.Unlock()
-		node, err := l.startNode(ctx, ownNode(r.node))
+		number := <-l.spares
+		defer func() { l.spares <- number }()
+		node, err := l.startNode(ctx, ownNode(r.node, number))
 		if err != nil {
 			return err
 		}

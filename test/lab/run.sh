@@ -6,19 +6,18 @@ out=$PWD/.build/lab
 
 # The addresses are described in network.go.
 wire() {
-	local tap address
+	local node address
 	ip link set lo up
 	ip link add lab type bridge
-	for tap in tap1 tap2; do
-		ip tuntap add "$tap" mode tap
-		ip link set "$tap" master lab up
-	done
 	ip link set lab address 52:54:00:00:00:01 up
 	for address in 1 2 3 4; do
 		ip address add "10.77.0.$address/24" dev lab
 	done
-	ip route add 10.244.1.0/24 via 10.77.0.11
-	ip route add 10.244.2.0/24 via 10.77.0.12
+	for node in 1 2 3; do
+		ip tuntap add "tap$node" mode tap
+		ip link set "tap$node" master lab up
+		ip route add "10.244.$node.0/24" via "10.77.0.1$node"
+	done
 	echo 0 >/proc/sys/net/ipv4/ip_forward
 	echo 'nameserver 10.77.0.1' >"$TMPDIR/resolv.conf"
 	mount --bind "$TMPDIR/resolv.conf" /etc/resolv.conf
