@@ -22,3 +22,4 @@ truth:
     cause: [insufficient_resources]
     mentions: [memory]
 repair: kubectl rollout undo deployment/geocoder
+within: 7m # a new node, such as another scenario's, makes rootspan wait 5 minutes for a larger one
