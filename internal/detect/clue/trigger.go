@@ -36,7 +36,7 @@ func LastWrite(w *world.World, e *world.Entry, from, to time.Time) *diagnosis.Ev
 	var latest *diagnosis.Evidence
 	for _, object := range append(writer.Configuration(w, e), e) {
 		for _, field := range object.History().Fields {
-			if field.InStatus() || strings.HasPrefix(field.Path, "metadata") {
+			if field.InStatus() || strings.HasPrefix(field.Path, "metadata") || followsStatus(object, field) {
 				continue
 			}
 			for _, write := range field.Writes {
@@ -53,6 +53,11 @@ func LastWrite(w *world.World, e *world.Entry, from, to time.Time) *diagnosis.Ev
 		}
 	}
 	return latest
+}
+
+// followsStatus is true of the taints that Kubernetes sets from a node's conditions: they come of a fault, and cause none.
+func followsStatus(e *world.Entry, field *world.Field) bool {
+	return e.Kind == "Node" && strings.HasPrefix(field.Path, "spec.taints") && field.Last().Writer == "kube-controller-manager"
 }
 
 // lastEdit goes by managedFields, which keep when and by whom a ConfigMap or Secret was last written, though not what changed.
