@@ -2,7 +2,6 @@ package engine_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -79,15 +78,6 @@ func mistakes(report diagnosis.Report, faults []truth.Fault, allowed []string) [
 func check(t *testing.T, report diagnosis.Report, faults []truth.Fault, allowed []string) {
 	t.Helper()
 	assert.Empty(t, mistakes(report, faults, allowed), "in %+v", report.Diagnoses)
-}
-
-// outline is a report without its wording.
-func outline(report diagnosis.Report) []string {
-	var lines []string
-	for _, d := range report.Diagnoses {
-		lines = append(lines, fmt.Sprint(d.State, " ", d.Severity, " ", d.Class, " ", d.Cause, " ", d.Root, " ", d.SymptomCount))
-	}
-	return lines
 }
 
 func TestCases(t *testing.T) {

@@ -23,7 +23,8 @@ type kubelet struct {
 	started  time.Time
 }
 
-func (c *cluster) kubelet(name string) *kubelet {
+func (c *cluster) kubelet() *kubelet {
+	const name = "a/web"
 	c.deployment(name, 1, running)
 	return &kubelet{cluster: c, name: name, restarts: -1, options: options{metadata: ", creationTimestamp: " + quoted(c.now)}}
 }
@@ -79,14 +80,14 @@ const badFlag = "flag provided but not defined: -colour"
 func TestACrashLoopIsOneEpisode(t *testing.T) {
 	scenarios(t, map[string]func(*cluster){
 		"though its runs differ in length": func(c *cluster) {
-			k := c.kubelet("a/web")
-			for _, seconds := range []time.Duration{5, 100, 5, 5, 240, 5, 400, 5} {
-				k.loop(1, seconds*time.Second, badFlag)
+			k := c.kubelet()
+			for _, seconds := range []int{5, 100, 5, 5, 240, 5, 400, 5} {
+				k.loop(1, time.Duration(seconds)*time.Second, badFlag)
 			}
 			assert.Equal(c.t, []string{"Deployment/a/web"}, c.episodes())
 		},
 		"though it passes for another fault between two runs": func(c *cluster) {
-			k := c.kubelet("a/web")
+			k := c.kubelet()
 			k.loop(4, 5*time.Second, badFlag)
 			k.report(false, `waiting: {reason: InvalidImageName, message: "couldn't parse image name"}`)
 			c.wait(4 * time.Second)
@@ -95,7 +96,7 @@ func TestACrashLoopIsOneEpisode(t *testing.T) {
 			assert.Equal(c.t, []string{"Deployment/a/web"}, c.episodes())
 		},
 		"though its log lags behind that of one that fails alike": func(c *cluster) {
-			k := c.kubelet("a/web")
+			k := c.kubelet()
 			k.loop(4, 5*time.Second, badFlag)
 			c.apply("Pod", "a/copy", "creationTimestamp: @0s", "spec: {nodeName: n0, "+podSpec("web", options{})+"}, status: {"+crashing(3, 1, "Error")+"}")
 			c.log("a/copy", true, badFlag)
@@ -104,7 +105,7 @@ func TestACrashLoopIsOneEpisode(t *testing.T) {
 			assert.Equal(c.t, []string{"Deployment/a/web"}, c.episodes())
 		},
 		"and waits longer to resolve once it has come back": func(c *cluster) {
-			k := c.kubelet("a/web")
+			k := c.kubelet()
 			k.loop(4, 5*time.Second, badFlag)
 			k.loop(1, 160*time.Second, badFlag)
 			c.wait(4 * time.Second)
@@ -123,7 +124,7 @@ func TestASymptomDoesNotOpenOnItsOwnWhileItBacksOff(t *testing.T) {
 	outage := func(c *cluster, log string) *kubelet {
 		c.service("data/db", "10.96.0.5")
 		c.workload("StatefulSet", "data/db", 1, crashing(9, 137, "OOMKilled"), options{})
-		k := c.kubelet("a/web")
+		k := c.kubelet()
 		k.options.container = "env: [{name: DB, value: db.data}]"
 		k.loop(7, 4*time.Second, log)
 		c.wait(10 * time.Second)
@@ -160,7 +161,7 @@ func TestASymptomDoesNotOpenOnItsOwnWhileItBacksOff(t *testing.T) {
 func TestALogExplainsOnlyItsOwnRun(t *testing.T) {
 	scenarios(t, map[string]func(*cluster){
 		"a later run's log is not read": func(c *cluster) {
-			k := c.kubelet("a/web")
+			k := c.kubelet()
 			k.loop(5, 4*time.Second, badFlag)
 			k.loop(1, 4*time.Second, "")
 			d := c.report().Diagnoses[0]
@@ -168,7 +169,7 @@ func TestALogExplainsOnlyItsOwnRun(t *testing.T) {
 			assert.Contains(c.t, d.NotSeen, "the log of the run that ended")
 		},
 		"an older log comes late": func(c *cluster) {
-			k := c.kubelet("a/web")
+			k := c.kubelet()
 			k.loop(4, 4*time.Second, "")
 			older := k.started
 			k.loop(1, 4*time.Second, badFlag)
@@ -176,7 +177,7 @@ func TestALogExplainsOnlyItsOwnRun(t *testing.T) {
 			c.expect("crashloop bad_config Deployment/a/web", "-colour")
 		},
 		"a loop too fast to read borrows the log before, and says so": func(c *cluster) {
-			k := c.kubelet("a/web")
+			k := c.kubelet()
 			k.loop(2, 2*time.Second, badFlag)
 			k.loop(1, 2*time.Second, "")
 			d := c.report().Diagnoses[0]
@@ -218,7 +219,7 @@ func TestExitsAreCountedAsTheKubeletMakesThem(t *testing.T) {
 			c.expectSilence()
 		},
 		"two false starts and one kill much later": func(c *cluster) {
-			k := c.kubelet("a/web")
+			k := c.kubelet()
 			k.loop(2, 2*time.Second, refused)
 			k.start()
 			c.wait(150 * time.Second)
@@ -227,7 +228,7 @@ func TestExitsAreCountedAsTheKubeletMakesThem(t *testing.T) {
 			assert.Empty(c.t, c.revisions)
 		},
 		"updates skip a run": func(c *cluster) {
-			k := c.kubelet("a/web")
+			k := c.kubelet()
 			k.loop(1, 7*time.Hour, refused)
 			k.restarts++
 			k.loop(1, 2*time.Second, refused)

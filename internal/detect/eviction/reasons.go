@@ -39,10 +39,9 @@ type rejection struct {
 	lasting bool
 }
 
-const (
-	byKubelet  diagnosis.Cause = "admission_denied.kubelet"
-	dropOrMove                 = "Drop that setting from the pod, or keep the pod to nodes that support it"
-)
+const byKubelet diagnosis.Cause = "admission_denied.kubelet"
+
+const dropOrMove = "Drop that setting from the pod, or keep the pod to nodes that support it"
 
 var rejections = map[string]rejection{
 	"TopologyAffinityError": {cause: "insufficient_resources.numa",
