@@ -84,7 +84,7 @@ func explainContainer(p *detect.Pass, pod *world.Entry, s *observation.Container
 		f.Waiting, f.Symptom = s.Restarts < minExits || f.Cause.Base() != diagnosis.OutOfMemory, "has restarted "+times(int(s.Restarts))
 	case exits < minExits && !permanent && p.Within(last.Finished, longRun):
 		f.Waiting, f.Symptom = true, "has exited "+times(exits)
-	case last.Length() >= longRun && f.Cause == diagnosis.ExitsCleanly:
+	case last.Length() >= longRun && retires(f, spec, *last):
 		return nil // workers retire themselves after a time or a number of tasks
 	case last.Length() >= longRun:
 		f.Symptom = "restarts about every " + phrase.Duration(last.Length())
@@ -92,6 +92,11 @@ func explainContainer(p *detect.Pass, pod *world.Entry, s *observation.Container
 		f.Severity = diagnosis.Critical
 	}
 	return f
+}
+
+// retires is true of a run that ended on purpose: with success, or with no error and a code that asks for a restart.
+func retires(f *detect.Finding, spec observation.Container, last observation.Run) bool {
+	return f.Cause == diagnosis.ExitsCleanly || f.Cause == diagnosis.Unknown && spec.AsksForRestart(last.ExitCode)
 }
 
 func onset(pod *world.Entry, s *observation.ContainerStatus, last observation.Run, exits int) time.Time {

@@ -150,6 +150,9 @@ func describeEnd(p *detect.Pass, f *detect.Finding, job *world.Entry) {
 func explainJob(p *detect.Pass, f *detect.Finding, job *world.Entry) {
 	if len(f.Pods) > 0 {
 		explainPod(p, f, f.Pods)
+		if ignores, _ := ignored(job, f.Pods[0]); ignores {
+			f.Say("Its podFailurePolicy ignores that exit code, so such tries never use up its backoffLimit")
+		}
 	}
 	switch stopped := stoppedPod(job); {
 	case failure(job).Reason == "DeadlineExceeded" && (f.Cause == diagnosis.Unknown || f.Confidence == diagnosis.Low):
@@ -163,6 +166,7 @@ func explainJob(p *detect.Pass, f *detect.Finding, job *world.Entry) {
 		f.Derived, f.Why = true, "its pods were not seen"
 		f.NotSeen = append(f.NotSeen, "its failed pods and their logs")
 		f.Do("The log of a failed pod would settle it; restartPolicy Never keeps them", phrase.KubectlOn(job.Ref, "logs"))
+		explainByPolicy(f, failure(job))
 	}
 }
 

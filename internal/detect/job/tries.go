@@ -19,6 +19,7 @@ func openFailures(p *detect.Pass, job *world.Entry) (failed []*world.Entry, trie
 	if failure(job).True() {
 		return failed, max(len(failed), counted)
 	}
+	failed = slices.DeleteFunc(failed, func(pod *world.Entry) bool { return handsOver(p, job, pod) })
 	retries := longRetries(p, job, failed)
 	failed = slices.DeleteFunc(failed, func(pod *world.Entry) bool {
 		started, found := retries[indexOf(pod)]
