@@ -45,6 +45,10 @@ func explainPod(p *detect.Pass, pod *world.Entry) *detect.Finding {
 		f.SawEvent(event)
 		if !p.Read(f, "The kubelet cannot stop it:", event.Message) {
 			f.Why = "the kubelet cannot stop it"
+		} else if f.Cause == diagnosis.ResponseTimeout && !f.Target.Known() {
+			f.Why = "the container runtime on node " + pod.Pod.Node + " does not stop it in time"
+			f.Do("Look on that node for a process that hangs on a mount or a device, then restart the runtime", "")
+			f.WrongIf = "If other pods on that node stop, the runtime works and only this pod's process hangs."
 		}
 	case len(pod.Finalizers) > 0:
 		explainFinalizers(p, f, pod)

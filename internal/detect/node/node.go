@@ -141,11 +141,18 @@ func impaired(p *detect.Pass, c observation.Condition) {
 	case "DiskPressure", "MemoryPressure", "PIDPressure":
 		f.Because(diagnosis.Evicted, diagnosis.High, "it evicts pods and takes no new ones")
 		f.Facts["condition"] = c.Type
+		quoteCondition(f, c)
 		f.Do("Find what fills the node, and free it or give the node more", phrase.KubectlOn(p.Subject.Ref, "describe"))
 	case "NetworkUnavailable":
 		f.Because(diagnosis.PodNetwork, diagnosis.High, "its pod network is not set up")
+		if quoteCondition(f, c); c.Reason == "NoRouteCreated" {
+			f.Why = "the cloud has no route to its pods"
+			f.Do("See why the cloud controller manager cannot create the route, such as a full route table or a denied call", phrase.KubectlOn(p.Subject.Ref, "describe"))
+		}
 	default:
 		f.Because(diagnosis.NodeNotReady, diagnosis.Medium, "%s", phrase.Clip(c.Message, 120))
+		f.Do("Repair on the node what the condition names, or drain and replace the node", phrase.KubectlOn(p.Subject.Ref, "describe"))
+		f.WrongIf = "If the node works, the agent that set the condition has not cleared it."
 	}
 	if event := p.Subject.Event("EvictionThresholdMet", "FreeDiskSpaceFailed", "ImageGCFailed"); event != nil {
 		f.Say("The kubelet says %s", phrase.Quote(event.Message))
@@ -154,4 +161,10 @@ func impaired(p *detect.Pass, c observation.Condition) {
 	// The kubelet holds a pressure condition for five minutes after it has passed.
 	f.Waiting = !p.Outlasted(c.Since, joinPatience+time.Minute)
 	p.Report(f)
+}
+
+func quoteCondition(f *detect.Finding, c observation.Condition) {
+	if c.Message != "" {
+		f.Say("It says %s", phrase.Quote(c.Message))
+	}
 }

@@ -54,6 +54,35 @@ func absent(p *detect.Pass, f *detect.Finding, ref diagnosis.Ref, from *world.En
 	return true
 }
 
+// unseenNeeds returns the PodGroup and the claims that a pod names, of those that were not seen.
+func unseenNeeds(p *detect.Pass, pod *world.Entry) (missing []diagnosis.Ref) {
+	note := func(kind, name string) {
+		if name != "" && p.Get(kind, pod.Namespace, name) == nil {
+			missing = append(missing, diagnosis.Ref{Kind: kind, Namespace: pod.Namespace, Name: name})
+		}
+	}
+	note("PodGroup", pod.Pod.Spec.Group)
+	for _, claim := range pod.Pod.Spec.DeviceClaims {
+		note(claim.Kind, claim.Name)
+	}
+	return missing
+}
+
+// explainUnseen gives no cause, since a dump with no object of a kind does not show whether that kind was listed.
+func explainUnseen(f *detect.Finding, pod *world.Entry, missing []diagnosis.Ref) {
+	var names, objects []string
+	for _, ref := range missing {
+		names, objects = append(names, ref.Kind+" "+ref.Name), append(objects, strings.ToLower(ref.Kind)+"/"+ref.Name)
+	}
+	list := phrase.List(names)
+	f.Why = "it needs " + list + ", which may not exist"
+	f.Say("The scheduler does not queue a pod until its group and its device claims are there")
+	f.Saw(diagnosis.FromStatus, pod.Ref, time.Time{}, "refers to %s", list)
+	f.NotSeen = append(f.NotSeen, list)
+	f.Do("Look for what it names, and create what is absent", phrase.Kubectl(pod.Namespace, append([]string{"get"}, objects...)...))
+	f.Look("If nothing is absent, its group has too few pods or the scheduler does not run", "")
+}
+
 // explainDevices says which devices a pod's claims ask for, and whether any driver offers some.
 func explainDevices(p *detect.Pass, f *detect.Finding, pod *world.Entry) {
 	f.Because("insufficient_resources.devices", diagnosis.High, "no node has free devices for its resource claims")

@@ -56,7 +56,8 @@ func explain(p *detect.Pass, pod *world.Entry) *detect.Finding {
 			f.Saw(diagnosis.FromStatus, pod.Ref, condition.Since, "PodScheduled=False: %s", condition.Message)
 		}
 	}
-	if f.Said, _, _ = strings.Cut(f.Said, " preemption:"); f.Said != "" {
+	f.Said, _, _ = strings.Cut(f.Said, " preemption:")
+	if f.Said = strings.TrimSuffix(f.Said, " no new claims to deallocate,"); f.Said != "" {
 		f.Say("The pod has been Pending%s. The scheduler says %s", p.For(f.Since), phrase.Quote(f.Said))
 	}
 	hopeless := false
@@ -83,21 +84,6 @@ var (
 	placeholderName = regexp.MustCompile(`overprovision|placeholder|balloon|headroom|buffer|reserv`)
 )
 
-// gated reports a scheduling gate that nobody lifts. A queue's gate holds a pod for as long as the queue is full.
-func gated(p *detect.Pass, pod *world.Entry) *detect.Finding {
-	gates := phrase.List(pod.Pod.Spec.Gates)
-	if strings.Contains(gates, "kueue") || strings.Contains(gates, "queue") || strings.Contains(gates, "quota") {
-		return nil
-	}
-	f := detect.New(diagnosis.Stuck, "is not scheduled", pod.Created)
-	f.Stage, f.Waiting = detect.Scheduling, !p.Outlasted(pod.Created, 6*patience)
-	f.Because(diagnosis.NoController, diagnosis.Medium, "nothing has lifted its scheduling gate %s", gates)
-	f.Say("The scheduler does not look at a gated pod, and this one has been gated%s", p.For(pod.Created))
-	f.Saw(diagnosis.FromStatus, pod.Ref, pod.Created, "schedulingGates: %s", gates)
-	f.Do("Get the controller that owns the gate running, or remove the gate from the pod", phrase.KubectlOn(pod.Ref, "edit"))
-	return f
-}
-
 func patienceFor(f *detect.Finding, pod *world.Entry, hopeless bool) time.Duration {
 	if nominated := pod.Condition(observation.Nominated); nominated.True() {
 		f.Say("Room is being made for it on node %s, where pods of lower priority have to end first", nominated.Reason)
@@ -121,16 +107,18 @@ func patienceFor(f *detect.Finding, pod *world.Entry, hopeless bool) time.Durati
 
 func unseen(p *detect.Pass, f *detect.Finding, pod *world.Entry) {
 	f.Saw(diagnosis.FromStatus, pod.Ref, pod.Created, "phase Pending, with no node and no word from a scheduler")
-	switch scheduler := pod.Pod.Spec.Scheduler; {
+	switch scheduler, missing := pod.Pod.Spec.Scheduler, unseenNeeds(p, pod); {
 	case pod.Partial:
 		f.Why = "the scheduler's reason was not seen"
 		f.Do("Its FailedScheduling event would say why", phrase.KubectlOn(pod.Ref, "describe"))
 	case scheduler != "" && scheduler != "default-scheduler":
 		f.Because(diagnosis.NoController, diagnosis.High, "no scheduler named %s has looked at it", scheduler)
 		f.Do("Start that scheduler, or remove schedulerName from the pod's spec", "")
+	case len(missing) > 0:
+		explainUnseen(f, pod, missing)
 	case pod.Pod.Spec.Group != "" || len(pod.Pod.Spec.DeviceClaims) > 0:
-		f.Why = "the scheduler has not queued it, as when its group or a device claim is not there"
-		f.Do("Check that the PodGroup and the claims that it names exist", phrase.KubectlOn(pod.Ref, "describe"))
+		f.Why = "the scheduler has not queued it, as when its group is incomplete or a device claim is not made yet"
+		f.Do("Check the PodGroup and the claims that it names", phrase.KubectlOn(pod.Ref, "describe"))
 	default:
 		f.Because("no_controller.scheduler", diagnosis.Medium, "the scheduler has not looked at it")
 		f.Do("Check that kube-scheduler runs and renews its lease", phrase.Kubectl("kube-system", "get", "lease", "kube-scheduler", "-o", "yaml"))
@@ -154,6 +142,8 @@ func readTally(p *detect.Pass, f *detect.Finding, pod *world.Entry) (hopeless bo
 	case m != nil && m.Cause == "invalid_spec.device_selector":
 		f.Adopt(m, pod.Namespace)
 		return true
+	case m != nil && m.Cause == "volume_attach.no_driver" && !lacking.MatchString(f.Said):
+		f.Adopt(m, pod.Namespace)
 	case says("resourceclaim") && says("is being deleted"):
 		f.Because(diagnosis.MissingReference, diagnosis.High, "its resource claim is being deleted")
 	case unbound.MatchString(f.Said):

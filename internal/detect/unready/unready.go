@@ -53,6 +53,12 @@ func explain(p *detect.Pass, pod *world.Entry) *detect.Finding {
 			f.Stage, f.Waiting = detect.Running, !p.Outlasted(f.Since, patience)
 			f.Because("readiness_probe.gate", diagnosis.Medium, "its readiness gate %s is not met", gate)
 			f.Say("Its containers are ready. The gate is set by another controller, most often a load balancer's")
+			if said := cmp.Or(c.Message, c.Reason); said != "" {
+				f.Say("That controller says %s", phrase.Quote(said))
+			} else if c.Status == "" && !pod.Partial {
+				f.Say("Nothing has written that condition, so its controller may not be running")
+			}
+			f.WrongIf = "If a new pod passes the gate, the controller has only missed this one."
 			f.Saw(diagnosis.FromStatus, pod.Ref, c.Since, "%s is not True: %s %s", gate, c.Reason, c.Message)
 			f.Do("Check the health of the pod as that controller sees it", phrase.KubectlOn(pod.Ref, "describe"))
 			return f

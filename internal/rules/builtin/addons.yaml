@@ -82,6 +82,7 @@ signatures:
     rank: outer
     title: its node's runtime has no {handler}
     fix: Set {handler} up on the node, or keep the pod to the nodes that have it.
+    wrong_if: If the node has it, the pod spells its name differently or the runtime has not loaded it.
     matches: ['failed to get sandbox runtime: no runtime for "nvidia" is configured', 'OCI runtime create failed: unable to retrieve OCI runtime error (open /run/a/log.json: no such file or directory): fork/exec /usr/bin/gpu-runtime: no such file or directory']
     ignores: ['using runtime "runc"']
   - id: creation-result-unknown

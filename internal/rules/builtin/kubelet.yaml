@@ -33,8 +33,53 @@ signatures:
     rank: outer
     title: its node's runtime does not know the device {device}
     fix: Restart the device's driver on that node, so that it writes its CDI files again.
+    wrong_if: If it fails on every node, the device's name is wrong.
     matches: ['CDI device injection failed: unresolvable CDI devices example.org/gpu=0']
     ignores: ['injected CDI devices example.org/gpu=0']
+  - id: device-binding-fails
+    pattern: '"DynamicResources": .*device binding timeout'
+    cause: no_controller.device_binding
+    rank: outer
+    title: the device that it was given does not become ready to bind
+    fix: 'See why the device''s controller does not meet the bindingConditions in the claim''s status: kubectl -n {namespace} describe resourceclaims'
+    wrong_if: If the conditions turn True later, the scheduler's bindingTimeout is too short for this device.
+    matches: ['running PreBind plugin "DynamicResources": device binding timeout']
+    ignores: ['Device binding timeout must be a positive integer']
+  - id: volume-driver-on-no-node
+    pattern: '(?P<driver>[\w.-]+) CSI driver is not installed on the node'
+    cause: volume_attach.no_driver
+    title: the CSI driver {driver} does not run on the nodes that it may use
+    fix: 'Get the node plugin of {driver} running there: kubectl get daemonsets -A'
+    wrong_if: If its pods are ready there, they have not registered with their kubelets; restart them.
+    matches: [{line: '0/2 nodes are available: 2 disk.example.org CSI driver is not installed on the node.', title: the CSI driver disk.example.org does not run on the nodes that it may use}]
+    ignores: ['the CSI driver is installed on the node']
+  - id: selinux-labels-conflict
+    pattern: 'conflicting SELinux labels of volume (?P<volume>[^\s:]+)'
+    cause: volume_attach.selinux
+    rank: outer
+    title: another pod on its node has mounted {volume} with another SELinux label
+    fix: Give the pods that share it the same seLinuxOptions, or set securityContext.seLinuxChangePolicy to Recursive in each.
+    wrong_if: If it mounts once the other pod has ended, they only overlapped in a rollout.
+    matches: ['conflicting SELinux labels of volume pvc-1: "system_u:object_r:container_file_t:s0:c1,c2" and "system_u:object_r:container_file_t:s0:c3,c4"']
+    ignores: ['applied SELinux labels of volume pvc-1']
+  - id: user-namespaces-used-up
+    pattern: 'could not find an empty slot to allocate a user namespace'
+    cause: os_limit.user_namespaces
+    rank: outer
+    title: its node has no range of user ids left for another user namespace
+    fix: Give the user kubelet a range in /etc/subuid and /etc/subgid that is large enough for maxPods, or move pods off the node.
+    wrong_if: If few pods there set hostUsers to false, the kubelet has not freed the ranges of old ones.
+    matches: ['Failed to create pod sandbox: could not find an empty slot to allocate a user namespace']
+    ignores: ['new pod user namespace allocation']
+  - id: pod-cgroup-not-made
+    pattern: 'unable to ensure pod container exists: .*mkdir /sys/fs/cgroup\S* (?:cannot allocate memory|no space left on device)'
+    cause: os_limit.cgroups
+    rank: outer
+    title: its node's kernel cannot make another cgroup
+    fix: Drain and restart the node, which frees leaked cgroups; a newer kernel leaks fewer.
+    wrong_if: If other pods start on that node, check the unit of this pod's memory limit.
+    matches: ['unable to ensure pod container exists: failed to create container for [kubepods pod1] : mkdir /sys/fs/cgroup/memory/kubepods/pod1: cannot allocate memory']
+    ignores: ['mkdir /data/cache: no space left on device']
   - id: claim-of-another-pod
     pattern: '(?P<claim>(?:PVC|ResourceClaim) \S+) was not created for pod \S+ \(pod is not owner\)'
     cause: conflict.claim

@@ -250,6 +250,7 @@ signatures:
     permanent: true
     title: its full name is too long for a host name
     fix: Shorten the pod's name or subdomain, or drop setHostnameAsFQDN.
+    wrong_if: If it fails without that field too, its hostname or hostnameOverride is too long.
     matches: ['failed to construct FQDN from pod hostname and cluster domain, FQDN web-0.web.shop.svc.cluster.local is too long (64 characters is the max, 70 characters requested)']
     ignores: ['FQDN web-0.web is set']
   - id: kubelet-not-synced
