@@ -59,6 +59,10 @@ func loadScenario(file string) (*scenario, error) {
 	if err != nil {
 		return nil, err
 	}
+	// As JSON it is UTF-8, however it was saved, and so the variables can be replaced in it.
+	if text, err = yaml.YAMLToJSONStrict(text); err != nil {
+		return nil, err
+	}
 	s := &scenario{name: strings.TrimSuffix(filepath.Base(file), ".yaml"), node: sharedNode, Within: metav1.Duration{Duration: 4 * time.Minute}}
 	if err := yaml.UnmarshalStrict(text, s); err != nil {
 		return nil, err
