@@ -4,14 +4,14 @@ set -euo pipefail
 source scripts/lib.sh
 
 here=test/lab/guest
-packages=linux-image-cloud-amd64,containerd,crun,containernetworking-plugins,iptables,conntrack,iproute2,kmod,mount,util-linux,busybox-static
+node_packages=linux-image-cloud-amd64,containerd,crun,containernetworking-plugins,iptables,conntrack,iproute2,kmod,mount,util-linux,busybox-static
 # In the order in which they load. The kernel has ext4 built in.
 disk_modules=(virtio_ring virtio virtio_pci_modern_dev virtio_pci_legacy_dev virtio_pci virtio_blk)
 
 # No maintainer script runs, so this does the little of their work that a node needs.
 make_root() {
 	local root=$1 link
-	mmdebstrap --quiet --variant=extract --include="$packages" bookworm "$root"
+	mmdebstrap --quiet --variant=extract --include="$node_packages" bookworm "$root"
 	depmod -b "$root" "$(basename "$root"/lib/modules/*)"
 	for link in ip{,6}tables{,-save,-restore}; do
 		ln -s xtables-nft-multi "$root/usr/sbin/$link"

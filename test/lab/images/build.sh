@@ -7,8 +7,8 @@ set -euo pipefail
 source scripts/lib.sh
 
 here=test/lab/images
-programs=nginx-light,redis-server,postgresql-15,python3-flask,python3-requests,python3-yaml,python3-psycopg2,python3-redis,gunicorn
-programs+=,nodejs,openjdk-17-jre-headless,haproxy,memcached,php-cli,ruby,curl,netcat-openbsd,procps,ca-certificates,busybox-static
+image_packages=nginx-light,redis-server,postgresql-15,python3-flask,python3-requests,python3-yaml,python3-psycopg2,python3-redis,gunicorn
+image_packages+=,nodejs,openjdk-17-jdk-headless,haproxy,memcached,php-cli,ruby,curl,netcat-openbsd,procps,ca-certificates,busybox-static
 
 # blob LAYOUT TYPE moves standard input into the layout, and prints its descriptor.
 blob() {
@@ -41,7 +41,7 @@ image() {
 debian_root() {
 	# The hooks' own shell expands $1, which is the new root.
 	# shellcheck disable=SC2016
-	mmdebstrap --quiet --variant=minbase --include="$programs,openjdk-17-jdk-headless" \
+	mmdebstrap --quiet --variant=minbase --include="$image_packages" \
 		--dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
 		--dpkgopt='path-exclude=/usr/lib/jvm/*/jmods/*' --dpkgopt='path-exclude=/usr/lib/postgresql/15/lib/bitcode/*' \
 		--essential-hook='chroot "$1" sh -c "echo postgres:x:999: >>/etc/group; echo postgres:x:999:999::/var/lib/postgresql:/bin/bash >>/etc/passwd"' \
