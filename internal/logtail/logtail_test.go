@@ -90,6 +90,20 @@ func backingOff() observation.ContainerStatus {
 	return observation.ContainerStatus{Waiting: "CrashLoopBackOff", Last: crash()}
 }
 
+func TestTheCurrentLogStandsInForAPreviousOneThatWasRemoved(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		b.config.Open = func(ctx context.Context, r Request) (io.ReadCloser, error) {
+			b.answer = map[bool]string{true: removedLog + "containerd://6d0c", false: "fatal\n"}[r.Previous]
+			return b.open(ctx, r)
+		}
+		b.see(podOf("web-1", observation.ContainerStatus{Running: time.Now(), Restarts: 3, Ready: true, Last: crash()}))
+		assert.Equal(t, []string{"web-1 previous", "web-1"}, b.pass(time.Second))
+		require.Len(t, b.emitted, 1)
+		assert.Equal(t, "fatal\n", b.emitted[0].Log.Text)
+		assert.False(t, b.emitted[0].Log.Previous)
+	})
+}
+
 func TestEachDeadRunIsReadOnceFromWhereItIs(t *testing.T) {
 	onBench(t, func(t *testing.T, b *bench) {
 		first := crash()

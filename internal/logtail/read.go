@@ -35,7 +35,14 @@ func (t *Tailer) read(limited, ctx context.Context, w *wanted) error {
 	}
 	defer body.Close()
 	text, err := readEnd(io.LimitReader(body, maxDownload), 2*observation.MaxLogBytes)
-	if err != nil || len(text) == 0 || bytes.HasPrefix(text, []byte(removedLog)) {
+	removed := bytes.HasPrefix(text, []byte(removedLog))
+	if removed && w.Previous {
+		// The kubelet keeps one dead run. So the next has died too, though the pod's status may not say so yet.
+		next := *w
+		next.Previous, next.started = false, time.Time{}
+		return t.read(limited, ctx, &next)
+	}
+	if err != nil || len(text) == 0 || removed {
 		return err
 	}
 	t.missedAgent(w)
