@@ -26,6 +26,7 @@ type lab struct {
 	sink     *otlpsink.Sink
 	recorder *recorder
 	oneShot  oneShot
+	pace     pace
 	servers  map[string]*process.Process
 	// starting bounds how many scenarios bring their pods up at once.
 	starting chan struct{}

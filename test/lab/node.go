@@ -105,8 +105,16 @@ func (l *lab) prepareDisk(ctx context.Context) error {
 }
 
 func (l *lab) startSharedNode(ctx context.Context) error {
-	_, err := l.startNode(ctx, machine{name: sharedNode, number: 1, cpus: 2, memory: 8192, variables: "housekeeping=90s"})
-	return err
+	m := machine{name: sharedNode, number: 1, cpus: 2, memory: 8192, variables: "housekeeping=90s"}
+	if _, err := l.startNode(ctx, m); err != nil {
+		return err
+	}
+	uptimes, err := os.Open(l.file(m.name, "shell.out"))
+	if err != nil {
+		return err
+	}
+	go l.pace.follow(uptimes, m.cpus)
+	return nil
 }
 
 // startNode returns once the node is Ready. What it writes to its disk is gone when it is killed.

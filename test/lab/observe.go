@@ -19,30 +19,53 @@ import (
 
 const (
 	// lasting is how long after a right answer it is scored, so that a lucky moment does not count.
-	lasting = 15 * time.Second
+	lasting  = 15 * time.Second
+	askEvery = 45 * time.Second
 	// exportLimit is how long a backend may lag behind the collector's log record.
 	exportLimit = time.Minute
 	// resolveLimit covers the collector's quiet time, and three pauses of a loop.
 	resolveLimit = 5 * time.Minute
 )
 
-// observe waits for the collector's answer, asks the one-shot command too, and saves what both had to go on.
-func (l *lab) observe(ctx context.Context, r *result) error {
-	deadline := time.Now().Add(r.Within.Duration)
-	for asked := time.Now(); time.Now().Before(deadline); {
+// awaitAnswer returns when the collector has been right for a while, or its time is up.
+func (l *lab) awaitAnswer(ctx context.Context, r *result) error {
+	for left := r.Within.Duration; left > 0; {
+		if len(truth.Judge(r.Truth, l.latest(r.concerns)).Shortfalls) == 0 {
+			return sleep(ctx, lasting)
+		}
 		if err := sleep(ctx, time.Second); err != nil {
 			return err
 		}
-		if len(r.Truth) > 0 && len(truth.Judge(r.Truth, l.latest(r.concerns)).Shortfalls) == 0 {
-			deadline = slices.MinFunc([]time.Time{deadline, time.Now().Add(lasting)}, time.Time.Compare)
+		// On a busy node the fault itself comes late.
+		if left -= time.Second; l.pace.busy.Load() {
+			left += time.Second * 2 / 3
 		}
-		// What only looks like a fault soon passes, so the command is asked on the way too.
-		if len(r.Truth) == 0 && time.Since(asked) > 45*time.Second {
-			if _, err := l.askOneShot(ctx, r); err != nil {
-				return err
-			}
-			asked = time.Now()
+	}
+	return nil
+}
+
+// watchSilence asks the one-shot command on the way too, since what only looks like a fault soon passes.
+func (l *lab) watchSilence(ctx context.Context, r *result) error {
+	deadline := time.Now().Add(r.Within.Duration)
+	for time.Until(deadline) > askEvery {
+		if err := sleep(ctx, askEvery); err != nil {
+			return err
 		}
+		if _, err := l.askOneShot(ctx, r); err != nil {
+			return err
+		}
+	}
+	return sleep(ctx, time.Until(deadline))
+}
+
+// observe waits for the collector's answer, asks the one-shot command too, and saves what both had to go on.
+func (l *lab) observe(ctx context.Context, r *result) error {
+	wait := l.awaitAnswer
+	if len(r.Truth) == 0 {
+		wait = l.watchSilence
+	}
+	if err := wait(ctx, r); err != nil {
+		return err
 	}
 	before := l.latest(r.concerns)
 	oneShot, err := l.askOneShot(ctx, r)

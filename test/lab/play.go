@@ -98,6 +98,9 @@ func (l *lab) play(ctx context.Context, r *result) error {
 func (l *lab) bringUp(ctx context.Context, s *scenario, st *stage) error {
 	l.starting <- struct{}{}
 	defer func() { <-l.starting }()
+	if err := l.pace.admit(ctx); err != nil {
+		return err
+	}
 	script := "kubectl create namespace " + s.namespace + "\nkubectl wait --for=create serviceaccount/default\n"
 	if s.Healthy != "" {
 		script += "kubectl apply -f healthy.yaml\n"
