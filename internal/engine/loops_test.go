@@ -91,6 +91,19 @@ func TestLoops(t *testing.T) {
 			}
 			c.expect("reconcile_loop recreate_loop Deployment/a/web", "about every 60 s")
 		},
+		"an agent on nodes that come and go": func(c *cluster) {
+			c.workload("DaemonSet", "a/agent", 1, running, options{})
+			for i := 1; i <= 6; i++ {
+				node := fmt.Sprint("spot", i)
+				c.node(node, "", "", "True")
+				c.pod("DaemonSet", "a/agent", i, running, options{node: node, metadata: ", creationTimestamp: @0s"})
+				c.wait(3 * time.Minute)
+				c.remove("Node", node)
+				c.wait(40 * time.Second)
+				c.remove("Pod", fmt.Sprint("a/agent-", i))
+			}
+			c.expectSilence()
+		},
 		"a release that upgrades and rolls back": func(c *cluster) {
 			const release = "helm.toolkit.fluxcd.io/v2/HelmRelease"
 			c.apply(release, "a/shop", "", failing("RollbackSucceeded", "Helm rollback succeeded"))

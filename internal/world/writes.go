@@ -134,7 +134,20 @@ func (w *World) noteDeath(e *Entry) {
 	if DeletesDeadPods(owner.Kind) && slices.ContainsFunc(w.Evictions(owner), func(event *Event) bool { return event.Object.Name == e.Name && event.UID == e.UID }) {
 		return
 	}
+	// A DaemonSet's pods come and go with the nodes.
+	if owner.Kind == "DaemonSet" && e.Pod != nil && w.nodeLeft(e.Pod.Node) {
+		return
+	}
 	w.noteLoss(owner, e, verdict)
+}
+
+// nodeLeft reports whether a node was deleted, or is about to be.
+func (w *World) nodeLeft(name string) bool {
+	node := w.Find(observation.Ref{Kind: "Node", Name: name})
+	if node == nil {
+		return w.Listed("Node", "")
+	}
+	return node.Gone || !node.Deleting.IsZero()
 }
 
 // Series names the entry that keeps the losses of all ownerless objects with one generateName. No object can be called so.
