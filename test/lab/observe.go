@@ -85,7 +85,7 @@ func (l *lab) observe(ctx context.Context, r *result) error {
 func (l *lab) checkResolution(ctx context.Context, r *result) {
 	r.note(await(ctx, resolveLimit, func() error {
 		for _, d := range l.latest(r.concerns) {
-			if d.Pages() {
+			if d.Pages() && !r.onlyAllows(d.Root) {
 				return fmt.Errorf("%s did not resolve", label(d))
 			}
 		}
