@@ -160,7 +160,8 @@ func TestCollectorThatStartsDuringAnOutageReportsIt(t *testing.T) {
 	start(t, collector)
 
 	outage := backend.await(t, func(d diagnosis.Diagnosis) bool { return d.Rule == engine.OutageRule })
-	assert.Equal(t, r.run(t, "kubectl", "get", "namespace", "kube-system", "--output=jsonpath={.metadata.uid}"), outage.Cluster)
+	uid := r.run(t, "kubectl", "get", "namespace", "kube-system", "--output=jsonpath={.metadata.uid}")
+	assert.Equal(t, "cluster-"+uid[:8], outage.Cluster)
 	collector.assertAlive(t)
 }
 

@@ -94,7 +94,13 @@ func (r release) leaseHolder(t *testing.T) (string, error) {
 func (r release) startWithGateway(t *testing.T, gateways, agents []*pod) {
 	t.Helper()
 	r.resolveGateway(t, gateways, agents)
-	start(t, slices.Concat(gateways, agents)...)
+	start(t, gateways...)
+	// The cluster's DNS gives out only the addresses of pods that are ready.
+	for _, gateway := range gateways {
+		gateway.awaitOutput(t, "Everything is ready")
+	}
+	r.leaderAmong(t, gateways)
+	start(t, agents...)
 }
 
 // resolveGateway gives agents the gateway's addresses under its Service's name, as the cluster's DNS would.
