@@ -80,7 +80,7 @@ type Container struct {
 	Liveness  *Probe   `json:"liveness,omitempty"`
 	Readiness *Probe   `json:"readiness,omitempty"`
 	Startup   *Probe   `json:"startup,omitempty"`
-	// PostStart is what its postStart hook runs or calls.
+	// PostStart is the program that its postStart hook runs, or what it calls.
 	PostStart string `json:"postStart,omitempty"`
 	// RestartPolicy and RestartRules are its own, which come before the pod's. See PodSpec.Restarts.
 	RestartPolicy string        `json:"restartPolicy,omitempty"`

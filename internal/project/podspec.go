@@ -198,8 +198,10 @@ func (p *Projector) command(in *corev1.ExecAction) string {
 func (p *Projector) hook(in *corev1.LifecycleHandler) string {
 	switch {
 	case in == nil:
-	case in.Exec != nil:
-		return p.command(in.Exec)
+	case in.Exec != nil && len(in.Exec.Command) > 0:
+		// Only the program: hooks often set up users, with passwords that nothing marks as such.
+		program, _, _ := strings.Cut(in.Exec.Command[0], " ")
+		return cut(p.redactor.Text(program), maxSetting)
 	case in.HTTPGet != nil:
 		return cut("GET :"+in.HTTPGet.Port.String()+p.redactor.Text(in.HTTPGet.Path), maxSetting)
 	case in.Sleep != nil:

@@ -186,7 +186,7 @@ func (e *ended) postStartFailed(s *observation.ContainerStatus) bool {
 		e.f.Do("Correct the hook, or make it wait until the program is up", "")
 	}
 	if e.container.PostStart != "" {
-		e.f.Say("The hook is %s", phrase.Quote(e.container.PostStart))
+		e.f.Say("The hook begins with %s", phrase.Quote(e.container.PostStart))
 	}
 	return true
 }

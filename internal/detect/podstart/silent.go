@@ -26,7 +26,7 @@ func silent(p *detect.Pass, pod *world.Entry) *detect.Finding {
 	f.Saw(diagnosis.FromStatus, pod.Ref, f.Since, "phase %s, with no main container started", pod.Pod.Phase)
 	f.Say("The pod has been waiting%s", p.For(f.Since))
 	pulling, pulled := pod.Event("Pulling"), pod.Event("Pulled")
-	hooked := slices.IndexFunc(pod.Pod.Spec.Containers, func(c observation.Container) bool { return c.PostStart != "" })
+	hooked := hookUnderWay(pod, pulled)
 	switch reboot := cutShort(p, pod); {
 	case pod.Pod.Phase == "Unknown":
 		f.Symptom = "is in an unknown state"
@@ -42,7 +42,7 @@ func silent(p *detect.Pass, pod *world.Entry) *detect.Finding {
 		f.Because("no_progress.image_pull", diagnosis.Medium, "its image is still being pulled")
 		f.Say("The kubelet pulls one image at a time by default, so a large or stalled pull holds up the rest")
 		f.SawEvent(pulling)
-	case hooked >= 0 && pulled != nil:
+	case hooked >= 0:
 		c := pod.Pod.Spec.Containers[hooked]
 		f.Because("no_progress.post_start", diagnosis.Medium, "the postStart hook of container %s seems not to return", c.Name)
 		f.Say("Its image is there, and the kubelet shows no container as running until the hook %s ends", phrase.Quote(c.PostStart))
@@ -53,6 +53,20 @@ func silent(p *detect.Pass, pod *world.Entry) *detect.Finding {
 		f.NotSeen = append(f.NotSeen, "an event of the pod that says why; events expire after an hour")
 	}
 	return wait(p, f, silencePatience)
+}
+
+// hookUnderWay returns the index of the container whose postStart hook can be running, or -1.
+func hookUnderWay(pod *world.Entry, pulled *world.Event) int {
+	for i, c := range pod.Pod.Spec.Containers {
+		if c.PostStart != "" && pulled != nil && (pulled.Container == "" || pulled.Container == c.Name) {
+			return i
+		}
+		waits := func(s observation.ContainerStatus) bool { return s.Name == c.Name && s.Ended == nil && !s.Ready }
+		if c.Init && slices.ContainsFunc(pod.Pod.Statuses, waits) {
+			break
+		}
+	}
+	return -1
 }
 
 // cutShort returns the event of a reboot that left a container created and not started, which the kubelet shows as waiting with no reason.
