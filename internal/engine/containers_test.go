@@ -140,6 +140,12 @@ func TestFilesOfAContainer(t *testing.T) {
 			c.log("a/web-0", true, "FATAL /etc/site.toml: toml: line 3: expected a value")
 			c.neverSays("subPath")
 		},
+		"a subPath that is right, and not in its shortest form": func(c *cluster) {
+			c.apply("ConfigMap", "a/site", "", "data: {site.toml: x}")
+			c.workload("Deployment", "a/web", 1, crashing(9, 1, "Error"), mounted("./site.toml"))
+			c.log("a/web-0", true, "FATAL /etc/site.toml: toml: line 3: expected a value")
+			c.neverSays("subPath")
+		},
 		"data of another owner": func(c *cluster) {
 			c.crashes("a/web", `FATAL:  data directory "/srv/pg" has wrong ownership`)
 			c.expect("crashloop permission_denied Deployment/a/web", "chown")

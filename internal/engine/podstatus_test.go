@@ -171,7 +171,28 @@ func TestSetUpWithNoError(t *testing.T) {
 		"a postStart hook that does not return": func(c *cluster) {
 			c.workload("Deployment", "a/web", 1, waiting("ContainerCreating", ""), options{container: "lifecycle: {postStart: {exec: {command: [wait-for, cache]}}}"})
 			c.event("Pod", "a/web-0", "Pulled", "Container image already present on machine", 1)
-			c.expect("stuck no_progress Deployment/a/web", "postStart", "wait-for cache")
+			c.expect("stuck no_progress Deployment/a/web", "postStart", "wait-for")
+			c.neverSays("cache")
+		},
+		"a postStart hook behind an init container that waits": func(c *cluster) {
+			status := waiting("PodInitializing", "") + ", initContainerStatuses: [{name: setup, state: {waiting: {reason: PodInitializing}}}]"
+			c.workload("Deployment", "a/web", 1, status, options{spec: "initContainers: [{name: setup}]", container: "lifecycle: {postStart: {exec: {command: [wait-for]}}}"})
+			c.event("Pod", "a/web-0", "Pulled", "Container image already present on machine", 1)
+			c.expect("stuck no_progress Deployment/a/web", "gives no reason")
+		},
+		"a panic as it is stopped at its deadline": func(c *cluster) {
+			c.apply("Pod", "a/task", "creationTimestamp: @6m", `spec: {nodeName: n0, restartPolicy: Never, activeDeadlineSeconds: 300, containers: [{name: app}]},
+				status: {phase: Failed, reason: DeadlineExceeded, containerStatuses: [{name: app,
+				state: {terminated: {exitCode: 2, message: "panic: context canceled", startedAt: @6m, finishedAt: @1m}}}]}`)
+			c.expect("timeout deadline_exceeded Pod/a/task", "300")
+		},
+		"evictions of other pods whose names begin alike": func(c *cluster) {
+			c.workload("StatefulSet", "a/db", 1, running, options{})
+			for _, name := range []string{"a/db-backup", "a/db-x7k2p"} {
+				c.event("Pod", name, "Evicted", "Pod ephemeral local storage usage exceeds the total limit of containers 20Mi.", 1)
+				c.wait(3 * time.Minute)
+			}
+			c.expectSilence()
 		},
 		"a pull that stalls behind a running sidecar": func(c *cluster) {
 			status := waiting("PodInitializing", "") + ", initContainerStatuses: [{name: proxy, ready: true, state: {running: {startedAt: @2m}}}]"

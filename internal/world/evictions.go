@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,8 +52,19 @@ func (w *World) Evictions(workload *Entry) []*Event {
 	if !DeletesDeadPods(workload.Kind) {
 		return nil
 	}
-	if series := w.Find(podsOf(workload.Namespace, workload.Name)); series != nil {
-		return series.History().Evictions
+	series := w.Find(podsOf(workload.Namespace, workload.Name))
+	if series == nil {
+		return nil
 	}
-	return nil
+	// Other pods' names may begin alike.
+	return slices.DeleteFunc(slices.Clone(series.History().Evictions), func(event *Event) bool {
+		pod := w.Get("Pod", workload.Namespace, event.Object.Name)
+		return pod != nil && pod.Subject() != workload || !podSuffix[workload.Kind].MatchString(event.Object.Name)
+	})
+}
+
+// podSuffix is how a kind ends its pods' names: with an ordinal, or with five of the letters that generated names use.
+var podSuffix = map[string]*regexp.Regexp{
+	"StatefulSet": regexp.MustCompile(`-\d+$`),
+	"DaemonSet":   regexp.MustCompile(`-[bcdfghjklmnpqrstvwxz2456789]{5}$`),
 }

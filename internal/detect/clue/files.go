@@ -84,7 +84,10 @@ func subPath(p *detect.Pass, f *detect.Finding) {
 			continue
 		}
 		files, seen := filesOf(p, f.Pod(), v)
-		holds := func(file string) bool { return file == mount.SubPath || strings.HasPrefix(file, mount.SubPath+"/") }
+		holds := func(file string) bool {
+			folder := strings.TrimSuffix(path.Join("/", mount.SubPath), "/") + "/"
+			return strings.HasPrefix(path.Join("/", file)+"/", folder)
+		}
 		switch {
 		case seen && !slices.ContainsFunc(files, holds):
 			f.Because("bad_config.sub_path", diagnosis.High, "its subPath %s is no file of %s %s", mount.SubPath, v.Kind, v.Source)

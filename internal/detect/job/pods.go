@@ -74,9 +74,15 @@ func explainPod(p *detect.Pass, f *detect.Finding, pods []*world.Entry) {
 	} else {
 		f.Why = cmp.Or(pod.Pod.Message, "its pod failed")
 	}
-	if pod.Pod.Reason == "DeadlineExceeded" && (f.Cause == diagnosis.Unknown || f.Confidence == diagnosis.Low) {
-		f.Saw(diagnosis.FromStatus, pod.Ref, endOf(pod), "DeadlineExceeded: %s", pod.Pod.Message)
+	if pod.Pod.Reason != "DeadlineExceeded" {
+		return
+	}
+	f.Saw(diagnosis.FromStatus, pod.Ref, endOf(pod), "DeadlineExceeded: %s", pod.Pod.Message)
+	// A program that is stopped often ends in a panic, which is no cause.
+	if f.IsVague() || f.Confidence == diagnosis.Low || f.Cause.Base() == diagnosis.Panic {
 		pastDeadline(f, pod.Pod.Spec.Deadline)
+	} else {
+		f.Say("The kubelet stopped it at its activeDeadlineSeconds")
 	}
 }
 
