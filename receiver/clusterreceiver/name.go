@@ -27,8 +27,8 @@ func (r *clusterReceiver) nameCluster(ctx context.Context, inKubeconfig string) 
 	if uid == "" {
 		uid = r.clusterUID(ctx, r.watcher.Load())
 	}
-	// The name that is shown is the gateway's to give.
-	if uid == watch.UnnamedCluster || r.config.LogsOnly {
+	// An agent gives the alias too, since its logs may reach a new leader before that has listed anything.
+	if uid == watch.UnnamedCluster {
 		return uid, ""
 	}
 	return uid, cmp.Or(r.config.ClusterAlias, "cluster") + "-" + uid[:min(len(uid), uidShown)]

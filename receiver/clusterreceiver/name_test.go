@@ -16,7 +16,7 @@ func TestAClusterThatGoesByItsUIDGetsAReadableName(t *testing.T) {
 		{config: Config{ClusterUID: uid, ClusterAlias: "shop"}, inKubeconfig: "local", identity: uid, alias: "shop-1a2b3c4d"},
 		{config: Config{ClusterName: "prod-eu", ClusterUID: uid, ClusterAlias: "shop"}, identity: "prod-eu"},
 		{config: Config{ClusterName: uid}, identity: uid},
-		{config: Config{ClusterUID: uid, LogsOnly: true}, identity: uid},
+		{config: Config{ClusterUID: uid, LogsOnly: true}, identity: uid, alias: "cluster-1a2b3c4d"},
 		{inKubeconfig: "local", identity: "local"},
 	} {
 		identity, alias := (&clusterReceiver{config: &test.config}).nameCluster(t.Context(), test.inKubeconfig)
