@@ -48,7 +48,9 @@ func troubled(pod *world.Entry) bool {
 	if pod.Pod.Phase == "Succeeded" {
 		return !pod.Deleting.IsZero()
 	}
-	return !world.IsReady(pod) || !pod.Deleting.IsZero() || len(pod.History().Runs) > 0 || pod.OftenUnready() != nil
+	// The kubelet may have forgotten the runs that it killed.
+	restarted := len(pod.History().Runs) > 0 || world.Restarts(pod.Object) > 0 && pod.Event("Killing") != nil
+	return !world.IsReady(pod) || !pod.Deleting.IsZero() || restarted || pod.OftenUnready() != nil
 }
 
 // Unexplained returns, in order, the subject's live pods that pass a test and are in no finding so far.

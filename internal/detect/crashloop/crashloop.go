@@ -56,6 +56,8 @@ func explainContainer(p *detect.Pass, pod *world.Entry, s *observation.Container
 	last := cmp.Or(s.Ended, s.Last)
 	if last == nil && s.Waiting == "CrashLoopBackOff" {
 		last = &observation.Run{ExitCode: unknownExit}
+	} else if last == nil {
+		last = forgottenRun(pod, s)
 	}
 	if last == nil || !(loop{p, pod, s, *last}).goesOn(spec) {
 		return nil

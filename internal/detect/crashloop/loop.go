@@ -119,10 +119,30 @@ func (l loop) fillsItsLife(runs int) bool {
 // probeKills counts the kills that the kubelet has told of, if they came one after another and up to the last run.
 func (l loop) probeKills() (kills int) {
 	for _, e := range l.pod.Events() {
-		ours := e.Reason == "Killing" && strings.Contains(e.Message, "probe") && (e.Container == "" || e.Container == l.status.Name)
-		if ours && !e.Last.Before(l.last.Started.Add(-eventLag)) && e.Last.Sub(e.First) <= time.Duration(e.Count)*(longRun+maxBackOff) {
+		if isProbeKill(e, l.status) && !e.Last.Before(l.last.Started.Add(-eventLag)) && e.Last.Sub(e.First) <= time.Duration(e.Count)*(longRun+maxBackOff) {
 			kills += e.Count
 		}
 	}
 	return kills
+}
+
+func isProbeKill(e *world.Event, s *observation.ContainerStatus) bool {
+	return e.Reason == "Killing" && strings.Contains(e.Message, "probe") && (e.Container == "" || e.Container == s.Name)
+}
+
+// forgottenRun estimates the last run from a series of probe kills that led up to the
+// present one. The kubelet empties lastState when it removes the dead container.
+func forgottenRun(pod *world.Entry, s *observation.ContainerStatus) *observation.Run {
+	if s.Restarts < minExits || s.Running.IsZero() {
+		return nil
+	}
+	for _, e := range pod.Events() {
+		if !isProbeKill(e, s) || e.Count < minExits || s.Running.Sub(e.Last).Abs() > maxBackOff+usualGrace {
+			continue
+		}
+		if period := e.Last.Sub(e.First) / time.Duration(e.Count-1); period < longRun {
+			return &observation.Run{Started: e.Last.Add(-period), Finished: e.Last, ExitCode: unknownExit}
+		}
+	}
+	return nil
 }
