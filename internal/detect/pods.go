@@ -169,7 +169,7 @@ func (p *Pass) rate() {
 			}
 		}
 	}
-	batch := p.Subject.Kind == "Job" || p.Subject.Kind == "CronJob"
+	batch := p.Subject.IsBatch()
 	for _, f := range p.Findings {
 		if f.Severity = diagnosis.Warning; serving <= 0 && !batch && f.Stage != Terminating {
 			f.Severity = diagnosis.Critical

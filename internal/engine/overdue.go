@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// longestBackOff is the kubelet's, after which every pod has had another try.
-	longestBackOff = 5*time.Minute + 30*time.Second
 	// justMade is how long before a wait a pod may have been made by the change that is waited for.
 	justMade = 30 * time.Second
 )
@@ -58,7 +56,7 @@ func (e *Engine) current(f *detect.Finding, since time.Time) bool {
 	if health.Stale(s.Object) || !s.BuiltIn() && e.awaitsAnswer(s) {
 		return false
 	}
-	longAgo := e.world.Now.Sub(since) > longestBackOff
+	longAgo := e.world.Now.Sub(since) > world.LongestBackOff
 	if len(f.Pods) == 0 {
 		return longAgo || !f.Since.Before(since.Add(-justMade)) || slices.ContainsFunc(f.Evidence, func(seen diagnosis.Evidence) bool { return seen.Time.After(since) })
 	}

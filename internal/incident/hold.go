@@ -7,10 +7,8 @@ import (
 	"github.com/rootspan/rootspan/internal/blame"
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/phrase"
+	"github.com/rootspan/rootspan/internal/world"
 )
-
-// longestBackOff is the kubelet's, after which every container has had another try.
-const longestBackOff = 5*time.Minute + 30*time.Second
 
 // blamed says of which incident an object is a symptom, or was until lately.
 type blamed struct {
@@ -27,7 +25,7 @@ func (u *update) noteBlame(incidents []blame.Incident) {
 		u.blamed = map[diagnosis.Ref]blamed{}
 	}
 	maps.DeleteFunc(u.blamed, func(_ diagnosis.Ref, b blamed) bool {
-		return !b.until.IsZero() && now.Sub(b.until) > max(longestBackOff, u.ResolveAfter)
+		return !b.until.IsZero() && now.Sub(b.until) > max(world.LongestBackOff, u.ResolveAfter)
 	})
 	for ref, b := range u.blamed {
 		if b.until.IsZero() {
@@ -94,7 +92,7 @@ func (u *update) timeToRecover(in *blame.Incident, b blamed) time.Duration {
 	rootGone := !u.found[b.fingerprint]
 	switch recovered := rootGone && !b.peer; {
 	case recovered && !in.LastTry.IsZero() && !in.LastTry.After(b.until):
-		return max(u.ResolveAfter, longestBackOff)
+		return max(u.ResolveAfter, world.LongestBackOff)
 	case recovered && in.Class != diagnosis.CrashLoop:
 		return u.ResolveAfter
 	case u.final:

@@ -100,3 +100,6 @@ func (w *World) PodsOn(node string) []*Entry {
 	w.readers.read(topic{kind: "Pod"})
 	return slices.SortedFunc(slices.Values(w.podsByNode[node]), Compare)
 }
+
+// IsBatch reports whether the pods of a workload are meant to end.
+func (e *Entry) IsBatch() bool { return e.Kind == "Job" || e.Kind == "CronJob" }

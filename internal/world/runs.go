@@ -8,6 +8,9 @@ import (
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
+// LongestBackOff is the kubelet's, after which every container has had another try.
+const LongestBackOff = 5*time.Minute + 30*time.Second
+
 const maxRuns = 10
 
 // ContainerRuns holds the finished runs of a container that were seen, oldest first.

@@ -127,7 +127,6 @@ func justStarted(p *detect.Pass, ready []*world.Entry) bool {
 
 // upSinceLastRun is true where the client has not tried since the Service was changed or its pods got ready.
 func upSinceLastRun(p *detect.Pass, f *detect.Finding, service *world.Entry, ready []*world.Entry) bool {
-	const longestBackOff = 5*time.Minute + 30*time.Second
 	if len(ready) == 0 || f.Pod() == nil {
 		return false
 	}
@@ -137,7 +136,7 @@ func upSinceLastRun(p *detect.Pass, f *detect.Finding, service *world.Entry, rea
 	}
 	changed := slices.ContainsFunc(service.Managers, func(m observation.Manager) bool { return m.Subresource == "" && m.Time.After(run.Started) })
 	wasUp := slices.ContainsFunc(ready, func(pod *world.Entry) bool { return pod.ReadySince().Before(run.Started) })
-	return (changed || !wasUp) && p.Within(run.Finished, longestBackOff)
+	return (changed || !wasUp) && p.Within(run.Finished, world.LongestBackOff)
 }
 
 func describeService(p *detect.Pass, f *detect.Finding, service *world.Entry) (ready []*world.Entry, podPort string) {

@@ -28,7 +28,7 @@ const (
 var Detector = &detect.Detector{ID: "complaint", Run: run}
 
 func run(p *detect.Pass) {
-	if len(p.Findings) > 0 || !p.Subject.BuiltIn() || p.Subject.Kind == "Job" || p.Subject.Kind == "CronJob" {
+	if len(p.Findings) > 0 || !p.Subject.BuiltIn() || p.Subject.IsBatch() {
 		return
 	}
 	var logged []*world.Entry

@@ -13,7 +13,7 @@ const restartingAll = "RestartingAllContainers"
 
 // runsToEnd reports whether a container is meant to finish. A paste may show a Job's pod without its restart policy.
 func runsToEnd(p *detect.Pass, pod *world.Entry, c observation.Container) bool {
-	batch := p.Subject.Kind == "Job" || p.Subject.Kind == "CronJob"
+	batch := p.Subject.IsBatch()
 	return !pod.Pod.Spec.Restarts(c, 0) || batch && !c.Sidecar && c.RestartPolicy == ""
 }
 

@@ -31,7 +31,7 @@ var Detector = &detect.Detector{ID: "job", Run: run, Pod: leftDown}
 
 func run(p *detect.Pass) {
 	s := p.Subject
-	if s.Pod == nil && !isBatch(s) {
+	if s.Pod == nil && !s.IsBatch() {
 		replaced(p)
 		return
 	}
@@ -58,8 +58,6 @@ func run(p *detect.Pass) {
 		notScheduled(p)
 	}
 }
-
-func isBatch(e *world.Entry) bool { return e.Kind == "Job" || e.Kind == "CronJob" }
 
 // sinceLastSuccess returns a CronJob's Jobs after the last that completed, the latest first.
 func sinceLastSuccess(cron *world.Entry) []*world.Entry {

@@ -122,7 +122,7 @@ func lonePod(p *detect.Pass) {
 
 // leftDown explains a pod that stays unready, since a container's own restartPolicy keeps it from being started again.
 func leftDown(p *detect.Pass, pod *world.Entry) *detect.Finding {
-	if isBatch(p.Subject) || pod.Pod.Phase != "Running" || world.IsReady(pod) || !pod.Deleting.IsZero() {
+	if p.Subject.IsBatch() || pod.Pod.Phase != "Running" || world.IsReady(pod) || !pod.Deleting.IsZero() {
 		return nil
 	}
 	for i, s := range pod.Pod.Statuses {
