@@ -32,7 +32,7 @@ type source struct {
 
 func (s *source) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&s.now, "now", "", "judge files as of `TIME`, such as 2026-03-02T10:55:00Z (default: the latest time in them)")
-	cmd.Flags().DurationVar(&s.window, "for", defaultWindow, "watch a live cluster for `DURATION`, to catch fights over a field; 0 skips that; if not given, up to 50s more while one is suspected")
+	cmd.Flags().DurationVar(&s.window, "for", defaultWindow, "watch a live cluster for `DURATION`, to catch fights over a field; 0 skips that. Without this flag, a suspected fight is watched for up to 50s more")
 	completeWith(cmd, "now")
 	s.rules.register(cmd)
 	s.live.register(cmd)

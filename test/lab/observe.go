@@ -19,7 +19,8 @@ import (
 
 const (
 	// lasting is how long after a right answer it is scored, so that a lucky moment does not count.
-	lasting  = 15 * time.Second
+	lasting = 15 * time.Second
+	// askEvery is how often the one-shot command is run during a healthy scenario.
 	askEvery = 45 * time.Second
 	// exportLimit is how long a backend may lag behind the collector's log record.
 	exportLimit = time.Minute
@@ -36,9 +37,11 @@ func (l *lab) awaitAnswer(ctx context.Context, r *result) error {
 		if err := sleep(ctx, time.Second); err != nil {
 			return err
 		}
-		// On a busy node the fault itself comes late.
-		if left -= time.Second; l.pace.busy.Load() {
-			left += time.Second * 2 / 3
+		// On a busy node the fault itself comes late, so a second counts for less.
+		if l.pace.busy.Load() {
+			left -= time.Second / 3
+		} else {
+			left -= time.Second
 		}
 	}
 	return nil

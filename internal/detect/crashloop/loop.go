@@ -137,7 +137,7 @@ func forgottenRun(pod *world.Entry, s *observation.ContainerStatus) *observation
 		return nil
 	}
 	for _, e := range pod.Events() {
-		if !isProbeKill(e, s) || e.Count < minExits || s.Running.Sub(e.Last).Abs() > maxBackOff+usualGrace {
+		if !isProbeKill(e, s) || e.Count < minExits || s.Running.Sub(e.Last).Abs() > world.LongestBackOff {
 			continue
 		}
 		if period := e.Last.Sub(e.First) / time.Duration(e.Count-1); period < longRun {

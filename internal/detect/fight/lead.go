@@ -28,7 +28,8 @@ func Suspected(p *detect.Pass) bool {
 		return false
 	}
 	undone := slices.ContainsFunc(fields, func(field *world.Field) bool { return reversals(field.Writes) > 0 })
-	return undone || len(programsWriting(p)) > 1 || rescaledOften(p)
+	writers := len(programsWriting(p))
+	return undone || writers > 1 || writers == 1 && rescaledOften(p)
 }
 
 // programsWriting names the programs that have just written outside the status. People are left out, as they take turns by right.
@@ -57,9 +58,6 @@ func rescaledOften(p *detect.Pass) bool {
 	repeats := func(e *world.Event) bool {
 		rescale := e.Reason == "SuccessfulRescale" || strings.HasPrefix(e.Message, "Scaled down")
 		return rescale && e.Count > 1 && p.Within(e.Last, leadLife) && e.Last.Sub(e.First) <= time.Duration(e.Count)*leadLife
-	}
-	if len(programsWriting(p)) == 0 {
-		return false
 	}
 	autoscaler := writer.Autoscaler(p.World, p.Subject)
 	return slices.ContainsFunc(p.Subject.Events(), repeats) || autoscaler != nil && slices.ContainsFunc(autoscaler.Events(), repeats)
