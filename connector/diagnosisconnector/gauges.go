@@ -44,7 +44,7 @@ func newGauges() []*gauge {
 		},
 		{
 			name: "rootspan.heartbeat", unit: "s", description: "When the diagnosis processor last reported on a cluster, as Unix time.",
-			labels: []string{wire.AttrCluster}, read: readHeartbeats,
+			labels: []string{wire.AttrCluster, wire.AttrClusterUID}, read: readHeartbeats,
 		},
 	}
 }
@@ -93,7 +93,7 @@ func countGaps(l *ledger.Ledger, now time.Time, limit int) map[series]int64 {
 func readHeartbeats(l *ledger.Ledger, _ time.Time, _ int) map[series]int64 {
 	beats := map[series]int64{}
 	for _, e := range l.Statuses() {
-		beats[series{e.Cluster}] = e.Sent.Unix()
+		beats[series{e.Cluster, e.ClusterUID}] = e.Sent.Unix()
 	}
 	return beats
 }

@@ -65,22 +65,23 @@ func (c *tracesConnector) ConsumeLogs(ctx context.Context, logs plog.Logs) error
 func (c *tracesConnector) tell(batch *spanBatch, arrival ledger.Arrival) {
 	d := arrival.Diagnosis
 	// Logs and alerts link to the first trace, so it must exist.
-	c.storyOf(batch, d, 0).root()
-	c.storyOf(batch, d, dayOf(d, d.UpdatedAt)).tell()
+	c.storyOf(batch, arrival.Record, 0).root()
+	c.storyOf(batch, arrival.Record, dayOf(d, d.UpdatedAt)).tell()
 	if d.State == diagnosis.Open && arrival.Outcome != ledger.Stale {
-		today := c.storyOf(batch, d, dayOf(d, arrival.Sent))
+		today := c.storyOf(batch, arrival.Record, dayOf(d, arrival.Sent))
 		today.tell()
 		today.markOpen(arrival.Sent, c.config.StillOpenInterval)
 	}
 }
 
-func (c *tracesConnector) storyOf(batch *spanBatch, d *diagnosis.Diagnosis, day int) *story {
+func (c *tracesConnector) storyOf(batch *spanBatch, record wire.Record, day int) *story {
+	d := record.Diagnosis
 	id := traceOf(d, day)
 	if batch.told[id] == nil {
 		before, _ := c.told.Get(id)
 		batch.told[id] = before.clone()
 	}
-	return &story{d: d, day: day, trace: id, memory: batch.told[id], out: batch.spansOf(d.Cluster)}
+	return &story{d: d, day: day, trace: id, memory: batch.told[id], out: batch.spansOf(d.Cluster, record.ClusterUID)}
 }
 
 // spanBatch is spans with the memory that holds once they are sent.
@@ -90,13 +91,12 @@ type spanBatch struct {
 	told   map[pcommon.TraceID]*memory
 }
 
-func (b *spanBatch) spansOf(cluster string) func() ptrace.SpanSlice {
+func (b *spanBatch) spansOf(cluster, uid string) func() ptrace.SpanSlice {
 	return func() ptrace.SpanSlice {
 		if _, ok := b.spans[cluster]; !ok {
 			resource := b.traces.ResourceSpans().AppendEmpty()
 			attrs := resource.Resource().Attributes()
-			attrs.PutStr(wire.AttrService, wire.ServiceName)
-			wire.PutText(attrs, wire.AttrCluster, cluster)
+			wire.PutResource(attrs, cluster, uid)
 			// Jaeger suspects clock skew in a child outside its parent, unless both name one host.
 			// Its v3 API reads the one attribute, and the API behind its UI the other.
 			attrs.PutStr(attrHost, wire.ServiceName)

@@ -105,7 +105,6 @@ data:
       rootspan_cluster:
         leader: rootspan_leader
         secrets: false
-        in_process: true
         logs:
           enabled: true
           controllers_only: true
@@ -479,6 +478,8 @@ spec:
               value: 0.0.0.0
             - name: GOMEMLIMIT
               value: 204MiB
+            - name: GOGC # most of the heap stays live, so Go's default would waste half of the memory
+              value: "50"
             - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down
               value: "false"
           ports:
@@ -533,7 +534,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: collector
       annotations:
-        checksum/config: 2c726962c6dfa28794ce3a052d01e81173f862999b8a250105ff1662009f1bb4
+        checksum/config: 94225f17564b6b940fe153f10c14d6773a7db53965216bbde66347de1a2129c3
     spec:
       serviceAccountName: rootspan
       enableServiceLinks: false
@@ -587,6 +588,8 @@ spec:
               value: 0.0.0.0
             - name: GOMEMLIMIT
               value: 819MiB
+            - name: GOGC # most of the heap stays live, so Go's default would waste half of the memory
+              value: "50"
             - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down
               value: "false"
             - name: OTLP_ENDPOINT

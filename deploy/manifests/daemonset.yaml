@@ -47,7 +47,6 @@ data:
     receivers:
       rootspan_cluster:
         node: ${env:NODE_NAME}
-        in_process: true
         logs:
           enabled: true
     processors:
@@ -166,7 +165,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: agent
       annotations:
-        checksum/config: 04f742a54aec4c243518c84d9148cffd6a2c13eb6bccad70940beb0cc1f57a44
+        checksum/config: ca2af8691bf377ccb2b7d64f5cb75b94af1b6a62781d6297da5e06bf8fc64bd1
     spec:
       serviceAccountName: rootspan-agent
       enableServiceLinks: false
@@ -199,6 +198,8 @@ spec:
               value: 0.0.0.0
             - name: GOMEMLIMIT
               value: 204MiB
+            - name: GOGC # most of the heap stays live, so Go's default would waste half of the memory
+              value: "50"
             - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down
               value: "false"
             - name: OTLP_ENDPOINT

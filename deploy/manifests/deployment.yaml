@@ -68,7 +68,6 @@ data:
       rootspan_cluster:
         leader: rootspan_leader
         secrets: false
-        in_process: true
         logs:
           enabled: true
     processors:
@@ -302,7 +301,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: collector
       annotations:
-        checksum/config: 87a44c72a25a475fef088674e75bb479a2c69846fa0e34c2e37e8fcca24bc7c3
+        checksum/config: f6781ef75802e7c928ea88575442710a99f41a9186d92e60d9ade62f3d38ef6d
     spec:
       serviceAccountName: rootspan
       enableServiceLinks: false
@@ -356,6 +355,8 @@ spec:
               value: 0.0.0.0
             - name: GOMEMLIMIT
               value: 819MiB
+            - name: GOGC # most of the heap stays live, so Go's default would waste half of the memory
+              value: "50"
             - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down
               value: "false"
             - name: OTLP_ENDPOINT

@@ -85,11 +85,17 @@ func validText(text string) string {
 	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
+// PutResource sets the attributes of the resource that a cluster's logs and spans have.
+func PutResource(attrs pcommon.Map, cluster, uid string) {
+	attrs.PutStr(AttrService, ServiceName)
+	PutText(attrs, AttrCluster, cluster)
+	PutText(attrs, AttrClusterUID, uid)
+}
+
 // newScope starts the records of one cluster.
-func newScope(logs plog.Logs, cluster string) plog.ScopeLogs {
+func newScope(logs plog.Logs, cluster, uid string) plog.ScopeLogs {
 	resource := logs.ResourceLogs().AppendEmpty()
-	resource.Resource().Attributes().PutStr(AttrService, ServiceName)
-	PutText(resource.Resource().Attributes(), AttrCluster, cluster)
+	PutResource(resource.Resource().Attributes(), cluster, uid)
 	scope := resource.ScopeLogs().AppendEmpty()
 	scope.Scope().SetName(ScopeName)
 	scope.Scope().Attributes().PutInt(attrVersion, observation.FormatVersion)

@@ -39,7 +39,7 @@ func everyObservation() plog.Logs {
 	for _, kind := range wire.ConventionalKinds() {
 		observations = append(observations, observation.Observation{State: &observation.Object{Ref: observation.Ref{Kind: kind, Name: "n"}}})
 	}
-	return wire.NewEncoder(wire.Origin{Cluster: "c", Alias: "a"}).Encode(observations)
+	return wire.NewEncoder(wire.Origin{Cluster: "c", UID: "1a2b3c4d", Alias: "a"}).Encode(observations)
 }
 
 func everyRecord(t *testing.T) plog.Logs {

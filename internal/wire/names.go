@@ -23,10 +23,11 @@ const (
 
 // Attributes from the semantic conventions.
 const (
-	AttrService   = "service.name"
-	AttrCluster   = "k8s.cluster.name"
-	AttrNamespace = "k8s.namespace.name"
-	AttrContainer = "k8s.container.name"
+	AttrService    = "service.name"
+	AttrCluster    = "k8s.cluster.name"
+	AttrClusterUID = "k8s.cluster.uid"
+	AttrNamespace  = "k8s.namespace.name"
+	AttrContainer  = "k8s.container.name"
 )
 
 // Attributes of the scope.

@@ -17,6 +17,8 @@ type Origin struct {
 	Cluster string
 	// Alias, if set, names the cluster in diagnoses.
 	Alias string
+	// UID is that of the namespace kube-system, where it is known.
+	UID string
 	// Source tells apart the receivers that feed one cluster, such as its agents.
 	Source string
 	// Epoch rises each time that the source starts over: use its start time in nanoseconds.
@@ -28,9 +30,6 @@ type Origin struct {
 // Encoder turns the observations of one origin into log records. It is not
 // safe for concurrent use, and its batches must be sent in the order made.
 type Encoder struct {
-	// BarePods leaves a pod's state out of its record, for a reader that takes the Originals.
-	BarePods bool
-
 	origin   Origin
 	sequence int64
 	specs    specEncoder
@@ -43,7 +42,7 @@ func NewEncoder(origin Origin) *Encoder { return &Encoder{origin: origin, specs:
 // again: encoding twice would use up numbers, which reads as lost history.
 func (e *Encoder) Encode(observations []observation.Observation) plog.Logs {
 	logs := plog.NewLogs()
-	scope := newScope(logs, e.origin.Cluster)
+	scope := newScope(logs, e.origin.Cluster, e.origin.UID)
 	attrs := scope.Scope().Attributes()
 	attrs.PutStr(attrSource, e.origin.Source)
 	PutText(attrs, attrAlias, e.origin.Alias)
@@ -59,11 +58,6 @@ func (e *Encoder) Encode(observations []observation.Observation) plog.Logs {
 		record.SetObservedTimestamp(now)
 		if o.Time.Unix() > 0 {
 			record.SetTimestamp(pcommon.NewTimestampFromTime(o.Time))
-		}
-		if e.BarePods && o.State != nil && o.State.Pod != nil {
-			record.SetEventName(EventObservation + "state")
-			record.Attributes().PutInt(attrSequence, e.sequence)
-			continue
 		}
 		encodeObservation(record, o, e.sequence, e.specs)
 	}

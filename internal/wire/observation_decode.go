@@ -18,6 +18,7 @@ func OriginOf(resource pcommon.Resource, scope pcommon.InstrumentationScope) Ori
 	return Origin{
 		Cluster:  ClusterOf(resource),
 		Alias:    getStr(attrs, attrAlias),
+		UID:      getStr(resource.Attributes(), AttrClusterUID),
 		Source:   getStr(attrs, attrSource),
 		Epoch:    getInt(attrs, attrEpoch),
 		Recorded: getBool(attrs, attrRecorded),
@@ -38,11 +39,6 @@ func IsObservation(record plog.LogRecord) bool {
 	return strings.HasPrefix(record.EventName(), EventObservation)
 }
 
-// IsBare reports whether an observation's record lacks the observation itself.
-func IsBare(record plog.LogRecord) bool {
-	return getStr(record.Attributes(), attrObservationJSON) == ""
-}
-
 // SequenceOf returns an observation's number in its epoch, or 0 if it has none.
 func SequenceOf(record plog.LogRecord) int64 { return getInt(record.Attributes(), attrSequence) }
 
@@ -56,9 +52,6 @@ func DecodeObservation(record plog.LogRecord) (observation.Observation, error) {
 
 // Decode decodes one record. Sibling pods share their spec.
 func (d *Decoder) Decode(record plog.LogRecord) (observation.Observation, error) {
-	if IsBare(record) {
-		return observation.Observation{}, fmt.Errorf("attribute %s is missing; if its receiver has in_process set, turn that off", attrObservationJSON)
-	}
 	var o observation.Observation
 	if err := json.Unmarshal([]byte(getStr(record.Attributes(), attrObservationJSON)), &o); err != nil {
 		return observation.Observation{}, fmt.Errorf("attribute %s: %w", attrObservationJSON, err)

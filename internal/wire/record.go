@@ -16,7 +16,7 @@ import (
 // Record is one thing that the diagnosis processor says. Exactly one of its
 // pointers is set. Records may be lost, repeated and reordered, so each is whole.
 type Record struct {
-	Cluster string
+	Cluster, ClusterUID string
 	// Sent is the time of sending, which log stores accept however old the incident.
 	Sent time.Time
 	// ValidFor is how long the record holds unless it is sent again.
@@ -60,7 +60,7 @@ func EncodeRecords(records []Record) (plog.Logs, error) {
 			continue
 		}
 		if _, ok := scopes[r.Cluster]; !ok {
-			scopes[r.Cluster] = newScope(logs, r.Cluster)
+			scopes[r.Cluster] = newScope(logs, r.Cluster, r.ClusterUID)
 		}
 		record.MoveTo(scopes[r.Cluster].LogRecords().AppendEmpty())
 	}

@@ -34,7 +34,7 @@ func DecodeRecords(logs plog.Logs) (records []Record, damaged []error) {
 					damaged = append(damaged, err)
 					continue
 				}
-				record.Cluster = ClusterOf(resource.Resource())
+				record.Cluster, record.ClusterUID = ClusterOf(resource.Resource()), getStr(resource.Resource().Attributes(), AttrClusterUID)
 				records = append(records, record)
 			}
 		}

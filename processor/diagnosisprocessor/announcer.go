@@ -37,9 +37,9 @@ func newAnnouncer(origin wire.Origin, interval time.Duration, outbox *outbox) *a
 	return &announcer{origin: origin, interval: interval, outbox: outbox}
 }
 
-// learnAlias keeps the first alias of any source, since to Alertmanager another name is another alert.
-func (a *announcer) learnAlias(origin wire.Origin) {
-	a.origin.Alias = cmp.Or(a.origin.Alias, origin.Alias)
+// learnNames keeps the first alias and UID of any source, since to Alertmanager another name is another alert.
+func (a *announcer) learnNames(origin wire.Origin) {
+	a.origin.Alias, a.origin.UID = cmp.Or(a.origin.Alias, origin.Alias), cmp.Or(a.origin.UID, origin.UID)
 }
 
 func (a *announcer) send(records ...wire.Record) {
@@ -49,7 +49,7 @@ func (a *announcer) send(records ...wire.Record) {
 			named := *d
 			named.Cluster, records[i].Diagnosis = name, &named
 		}
-		records[i].Cluster, records[i].Recorded = name, a.origin.Recorded
+		records[i].Cluster, records[i].ClusterUID, records[i].Recorded = name, a.origin.UID, a.origin.Recorded
 		records[i].ValidFor = validIntervals * a.interval
 	}
 	a.outbox.add(records)

@@ -74,7 +74,7 @@ func newCluster(origin wire.Origin, newEngine func() judge, health *health, anno
 func (c *cluster) take(ctx context.Context, origin wire.Origin, batch []numbered, now time.Time) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.announcer.learnAlias(origin)
+	c.announcer.learnNames(origin)
 	c.judgeBatch(ctx, origin, batch, now)
 	c.tellListener(ctx, origin, batch)
 	var failure error

@@ -11,15 +11,13 @@ import (
 )
 
 func TestPodsHandedOverInProcess(t *testing.T) {
-	// hand sends one pod in a bare record, with its original or as if something between had dropped that.
+	// hand sends one pod with its original or as if something between had dropped that.
 	hand := func(t *testing.T, h *harness, withOriginal bool) *observation.Object {
 		t.Helper()
 		batch := []observation.Observation{{State: &observation.Object{
 			Ref: observation.Ref{APIVersion: "v1", Kind: "Pod", Name: "web"}, Pod: &observation.Pod{Message: "ticket T-123", Spec: &observation.PodSpec{}},
 		}}}
-		encoder := wire.NewEncoder(wire.Origin{Cluster: "eu"})
-		encoder.BarePods = true
-		logs, ctx := encoder.Encode(batch), t.Context()
+		logs, ctx := wire.NewEncoder(wire.Origin{Cluster: "eu"}).Encode(batch), t.Context()
 		if withOriginal {
 			ctx, _ = wire.WithOriginals(ctx, logs, batch)
 		}
@@ -31,8 +29,7 @@ func TestPodsHandedOverInProcess(t *testing.T) {
 		assert.Same(t, hand(t, h, true), h.engines[0].seen[0].State)
 	})
 	run(t, defaultConfig(), func(t *testing.T, h *harness) {
-		hand(t, h, false)
-		assert.Equal(t, []string{string(observation.HistoryLost)}, h.engines[0].story(), "a pod that does not arrive is a gap")
+		assert.Equal(t, hand(t, h, false), h.engines[0].seen[0].State, "the record itself is whole")
 	})
 
 	config := defaultConfig()

@@ -79,12 +79,6 @@ func (p *diagnosisProcessor) decode(record plog.LogRecord, originals *wire.Origi
 	sequence := wire.SequenceOf(record)
 	var err error
 	seen, intact := originals.Of(record, sequence)
-	if intact && (len(p.config.Redact) > 0 || p.config.KeepObservations) && wire.IsBare(record) {
-		whole := plog.NewLogRecord()
-		record.CopyTo(whole)
-		wire.EncodeObservation(whole, seen, sequence)
-		record = whole
-	}
 	switch {
 	case len(p.config.Redact) > 0:
 		seen, err = wire.DecodeObservation(record) // Redaction writes, so nothing may be shared.

@@ -14,7 +14,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/rootspan/rootspan/internal/engine"
-	"github.com/rootspan/rootspan/internal/heap"
 	"github.com/rootspan/rootspan/internal/leader"
 	"github.com/rootspan/rootspan/internal/redact"
 	"github.com/rootspan/rootspan/internal/stock"
@@ -93,7 +92,6 @@ func (p *diagnosisProcessor) Start(ctx context.Context, host component.Host) err
 	p.running.Go(func() { p.keeper.run(ctx) })
 	p.running.Go(func() { p.outbox.run(ctx, host) })
 	p.running.Go(func() { p.keepTime(ctx) })
-	p.running.Go(func() { heap.Pace(ctx) })
 	return nil
 }
 

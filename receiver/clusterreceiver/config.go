@@ -22,7 +22,7 @@ type Config struct {
 	Context string `mapstructure:"context"`
 	// ClusterName defaults to the context's cluster, or in a pod to the UID of kube-system.
 	ClusterName string `mapstructure:"cluster_name"`
-	// ClusterUID is the UID of kube-system, where that is known without asking. ClusterName goes before it.
+	// ClusterUID is the UID of kube-system, where that is known without asking.
 	ClusterUID string `mapstructure:"cluster_uid"`
 	// ClusterAlias is shown for a cluster that goes by its UID, followed by the start of that UID.
 	ClusterAlias string `mapstructure:"cluster_alias"`
@@ -39,7 +39,7 @@ type Config struct {
 	Secrets bool `mapstructure:"secrets"`
 	// LogsOnly sends nothing but log tails, to a gateway that watches the cluster itself.
 	LogsOnly bool `mapstructure:"logs_only"`
-	// InProcess promises that the only reader is a diagnosis processor of this collector, so that pods need no encoding.
+	// InProcess lets a diagnosis processor of this collector take the observations without decoding their records. It is true by default.
 	InProcess bool `mapstructure:"in_process"`
 	// Leader names a rootspan_leader extension. The cluster is then read only while this collector leads.
 	Leader *component.ID `mapstructure:"leader"`
@@ -85,9 +85,6 @@ func (c *Config) Validate() error {
 	}
 	if c.LogsOnly && !c.Logs.Enabled {
 		errs = append(errs, errors.New("logs_only with logs::enabled off would send nothing; change one of them"))
-	}
-	if c.InProcess && c.LogsOnly {
-		errs = append(errs, errors.New("logs_only sends to a gateway, and in_process to this collector; turn one of them off"))
 	}
 	if c.Logs.Directory != "" && c.Node == "" {
 		errs = append(errs, errors.New("logs::directory holds the logs of one node's pods; name that node under node"))

@@ -32,8 +32,11 @@ func (r *clusterReceiver) deliver(ctx context.Context, batch []observation.Obser
 	if r.config.Logs.ControllersOnly {
 		ctx = wire.WithListener(ctx, r)
 	}
-	ctx, withdraw := wire.WithOriginals(ctx, logs, batch)
-	defer withdraw()
+	if r.config.InProcess {
+		var withdraw func()
+		ctx, withdraw = wire.WithOriginals(ctx, logs, batch)
+		defer withdraw()
+	}
 	waits := backoff.NewExponentialBackOff()
 	waits.InitialInterval, waits.MaxInterval = firstRetry, lastRetry
 	_, err := backoff.Retry(ctx,

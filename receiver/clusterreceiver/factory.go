@@ -22,6 +22,7 @@ func NewFactory() receiver.Factory {
 
 func defaultConfig() *Config {
 	return &Config{
+		InProcess:         true,
 		RequestsPerSecond: watch.DefaultRequestsPerSecond,
 		Logs:              LogsConfig{Enabled: true, RequestsPerSecond: watch.DefaultLogRequestsPerSecond},
 	}

@@ -10,6 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/rootspan/rootspan/internal/watch"
+	"github.com/rootspan/rootspan/internal/wire"
 )
 
 const (
@@ -18,20 +19,34 @@ const (
 	uidShown = 8
 )
 
-// nameCluster returns the cluster's identity and, where that is its UID, a name for people.
-func (r *clusterReceiver) nameCluster(ctx context.Context, inKubeconfig string) (identity, alias string) {
-	if name := r.config.ClusterName; name != "" || r.config.ClusterUID == "" && inKubeconfig != "" {
-		return cmp.Or(name, inKubeconfig), ""
-	}
+// nameCluster gives the cluster's identity, its UID and, where those are the same, a name for people.
+func (r *clusterReceiver) nameCluster(ctx context.Context, inKubeconfig string) wire.Origin {
 	uid := r.config.ClusterUID
+	if name := r.config.ClusterName; name != "" || uid == "" && inKubeconfig != "" {
+		if uid == "" {
+			uid = r.optionalUID(ctx)
+		}
+		return wire.Origin{Cluster: cmp.Or(name, inKubeconfig), UID: uid}
+	}
 	if uid == "" {
 		uid = r.clusterUID(ctx, r.watcher.Load())
 	}
-	// An agent gives the alias too, since its logs may reach a new leader before that has listed anything.
 	if uid == watch.UnnamedCluster {
-		return uid, ""
+		return wire.Origin{Cluster: uid}
 	}
-	return uid, cmp.Or(r.config.ClusterAlias, "cluster") + "-" + uid[:min(len(uid), uidShown)]
+	// An agent gives the alias too, since its logs may reach a new leader before that has listed anything.
+	return wire.Origin{Cluster: uid, UID: uid, Alias: cmp.Or(r.config.ClusterAlias, "cluster") + "-" + uid[:min(len(uid), uidShown)]}
+}
+
+// optionalUID asks once, since a cluster that has a name can be reported on without its UID.
+func (r *clusterReceiver) optionalUID(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, nameRetry)
+	defer cancel()
+	uid, err := r.watcher.Load().ClusterUID(ctx)
+	if err != nil {
+		r.settings.Logger.Info("Leaving out k8s.cluster.uid; set cluster_uid to have it", zap.Error(err))
+	}
+	return uid
 }
 
 // clusterUID waits for the API server, since every fingerprint holds the cluster's name.

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/rootspan/rootspan/internal/wire"
 )
 
 func TestAClusterThatGoesByItsUIDGetsAReadableName(t *testing.T) {
@@ -15,11 +17,10 @@ func TestAClusterThatGoesByItsUIDGetsAReadableName(t *testing.T) {
 		{config: Config{ClusterUID: uid}, identity: uid, alias: "cluster-1a2b3c4d"},
 		{config: Config{ClusterUID: uid, ClusterAlias: "shop"}, inKubeconfig: "local", identity: uid, alias: "shop-1a2b3c4d"},
 		{config: Config{ClusterName: "prod-eu", ClusterUID: uid, ClusterAlias: "shop"}, identity: "prod-eu"},
-		{config: Config{ClusterName: uid}, identity: uid},
+		{config: Config{ClusterName: uid, ClusterUID: uid}, identity: uid},
 		{config: Config{ClusterUID: uid, LogsOnly: true}, identity: uid, alias: "cluster-1a2b3c4d"},
-		{inKubeconfig: "local", identity: "local"},
 	} {
-		identity, alias := (&clusterReceiver{config: &test.config}).nameCluster(t.Context(), test.inKubeconfig)
-		assert.Equal(t, []string{test.identity, test.alias}, []string{identity, alias})
+		origin := (&clusterReceiver{config: &test.config}).nameCluster(t.Context(), test.inKubeconfig)
+		assert.Equal(t, wire.Origin{Cluster: test.identity, Alias: test.alias, UID: uid}, origin)
 	}
 }

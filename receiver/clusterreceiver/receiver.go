@@ -16,7 +16,6 @@ import (
 	"go.opentelemetry.io/otel/metric"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/rootspan/rootspan/internal/heap"
 	"github.com/rootspan/rootspan/internal/leader"
 	"github.com/rootspan/rootspan/internal/redact"
 	"github.com/rootspan/rootspan/internal/watch"
@@ -73,10 +72,9 @@ func (r *clusterReceiver) Start(_ context.Context, host component.Host) error {
 
 	ctx, stop := context.WithCancel(context.Background())
 	r.host, r.stop = host, stop
-	r.running.Go(func() { heap.Pace(ctx) })
 	r.running.Go(func() {
 		// A standby too, so that it has the name if it takes over in an outage.
-		r.origin.Cluster, r.origin.Alias = r.nameCluster(ctx, connection.Cluster)
+		r.origin = r.nameCluster(ctx, connection.Cluster)
 		if election == nil {
 			r.observe(ctx)
 		} else {
@@ -89,7 +87,6 @@ func (r *clusterReceiver) Start(_ context.Context, host component.Host) error {
 func (r *clusterReceiver) observe(ctx context.Context) {
 	r.origin.Source, r.origin.Epoch = path.Join(r.settings.ID.String(), r.config.Node), time.Now().UnixNano()
 	r.encoder = wire.NewEncoder(r.origin)
-	r.encoder.BarePods = r.config.InProcess
 	r.watcher.Load().Run(ctx, r.deliver)
 }
 

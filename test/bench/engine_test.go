@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"runtime/pprof"
 	"slices"
 	"syscall"
@@ -13,7 +14,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/rootspan/rootspan/internal/heap"
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/test/bench/fleet"
 )
@@ -60,8 +60,7 @@ func BenchmarkEngine(b *testing.B) {
 // rate plays a stream over and over, on a clock that gives it 20,000 updates a second.
 func (w *simulation) rate(stream []observation.Observation, batchSize int) (perSecond, bytesEach float64) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	go heap.Pace(w.Context())
-	time.Sleep(time.Second)
+	defer debug.SetGCPercent(debug.SetGCPercent(chartGOGC))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	began, count := w.spent(), 0

@@ -35,7 +35,7 @@ func scaled(n int) int { return max(1, int(float64(n)**scale)) }
 // The hold is a deliberate wait, which latency does not count.
 const collectorConfig = `
 receivers:
-  rootspan_cluster: {kubeconfig: %q, in_process: %t}
+  rootspan_cluster: {kubeconfig: %q}
 processors:
   rootspan_diagnosis: {hold: 1ms}
 connectors:
@@ -75,14 +75,17 @@ func startCollector(b *testing.B, kubeconfig string) *subject {
 	return startTuned(b, kubeconfig, false)
 }
 
+const chartGOGC = 50
+
 // startTuned can also run it with the settings of the Helm chart.
 func startTuned(b *testing.B, kubeconfig string, asChart bool) *subject {
 	b.Helper()
 	if asChart {
 		b.Setenv("GOMEMLIMIT", "819MiB")
+		b.Setenv("GOGC", fmt.Sprint(chartGOGC))
 	}
 	sink, port, config := otlpsink.Start(), process.FreePort(), filepath.Join(b.TempDir(), "collector.yaml")
-	require.NoError(b, os.WriteFile(config, fmt.Appendf(nil, collectorConfig, kubeconfig, asChart, sink.URL, port), 0o600))
+	require.NoError(b, os.WriteFile(config, fmt.Appendf(nil, collectorConfig, kubeconfig, sink.URL, port), 0o600))
 	s := launch(b, sink, filepath.Join(*binaries, "otelcol-rootspan"), "--config", config)
 	s.metrics = fmt.Sprintf("http://127.0.0.1:%d/metrics", port)
 	return s

@@ -42,9 +42,6 @@ receivers:
     leader: rootspan_leader
     secrets: {{ $v.rbac.secrets }}
     {{- end }}
-    {{- if and .judges (not (dig "service" "pipelines" nil ($own.config | default dict))) }}
-    in_process: true
-    {{- end }}
     {{- if not .judges }}
     logs_only: true
     resend_interval: 5m # for a gateway that has just taken over

@@ -69,6 +69,10 @@ spec:
         {{- end }}
         - name: GOMEMLIMIT
           value: {{ include "rootspan.mib" (list $own.resources.limits.memory 80) }}MiB
+        {{- if not (regexMatch `"name":"GOGC"` (toJson $v.extraEnv)) }}
+        - name: GOGC # most of the heap stays live, so Go's default would waste half of the memory
+          value: "50"
+        {{- end }}
         - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down
           value: "false"
         {{- if and .judges $v.otlp.endpoint }}
