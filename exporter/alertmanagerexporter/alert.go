@@ -15,6 +15,13 @@ import (
 // repeatEndedFor is how long the end of an alert is posted, as Alertmanager asks of its clients.
 const repeatEndedFor = 5 * time.Minute
 
+// alertNames differ since the usual inhibition rules let an alert mute all milder ones of its name and namespace.
+var alertNames = map[diagnosis.Severity]string{
+	diagnosis.Critical: "RootspanDiagnosis",
+	diagnosis.Warning:  "RootspanDiagnosisWarning",
+	diagnosis.Info:     "RootspanDiagnosisInfo",
+}
+
 // alert is a postable alert of Alertmanager's v2 API.
 type alert struct {
 	Labels       map[string]string `json:"labels"`
@@ -30,7 +37,7 @@ func (a alert) identity() string { return fmt.Sprintf("%q", a.Labels) }
 // labelsOf leaves out the cause and title, since a new label would be a new alert.
 func labelsOf(d *diagnosis.Diagnosis) map[string]string {
 	return map[string]string{
-		"alertname":   "RootspanDiagnosis",
+		"alertname":   alertNames[d.Severity],
 		"fingerprint": d.Fingerprint,
 		"cluster":     d.Cluster,
 		"namespace":   d.Root.Namespace,

@@ -1,13 +1,10 @@
 package alertmanagerexporter
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
-	"net/url"
+	"net"
+	"net/netip"
 	"slices"
 	"sync"
 	"time"
@@ -23,13 +20,10 @@ import (
 	"github.com/rootspan/rootspan/internal/ledger"
 )
 
+// settleTime gathers a burst of changes into one post, and retryTime follows a failed one.
 const (
-	// settleTime gathers a burst of changes into one post, and retryTime follows a failed one.
 	settleTime = 250 * time.Millisecond
 	retryTime  = 5 * time.Second
-
-	alertsPerPost = 256
-	maxErrorBytes = 512
 )
 
 // alertExporter posts the state that should hold rather than a queue of
@@ -40,24 +34,12 @@ type alertExporter struct {
 	own      *metadata.TelemetryBuilder
 	inbox    *ledger.Inbox
 	board    board // guarded by inbox
-	targets  []*target
+	lookUp   func(ctx context.Context, network, host string) ([]netip.Addr, error)
 
-	client  *http.Client
-	stop    context.CancelFunc
-	running sync.WaitGroup
-}
-
-// target is one Alertmanager. Each has its own loop, so that a dead one delays no other.
-type target struct {
-	url     *url.URL
-	changed chan struct{}
-}
-
-func (t *target) wake() {
-	select {
-	case t.changed <- struct{}{}:
-	default:
-	}
+	host      component.Host
+	endpoints []*endpoint
+	stop      context.CancelFunc
+	running   sync.WaitGroup
 }
 
 func newExporter(settings component.TelemetrySettings, config *Config) (*alertExporter, error) {
@@ -65,127 +47,126 @@ func newExporter(settings component.TelemetrySettings, config *Config) (*alertEx
 	if err != nil {
 		return nil, fmt.Errorf("set up own metrics: %w", err)
 	}
-	e := &alertExporter{
+	return &alertExporter{
 		config: config, settings: settings, own: own, board: board{config: config},
-		inbox: ledger.NewInbox(settings.Logger, own.RootspanAlertmanagerSkipped),
-	}
-	for _, endpoint := range append([]string{config.ClientConfig.Endpoint}, config.Replicas...) {
-		base, err := url.Parse(endpoint)
-		if err != nil {
-			return nil, config.Validate()
-		}
-		e.targets = append(e.targets, &target{url: base.JoinPath("api/v2/alerts"), changed: make(chan struct{}, 1)})
-	}
-	return e, nil
+		inbox:  ledger.NewInbox(settings.Logger, own.RootspanAlertmanagerSkipped),
+		lookUp: net.DefaultResolver.LookupNetIP, stop: func() {},
+	}, nil
 }
 
 func (e *alertExporter) start(ctx context.Context, host component.Host) error {
-	client, err := e.config.ClientConfig.ToClient(ctx, host.GetExtensions(), e.settings)
-	if err != nil {
-		return fmt.Errorf("make the HTTP client: %w", err)
+	for _, base := range append([]string{e.config.ClientConfig.Endpoint}, e.config.Replicas...) {
+		point, err := newEndpoint(ctx, base, e.config.ClientConfig, host, e.settings)
+		if err != nil {
+			return err
+		}
+		e.endpoints = append(e.endpoints, point)
 	}
-	e.client = client
+	e.host = host
 	ctx, e.stop = context.WithCancel(context.WithoutCancel(ctx))
-	for _, t := range e.targets {
-		e.running.Go(func() { e.keepUp(ctx, host, t) })
+	for _, point := range e.endpoints {
+		e.follow(ctx, point, nil)
+		e.running.Go(func() { e.keepResolving(ctx, point) })
 	}
 	return nil
 }
 
+// keepResolving keeps the last addresses while DNS is down, which is a time to be heard.
+func (e *alertExporter) keepResolving(ctx context.Context, point *endpoint) {
+	for ctx.Err() == nil {
+		if addresses, err := e.lookUp(ctx, "ip", point.url.Hostname()); err == nil {
+			e.follow(ctx, point, addresses)
+		}
+		sleep(ctx, min(resolveEvery, e.config.ResendInterval))
+	}
+}
+
+// follow gives each new member a loop of its own, so that a dead one delays no other.
+func (e *alertExporter) follow(ctx context.Context, point *endpoint, addresses []netip.Addr) {
+	point.resolved(addresses, func(m *member) {
+		var posting context.Context
+		posting, m.stop = context.WithCancel(ctx)
+		e.running.Go(func() { e.keepUp(posting, m) })
+	})
+}
+
+func (e *alertExporter) members() (all []*member) {
+	for _, point := range e.endpoints {
+		all = append(all, point.present()...)
+	}
+	return all
+}
+
 // shutdown posts what is left to say and ends no alert, so that they outlive a restart.
 func (e *alertExporter) shutdown(ctx context.Context) error {
-	if e.client == nil {
-		return nil
-	}
 	e.stop()
 	e.running.Wait()
-	for _, t := range e.targets {
-		if len(t.changed) > 0 {
-			e.running.Go(func() { e.report(ctx, t, e.update(ctx, t)) })
+	for _, m := range e.members() {
+		if len(m.changed) > 0 {
+			e.running.Go(func() { e.report(ctx, m, e.update(ctx, m)) })
 		}
 	}
 	e.running.Wait()
-	e.client.CloseIdleConnections()
+	for _, point := range e.endpoints {
+		point.close()
+	}
 	return nil
 }
 
 func (e *alertExporter) consume(ctx context.Context, logs plog.Logs) error {
 	if slices.ContainsFunc(e.inbox.Take(ctx, logs), func(a ledger.Arrival) bool { return a.Diagnosis != nil && a.Outcome == ledger.New }) {
-		for _, t := range e.targets {
-			t.wake()
+		for _, m := range e.members() {
+			m.wake()
 		}
 	}
 	return nil
 }
 
-func (e *alertExporter) keepUp(ctx context.Context, host component.Host, t *target) {
+func (e *alertExporter) keepUp(ctx context.Context, m *member) {
 	for failing := false; ctx.Err() == nil; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-t.changed:
+		case <-m.changed:
 		case <-time.After(e.config.ResendInterval):
 		}
-		err, pause := e.update(ctx, t), settleTime
+		err, pause := e.update(ctx, m), settleTime
 		if err != nil {
-			t.wake()
+			m.wake()
 			pause = min(retryTime, e.config.ResendInterval)
 		}
 		if ctx.Err() != nil {
 			return
 		}
-		e.report(ctx, t, err)
+		e.report(ctx, m, err)
 		if err != nil {
-			componentstatus.ReportStatus(host, componentstatus.NewRecoverableErrorEvent(err))
+			componentstatus.ReportStatus(e.host, componentstatus.NewRecoverableErrorEvent(err))
 		} else if failing {
-			componentstatus.ReportStatus(host, componentstatus.NewEvent(componentstatus.StatusOK))
+			componentstatus.ReportStatus(e.host, componentstatus.NewEvent(componentstatus.StatusOK))
 		}
 		failing = err != nil
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
-		}
+		sleep(ctx, pause)
 	}
 }
 
-func (e *alertExporter) report(ctx context.Context, t *target, err error) {
+func (e *alertExporter) report(ctx context.Context, m *member, err error) {
 	outcome := "sent"
 	if err != nil {
 		outcome = "failed"
-		e.settings.Logger.Warn("Cannot post alerts", zap.String("host", t.url.Host), zap.Error(err))
+		e.settings.Logger.Warn("Cannot post alerts", zap.String("host", m.url.Host), zap.Error(err))
 	}
 	e.own.RootspanAlertmanagerPosts.Add(ctx, 1, metric.WithAttributes(attribute.String("outcome", outcome)))
 }
 
-func (e *alertExporter) update(ctx context.Context, t *target) error {
+func (e *alertExporter) update(ctx context.Context, m *member) error {
 	var alerts []alert
 	e.inbox.Read(func(l *ledger.Ledger, now time.Time) { alerts = e.board.alerts(l, now) })
-	for chunk := range slices.Chunk(alerts, alertsPerPost) {
-		if err := e.post(ctx, t, chunk); err != nil {
-			return err
-		}
-	}
-	return nil
+	return m.post(ctx, alerts)
 }
 
-func (e *alertExporter) post(ctx context.Context, t *target, alerts []alert) error {
-	body, err := json.Marshal(alerts)
-	if err != nil {
-		return fmt.Errorf("encode alerts: %w", err)
+func sleep(ctx context.Context, period time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(period):
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, t.url.String(), bytes.NewReader(body))
-	if err != nil {
-		return fmt.Errorf("post alerts: %w", err)
-	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := e.client.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	answer, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // Only the status decides.
-	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("post alerts to %s: %s: %s", t.url.Redacted(), response.Status, bytes.TrimSpace(answer))
-	}
-	return nil
 }

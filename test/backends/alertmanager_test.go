@@ -2,6 +2,8 @@ package backends
 
 import (
 	"fmt"
+	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,12 +18,27 @@ type postedAlert struct {
 	Labels, Annotations       map[string]string
 	Fingerprint, GeneratorURL string
 	EndsAt                    time.Time
+	Status                    struct{ State string }
+	Receivers                 []struct{ Name string }
 }
+
+// The first route is the documented one. The inhibition rules do what those of kube-prometheus-stack and OpenShift do.
+const alertmanagerConfig = `
+route:
+  receiver: nobody
+  routes:
+    - {matchers: ['alertname="RootspanDiagnosis"', 'severity="critical"'], group_by: [fingerprint], receiver: pager}
+    - {matchers: ['alertname="RootspanDiagnosisWarning"'], group_by: [fingerprint], receiver: tickets}
+receivers: [{name: nobody}, {name: pager}, {name: tickets}]
+inhibit_rules:
+  - {source_matchers: ['severity="critical"'], target_matchers: ['severity=~"warning|info"'], equal: [namespace, alertname]}
+  - {source_matchers: ['severity="warning"'], target_matchers: ['severity="info"'], equal: [namespace, alertname]}
+`
 
 func startAlertmanager(t *testing.T, address string) {
 	t.Helper()
 	serve(t, "http://"+address+"/-/ready", program(t, "alertmanager", "prometheus-alertmanager"),
-		"--config.file", writeFile(t, "alertmanager.yaml", "{route: {receiver: nobody}, receivers: [{name: nobody}]}"),
+		"--config.file", writeFile(t, "alertmanager.yaml", alertmanagerConfig),
 		"--storage.path", t.TempDir(), "--web.listen-address", address, "--cluster.listen-address=")
 }
 
@@ -80,4 +97,33 @@ service: {pipelines: {logs: {exporters: [rootspan_telemetry, rootspan_alertmanag
 	startCollector(t, config).announce(t, diagnosistest.Resolved(d, time.Now()))
 	awaitAlerts(t, first, 0, nil)
 	awaitAlerts(t, second, 0, nil)
+}
+
+func TestOneDiagnosisInhibitsNoOther(t *testing.T) {
+	t.Parallel()
+	address := freeAddress()
+	startAlertmanager(t, address)
+	c := startCollector(t, fmt.Sprintf(`
+exporters: {rootspan_alertmanager: {endpoint: "http://%s", min_severity: info}}
+service: {pipelines: {logs: {exporters: [rootspan_telemetry, rootspan_alertmanager]}}}`, address))
+	receivers := map[string]string{"critical": "pager", "warning": "tickets", "info": "nobody"}
+	for severity := range receivers {
+		d := diagnosistest.CrashLoop(time.Now())
+		d.Severity, d.Root.Name, d.Fingerprint, d.ID = diagnosis.Severity(severity), severity, severity, fmt.Sprintf("%032x", severity)
+		c.announce(t, d)
+	}
+	awaitAlerts(t, address, len(receivers), func(a postedAlert) bool { return a.Receivers[0].Name == receivers[a.Labels["severity"]] })
+
+	// Once the rules mute this later pair, they have seen rootspan's alerts too.
+	pair := `[{"labels": {"alertname": "Other", "severity": "critical"}}, {"labels": {"alertname": "Other", "severity": "warning"}}]`
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+address+"/api/v2/alerts", strings.NewReader(pair))
+	require.NoError(t, err)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	require.NoError(t, response.Body.Close())
+	awaitAlerts(t, address, len(receivers)+2, func(a postedAlert) bool {
+		muted := a.Labels["alertname"] == "Other" && a.Labels["severity"] == "warning"
+		return muted == (a.Status.State == "suppressed")
+	})
 }
