@@ -22,6 +22,8 @@ import (
 type Config struct {
 	// StillOpenInterval is how often an open diagnosis gets a span that keeps it in recent searches.
 	StillOpenInterval time.Duration `mapstructure:"still_open_interval"`
+	// RepeatSpans sends each trace again, ever more rarely, in case it was lost on the way.
+	RepeatSpans bool `mapstructure:"repeat_spans"`
 	// MetricsInterval is how often metrics are sent while nothing changes.
 	MetricsInterval time.Duration `mapstructure:"metrics_interval"`
 	// MaxSeries bounds the series of each metric.
@@ -46,7 +48,7 @@ func (c *Config) Validate() error {
 }
 
 func defaultConfig() *Config {
-	return &Config{StillOpenInterval: 30 * time.Minute, MetricsInterval: 30 * time.Second, MaxSeries: 500}
+	return &Config{StillOpenInterval: 30 * time.Minute, RepeatSpans: true, MetricsInterval: 30 * time.Second, MaxSeries: 500}
 }
 
 // NewFactory returns the factory of the rootspan_telemetry connector.

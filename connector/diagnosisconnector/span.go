@@ -3,7 +3,6 @@ package diagnosisconnector
 import (
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"time"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -54,26 +53,10 @@ const (
 	instant = time.Millisecond
 )
 
-// memory is what has been sent in one trace.
-type memory struct {
-	spans  map[spanKey]pcommon.SpanID
-	counts map[part]int
-	// marked is the time of the last "still open" span, and markedAs its verdict.
-	marked   time.Time
-	markedAs string
-}
-
 // spanKey names a subject that needs only one span, however often revisions repeat it.
 type spanKey struct {
 	part    part
 	subject string
-}
-
-func (m *memory) clone() *memory {
-	if m == nil {
-		return &memory{spans: map[spanKey]pcommon.SpanID{}, counts: map[part]int{}}
-	}
-	return &memory{spans: maps.Clone(m.spans), counts: maps.Clone(m.counts), marked: m.marked, markedAs: m.markedAs}
 }
 
 // draft is a span before it has an id.
@@ -95,7 +78,7 @@ func (s *story) add(d draft) pcommon.SpanID {
 	if limit, limited := partLimits[d.part]; limited && s.memory.counts[d.part] >= limit {
 		return d.parent
 	}
-	span := s.out().AppendEmpty()
+	span := s.out.AppendEmpty()
 	span.SetTraceID(s.trace)
 	span.SetParentSpanID(d.parent)
 	span.SetName(spanName(d.name))

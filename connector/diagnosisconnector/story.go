@@ -29,7 +29,7 @@ type story struct {
 	day    int
 	trace  pcommon.TraceID
 	memory *memory
-	out    func() ptrace.SpanSlice
+	out    ptrace.SpanSlice
 }
 
 // dawn is when the day of this trace begins.

@@ -1,16 +1,22 @@
 # One of a pool of gateways, which share out the clusters that send through Kafka (kafka-cluster.yaml).
-#   KAFKA_BROKER=kafka:9092 OTLP_ENDPOINT=http://collector:4318 bin/otelcol-rootspan --config deploy/examples/kafka-gateway.yaml
+#   GATEWAY_NAME=gateway-0 KAFKA_BROKER=kafka:9092 OTLP_ENDPOINT=http://collector:4318 \
+#     bin/otelcol-rootspan --config deploy/examples/kafka-gateway.yaml
 receivers:
   kafka:
     brokers: ["${env:KAFKA_BROKER:-localhost:9092}"]
     group_id: rootspan-gateways
     logs:
       topics: [rootspan-observations]
+  kafka/pool: # Each gateway hears what all have said, and so can go on with a cluster that moves to it.
+    brokers: ["${env:KAFKA_BROKER:-localhost:9092}"]
+    group_id: rootspan-pool-${env:GATEWAY_NAME:-${env:HOSTNAME}}
+    initial_offset: earliest
+    logs:
+      topics: [rootspan-diagnoses]
 
 processors:
   rootspan_diagnosis:
-    # A gateway is not told when a partition moves to another. Until it forgets the cluster, it repeats what was open.
-    forget_after: 1m
+    pool: rootspan-gateways
 
 connectors:
   rootspan_telemetry:
@@ -20,13 +26,20 @@ exporters:
     endpoint: ${env:OTLP_ENDPOINT:-http://localhost:4318}
   prometheus: # scraped, so that each gateway has series of its own
     endpoint: ${env:METRICS_ADDRESS:-localhost:8889}
+  kafka/pool:
+    brokers: ["${env:KAFKA_BROKER:-localhost:9092}"]
+    logs:
+      topic: rootspan-diagnoses
+    partition_logs_by_resource_attributes: true
+    sending_queue:
+      num_consumers: 1
 
 service:
   pipelines:
     logs:
-      receivers: [kafka]
+      receivers: [kafka, kafka/pool]
       processors: [rootspan_diagnosis]
-      exporters: [rootspan_telemetry, otlp_http]
+      exporters: [rootspan_telemetry, otlp_http, kafka/pool]
     traces:
       receivers: [rootspan_telemetry]
       exporters: [otlp_http]

@@ -95,14 +95,20 @@ type board struct {
 func (b *board) alerts(l *ledger.Ledger, now time.Time) []alert {
 	firing, ended := map[string]alert{}, map[string]alert{}
 	maps.Copy(ended, b.ended)
+	// Another collector may have taken over what is no longer heard of here. Its alert is neither kept up nor ended.
+	unheard := map[string]bool{}
 	for _, e := range l.Open(now) {
 		a := b.config.alertOf(e.Diagnosis, e.Heard.Add(max(b.config.KeepAlive, e.ValidFor)))
-		if held, doubled := firing[a.identity()]; b.wanted(e) && a.EndsAt.After(now) && (!doubled || a.EndsAt.After(held.EndsAt)) {
+		if held, doubled := firing[a.identity()]; e.Lapsed(now) {
+			unheard[a.identity()] = true
+		} else if b.wanted(e) && (!doubled || a.EndsAt.After(held.EndsAt)) {
 			firing[a.identity()] = a
 		}
 	}
 	for identity, a := range b.firing {
-		ended[identity] = a.endingAt(now)
+		if !unheard[identity] && l.Holds(a.Annotations["trace_id"]) {
+			ended[identity] = a.endingAt(now)
+		}
 	}
 	for _, e := range l.Diagnoses() {
 		// This covers the alerts that were raised before a restart.

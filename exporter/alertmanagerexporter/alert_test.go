@@ -67,3 +67,22 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		assert.ErrorContains(t, config.Validate(), want)
 	}
 }
+
+func TestAnAlertThatAnotherCollectorMayHaveIsNeitherKeptUpNorEnded(t *testing.T) {
+	for _, handsOver := range []bool{false, true} {
+		b, l, d := &board{config: defaultConfig()}, ledger.Empty(), diagnosistest.Fight(noon)
+		for _, record := range []wire.Record{{Diagnosis: &d}, {Status: &wire.Status{}}} {
+			record.Sent, record.ValidFor = noon, 3*time.Minute
+			l.Apply(record, noon)
+		}
+		require.Len(t, b.alerts(l, noon), 1)
+		from := noon.Add(4 * time.Minute)
+		if handsOver {
+			from = noon
+			l.Apply(wire.Record{Sent: noon, ValidFor: time.Minute, Status: &wire.Status{HandedOver: true}}, noon)
+		}
+		for minutes := range time.Duration(60) {
+			require.Empty(t, b.alerts(l, from.Add(minutes*time.Minute)))
+		}
+	}
+}

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/rootspan/rootspan/internal/detect"
 	"github.com/rootspan/rootspan/internal/detect/controlplane"
+	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/incident"
 	"github.com/rootspan/rootspan/internal/world"
 )
@@ -29,10 +31,11 @@ func (e *Engine) SaveHistory() ([]byte, error) {
 	return json.Marshal(state{Version: StateVersion, World: e.world.Save()})
 }
 
-// SaveEpisodes returns the open episodes, in at most limit bytes. To fit,
-// it first leaves out their evidence and symptoms, and then the mildest episodes.
+// SaveEpisodes returns the open episodes and the history of their loops, in at most limit bytes. To fit,
+// it first leaves out that history, their evidence and their symptoms, and then the mildest episodes.
 func (e *Engine) SaveEpisodes(limit int) ([]byte, error) {
 	s := state{Version: StateVersion, Episodes: e.tracker.Episodes()}
+	s.World = e.world.SaveOf(looping(s.Episodes))
 	for stripped := false; ; stripped = true {
 		data, err := json.Marshal(s)
 		if err != nil || len(data) <= limit || len(s.Episodes) == 0 {
@@ -43,6 +46,7 @@ func (e *Engine) SaveEpisodes(limit int) ([]byte, error) {
 			e.tracker.Dropped += int64(len(s.Episodes) - kept)
 			s.Episodes = s.Episodes[:kept]
 		}
+		s.World = world.Saved{}
 		for i, episode := range s.Episodes {
 			bare := *episode
 			d := &bare.Published
@@ -51,6 +55,31 @@ func (e *Engine) SaveEpisodes(limit int) ([]byte, error) {
 			s.Episodes[i] = &bare
 		}
 	}
+}
+
+// looping returns the objects of the reconcile loops.
+func looping(episodes []*incident.Episode) (refs []diagnosis.Ref) {
+	for _, episode := range episodes {
+		if d := episode.Published; d.Class == diagnosis.ReconcileLoop {
+			refs = append(refs, d.Root)
+			for _, symptom := range d.Symptoms {
+				refs = append(refs, symptom.Object)
+			}
+		}
+	}
+	return refs
+}
+
+// Inherit takes over diagnoses that another engine left open. It returns the
+// resolutions of those that are open here under another id.
+func (e *Engine) Inherit(open []diagnosis.Diagnosis, now time.Time) []diagnosis.Diagnosis {
+	before := e.tracker.Count()
+	doubled := e.tracker.Inherit(open, now)
+	if e.tracker.Count() > before {
+		e.world.AwaitSync()
+		e.unblamed = ofFaults
+	}
+	return doubled
 }
 
 // Restore merges in what SaveHistory or SaveEpisodes returned. On error nothing changes.
@@ -66,6 +95,15 @@ func (e *Engine) Restore(data []byte) error {
 		return episode == nil || episode.Published.ID == "" || episode.Published.Fingerprint == ""
 	}) {
 		return errors.New("the saved state is damaged: an episode has no id")
+	}
+	remembered := map[string]bool{}
+	for _, h := range s.World.Histories {
+		remembered[h.Ref.String()] = true
+	}
+	for _, episode := range s.Episodes {
+		if !remembered[episode.Published.Root.String()] {
+			episode.WithoutHistory()
+		}
 	}
 	e.tracker.Adopt(s.Episodes)
 	e.world.Restore(s.World)

@@ -38,6 +38,8 @@ type Episode struct {
 	quietSince, milderSince time.Time
 	// relapse is how long the problem had been quiet, if it came back soon after it was resolved.
 	relapse time.Duration
+	// relearn is how long a loop that was taken over without its history needs to show itself again.
+	relearn time.Duration
 }
 
 // Tracker follows the incidents of one cluster.
@@ -148,7 +150,7 @@ func (u *update) take(in blame.Incident, held map[string]time.Time) {
 		}
 		e = u.begin(fingerprint, in)
 	}
-	u.present[fingerprint], e.quietSince = true, time.Time{}
+	u.present[fingerprint], e.quietSince, e.relearn = true, time.Time{}, 0
 	for _, member := range in.Members {
 		if _, taken := u.memberOf[member]; !taken && !in.Waiting {
 			u.memberOf[member] = fingerprint
@@ -245,7 +247,7 @@ func (u *update) miss(e *Episode, muted bool) []diagnosis.Diagnosis {
 	if e.quietSince.IsZero() {
 		e.quietSince = now
 	}
-	if !u.final && !u.outlasted(e.quietSince, max(u.ResolveAfter, 2*e.relapse)) {
+	if !u.final && !u.outlasted(e.quietSince, max(u.ResolveAfter, 2*e.relapse, e.relearn)) {
 		return nil
 	}
 	return u.close(d, u.recovery(d, e.quietSince))
@@ -279,11 +281,15 @@ func (u *update) recovery(d diagnosis.Diagnosis, at time.Time) string {
 }
 
 func (u *update) close(d diagnosis.Diagnosis, resolution string) []diagnosis.Diagnosis {
-	d.State, d.ResolvedAt, d.UpdatedAt, d.Resolution = diagnosis.Resolved, u.w.Now, u.w.Now, phrase.Sentences(resolution)
-	d.Revision++
 	delete(u.open, d.Fingerprint)
-	u.closed = append(u.closed[max(0, len(u.closed)+1-maxClosed):], d)
-	return []diagnosis.Diagnosis{d}
+	return []diagnosis.Diagnosis{u.resolve(d, resolution, u.w.Now)}
+}
+
+func (t *Tracker) resolve(d diagnosis.Diagnosis, resolution string, now time.Time) diagnosis.Diagnosis {
+	d.State, d.ResolvedAt, d.UpdatedAt, d.Resolution = diagnosis.Resolved, now, now, phrase.Sentences(resolution)
+	d.Revision++
+	t.closed = append(t.closed[max(0, len(t.closed)+1-maxClosed):], d)
+	return d
 }
 
 // Episodes returns the open episodes, the one to fix first on top.
@@ -293,21 +299,6 @@ func (t *Tracker) Episodes() []*Episode {
 
 // Closed returns the latest resolved diagnoses.
 func (t *Tracker) Closed() []diagnosis.Diagnosis { return t.closed }
-
-// Adopt takes over saved episodes, except where a later revision of the same one is open here.
-func (t *Tracker) Adopt(episodes []*Episode) {
-	if t.open == nil {
-		t.open = map[string]*Episode{}
-	}
-	for _, e := range episodes {
-		d := e.Published
-		own := t.open[d.Fingerprint]
-		resolved := slices.ContainsFunc(t.closed, func(old diagnosis.Diagnosis) bool { return old.ID == d.ID })
-		if !resolved && len(t.open) < MaxOpen && (own == nil || d.UpdatedAt.After(own.Published.UpdatedAt) || d.ID == own.Published.ID && d.Revision > own.Published.Revision) {
-			t.open[d.Fingerprint] = e
-		}
-	}
-}
 
 // Count is the number of open episodes.
 func (t *Tracker) Count() int { return len(t.open) }

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -37,7 +38,13 @@ func NewInbox(logger *zap.Logger, skipped metric.Int64Counter) *Inbox {
 
 // Take applies the processor's records among the logs, and returns them in order.
 func (in *Inbox) Take(ctx context.Context, logs plog.Logs) []Arrival {
+	return in.TakeIf(ctx, logs, func(wire.Record) bool { return true })
+}
+
+// TakeIf is Take for only the records that are wanted.
+func (in *Inbox) TakeIf(ctx context.Context, logs plog.Logs, wanted func(wire.Record) bool) []Arrival {
 	records, damaged := wire.DecodeRecords(logs)
+	records = slices.DeleteFunc(records, func(record wire.Record) bool { return !wanted(record) })
 	for _, err := range damaged {
 		in.logger.Warn("Cannot read a record", zap.Error(err))
 		in.skip(ctx, "damaged")

@@ -28,7 +28,7 @@ const (
 	New Outcome = iota
 	// Repeat is one that confirms what is known.
 	Repeat
-	// Stale is one that a later record has overtaken.
+	// Stale is one that a later record has overtaken, or that only tells of the past.
 	Stale
 	// Dropped is one for which there was no room.
 	Dropped
@@ -62,6 +62,11 @@ func Empty() *Ledger {
 func (l *Ledger) Apply(record wire.Record, now time.Time) Outcome {
 	entry := Entry{Record: record, Heard: now}
 	switch {
+	case record.ValidFor <= 0 && !l.ends(record.Diagnosis):
+		return Stale
+	case record.Status != nil && record.Status.HandedOver:
+		l.forgetSender(record)
+		return New
 	case record.Diagnosis != nil:
 		return l.applyDiagnosis(entry)
 	case record.Gap != nil:
@@ -70,6 +75,21 @@ func (l *Ledger) Apply(record wire.Record, now time.Time) Outcome {
 	default:
 		return putLatest(l.statuses, record.Cluster, entry, func(held Entry) bool { return held.Status.Now.Equal(record.Status.Now) })
 	}
+}
+
+// ends reports whether a diagnosis is the resolution of one that is held to be open.
+func (l *Ledger) ends(d *diagnosis.Diagnosis) bool {
+	return d != nil && d.State == diagnosis.Resolved && l.Holds(d.ID) && l.diagnoses[d.ID].Diagnosis.State == diagnosis.Open
+}
+
+// forgetSender drops what a collector held open in a cluster that it handed over. None of that has ended.
+func (l *Ledger) forgetSender(last wire.Record) {
+	from := func(e Entry) bool {
+		return e.Cluster == last.Cluster && e.Sender == last.Sender && !e.Sent.After(last.Sent)
+	}
+	maps.DeleteFunc(l.diagnoses, func(_ string, e Entry) bool { return from(e) && e.Diagnosis.State == diagnosis.Open })
+	maps.DeleteFunc(l.gaps, func(_ gapKey, e Entry) bool { return from(e) })
+	maps.DeleteFunc(l.statuses, func(_ string, e Entry) bool { return from(e) })
 }
 
 func putLatest[K comparable](entries map[K]Entry, key K, entry Entry, same func(held Entry) bool) Outcome {

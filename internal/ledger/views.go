@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -30,6 +31,21 @@ func (l *Ledger) Diagnoses() []Entry {
 			cmp.Compare(a.ID, b.ID),
 		)
 	})
+}
+
+// All yields the diagnoses that are remembered, in no order.
+func (l *Ledger) All() iter.Seq[Entry] { return maps.Values(l.diagnoses) }
+
+// Holds reports whether the diagnosis with that id is remembered.
+func (l *Ledger) Holds(id string) bool {
+	_, held := l.diagnoses[id]
+	return held
+}
+
+// Status returns the latest heartbeat of a cluster.
+func (l *Ledger) Status(cluster string) (Entry, bool) {
+	status, reported := l.statuses[cluster]
+	return status, reported
 }
 
 // OpenGaps returns the gaps that hold at now, by cluster, reason and subject.

@@ -49,7 +49,7 @@ func everyRecord(t *testing.T) plog.Logs {
 	return wiretest.Records(t,
 		wire.Record{Diagnosis: &crash},
 		wire.Record{Diagnosis: &folded},
-		wire.Record{Gap: &wire.Gap{Gap: diagnosistest.Gap(), State: diagnosis.Open}},
+		wire.Record{Sender: "s", Pool: "p", Gap: &wire.Gap{Gap: diagnosistest.Gap(), State: diagnosis.Open}},
 		wire.Record{Status: &wire.Status{}},
 	)
 }

@@ -70,4 +70,6 @@ const (
 	attrStatusJSON = "rootspan.status.json"
 
 	attrValidFor = "rootspan.valid_for"
+	attrSender   = "rootspan.sender"
+	attrPool     = "rootspan.pool"
 )

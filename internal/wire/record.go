@@ -19,7 +19,9 @@ type Record struct {
 	Cluster, ClusterUID string
 	// Sent is the time of sending, which log stores accept however old the incident.
 	Sent time.Time
-	// ValidFor is how long the record holds unless it is sent again.
+	// Sender tells one run of a processor from all others, and Pool names the gateways that it shares the clusters with.
+	Sender, Pool string
+	// ValidFor is how long the record holds unless it is sent again. At 0 it only tells of the past.
 	ValidFor time.Duration
 	// Recorded marks a part of the answer to a recorded input, which ends with its Status.
 	Recorded bool
@@ -43,6 +45,10 @@ type Status struct {
 	Open  int            `json:"open"`
 	Order []string       `json:"order,omitempty"`
 	Seen  diagnosis.Seen `json:"seen"`
+	// Observed is the time of the source's latest heartbeat, on its own clock.
+	Observed time.Time `json:"observed,omitzero"`
+	// HandedOver marks the sender's last word on the cluster, which another collector has taken over.
+	HandedOver bool `json:"handed_over,omitempty"`
 	// Error says why a recorded input could not be judged.
 	Error string `json:"error,omitempty"`
 }
@@ -71,6 +77,8 @@ func encodeRecord(record plog.LogRecord, r Record) error {
 	record.SetTimestamp(pcommon.NewTimestampFromTime(r.Sent))
 	record.SetObservedTimestamp(record.Timestamp())
 	record.Attributes().PutInt(attrValidFor, int64((r.ValidFor+time.Second-1)/time.Second))
+	PutText(record.Attributes(), attrSender, r.Sender)
+	PutText(record.Attributes(), attrPool, r.Pool)
 	if r.Recorded {
 		record.Attributes().PutBool(attrRecorded, true)
 	}
@@ -123,11 +131,14 @@ func encodeGap(record plog.LogRecord, gap *Gap) error {
 
 func encodeStatus(record plog.LogRecord, status *Status) error {
 	record.SetEventName(EventStatus)
-	if status.Error != "" {
+	setSeverity(record, plog.SeverityNumberInfo)
+	switch {
+	case status.Error != "":
 		setSeverity(record, plog.SeverityNumberError)
 		record.Body().SetStr(validText("Could not judge: " + status.Error))
-	} else {
-		setSeverity(record, plog.SeverityNumberInfo)
+	case status.HandedOver:
+		record.Body().SetStr("Another collector has taken this cluster over")
+	default:
 		record.Body().SetStr(fmt.Sprintf("%d open, in %d objects", status.Open, status.Seen.Objects))
 	}
 	return putJSON(record, attrStatusJSON, status)

@@ -17,6 +17,9 @@ func IsRecord(record plog.LogRecord) bool {
 	return name == EventDiagnosis || name == EventGap || name == EventStatus
 }
 
+// PoolOf returns the pool of the gateway that made a record, if it has one.
+func PoolOf(record plog.LogRecord) string { return getStr(record.Attributes(), attrPool) }
+
 // DecodeRecords is the inverse of EncodeRecords. It passes over logs of other
 // kinds, and returns an error for each record that is damaged.
 func DecodeRecords(logs plog.Logs) (records []Record, damaged []error) {
@@ -45,6 +48,8 @@ func DecodeRecords(logs plog.Logs) (records []Record, damaged []error) {
 func decodeRecord(log plog.LogRecord) (Record, error) {
 	record := Record{
 		Sent:     log.Timestamp().AsTime(),
+		Sender:   getStr(log.Attributes(), attrSender),
+		Pool:     PoolOf(log),
 		ValidFor: time.Duration(getInt(log.Attributes(), attrValidFor)) * time.Second,
 		Recorded: getBool(log.Attributes(), attrRecorded),
 	}

@@ -27,13 +27,27 @@ func (w *World) Save() Saved {
 	saved := Saved{Kinds: maps.Clone(w.kinds)}
 	for place := w.aging.Front(); place != nil && len(saved.Histories) < maxSavedHistories; place = place.Next() {
 		e, _ := place.Value.(*Entry)
-		h := e.History()
-		h.Fields = slices.DeleteFunc(slices.Clone(h.Fields), func(f *Field) bool { return f.Total < 2 })
-		if len(h.Fields) > 0 || len(h.Births) > 2 || len(h.Losses) > 2 {
-			saved.Histories = append(saved.Histories, SavedHistory{e.Ref, h})
+		saved.add(e)
+	}
+	return saved
+}
+
+// SaveOf returns the loop history of some objects.
+func (w *World) SaveOf(refs []observation.Ref) (saved Saved) {
+	for _, ref := range refs {
+		if e := w.Find(ref); e != nil && len(saved.Histories) < maxSavedHistories {
+			saved.add(e)
 		}
 	}
 	return saved
+}
+
+func (s *Saved) add(e *Entry) {
+	h := e.History()
+	h.Fields = slices.DeleteFunc(slices.Clone(h.Fields), func(f *Field) bool { return f.Total < 2 })
+	if len(h.Fields) > 0 || len(h.Births) > 2 || len(h.Losses) > 2 {
+		s.Histories = append(s.Histories, SavedHistory{e.Ref, h})
+	}
 }
 
 // Restore adds what was saved to what has been seen since.

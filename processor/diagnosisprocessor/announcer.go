@@ -12,9 +12,6 @@ import (
 const (
 	// validIntervals lets a record hold through two lost resends.
 	validIntervals = 3
-	// A resolution is repeated for a while too, in case it was lost.
-	repeatResolvedFor = 5 * time.Minute
-	maxResolved       = 1000
 	// maxOrder keeps the status within a log store's limit on attributes.
 	maxOrder = 200
 )
@@ -24,17 +21,16 @@ type announcer struct {
 	origin   wire.Origin
 	interval time.Duration
 	outbox   *outbox
+	// sender and pool are put on each record.
+	sender, pool string
 
+	resent     time.Time
 	resendAt   time.Time
 	changed    bool // since the last status
 	sawObjects bool
 	gaps       []diagnosis.Gap
-	resolved   []diagnosis.Diagnosis
+	resolved   resolutions
 	conclusion []wire.Record
-}
-
-func newAnnouncer(origin wire.Origin, interval time.Duration, outbox *outbox) *announcer {
-	return &announcer{origin: origin, interval: interval, outbox: outbox}
 }
 
 // learnNames keeps the first alias and UID of any source, since to Alertmanager another name is another alert.
@@ -42,15 +38,19 @@ func (a *announcer) learnNames(origin wire.Origin) {
 	a.origin.Alias, a.origin.UID = cmp.Or(a.origin.Alias, origin.Alias), cmp.Or(a.origin.UID, origin.UID)
 }
 
-func (a *announcer) send(records ...wire.Record) {
-	name := cmp.Or(a.origin.Alias, a.origin.Cluster)
+func (a *announcer) name() string { return cmp.Or(a.origin.Alias, a.origin.Cluster) }
+
+func (a *announcer) send(records ...wire.Record) { a.sendValidFor(validIntervals*a.interval, records) }
+
+func (a *announcer) sendValidFor(validFor time.Duration, records []wire.Record) {
+	name := a.name()
 	for i := range records {
 		if d := records[i].Diagnosis; d != nil && a.origin.Alias != "" {
 			named := *d
 			named.Cluster, records[i].Diagnosis = name, &named
 		}
 		records[i].Cluster, records[i].ClusterUID, records[i].Recorded = name, a.origin.UID, a.origin.Recorded
-		records[i].ValidFor = validIntervals * a.interval
+		records[i].ValidFor, records[i].Sender, records[i].Pool = validFor, a.sender, a.pool
 	}
 	a.outbox.add(records)
 }
@@ -64,17 +64,14 @@ func (a *announcer) revise(revisions []diagnosis.Diagnosis, now time.Time) {
 		a.resendAt = now.Add(a.interval)
 	}
 	for _, d := range revisions {
-		a.resolved = slices.DeleteFunc(a.resolved, func(old diagnosis.Diagnosis) bool { return old.ID == d.ID })
-		if d.State == diagnosis.Resolved {
-			a.resolved = append(a.resolved[max(0, len(a.resolved)+1-maxResolved):], d)
-		}
+		a.resolved = a.resolved.with(d)
 	}
 	a.changed = true
 	a.send(diagnosisRecords(revisions)...)
 }
 
 // keepUp announces the gaps that opened or closed, and all that holds when a resend is due.
-func (a *announcer) keepUp(engine judge, seen diagnosis.Seen, now time.Time) {
+func (a *announcer) keepUp(engine judge, seen diagnosis.Seen, observed, now time.Time) {
 	due := !now.Before(a.resendAt)
 	records := a.gapRecords(engine.Gaps(), due)
 	firstObjects := !a.sawObjects && seen.Objects > 0
@@ -84,13 +81,20 @@ func (a *announcer) keepUp(engine judge, seen diagnosis.Seen, now time.Time) {
 	a.changed, a.sawObjects = false, seen.Objects > 0
 	open := engine.Open()
 	if due {
-		a.resendAt = now.Add(a.interval)
-		a.resolved = slices.DeleteFunc(a.resolved, func(d diagnosis.Diagnosis) bool {
-			return now.Sub(d.UpdatedAt) > max(repeatResolvedFor, 2*a.interval)
-		})
-		records = append(records, diagnosisRecords(slices.Concat(open, a.resolved))...)
+		a.resolved = a.resolved.unexpired(now)
+		recent, old := a.resolved.due(a.resent, now, a.interval)
+		a.resent, a.resendAt = now, now.Add(a.interval)
+		a.sendValidFor(0, old)
+		records = slices.Concat(records, diagnosisRecords(open), recent)
 	}
-	a.send(append(records, wire.Record{Status: statusOf(open, seen, now)})...)
+	status := statusOf(open, seen, now)
+	status.Observed = observed
+	a.send(append(records, wire.Record{Status: status})...)
+}
+
+// handOver says that another collector speaks for the cluster from now on.
+func (a *announcer) handOver(now time.Time) {
+	a.send(wire.Record{Status: &wire.Status{Now: now.UTC(), HandedOver: true}})
 }
 
 func (a *announcer) gapRecords(gaps []diagnosis.Gap, all bool) []wire.Record {

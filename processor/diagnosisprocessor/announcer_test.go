@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.opentelemetry.io/collector/consumer/consumererror"
 
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/diagnosistest"
@@ -15,8 +14,10 @@ import (
 	"github.com/rootspan/rootspan/internal/wire"
 )
 
-func TestADiagnosisIsSentAtOnceAndRepeatedUntilSoonAfterItResolves(t *testing.T) {
-	run(t, defaultConfig(), func(t *testing.T, h *harness) {
+func TestADiagnosisIsSentAtOnceAndRepeatedForADayAfterItResolves(t *testing.T) {
+	config := defaultConfig()
+	config.ForgetAfter = 2 * keepResolvedFor
+	run(t, config, func(t *testing.T, h *harness) {
 		h.feed(gone(liveSource(1), "a"))
 		h.after(time.Second)
 		d := diagnosistest.CrashLoop(time.Now())
@@ -25,7 +26,10 @@ func TestADiagnosisIsSentAtOnceAndRepeatedUntilSoonAfterItResolves(t *testing.T)
 		assert.Equal(t, []int{1, 1, 1}, revisions(h.after(3*time.Minute)))
 
 		h.engines[0].say(diagnosistest.Resolved(d, time.Now()))
-		assert.Equal(t, []int{2, 2, 2, 2, 2, 2}, revisions(h.after(10*time.Minute)))
+		assert.Len(t, revisions(h.after(recentFor)), 6)
+		old := h.after(keepResolvedFor)
+		assert.Len(t, revisions(old), 9, "once for each doubling of its age")
+		assert.Zero(t, old[0].ValidFor)
 
 		quiet := h.after(time.Minute)
 		require.Len(t, quiet, 1)
@@ -48,49 +52,6 @@ func TestGapsOpenAndClose(t *testing.T) {
 		assert.Equal(t, []diagnosis.State{diagnosis.Open, diagnosis.Open}, gapStates(h.after(90*time.Second)))
 		h.engines[0].say(diagnosistest.Fight(time.Now()))
 		assert.Equal(t, []diagnosis.State{diagnosis.Resolved}, gapStates(h.after(time.Hour)))
-	})
-}
-
-func TestAnOutageLosesNoRevisionAndPilesUpNoRepeats(t *testing.T) {
-	run(t, defaultConfig(), func(t *testing.T, h *harness) {
-		h.failWith(errors.New("the queue is full"))
-		h.feed(gone(liveSource(1), "a"))
-		d := diagnosistest.CrashLoop(time.Now())
-		h.engines[0].say(d)
-		h.after(time.Hour)
-		h.engines[0].say(diagnosistest.Resolved(d, time.Now()))
-		h.after(time.Hour)
-
-		h.failWith(nil)
-		records := h.after(lastRetry)
-		assert.Equal(t, []int{1, 2}, revisions(records))
-		assert.WithinDuration(t, time.Now(), records[0].Sent, lastRetry)
-	})
-}
-
-func TestWhatIsRefusedForGoodBlocksNothing(t *testing.T) {
-	run(t, defaultConfig(), func(t *testing.T, h *harness) {
-		h.failWith(consumererror.NewPermanent(errors.New("too large")))
-		h.feed(gone(liveSource(1), "a"))
-		h.engines[0].say(diagnosistest.CrashLoop(time.Now()))
-		h.after(time.Second)
-		h.failWith(nil)
-		assert.Empty(t, h.after(20*time.Second))
-	})
-}
-
-func TestTheOutboxDropsItsOldestWhenFull(t *testing.T) {
-	run(t, defaultConfig(), func(t *testing.T, h *harness) {
-		h.failWith(errors.New("down"))
-		d := diagnosis.Diagnosis{ID: diagnosistest.Fight(time.Now()).ID}
-		for d.Revision = range maxPending + 5 {
-			h.outbox.add(diagnosisRecords([]diagnosis.Diagnosis{d}))
-		}
-		h.after(time.Second)
-		h.failWith(nil)
-		sent := revisions(h.after(lastRetry))
-		require.Len(t, sent, maxPending)
-		assert.Equal(t, 5, sent[0])
 	})
 }
 
@@ -128,4 +89,24 @@ func TestNothingCountsAsJudgedBeforeTheFirstListsAreIn(t *testing.T) {
 		h.feed(covered(source, observation.Synced, time.Now()))
 		assert.Equal(t, 42, h.after(time.Second)[0].Status.Seen.Objects)
 	})
+}
+
+func TestAGatewayStopsSpeakingForAClusterThatItNoLongerHears(t *testing.T) {
+	for _, local := range []bool{false, true} {
+		run(t, defaultConfig(), func(t *testing.T, h *harness) {
+			beat := []observation.Observation{{Coverage: &observation.Coverage{Status: observation.Alive, ValidFor: time.Minute}}}
+			source, ctx := liveSource(1), t.Context()
+			logs := source.Encode(beat)
+			if local {
+				ctx, _ = wire.WithOriginals(ctx, logs, beat)
+			}
+			require.NoError(t, h.ConsumeLogs(ctx, logs))
+			h.engines[0].say(diagnosistest.CrashLoop(time.Now()))
+			assert.NotEmpty(t, h.after(speakFor))
+			assert.Equal(t, local, len(h.after(time.Hour)) > 0, "with its own receiver, no other collector can have the cluster")
+
+			h.feed(source.Encode(beat))
+			assert.Equal(t, []int{1}, revisions(h.after(time.Minute)))
+		})
+	}
 }

@@ -28,6 +28,7 @@ type judge interface {
 	SaveEpisodes(limit int) ([]byte, error)
 	SaveHistory() ([]byte, error)
 	Restore(data []byte) error
+	Inherit(open []diagnosis.Diagnosis, now time.Time) []diagnosis.Diagnosis
 }
 
 const (
@@ -35,6 +36,8 @@ const (
 	maxSources = 20000
 	// forgetSourceAfter lets go of the agents of nodes that are gone.
 	forgetSourceAfter = time.Hour
+	// speakFor is how long a gateway repeats what it knew of a cluster that it no longer hears, and that may have moved to another.
+	speakFor = 5 * time.Minute
 )
 
 // cluster is one engine with its sources.
@@ -58,6 +61,10 @@ type cluster struct {
 	listing   bool
 	synced    bool
 	dropped   map[string]int64
+	// observed is the time of the latest heartbeat or list, on its source's clock. arrived is when anything last came.
+	observed, arrived time.Time
+	// local is true if a receiver of this collector is a source, and beats if a source sends heartbeats.
+	local, beats bool
 	// assumeSynced is when a source that never says Synced is taken to have sent its state.
 	assumeSynced time.Time
 }
@@ -75,6 +82,7 @@ func (c *cluster) take(ctx context.Context, origin wire.Origin, batch []numbered
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.announcer.learnNames(origin)
+	c.arrived, c.local = now, c.local || wire.OriginalsIn(ctx) != nil
 	c.judgeBatch(ctx, origin, batch, now)
 	c.tellListener(ctx, origin, batch)
 	var failure error
@@ -111,6 +119,9 @@ func (c *cluster) judgeBatch(ctx context.Context, origin wire.Origin, batch []nu
 	}
 	for _, record := range batch {
 		source.take(origin.Epoch, record, now)
+		if record.Coverage != nil {
+			c.observed = record.Time.UTC()
+		}
 	}
 	if !c.origin.Recorded {
 		c.advance(now)
@@ -159,6 +170,7 @@ func (c *cluster) note(seen observation.Observation) {
 	case seen.Log != nil:
 		c.seen.Logs++
 	case seen.Coverage != nil:
+		c.beats = c.beats || seen.Coverage.ValidFor > 0
 		c.listing = c.listing || seen.Coverage.Status == observation.Listing
 		c.synced = c.synced || seen.Coverage.Status == observation.Synced
 	}
@@ -207,7 +219,9 @@ func (c *cluster) tick(ctx context.Context, now time.Time) engine.Stats {
 	if !c.origin.Recorded {
 		c.seen.Objects = stats.Objects
 		c.advance(now)
-		c.announcer.keepUp(c.engine, c.basis(), now)
+		if c.local || !c.beats || now.Sub(c.arrived) < speakFor {
+			c.announcer.keepUp(c.engine, c.basis(), c.observed, now)
+		}
 	}
 	return stats
 }

@@ -35,6 +35,8 @@ type Config struct {
 	Storage *component.ID `mapstructure:"storage"`
 	// Leader names a rootspan_leader extension, through which open episodes pass to a standby.
 	Leader *component.ID `mapstructure:"leader"`
+	// Pool names the gateways that share out the clusters, and that receive each other's records to pass open diagnoses on.
+	Pool string `mapstructure:"pool"`
 	// Scope is part of each id, and tells apart agents that each judge one node.
 	Scope string `mapstructure:"scope"`
 

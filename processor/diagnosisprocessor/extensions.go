@@ -54,9 +54,11 @@ func (p *diagnosisProcessor) term() context.Context {
 // stepDown leaves a cluster's open diagnoses to the next leader. Only an outage
 // is closed: it could not be handed over, and the Lease was just read.
 func (p *diagnosisProcessor) stepDown(key clusterKey, c *cluster, now time.Time) {
-	delete(p.clusters, key)
-	delete(p.adapters, key.name)
-	p.keeper.release(c)
+	c.closeOutage(now)
+	p.handOver(key, c, now)
+}
+
+func (c *cluster) closeOutage(now time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.engine == nil {
@@ -68,5 +70,17 @@ func (p *diagnosisProcessor) stepDown(key clusterKey, c *cluster, now time.Time)
 			d.ResolvedAt, d.UpdatedAt = now.UTC(), now.UTC()
 			c.announcer.revise([]diagnosis.Diagnosis{d}, now)
 		}
+	}
+}
+
+// handOver lets go of a cluster that another collector has, and resolves nothing.
+func (p *diagnosisProcessor) handOver(key clusterKey, c *cluster, now time.Time) {
+	delete(p.clusters, key)
+	delete(p.adapters, key.name)
+	p.keeper.release(c)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !key.recorded {
+		c.announcer.handOver(now)
 	}
 }

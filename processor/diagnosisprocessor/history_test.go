@@ -76,3 +76,25 @@ func TestForgottenClusterLeavesNoState(t *testing.T) {
 		assert.Empty(t, store.saved())
 	})
 }
+
+func TestANewLeaderKeepsASlowFightOpenUntilItStops(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		first, store := lead(t, map[string][]byte{}, 0)
+		open := latest(first.contest(3))
+		require.Len(t, open, 1)
+
+		second, _ := lead(t, store.saved(), 0)
+		for _, record := range second.contest(3) {
+			if d := record.Diagnosis; d != nil {
+				require.Equal(t, diagnosis.Open, d.State)
+				require.Contains(t, open, d.ID)
+			}
+		}
+
+		third, _ := lead(t, store.saved(), 0)
+		third.contest(0)
+		for id := range open {
+			assert.Equal(t, diagnosis.Resolved, latest(third.after(3 * time.Minute))[id].State, "its history shows that it stopped long ago")
+		}
+	})
+}

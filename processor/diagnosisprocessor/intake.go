@@ -20,6 +20,9 @@ func (p *diagnosisProcessor) ConsumeLogs(ctx context.Context, logs plog.Logs) er
 	if p.term().Err() != nil {
 		return leader.ErrStandby
 	}
+	if p.pool != nil {
+		p.pool.inbox.TakeIf(ctx, logs, p.pool.wants)
+	}
 	onward := plog.NewLogs()
 	var refusals []error
 	for _, resource := range logs.ResourceLogs().All() {
@@ -54,6 +57,8 @@ func (p *diagnosisProcessor) consumeScope(ctx context.Context, resource plog.Res
 		switch {
 		case wire.IsObservation(record):
 			batch = append(batch, p.decode(record, originals, kept))
+		case wire.IsRecord(record) && p.pool != nil && wire.PoolOf(record) == p.config.Pool:
+			// Its gateway has sent it to the backends.
 		case wire.IsRecord(record):
 			// An agent that judges by itself sends diagnoses through its gateway.
 			record.CopyTo(kept.AppendEmpty())

@@ -155,13 +155,16 @@ func (k *keeper) saveEpisodes(ctx context.Context) time.Duration {
 }
 
 func (k *keeper) saveHistory(ctx context.Context) {
-	if k.history == nil {
-		return
-	}
 	k.mu.Lock()
 	clusters := slices.Collect(maps.Keys(k.clusters))
 	k.mu.Unlock()
 	for _, c := range clusters {
+		if c.hasLoop() {
+			k.revised(c)
+		}
+		if k.history == nil {
+			continue
+		}
 		if _, err := k.write(ctx, k.history, historyPart, c, c.saveHistory); err != nil {
 			k.logger.Warn("Cannot save loop history and learned times", zap.String("cluster", c.origin.Cluster), zap.Error(err))
 		}
@@ -210,8 +213,8 @@ func (k *keeper) load(store leader.Store, part string, c *cluster, use func(stat
 
 // close makes the last save.
 func (k *keeper) close(ctx context.Context) {
-	k.saveEpisodes(ctx)
 	k.saveHistory(ctx)
+	k.saveEpisodes(ctx)
 	if k.history == nil {
 		return
 	}

@@ -2,6 +2,7 @@ package diagnosisprocessor
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine"
 	"github.com/rootspan/rootspan/internal/leader"
+	"github.com/rootspan/rootspan/internal/ledger"
 	"github.com/rootspan/rootspan/internal/redact"
 	"github.com/rootspan/rootspan/internal/stock"
 	"github.com/rootspan/rootspan/internal/wire"
@@ -33,6 +35,8 @@ type diagnosisProcessor struct {
 	outbox    *outbox
 	ruleFiles *ruleFiles
 	keeper    *keeper
+	sender    string
+	pool      *pool           // nil without one
 	election  leader.Election // nil without one
 	newEngine func(engine.Config) judge
 
@@ -62,7 +66,8 @@ func newProcessor(settings processor.Settings, config *Config, next consumer.Log
 		return nil, err
 	}
 	ruleFiles, keeper := newRuleFiles(config.RuleFiles, settings.Logger), newKeeper(settings.Logger)
-	return &diagnosisProcessor{
+	p := &diagnosisProcessor{
+		sender:    rand.Text(),
 		id:        settings.ID,
 		keeper:    keeper,
 		config:    config,
@@ -75,7 +80,11 @@ func newProcessor(settings processor.Settings, config *Config, next consumer.Log
 		clusters:  map[clusterKey]*cluster{},
 		adapters:  map[string]*stock.Adapter{},
 		stop:      func() {},
-	}, nil
+	}
+	if config.Pool != "" {
+		p.pool = &pool{inbox: ledger.NewInbox(settings.Logger, health.metrics.RootspanObservations), name: config.Pool, self: p.sender}
+	}
+	return p, nil
 }
 
 func (*diagnosisProcessor) Capabilities() consumer.Capabilities { return consumer.Capabilities{} }
@@ -121,6 +130,9 @@ func (p *diagnosisProcessor) keepTime(ctx context.Context) {
 }
 
 func (p *diagnosisProcessor) tick(ctx context.Context, now time.Time) {
+	if p.pool != nil {
+		p.consultPool(now)
+	}
 	var objects, muted int
 	for _, c := range p.remembered(now) {
 		stats := c.tick(ctx, now)
@@ -165,7 +177,9 @@ func (p *diagnosisProcessor) clusterOf(origin wire.Origin, now time.Time) (*clus
 	}
 	if !known || origin.Recorded && origin.Epoch > c.origin.Epoch {
 		newEngine := func() judge { return p.newEngine(p.config.engineConfig(origin.Cluster)) }
-		c = newCluster(origin, newEngine, p.health, newAnnouncer(origin, p.config.ResendInterval, p.outbox))
+		c = newCluster(origin, newEngine, p.health, &announcer{
+			origin: origin, interval: p.config.ResendInterval, outbox: p.outbox, sender: p.sender, pool: p.config.Pool,
+		})
 		c.term, c.keeper = p.term(), p.keeper
 		c.restore(now)
 		p.clusters[key] = c

@@ -20,7 +20,9 @@ const (
 	maxEpisodeBytes = 480 << 10
 	// maxEpisodeText is about what compresses to that.
 	maxEpisodeText = 8 << 20
-	maxStateText   = 256 << 20
+	// fewResolved is too few to be worth leaving out before the detail of what is open.
+	fewResolved  = 64
+	maxStateText = 256 << 20
 	// stockSyncTime is how long restored episodes wait for a receiver that never says when its lists are in.
 	stockSyncTime = time.Minute
 
@@ -34,7 +36,7 @@ type state struct {
 	Cluster string          `json:"cluster"`
 	Saved   time.Time       `json:"saved"`
 	Engine  json.RawMessage `json:"engine"`
-	// Resolved is sent again, since the process may have ended between saving and sending.
+	// Resolved is sent again, since it may have been lost with the process or its queue.
 	Resolved []diagnosis.Diagnosis `json:"resolved,omitempty"`
 }
 
@@ -73,14 +75,14 @@ func decodeState(data []byte) (s state, err error) {
 	return s, nil
 }
 
-// saveEpisodes leaves out detail, and then the mildest episodes, until they fit.
+// saveEpisodes leaves out older resolutions, then detail, and then the mildest episodes, until they fit.
 func (c *cluster) saveEpisodes() ([]byte, error) {
-	for limit, resolved := maxEpisodeText, maxResolved; ; limit, resolved = limit/2, resolved/4 {
+	for limit, resolved := maxEpisodeText, maxResolved; ; resolved /= 4 {
 		s := state{Cluster: c.origin.Cluster, Saved: time.Now().UTC()}
 		var err error
 		c.mu.Lock()
 		s.Engine, err = c.engine.SaveEpisodes(limit)
-		s.Resolved = slices.Clone(c.announcer.resolved[max(0, len(c.announcer.resolved)-resolved):])
+		s.Resolved = c.announcer.resolved.toSave(s.Saved, resolved)
 		c.mu.Unlock()
 		if err != nil {
 			return nil, err
@@ -88,7 +90,17 @@ func (c *cluster) saveEpisodes() ([]byte, error) {
 		if data, err := s.encode(); err != nil || len(data) <= maxEpisodeBytes {
 			return data, err
 		}
+		if len(s.Resolved) <= fewResolved {
+			limit /= 2
+		}
 	}
+}
+
+// hasLoop reports whether the saved episodes hold loop history, which changes without a revision.
+func (c *cluster) hasLoop() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.ContainsFunc(c.engine.Open(), func(d diagnosis.Diagnosis) bool { return d.Class == diagnosis.ReconcileLoop })
 }
 
 func (c *cluster) saveHistory() ([]byte, error) {
@@ -107,8 +119,8 @@ func (c *cluster) restore(now time.Time) {
 		return
 	}
 	c.keeper.keep(c)
+	c.restoreEpisodes(now) // first, since the history on this disk may be from an earlier term
 	c.keeper.load(c.keeper.history, historyPart, c, func(s state) error { return c.adopt(s, now) })
-	c.restoreEpisodes(now)
 }
 
 func (c *cluster) adopt(s state, now time.Time) error {

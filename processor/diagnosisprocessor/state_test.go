@@ -237,3 +237,22 @@ func TestExtensionThatDoesNotRunFailsTheStart(t *testing.T) {
 		assert.ErrorContains(t, p.Start(t.Context(), componenttest.NewNopHost()), want)
 	}
 }
+
+func TestASuccessorSendsTheResolutionsThatWentWithTheQueue(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		first, store := lead(t, map[string][]byte{}, 0)
+		first.listNodes("a")
+		first.after(time.Minute)
+		second, store := lead(t, store.saved(), 0)
+		second.listNodes()
+		second.after(3 * time.Hour)
+
+		third, _ := lead(t, store.saved(), 0)
+		third.listNodes()
+		told := latest(third.after(time.Second))
+		require.Len(t, told, 1)
+		for _, d := range told {
+			assert.Equal(t, diagnosis.Resolved, d.State)
+		}
+	})
+}
