@@ -40,9 +40,10 @@ extensions:
     import: github.com/rootspan/rootspan/extension/leaderextension
   - gomod: github.com/rootspan/rootspan v0.0.0
     import: github.com/rootspan/rootspan/extension/gatewayextension
+  - gomod: github.com/rootspan/rootspan v0.0.0
+    import: github.com/rootspan/rootspan/extension/storageextension
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/bearertokenauthextension v0.165.1
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension v0.165.1
-  - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage v0.165.1
 
 replaces:
   # Relative to output_path.

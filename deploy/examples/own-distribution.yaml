@@ -29,6 +29,8 @@ extensions:
     import: github.com/rootspan/rootspan/extension/leaderextension
   - gomod: github.com/rootspan/rootspan v0.0.0
     import: github.com/rootspan/rootspan/extension/gatewayextension
+  - gomod: github.com/rootspan/rootspan v0.0.0
+    import: github.com/rootspan/rootspan/extension/storageextension # in place of contrib's file_storage
 
 replaces:
   - github.com/rootspan/rootspan => /path/to/rootspan

@@ -97,7 +97,6 @@ data:
       file_storage:
         directory: /var/lib/rootspan
         fsync: true
-        recreate: true
       rootspan_leader:
         name: rootspan-leader
         identity: ${env:POD_NAME}
@@ -534,7 +533,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: collector
       annotations:
-        checksum/config: 94225f17564b6b940fe153f10c14d6773a7db53965216bbde66347de1a2129c3
+        checksum/config: 94b06432f05ba906115882f8294ab73e8d6ca3a6567312c2a2a2e78d7ac86d84
     spec:
       serviceAccountName: rootspan
       enableServiceLinks: false

@@ -43,7 +43,6 @@ data:
       file_storage:
         directory: /var/lib/rootspan
         fsync: true
-        recreate: true
     receivers:
       rootspan_cluster:
         node: ${env:NODE_NAME}
@@ -165,7 +164,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: agent
       annotations:
-        checksum/config: ca2af8691bf377ccb2b7d64f5cb75b94af1b6a62781d6297da5e06bf8fc64bd1
+        checksum/config: f5be6a8f6d35c7b6c2dc9f8b5fcf82e5a3346eaf2a09dcf65a0c81dd9eba103d
     spec:
       serviceAccountName: rootspan-agent
       enableServiceLinks: false

@@ -60,7 +60,6 @@ data:
       file_storage:
         directory: /var/lib/rootspan
         fsync: true
-        recreate: true
       rootspan_leader:
         name: rootspan-leader
         identity: ${env:POD_NAME}
@@ -301,7 +300,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: collector
       annotations:
-        checksum/config: f6781ef75802e7c928ea88575442710a99f41a9186d92e60d9ade62f3d38ef6d
+        checksum/config: 50af464abe4abf13950d49ad330319c17b7005b8abbe2529fcca5a353c5418bb
     spec:
       serviceAccountName: rootspan
       enableServiceLinks: false

@@ -17,7 +17,6 @@ extensions:
   file_storage:
     directory: /var/lib/rootspan
     fsync: true
-    recreate: true
   {{- end }}
   {{- if $passesStandby }}
   rootspan_gateway:
