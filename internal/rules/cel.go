@@ -11,6 +11,7 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/ext"
 	"cel.dev/cel-go/interpreter"
 	"github.com/tidwall/gjson"
@@ -18,13 +19,7 @@ import (
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
-const (
-	// CostLimit stops an expression after about as many steps.
-	CostLimit     = 100_000
-	maxExpression = 4096
-)
-
-var errTooCostly = fmt.Errorf("it goes over the cost limit of %d steps; look for a loop within a loop", CostLimit)
+const maxExpression = 4096
 
 var environment = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(
@@ -65,35 +60,47 @@ func newExpression(c *checker, field, source string, result *cel.Type) *expressi
 		if got := checked.OutputType(); !got.IsExactType(result) && !got.IsExactType(cel.DynType) {
 			return nil, fmt.Errorf("it gives a %s, where a %s is needed", got, result)
 		}
-		runnable, err := env.Program(checked, cel.CostLimit(CostLimit), cel.OptimizeRegex(interpreter.MatchesRegexOptimization))
+		runnable, err := env.Program(checked, costLimits(env)...)
 		return &program{runnable, fieldsRead(checked.NativeRep().Expr())}, err
 	})}
 }
 
-// eval fails where the expression reads an absent field or costs too much.
-func (e *expression) eval(variables map[string]any) (any, error) {
+// evaluation is one object, and what its expressions have cost so far.
+type evaluation struct {
+	object *observation.Object
+	input  map[string]any
+	spent  uint64
+}
+
+func (on *evaluation) variables() map[string]any {
+	if on.input == nil {
+		on.input = variablesOf(on.object)
+	}
+	return on.input
+}
+
+// eval gives a bool, a string or nil. It fails where the expression reads an absent field or costs too much.
+func (e *expression) eval(on *evaluation) (any, error) {
 	p, err := e.compile()
 	if err != nil {
 		return nil, err
 	}
-	value, _, err := p.Eval(variables)
-	if _, stopped := errors.AsType[interpreter.EvalCancelledError](err); stopped {
+	if on.spent >= objectCostLimit {
 		return nil, errTooCostly
 	}
-	if err != nil {
+	value, details, err := p.Eval(on.variables())
+	if _, stopped := errors.AsType[interpreter.EvalCancelledError](err); stopped {
+		on.spent += CostLimit
+		return nil, errTooCostly
+	}
+	if cost := details.ActualCost(); cost != nil {
+		on.spent += *cost
+	}
+	// A list is left alone, since it may stand for far more than it cost.
+	if err != nil || value.Type() != types.BoolType && value.Type() != types.StringType {
 		return nil, err
 	}
 	return value.Value(), nil
-}
-
-// text is empty where there is no expression, or it gives no text.
-func (e *expression) text(variables map[string]any) string {
-	if e == nil {
-		return ""
-	}
-	value, _ := e.eval(variables)
-	text, _ := value.(string)
-	return text
 }
 
 func (e *expression) reads() [][]string {

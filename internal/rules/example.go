@@ -121,10 +121,10 @@ func (k *Kind) test(all *Set) Mistakes {
 }
 
 func (t *trial) run(e Example, o *observation.Object, known Knowledge) {
-	variables := variablesOf(o)
+	on := &evaluation{object: o}
 	var fault error
 	for _, expression := range t.expressions() {
-		value, err := expression.eval(variables)
+		value, err := expression.eval(on)
 		if text, _ := value.(string); value == true || text != "" && (expression == t.message || expression == t.since) {
 			t.shown[expression] = true
 		}

@@ -22,7 +22,7 @@ func (known Knowledge) Health(o *observation.Object) (health.Verdict, *Kind) {
 	if len(known) == 0 {
 		return health.Read(o), nil
 	}
-	r := &reading{object: o, verdict: health.Read(o)}
+	r := &reading{evaluation: evaluation{object: o}, verdict: health.Read(o)}
 	// A pod has no spec or status in its slim form, so a rule for all kinds could only misread it.
 	if o.Pod != nil || r.verdict.State == health.Paused && !slices.ContainsFunc(known, func(k *Kind) bool { return k.Paused != "" }) {
 		return r.verdict, nil
@@ -54,16 +54,20 @@ func (k *Kind) defines(state health.State) bool {
 
 // reading is one object on its way through the rules.
 type reading struct {
-	object  *observation.Object
+	evaluation
 	verdict health.Verdict
-	input   map[string]any
 }
 
-func (r *reading) variables() map[string]any {
-	if r.input == nil {
-		r.input = variablesOf(r.object)
+// value is nil where an expression fails. The verdict names the first rule that cost too much.
+func (r *reading) value(k *Kind, e *expression) any {
+	if e == nil {
+		return nil
 	}
-	return r.input
+	value, err := e.eval(&r.evaluation)
+	if errors.Is(err, errTooCostly) {
+		r.verdict.TooCostly = cmp.Or(r.verdict.TooCostly, k.ID)
+	}
+	return value
 }
 
 func (r *reading) decide(known Knowledge) *Kind {
@@ -74,11 +78,7 @@ func (r *reading) decide(known Knowledge) *Kind {
 			continue
 		}
 		for _, test := range k.tests {
-			value, err := test.eval(r.variables())
-			if errors.Is(err, errTooCostly) {
-				r.verdict.TooCostly = k.ID
-			}
-			if value == true {
+			if r.value(k, test.expression) == true {
 				r.adopt(k, test.state, test.expression)
 				return k
 			}
@@ -150,13 +150,11 @@ func (r *reading) quote(keys []string) string {
 // describe lets the first of the rules that gives a message, or a time, have it.
 func (r *reading) describe(speakers []*Kind) {
 	for _, k := range slices.Backward(speakers) {
-		if k.message != nil {
-			r.verdict.Message = cmp.Or(phrase.Clip(k.message.text(r.variables()), maxExpression), r.verdict.Message)
-		}
-		if k.since != nil {
-			if at, err := time.Parse(time.RFC3339, k.since.text(r.variables())); err == nil {
-				r.verdict.Since = at.UTC()
-			}
+		message, _ := r.value(k, k.message).(string)
+		r.verdict.Message = cmp.Or(phrase.Clip(message, maxExpression), r.verdict.Message)
+		since, _ := r.value(k, k.since).(string)
+		if at, err := time.Parse(time.RFC3339, since); err == nil {
+			r.verdict.Since = at.UTC()
 		}
 		if k.Permanent && r.verdict.State == health.Failed {
 			r.verdict.Final, r.verdict.Permanent = true, true
