@@ -74,6 +74,15 @@ func (d *directory) mentioned(text string, embedded bool) []*entry {
 	return found
 }
 
+// namedIn reports whether a text has the name of any object.
+func (d *directory) namedIn(text string) bool {
+	return slices.ContainsFunc(nameWords(text), func(word string) bool { return d.byName[word] != nil })
+}
+
+func nameWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !isNameRune(r) })
+}
+
 func (d *directory) named(word string, embedded bool) []*entry {
 	edges := []int{-1}
 	for i := 0; embedded && i < len(word) && len(edges) < maxNameParts; i++ {

@@ -56,6 +56,9 @@ func read(ctx context.Context, paths []string, options Options, limits limits, e
 			return err
 		}
 	}
+	if store.garbled != "" && len(store.snapshot)+len(store.views.all)+len(store.timelines) == 0 {
+		return fmt.Errorf("%w: %s", ErrNothingUnderstood, store.garbled)
+	}
 	if store.understood == 0 {
 		return nothingUnderstood(paths, store.gaps.first(3))
 	}

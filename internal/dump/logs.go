@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -22,12 +24,16 @@ type logSet struct {
 type heldLog struct {
 	owner
 	file *scroll
-	// caption is the prose just before it.
-	caption string
-	client  bool
-	packed  string
-	empty   bool
-	last    time.Time
+	// line is where it starts, and caption the prose just before it.
+	line     int
+	caption  string
+	standing standing
+	// namesObject marks stray text that may be a controller's log, where there is no pod to mistake it for.
+	namesObject bool
+	client      bool
+	packed      string
+	empty       bool
+	last        time.Time
 }
 
 // shortTail is what is kept of each log once the room for tails is half used.
@@ -40,14 +46,15 @@ var (
 )
 
 func (s *store) addLog(log heldLog, text string) {
+	text = withoutLeadingNoise(text)
 	if m := defaulted.FindStringSubmatch(text); m != nil {
 		log.container, text = cmp.Or(log.container, m[1]), text[len(m[0]):]
 	}
-	if notALog.MatchString(text) {
+	if notALog.MatchString(text) && log.standing != noiseOfOutput {
 		s.gaps.skipped(log.file.at.name, 0, "no log, only: "+strings.TrimSpace(text))
 		return
 	}
-	text, log.last = unwrap(text)
+	text, log.last = unwrap(withoutLeadingNoise(text))
 	if strings.TrimSpace(text) == "" && log.name == "" {
 		return
 	}
@@ -74,7 +81,10 @@ func (s *store) addClientLog(file *scroll, text string) {
 
 func (s *store) holdLog(log heldLog, text string) {
 	s.count()
-	s.saw(log.last)
+	if log.standing == offered {
+		one := witness{id: xxhash.Sum64String(text), file: log.file.at.name, name: "a line of a log"}
+		s.witnesses.add(one, log.last, timeBefore(text, log.last.Add(-daysAhead)))
+	}
 	log.packed, log.empty = s.packer.pack([]byte(text)), text == ""
 	s.logs.all = append(s.logs.all, &log)
 	if s.logs.packed += len(log.packed); s.logs.packed > s.limits.packed {

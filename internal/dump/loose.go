@@ -32,6 +32,10 @@ type passage struct {
 	lines, logLines       int
 	caption               string
 	fenced, inLog, client bool
+	// above and below say that a dump or a view comes right after it, or right before.
+	above, below bool
+	signs        logSigns
+	fields       dumpFields
 }
 
 // Bounds on the passages of one file, and on the prose kept to tie a log by.
@@ -70,19 +74,24 @@ func (l *looseText) add(line lines.Line) {
 	if p.lines == 0 {
 		p.first, p.fenced = line.Number, l.fenced
 	}
+	noise := false
 	if !line.Continued {
 		p.client = l.client.Add(line.Stamp+line.Text) || p.client
 		l.kubelet.add(line)
 		p.lines++
 		settled := p.lines > sampledLines && 2*p.logLines > p.lines
 		p.inLog = settled || p.inLog && line.Indent() > 0 || readsAsLog(line)
+		noise = p.signs.add(line, p.inLog)
+		if !settled {
+			p.fields.add(line)
+		}
 	}
 	p.all.add(line)
 	switch {
 	case p.inLog:
 		p.logged.add(line)
 		p.logLines++
-	case p.logLines == 0 && !p.fenced:
+	case p.logLines == 0 && !p.fenced && !noise:
 		p.caption = lastBytes(p.caption+line.Text+"\n", maxCaption)
 	}
 }
@@ -107,6 +116,13 @@ func (l *looseText) fence() {
 	l.passage.caption = caption
 }
 
+// output closes the passage at a dump or a view. A client may go on after one that it printed.
+func (l *looseText) output(client bool) {
+	l.passage.above = true
+	l.end()
+	l.passage.below, l.passage.client = true, client
+}
+
 // end closes the passage.
 func (l *looseText) end() {
 	p := l.passage
@@ -122,7 +138,7 @@ func (l *looseText) end() {
 }
 
 func (l *looseText) leave(p passage) {
-	if l.unreadLines += p.lines; l.unread == 0 {
+	if l.unreadLines += p.lines - p.signs.noise; l.unread == 0 && p.lines > p.signs.noise {
 		l.unread = p.first
 	}
 }
@@ -149,10 +165,12 @@ func (l *looseText) finish() {
 		}
 		switch {
 		case p.client && isClient, namedAsHostLog(s.at) && store.understood > before:
+		case p.fields.found() && !p.client && !(namedAsLog(s.at) && p.signs.isRun(false)):
+			store.unreadableDump(s.at.name, p.fields.first)
 		case p.client || text == "" || namedAsHostLog(s.at):
 			l.leave(p)
 		default:
-			store.addLog(heldLog{file: s, caption: p.caption}, text)
+			store.addLog(heldLog{file: s, line: p.first, caption: p.caption, standing: p.standing(s)}, text)
 		}
 	}
 	switch {

@@ -152,6 +152,7 @@ func (s *scroll) watchEvent(line int, event tree) bool {
 	default:
 		s.store.addObject(s, obj, false)
 	}
+	s.holdsDump = true
 	return true
 }
 
@@ -181,7 +182,7 @@ func (s *scroll) aside(p document.Part) bool {
 	case version != "" || has(doc, "clientVersion"):
 		s.store.serverVersion = cmp.Or(version, s.store.serverVersion)
 	case len(doc) == 1 && p.Role == document.Whole && !nested.Time(doc, "time").IsZero():
-		s.store.saw(nested.Time(doc, "time")) // when the dump was taken
+		s.store.sawClock(nested.Time(doc, "time")) // when the dump was taken
 	case nested.Text(doc, "kind") == "Status" && nested.Text(doc, "status") == "Failure":
 		s.refusal(p.Line, nested.Text(doc, "message"))
 	case strings.HasPrefix(nested.Text(doc, "apiVersion"), "audit.k8s.io/"):
@@ -237,6 +238,7 @@ func (s *scroll) object(p document.Part, obj tree, counted *census) {
 		}
 	case has(obj, "metadata", "name") && !neverApplied(obj):
 		counted.add(nested.Ref(obj))
+		s.holdsDump = true
 		s.store.addObject(s, obj, p.Damage != nil)
 	case s.damagedLine > 0 && !whole && !has(obj, "metadata", "name"):
 		// This is the remainder of a damaged object, which has its gap.

@@ -13,6 +13,7 @@ import (
 // recording reads the rest of a file that began with a recording's header.
 func (s *scroll) recording() error {
 	s.understood++
+	s.holdsDump = true
 	var text strings.Builder
 	for line, ok := s.in.Next(); ok; line, ok = s.in.Next() {
 		if text.Len() <= document.MaxBytes {
@@ -26,7 +27,7 @@ func (s *scroll) recording() error {
 		if err != nil {
 			return err
 		}
-		if !isHeader {
+		if !isHeader && !isFence(text.String()) && !frame.MatchString(text.String()) && !isClientNoise(text.String()) {
 			s.recorded(line.Number, text.String())
 		}
 		text.Reset()
@@ -35,13 +36,20 @@ func (s *scroll) recording() error {
 }
 
 func (s *scroll) recorded(number int, line string) {
-	o, err := recording.Decode(redactJSON(s.store.redactor, line))
+	var o observation.Observation
+	err := document.CheckJSON([]byte(line))
+	if err == nil {
+		o, err = recording.Decode(redactJSON(s.store.redactor, line))
+	}
 	switch {
 	case err != nil:
 		s.store.gaps.unreadable(s.at.name, number, err.Error()+"; this line was left out")
 		return
 	case o.Coverage != nil && o.Coverage.Status == observation.End:
-		s.store.saw(o.Time)
+		// The recording of a dump keeps the doubt about its time.
+		if s.store.assumed = o.Coverage.Text; !o.Time.IsZero() {
+			s.store.sawClock(o.Time)
+		}
 		if o.Coverage.ServerVersion != "" {
 			s.store.serverVersion = o.Coverage.ServerVersion
 		}
@@ -49,6 +57,7 @@ func (s *scroll) recorded(number int, line string) {
 	case o.Time.IsZero():
 		s.store.queue(s.store.untimed, o)
 	default:
+		s.store.sawClock(o.Time)
 		s.store.timed(s, o)
 	}
 	s.store.count()

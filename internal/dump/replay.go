@@ -1,7 +1,6 @@
 package dump
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/observation"
@@ -11,13 +10,8 @@ import (
 func (s *store) replay(now time.Time, emit func(observation.Observation) error) error {
 	known := newDirectory(s.snapshot)
 	merged := s.mergeViews(known)
-	if now.IsZero() {
-		now = later(s.latest, merged.captured)
-	}
-	if now.IsZero() {
-		// A table alone has only ages. It was printed when it was saved, or else just now.
-		now = cmp.Or(s.saved, time.Now()).UTC().Truncate(time.Second)
-	}
+	s.sawClock(merged.captured)
+	now, assumed := s.settleNow(now)
 	s.addViews(merged, known, now)
 	if s.failure != nil {
 		return s.failure
@@ -43,7 +37,7 @@ func (s *store) replay(now time.Time, emit func(observation.Observation) error) 
 			return err
 		}
 	}
-	return emit(observation.Observation{Time: now, Coverage: &observation.Coverage{Status: observation.End, ServerVersion: s.serverVersion}})
+	return emit(observation.Observation{Time: now, Coverage: &observation.Coverage{Status: observation.End, Text: assumed, ServerVersion: s.serverVersion}})
 }
 
 // release lets go of all that only reading needed, to make room for whoever

@@ -27,6 +27,7 @@ type scroll struct {
 	// command is the one whose output is being read, if that is known.
 	command kubectl.Command
 	loose   *looseText
+	margins marginFinder
 	// subject is the object that was shown last.
 	subject observation.Ref
 
@@ -40,6 +41,8 @@ type scroll struct {
 	// understood counts what was recognised in this file, and understoodBefore
 	// how much of it came before the present command.
 	understood, understoodBefore int
+	// holdsDump says that the file has whole objects, and stamped that their lines had timestamps.
+	holdsDump, stamped bool
 }
 
 // readText reads a file to its end. An error ends the whole input.
@@ -48,6 +51,7 @@ func readText(store *store, at place, in *lines.Reader) error {
 	// The snapshot remembers its scrolls, which must not hold on to buffers.
 	defer func() { s.in, s.loose, s.documents = nil, nil, census{} }()
 
+	stripCounter(in)
 	// A container may trace its own commands with a plus, but it prints no prompt.
 	first := in.PeekText(0)
 	isTerminal := isBoundary(first) && !strings.HasPrefix(first.Text, "+")
@@ -56,7 +60,11 @@ func readText(store *store, at place, in *lines.Reader) error {
 		return nil
 	}
 	s.loose = newLooseText(s)
+	in.FindFences()
 	for line, ok := in.Peek(0); ok && store.failure == nil; line, ok = in.Peek(0) {
+		if s.margins.strip(in) {
+			continue
+		}
 		isRecording, err := recording.IsHeader(line.Text)
 		if isRecording && err == nil {
 			err = s.recording()
@@ -81,7 +89,7 @@ func (s *scroll) step(line lines.Line) {
 		return
 	}
 	if document.StartsJSON(s.in) {
-		document.ReadJSON(s.in, s.part)
+		s.document(line, func() { document.ReadJSON(s.in, s.part) })
 		return
 	}
 	if s.unfold(line) || s.openJSON(line) {
@@ -99,7 +107,7 @@ func (s *scroll) step(line lines.Line) {
 		return
 	}
 	if document.StartsYAML(line) {
-		document.ReadYAML(s.in, isBoundary, s.part)
+		s.document(line, func() { document.ReadYAML(s.in, isBoundary, s.part) })
 		return
 	}
 	if command, ok := s.announced(line); ok {
@@ -114,6 +122,18 @@ func (s *scroll) step(line lines.Line) {
 		s.endCommand() // its output is over
 	}
 	s.loose.add(line)
+}
+
+// document reads one that starts at first, past what a client wrote to standard error meanwhile.
+func (s *scroll) document(first lines.Line, read func()) {
+	before := s.understood
+	s.in.Without(func(line lines.Line) bool {
+		return line.Indent() <= first.Indent() && interruptsDocument(line.Trimmed())
+	}, read)
+	if s.understood > before {
+		s.stamped = first.Stamp != ""
+		s.loose.output(s.loose.passage.client)
+	}
 }
 
 // announced returns the command that a sentence gives for the block under it.
@@ -158,7 +178,10 @@ func (s *scroll) endCommand() {
 var (
 	serverVersion = regexp.MustCompile(`^(?:Server|Kubernetes) Version: (?:version\.Info\{.*GitVersion:")?(v1\.[^\s"]+)`)
 	bareVersion   = regexp.MustCompile(`^v1\.\d+\.\d+\S*$`)
-	nothingFound  = regexp.MustCompile(`^No (?:resources|events) found`)
+	// frame matches the lines that bat and diff put around a file.
+	frame        = regexp.MustCompile(`^(?:[─┬┼┴]{8,}$|│ (?:File: |STDIN|Size: )|diff --git |new file mode |index \w+\.\.\w+|(?:---|\+\+\+) (?:[ab]/|/dev/null)|@@ -\d)`)
+	refusedList  = regexp.MustCompile(`^Error from server \(Forbidden\): .* cannot list `)
+	nothingFound = regexp.MustCompile(`^No (?:resources|events) found`)
 )
 
 // remark takes the single lines that mean something, and reports whether this is one.
@@ -166,6 +189,8 @@ func (s *scroll) remark(line lines.Line) bool {
 	text := line.Trimmed()
 	switch {
 	case text == "---" || text == "...":
+		return true
+	case frame.MatchString(text):
 		return true
 	case isFence(text):
 		s.loose.fence()
@@ -175,9 +200,9 @@ func (s *scroll) remark(line lines.Line) bool {
 	case s.base == "kubernetes-version.txt" && bareVersion.MatchString(text):
 		s.store.serverVersion = text
 	case s.base == "timestamp" && !lines.TimeOf(line.Stamp+text).IsZero():
-		s.store.saw(lines.TimeOf(line.Stamp + text)) // when a must-gather ran
+		s.store.sawClock(lines.TimeOf(line.Stamp + text)) // when a must-gather ran
 	case nothingFound.MatchString(text):
-	case strings.HasPrefix(text, "Error from server") && s.command.Is("get", "describe", "events"):
+	case strings.HasPrefix(text, "Error from server") && (s.command.Is("get", "describe", "events") || s.holdsDump && refusedList.MatchString(text)):
 		s.refusal(line.Number, text)
 	default:
 		return false
@@ -192,13 +217,18 @@ func (s *scroll) view(line lines.Line) bool {
 	if command.Program == "" {
 		command = s.implied
 	}
-	kindless := false
-	found := kubectl.Read(s.in, command, isBoundary, func(v kubectl.View) { kindless = !s.takeView(v) })
+	if isClientNoise(line.Trimmed()) {
+		return false
+	}
+	found, kindless := false, false
+	s.in.Without(func(next lines.Line) bool { return next.Indent() <= line.Indent() && isClientNoise(next.Trimmed()) }, func() {
+		found = kubectl.Read(s.in, command, isBoundary, func(v kubectl.View) { kindless = !s.takeView(v) })
+	})
 	if kindless {
 		s.store.gaps.skipped(s.at.name, line.Number, "a table or description of no known kind; put the command that printed it on the line above")
 	}
 	if found {
-		s.loose.end()
+		s.loose.output(false)
 	}
 	return found
 }

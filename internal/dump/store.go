@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -42,12 +43,17 @@ type store struct {
 	listings listings
 	gaps     gapList
 
-	// latest is the last time that the input tells of, and saved that of its newest file.
-	latest, saved time.Time
+	// witnesses tell when the input was taken, and saved is the time of its newest file.
+	witnesses     witnessList
+	saved         time.Time
 	serverVersion string
+	// assumed is what a recording says of a time that was only assumed when it was made.
+	assumed string
 	// understood counts the objects, logs and other things that were read.
 	understood int
-	failure    error
+	// garbled tells of the first dump that could not be read.
+	garbled string
+	failure error
 }
 
 func newStore(redactor *redact.Redactor, limits limits) (*store, error) {
@@ -76,8 +82,6 @@ func eventText(e *observation.Event) uint64 {
 func eventIdentity(e *observation.Event) uint64 {
 	return xxhash.Sum64String(e.Object.String() + "\n" + e.Name)
 }
-
-func (s *store) saw(at time.Time) { s.latest = later(s.latest, at) }
 
 // count notes one more thing understood.
 func (s *store) count() {
@@ -112,7 +116,6 @@ func (s *store) timed(file *scroll, o observation.Observation) {
 	}
 	file.clock = later(file.clock, o.Time)
 	if o.Time = file.clock; !o.Time.IsZero() {
-		s.saw(o.Time)
 		s.queue(file.timeline, o)
 	}
 }
@@ -126,6 +129,7 @@ func (s *store) addWatched(file *scroll, at time.Time, obj tree, deleted bool) {
 		return
 	}
 	s.watched[id] = version
+	s.sawClock(at)
 	var observed []observation.Observation
 	if deleted {
 		observed = s.watching.Deleted(at, ref, nested.Text(obj, "metadata", "uid"))
@@ -141,8 +145,8 @@ func (s *store) addWatched(file *scroll, at time.Time, obj tree, deleted bool) {
 // versions of it, as `kubectl get -w` prints them, they are a history too.
 func (s *store) addObject(file *scroll, obj tree, partial bool) {
 	s.count()
-	id, next := identity(nested.Ref(obj)), entry{version: versionOf(obj), at: latestIn(obj), file: file}
-	s.saw(next.at)
+	times := timesIn(obj)
+	id, next := identity(nested.Ref(obj)), entry{version: versionOf(obj), at: slices.MaxFunc(times, time.Time.Compare), file: file}
 	before := s.objects[id]
 	if before != nil && (next.version != 0 && next.version < before.version || partial && !before.gone && !before.partial) {
 		return
@@ -155,6 +159,7 @@ func (s *store) addObject(file *scroll, obj tree, partial bool) {
 		delete(branch(obj, "metadata"), "managedFields") // half of a pod's text, and never read
 	}
 	for _, o := range s.listing.Listed(time.Time{}, obj) {
+		s.sawObject(file, o, next.at, times)
 		switch {
 		case o.Event != nil:
 			s.queue(s.untimed, o)

@@ -53,14 +53,19 @@ func lastBytes(text string, limit int) string {
 }
 
 // lastTime is when the last dated line of a log was written.
-func lastTime(text string) time.Time {
+func lastTime(text string) time.Time { return timeBefore(text, time.Time{}) }
+
+// timeBefore is lastTime among the lines that are dated before a limit, if there is one.
+func timeBefore(text string, limit time.Time) time.Time {
 	const maxLines = 50
 	for range maxLines {
 		start := strings.LastIndexByte(strings.TrimRight(text, "\n"), '\n') + 1
-		if at := lines.TimeOf(text[start:]); !at.IsZero() || start == 0 {
+		if at := lines.TimeOf(text[start:]); !at.IsZero() && (limit.IsZero() || at.Before(limit)) {
 			return at
 		}
-		text = text[:start]
+		if text = text[:start]; text == "" {
+			break
+		}
 	}
 	return time.Time{}
 }

@@ -37,6 +37,9 @@ func (s *store) tieAll(known *directory) ([]*tiedLog, error) {
 			run.File = ""
 		}
 		switch before := byRun[run]; {
+		case log.Object.Name == "" && held.standing == stray && !held.namesObject:
+			s.gaps.skipped(held.file.at.name, held.line, "nothing says whose log the text beside the dump is, so it was not used; if it is a pod's, put `kubectl logs POD` on the line above it")
+		case log.Object.Name == "" && held.standing >= noise && len(s.snapshot)+len(s.timelines) > 0:
 		case log.Object.Name == "" && !log.Client && held.file.at.depth > 1 && len(known.runners) > 0:
 			s.gaps.skipped(held.file.at.name, 0, "a log of no pod in the input")
 		case before == nil || log.Client:
@@ -72,6 +75,7 @@ func (s *store) tie(held *heldLog, known *directory) (observation.Log, error) {
 			return log, err
 		}
 		o = known.guess(held, string(text))
+		held.namesObject = held.standing == stray && len(known.runners) == 0 && known.namedIn(string(text))
 		log.Previous = log.Previous || previousName.MatchString(held.file.at.base())
 	}
 	if o != nil {
@@ -106,11 +110,16 @@ func (d *directory) guess(held *heldLog, text string) *entry {
 		}))
 	}
 	at := held.file.at
-	if namedAsHostLog(at) {
+	if namedAsHostLog(at) || held.standing == noiseOfOutput {
 		return nil
 	}
+	if held.standing == stray {
+		return d.bySigns(held, text)
+	}
 	segments := at.segments()
-	for i := len(segments) - 1; i >= max(0, len(segments)-1-min(at.depth, 2)); i-- {
+	// The name of a file that holds more than noise is that of the rest.
+	pathTells := held.standing != noise || held.file.understood == 0
+	for i := len(segments) - 1; pathTells && i >= max(0, len(segments)-1-min(at.depth, 2)); i-- {
 		if o := pickAmong(d.mentioned(segments[i], true), at.name); o != nil {
 			return d.ownPod(o)
 		}
@@ -119,13 +128,21 @@ func (d *directory) guess(held *heldLog, text string) *entry {
 		return d.ownPod(o)
 	}
 	// Deep in a bundle, a log that its path does not tie is some other program's.
-	if at.depth > 1 {
+	if at.depth > 1 || held.standing == noise {
 		return nil
 	}
 	if o := pick(slices.DeleteFunc(d.mentioned(text, false), func(o *entry) bool { return !o.troubled })); o != nil {
 		return d.ownPod(o)
 	}
 	return d.onlySuspect(held.file)
+}
+
+// bySigns ties stray text to a failing pod that it names, or whose run ended as the text does.
+func (d *directory) bySigns(held *heldLog, text string) *entry {
+	words := nameWords(held.caption + text)
+	return pick(d.filter(func(e *entry) bool {
+		return e.isPod && e.troubled && (endsWithRun(text, e.state) || strings.Contains(e.Name, "-") && slices.Contains(words, e.Name))
+	}))
 }
 
 // pickAmong narrows candidates of several workloads by what else context says.

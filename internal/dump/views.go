@@ -37,7 +37,9 @@ func (s *store) addView(file *scroll, v kubectl.View) {
 	}
 	s.views.all = append(s.views.all, heldView{ref: nested.Ref(v.Object), rank: v.Rank, data: data, file: file})
 	s.count()
-	s.saw(latestIn(v.Object))
+	ref := nested.Ref(v.Object)
+	// A view is pasted because something is wrong with its object.
+	s.witnesses.add(witness{id: identity(ref), file: file.at.name, name: ref.String(), sort: unwell}, timesIn(v.Object)...)
 }
 
 // subject is an object with all its views, the weakest first.

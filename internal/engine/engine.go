@@ -175,9 +175,10 @@ func (e *Engine) Report(now time.Time) (diagnosis.Report, error) {
 	w.TouchAll()
 	e.judge.final = true
 	e.judge.advance()
+	assumed := e.endGrace()
 	e.resolve()
 	e.tracker.Update(w, e.incidents, e.muted, true)
-	report := diagnosis.Report{Now: w.Now, Diagnoses: e.Open(), Gaps: e.Gaps(), Seen: diagnosis.Seen{Objects: w.Objects, Events: w.Events, Logs: w.Logs}}
+	report := diagnosis.Report{Now: w.Now, Diagnoses: e.Open(), Gaps: append(assumed, e.Gaps()...), Seen: diagnosis.Seen{Objects: w.Objects, Events: w.Events, Logs: w.Logs}}
 	for _, d := range e.tracker.Closed() {
 		if d.FoldedInto == "" && d.Severity != diagnosis.Info {
 			report.Diagnoses = append(report.Diagnoses, d)

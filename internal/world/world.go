@@ -53,6 +53,8 @@ type set map[*Entry]struct{}
 type World struct {
 	// Now is the latest time given.
 	Now time.Time
+	// NowAssumed says why Now may be too early, where a dump does not tell when it was taken.
+	NowAssumed string
 	Coverage
 	// Dropped counts what bounded buffers let go, by buffer.
 	Dropped map[string]int64
@@ -111,6 +113,9 @@ func (w *World) Observe(o observation.Observation) {
 	case o.Log != nil:
 		w.observeLog(o.Time, o.Log)
 	case o.Coverage != nil:
+		if o.Coverage.Status == observation.End {
+			w.NowAssumed = o.Coverage.Text
+		}
 		w.observeCoverage(o.Coverage)
 		w.readers.changed(topic{kind: o.Coverage.Kind, name: coverageOfKind})
 	}

@@ -7,6 +7,7 @@ package document
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/rootspan/rootspan/internal/dump/lines"
 )
@@ -16,8 +17,11 @@ import (
 const (
 	MaxBytes = 16 << 20
 	MaxDepth = 200
-	// MaxAliasNodes bounds what YAML aliases may expand to.
-	MaxAliasNodes = 100_000
+	// MaxValues bounds memory, since a value of two bytes takes a hundred or more once it is parsed.
+	MaxValues = 250_000
+	// MaxAliasNodes bounds what YAML aliases may expand to, and aliasNodesPerByte does so for a short text.
+	MaxAliasNodes     = 100_000
+	aliasNodesPerByte = 20
 )
 
 // limitError is damage that no repair can help.
@@ -27,8 +31,9 @@ func (e limitError) Error() string { return string(e) }
 
 var (
 	errTooLarge = limitError(fmt.Sprintf("one object is over the limit of %d MiB", MaxBytes>>20))
+	errTooMany  = limitError(fmt.Sprintf("one object is over the limit of %d values", MaxValues))
 	errTooDeep  = limitError(fmt.Sprintf("nesting is over the limit of %d levels", MaxDepth))
-	errAliases  = limitError(fmt.Sprintf("YAML aliases expand past the limit of %d values", MaxAliasNodes))
+	errAliases  = limitError(fmt.Sprintf("YAML aliases expand past the limit of %d values, or %d for each byte", MaxAliasNodes, aliasNodesPerByte))
 )
 
 // Role says where in a document a Part stands.
@@ -63,28 +68,52 @@ type Damage struct {
 	OverLimit bool
 }
 
-func overLimit(line int, err error) *Damage {
-	return &Damage{Line: line, Reason: err.Error(), OverLimit: true}
+func overLimit(line int, of *identity, err error) *Damage {
+	return &Damage{Line: line, Reason: strings.TrimPrefix(of.String()+": "+err.Error(), ": "), OverLimit: true}
 }
 
-// chunk gathers the lines of one part, up to MaxBytes.
+// chunk gathers the lines of one part, up to the limits.
 type chunk struct {
-	lines []lines.Line
-	size  int
+	lines        []lines.Line
+	size, values int
+	// refused is set once it is past a limit. It goes on reading, to find a name that comes late.
+	refused *identity
 }
-
-// lineOverhead stands for the memory of a Line, so that blank ones count too.
-const lineOverhead = 8
 
 func (c *chunk) add(line lines.Line) {
-	if c.size += len(line.Text) + lineOverhead; !c.tooLarge() || len(c.lines) == 0 {
-		c.lines = append(c.lines, line)
+	if c.refused != nil {
+		c.refused.readYAML(line)
+		return
+	}
+	c.lines, c.size, c.values = append(c.lines, line), c.size+len(line.Text)+1, c.values+valuesIn(line)
+	if c.excess() != nil {
+		c.refused, c.lines = c.identity(), []lines.Line{c.lines[0]}
 	}
 }
 
-func (c *chunk) tooLarge() bool { return c.size > MaxBytes }
+// excess returns the limit that it is past, if any.
+func (c *chunk) excess() error {
+	switch {
+	case c.size > MaxBytes:
+		return errTooLarge
+	case c.values > MaxValues:
+		return errTooMany
+	}
+	return nil
+}
 
-func (c *chunk) reset() { c.lines, c.size = c.lines[:0], 0 }
+func (c *chunk) identity() *identity {
+	if c.refused != nil {
+		return c.refused
+	}
+	id := &identity{}
+	for _, line := range c.lines {
+		id.readYAML(line)
+	}
+	return id
+}
+
+func (c *chunk) reset() { *c = chunk{lines: c.lines[:0]} }
 
 func join(source []lines.Line) []byte {
 	size := 0

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/dump/lines"
@@ -160,6 +161,8 @@ func (j *jsonReader) feed(line lines.Line) bool {
 	return false
 }
 
+var itemsKey = regexp.MustCompile(`(?:"items"|\sitems)\s*:\s*$`)
+
 func (j *jsonReader) open(line lines.Line, bracket byte) {
 	switch {
 	case j.itemDepth > 0:
@@ -168,7 +171,7 @@ func (j *jsonReader) open(line lines.Line, bracket byte) {
 	case j.depth == 0:
 		j.own.add(line, `{"items":[`, false)
 		j.own.closer, j.head, j.itemDepth = "}", map[string]any{}, 1
-	case bytes.HasSuffix(bytes.TrimRight(j.own.text, ": \t\n"), []byte(`"items"`)):
+	case itemsKey.Match(j.own.text[max(0, len(j.own.text)-64):]):
 		j.own.add(line, "[", false)
 		if j.head, _ = parseJSON(append(bytes.Clone(j.own.text), "]}"...)); j.head == nil {
 			j.head = map[string]any{}

@@ -14,17 +14,23 @@ import (
 
 // buffer gathers the text of one JSON value, up to MaxBytes.
 type buffer struct {
-	text     []byte
-	line     int
-	closer   string
-	tooLarge bool
+	text   []byte
+	line   int
+	closer string
+	// end holds the last of a text that is too large, in which its name may stand.
+	end []byte
 }
+
+const keptEnd = 64 << 10
 
 func (b *buffer) add(line lines.Line, text string, endsLine bool) {
 	if b.line == 0 {
 		b.line = line.Number
 	}
-	if b.tooLarge = b.tooLarge || len(b.text)+len(text) > MaxBytes; b.tooLarge {
+	if b.end != nil || len(b.text)+len(text) > MaxBytes {
+		if b.end = append(b.end, text...); len(b.end) > 2*keptEnd {
+			b.end = append(b.end[:0], b.end[len(b.end)-keptEnd:]...)
+		}
 		return
 	}
 	if b.text = append(b.text, text...); endsLine {
@@ -39,16 +45,19 @@ func (b *buffer) awaitsValue() bool {
 
 // decode reads an object, or as much of it as stands before the damage.
 func (b *buffer) decode() (map[string]any, *Damage) {
-	if b.tooLarge {
-		return nil, overLimit(b.line, errTooLarge)
+	if b.end != nil {
+		return nil, overLimit(b.line, identityOfJSON(b.text, b.end), errTooLarge)
 	}
 	b.text = append(b.text, b.closer...)
-	if _, _, depth := outline(b.text); depth > MaxDepth {
-		return nil, overLimit(b.line, errTooDeep)
+	if err := CheckJSON(b.text); err != nil {
+		return nil, overLimit(b.line, identityOfJSON(b.text, nil), err)
 	}
 	value, err := parseJSON(b.text)
 	if err != nil {
 		value, err = parseJSON(withoutTrailingCommas(b.text))
+	}
+	if err != nil && kyaml.Match(b.text) {
+		value, err = new(converter).parse([]lines.Line{{Text: string(b.text)}}, 0)
 	}
 	if err == nil {
 		return value, nil
@@ -58,10 +67,13 @@ func (b *buffer) decode() (map[string]any, *Damage) {
 		return nil, &Damage{Line: b.line, Reason: "expected an object"}
 	}
 	good := b.text[:max(0, min(len(b.text), int(syntax.Offset))-1)]
-	comma, closers, _ := outline(good)
-	value, _ = parseJSON(slices.Concat(good[:comma], closers))
+	shape := outline(good)
+	value, _ = parseJSON(slices.Concat(good[:shape.comma], shape.closers))
 	return value, &Damage{Line: b.line + bytes.Count(good, []byte("\n")), Reason: syntax.Error()}
 }
+
+// kyaml matches the start of what `kubectl get -o kyaml` prints: YAML with the brackets of JSON.
+var kyaml = regexp.MustCompile(`^\s*\{\s*\w+: `)
 
 // stringOrComma matches strings too, so that the commas inside them are passed over.
 var stringOrComma = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|,(\s*[}\]])`)
@@ -74,11 +86,18 @@ func withoutTrailingCommas(text []byte) []byte {
 	return stringOrComma.ReplaceAll(text, []byte("$1$2"))
 }
 
-// outline finds the last comma outside a string, the brackets that would close
-// the text there, and the deepest nesting.
-func outline(text []byte) (comma int, closers []byte, deepest int) {
+// shape is what the brackets and commas of a text show.
+type shape struct {
+	// comma is the last one outside a string, and closers are the brackets that would close the text there.
+	comma         int
+	closers       []byte
+	depth, values int
+}
+
+// outline stops at the first limit that the text is past.
+func outline(text []byte) (s shape) {
 	var open []byte
-	for i := 0; i < len(text) && deepest <= MaxDepth; i++ {
+	for i := 0; i < len(text) && s.depth <= MaxDepth && s.values <= MaxValues; i++ {
 		switch text[i] {
 		case '"':
 			for i++; i < len(text) && text[i] != '"'; i++ {
@@ -87,18 +106,18 @@ func outline(text []byte) (comma int, closers []byte, deepest int) {
 				}
 			}
 		case '{':
-			open = append(open, '}')
+			open, s.values = append(open, '}'), s.values+1
 		case '[':
-			open = append(open, ']')
+			open, s.values = append(open, ']'), s.values+1
 		case '}', ']':
 			open = open[:max(0, len(open)-1)]
 		case ',':
-			comma, closers = i, append(closers[:0], open...)
+			s.comma, s.closers, s.values = i, append(s.closers[:0], open...), s.values+1
 		}
-		deepest = max(deepest, len(open))
+		s.depth = max(s.depth, len(open))
 	}
-	slices.Reverse(closers)
-	return comma, closers, deepest
+	slices.Reverse(s.closers)
+	return s
 }
 
 // parseJSON keeps whole numbers as int64, as the Kubernetes libraries do.

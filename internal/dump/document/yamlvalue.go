@@ -24,8 +24,8 @@ const (
 
 // decodeYAML reads a mapping, leaving out the lines that break it.
 func decodeYAML(c *chunk) (map[string]any, *Damage) {
-	if c.tooLarge() {
-		return nil, overLimit(c.lines[0].Number, errTooLarge)
+	if err := c.excess(); err != nil {
+		return nil, overLimit(c.lines[0].Number, c.identity(), err)
 	}
 	source := undouble(c.lines)
 	if lostIndentation(source) {
@@ -45,7 +45,7 @@ func decodeYAML(c *chunk) (map[string]any, *Damage) {
 	var damage *Damage
 	for repairs := 0; err != nil; repairs++ {
 		if limit, over := errors.AsType[limitError](err); over {
-			return nil, overLimit(c.lines[0].Number, limit)
+			return nil, overLimit(c.lines[0].Number, c.identity(), limit)
 		}
 		at, reason := locate(source, err, c.size <= maxRepairBytes)
 		if damage == nil {
@@ -146,7 +146,9 @@ func parseYAML(source []lines.Line) (map[string]any, error) {
 
 func (c *converter) parse(source []lines.Line, depth int) (map[string]any, error) {
 	var root yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(join(source)))
+	text := join(source)
+	c.size += len(text)
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	err := decoder.Decode(&root)
 	if err == nil {
 		// A line further left than the first ends the value, and only a second look finds it.
@@ -170,8 +172,8 @@ func (c *converter) parse(source []lines.Line, depth int) (map[string]any, error
 // converter makes JSON's types of YAML nodes. Unlike the library's own, it
 // leaves times as text and lets a key repeat.
 type converter struct {
-	inAlias, aliased int
-	err              error
+	inAlias, aliased, size int
+	err                    error
 }
 
 func (c *converter) value(node *yaml.Node, depth int) any {
@@ -180,7 +182,7 @@ func (c *converter) value(node *yaml.Node, depth int) any {
 	}
 	switch {
 	case c.err != nil:
-	case c.aliased > MaxAliasNodes:
+	case c.aliased > min(MaxAliasNodes, aliasNodesPerByte*c.size):
 		c.err = errAliases
 	case depth > MaxDepth:
 		c.err = errTooDeep

@@ -1,6 +1,7 @@
 // Package lines reads text as people save it, and gives it back line by line
 // as a terminal showed it: UTF-8, with no colour codes, carriage returns or
-// byte-order marks, and with any CI timestamp set apart.
+// byte-order marks, and with any CI timestamp set apart. When told to, it also
+// takes off margins, such as line numbers, and finds fences within a line.
 package lines
 
 import (
@@ -49,6 +50,10 @@ type Reader struct {
 	ahead   []Line
 	number  int
 	more    bool
+
+	margins []*Margin
+	fences  *fences
+	aside   aside
 }
 
 // NewReader reads UTF-8 or UTF-16 text.
@@ -130,10 +135,22 @@ func (r *Reader) split(data []byte, atEOF bool) (advance int, token []byte, err 
 
 // Peek returns the line that is n after the next one, without taking it.
 func (r *Reader) Peek(n int) (Line, bool) {
-	for len(r.ahead) <= n {
+	for r.aside.foreign != nil && r.aside.checked <= n && r.fill(r.aside.checked) {
+		r.setAside()
+	}
+	if !r.fill(n) {
+		return Line{}, false
+	}
+	return r.ahead[n], true
+}
+
+// fill reports whether there is a line n after the next one.
+func (r *Reader) fill(n int) bool {
+	// Within a margin, a line is whole only once the next proves not to continue it.
+	for len(r.ahead) <= n+min(len(r.margins), 1) {
 		continued := r.more
 		if !r.scanner.Scan() {
-			return Line{}, false
+			break
 		}
 		line := Line{Text: Clean(r.scanner.Text()), More: r.more, Continued: continued}
 		if !continued {
@@ -141,9 +158,59 @@ func (r *Reader) Peek(n int) (Line, bool) {
 			line.Stamp, line.Text = CutStamp(line.Text)
 		}
 		line.Number = r.number
-		r.ahead = append(r.ahead, line)
+		if r.fences == nil {
+			r.add(line, r.margins)
+		} else {
+			var parts [4]Line
+			for _, part := range r.fences.split(parts[:0], line) {
+				r.add(part, r.margins)
+			}
+		}
+		r.margins = slices.DeleteFunc(r.margins, (*Margin).ended)
 	}
-	return r.ahead[n], true
+	return len(r.ahead) > n
+}
+
+func (r *Reader) add(line Line, margins []*Margin) {
+	for _, m := range margins {
+		switch verdict, last := m.strip(&line), len(r.ahead)-1; {
+		case verdict == drop:
+			return
+		case verdict == joinToLast && last >= 0 && len(r.ahead[last].Text) < maxPiece:
+			r.ahead[last].Text += line.Text
+			return
+		}
+	}
+	r.ahead = append(r.ahead, line)
+}
+
+// maxMargins is how many margins may stand inside each other.
+const maxMargins = 4
+
+// Strip takes a margin off the lines from the next one on, for as long as they
+// have it. It reports false where there are too many margins already.
+func (r *Reader) Strip(m *Margin) bool {
+	if len(r.margins) == maxMargins {
+		return false
+	}
+	read := r.ahead
+	r.ahead = make([]Line, 0, len(read))
+	for _, line := range read {
+		r.add(line, []*Margin{m})
+	}
+	if !m.ended() {
+		r.margins = append(r.margins, m)
+	}
+	return true
+}
+
+// FindFences gives each mark around a block of code a line of its own, as ```, from the next line on.
+func (r *Reader) FindFences() {
+	read := r.ahead
+	r.fences, r.ahead = &fences{}, nil
+	for _, line := range read {
+		r.ahead = r.fences.split(r.ahead, line)
+	}
 }
 
 // maxBlanks is how many blank lines PeekText looks across.
@@ -168,12 +235,14 @@ func (r *Reader) Next() (Line, bool) {
 	case ok:
 		r.ahead = r.ahead[1:]
 	}
+	r.aside.checked = max(r.aside.checked-1, 0)
 	return line, ok
 }
 
 // Unread puts lines back, to be read next.
 func (r *Reader) Unread(lines ...Line) {
 	r.ahead = slices.Insert(r.ahead, 0, lines...)
+	r.aside.checked += len(lines)
 }
 
 // Number is the number of the last line read from the input.

@@ -1,0 +1,108 @@
+package dump
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/dump/lines"
+	"github.com/rootspan/rootspan/internal/observation"
+)
+
+// standing says how much it takes to tie a text to a pod.
+type standing int
+
+const (
+	// offered text was given as a log, so the one failing workload may have it.
+	offered standing = iota
+	// stray text stands beside a dump. It must name its pod, or end when a run of the pod did.
+	stray
+	// noise has the form of a client's standard error. Its path or its caption must name the pod.
+	noise
+	// noiseOfOutput came with a dump or a view, and is no pod's.
+	noiseOfOutput
+)
+
+// logSigns counts what tells a program's log from other text that has errors in it.
+type logSigns struct {
+	// noise counts a client's lines, and own the other lines that read as a log.
+	noise, own int
+	// dated counts those of own that start with a time or a level, and stamped those that a timestamp was cut from.
+	dated, stamped int
+	// ofContainer says that it shows a crash, or a container's main process.
+	ofContainer bool
+}
+
+var (
+	datedLine = regexp.MustCompile(`^\W{0,3}(?:\d{4}[-/]\d\d|[IWEF]\d{4} |\d\d:\d\d:|[A-Z][a-z]{2} +\d|\d+:[CMS] |(?:time|ts|t|level)=|[@\w]+":|(?:TRACE|DEBUG|INFO|WARN|ERROR)\s)`)
+	crashLine = regexp.MustCompile(`^(?:panic: |fatal error: |goroutine \d|Traceback \(|Exception in thread|Unhandled exception|Caused by: |at \S.*[:(]|` +
+		`thread '.*' panicked|exec \S+: |F\d{4} |\W?(?:FATAL|CRITICAL)\b|nginx: \[emerg\])`)
+)
+
+// add reports whether the line is noise.
+func (s *logSigns) add(line lines.Line, inLog bool) bool {
+	if s.own > sampledLines {
+		return false
+	}
+	text := line.Trimmed()
+	if text = text[:min(len(text), 300)]; isClientNoise(text) {
+		s.noise++
+		return true
+	}
+	if !inLog {
+		return false
+	}
+	s.own++
+	if m := klogOf(text); m != nil && m[2] == mainProcess || crashLine.MatchString(text) {
+		s.ofContainer = true
+	}
+	if datedLine.MatchString(text) {
+		s.dated++
+	} else if line.Stamp != "" {
+		s.stamped++
+	}
+	return false
+}
+
+// isRun reports whether the text is a series of log records. Where all of a file has timestamps, they show nothing.
+func (s *logSigns) isRun(allStamped bool) bool {
+	return s.own+s.noise > 1 && (s.dated > 0 || s.stamped > 0 && !allStamped)
+}
+
+// logCaption matches the prose with which people bring in a log.
+var logCaption = regexp.MustCompile(`(?i)(?:\blogs\b.*|\blog\W*|\b(?:says|prints|shows|output|error|crash\w*|fail\w*)\b.{0,40}:\W*)\n\z`)
+
+func (p *passage) standing(file *scroll) standing {
+	touches := p.above || p.below
+	captioned := logCaption.MatchString(p.caption)
+	switch onlyNoise := p.signs.noise > 0 && (p.signs.own == 0 || p.signs.noise == p.lines); {
+	case onlyNoise && (p.above || p.below && !captioned):
+		return noiseOfOutput
+	case onlyNoise:
+		return noise
+	case !file.holdsDump, p.signs.ofContainer, p.fenced && !touches, captioned && !p.fenced:
+		return offered
+	case !p.above && p.signs.isRun(file.stamped):
+		// What a client or its plugins log comes before the output, not after it.
+		return offered
+	}
+	return stray
+}
+
+var timeOfDay = regexp.MustCompile(`\d\d:(\d\d:\d\d)`)
+
+// endsWithRun reports whether a text's last time is that at which one of a
+// pod's containers ended. The hour is left out, as the text may be in any zone.
+func endsWithRun(text string, pod *observation.Object) bool {
+	last := text[strings.LastIndexByte(strings.TrimRight(text, "\n"), '\n')+1:]
+	m := timeOfDay.FindStringSubmatch(last[:min(len(last), 80)])
+	if m == nil || pod == nil {
+		return false
+	}
+	return slices.ContainsFunc(pod.Pod.Statuses, func(c observation.ContainerStatus) bool {
+		return slices.ContainsFunc([]*observation.Run{c.Ended, c.Last}, func(run *observation.Run) bool {
+			return run != nil && (run.Finished.Format("04:05") == m[1] || run.Finished.Add(-time.Second).Format("04:05") == m[1])
+		})
+	})
+}

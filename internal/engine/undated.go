@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/detect"
+	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/health"
+	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/world"
+)
+
+// endGrace is for a dump that does not say when it was taken. Its latest time
+// is often the start of the fault itself, which would then be young for ever.
+// So an error gets no grace period, and a wait with no error keeps it. The
+// gap that it returns says so, where that made a difference.
+func (e *Engine) endGrace() []diagnosis.Gap {
+	gaps := []diagnosis.Gap{}
+	if e.world.NowAssumed == "" {
+		return gaps
+	}
+	for _, f := range e.judge.all() {
+		if !f.Waiting || f.Aside || f.OnlySymptom || f.Retrying {
+			continue
+		}
+		gaps = []diagnosis.Gap{{Reason: "assumed", Subject: "now", Text: e.world.NowAssumed}}
+		if e.showsError(f) {
+			f.Waiting = false
+			f.Say("The input does not show how long this has lasted")
+		}
+	}
+	return gaps
+}
+
+// passingCauses are what a healthy start or stop looks like while it lasts.
+var passingCauses = []diagnosis.Cause{
+	diagnosis.Unknown, diagnosis.NoProgress, diagnosis.NoController, diagnosis.ReadinessProbe, diagnosis.VolumeUnbound, diagnosis.DeadlineExceeded,
+}
+
+func (e *Engine) showsError(f *detect.Finding) bool {
+	switch {
+	case f.Subject == nil || f.Derived || f.Class == diagnosis.CrashLoop: // exits are counted, not timed
+		return false
+	case f.Match != nil, !slices.Contains(passingCauses, f.Cause.Base()):
+		return true
+	}
+	if slices.ContainsFunc(f.Pods, refused) {
+		return true
+	}
+	verdict, _ := e.judge.rules.For(f.Root).Health(f.Subject.Object)
+	return verdict.State == health.Failed
+}
+
+// refused reports whether the scheduler or the kubelet has tried a pod and failed.
+func refused(pod *world.Entry) bool {
+	return pod.Condition("PodScheduled").Reason == "Unschedulable" || slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool {
+		return strings.Contains(s.Waiting, "Err") || s.Waiting == "ImagePullBackOff"
+	})
+}
