@@ -60,7 +60,7 @@ func (s *scroll) damage(d *document.Damage, salvaged bool) {
 
 func (s *scroll) item(p document.Part) {
 	if p.Damage != nil {
-		s.damage(p.Damage, true)
+		s.damage(p.Damage, !p.Damage.OverLimit)
 		s.list.doubtful = true
 	}
 	if !s.value(p, &s.list) && p.Damage == nil {

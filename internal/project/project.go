@@ -76,6 +76,7 @@ func (p *Projector) Deleted(at time.Time, ref observation.Ref, uid string) []obs
 }
 
 func (p *Projector) unstructured(at time.Time, obj map[string]any, listed bool) []observation.Observation {
+	obj = bounded(obj)
 	ref := nested.Ref(obj)
 	switch {
 	case isEvent(ref):
