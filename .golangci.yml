@@ -41,11 +41,11 @@ linters:
             - "!**/internal/logtail/**"
             - "!**/internal/cli/**"
             - "!**/receiver/clusterreceiver/**"
-            - "!**/extension/leaderextension/**"
+            - "!**/extension/{leader,gateway}extension/**"
             - "!**/test/**"
           deny:
             - pkg: k8s.io/client-go
-              desc: only watch, logtail, what starts them and the election talk to a cluster
+              desc: only watch, logtail, what starts them, the election and the agents' link talk to a cluster
         collector:
           files:
             - "**/internal/**"

@@ -33,8 +33,11 @@ otlp:
   queueMiB: 128
 
 alertmanager:
-  # http://alertmanager.monitoring:9093
+  # Every member of a cluster needs every alert. A name with several addresses gets them at each,
+  # so give the headless Service: http://alertmanager-operated.monitoring:9093
   endpoint: ""
+  # More URLs, for members that have no name in common.
+  replicas: []
 
 # Serves the page on the pod's loopback, port 7668, for kubectl port-forward.
 page:

@@ -16,7 +16,7 @@ metadata:
 value: 1000000
 description: Keeps rootspan running when the cluster is short of room.
 ---
-# Whoever reaches the gateway's port can put words into a diagnosis.
+# The gateway checks who sends to it. This keeps others from trying.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -97,6 +97,9 @@ data:
       file_storage:
         directory: /var/lib/rootspan
         fsync: true
+      rootspan_gateway:
+        leader: rootspan_leader
+        agents: ["system:serviceaccount:rootspan:rootspan-agent"]
       rootspan_leader:
         name: rootspan-leader
         identity: ${env:POD_NAME}
@@ -111,6 +114,7 @@ data:
         protocols:
           grpc: # not on loopback, where the NetworkPolicy does not hold
             endpoint: "[${env:POD_IP}]:4317"
+            middlewares: [{id: rootspan_gateway}] # TLS, and only agents
     processors:
       memory_limiter: # above GOMEMLIMIT, so that it refuses only when collecting garbage is not enough
         check_interval: 1s
@@ -144,7 +148,7 @@ data:
         endpoint: "[${env:LISTEN_IP}]:8889"
       rootspan_report:
     service:
-      extensions: [health_check, file_storage, rootspan_leader]
+      extensions: [health_check, file_storage, rootspan_leader, rootspan_gateway]
       pipelines:
         logs:
           receivers: [rootspan_cluster, otlp]
@@ -182,6 +186,7 @@ data:
       health_check:
         endpoint: "[${env:LISTEN_IP}]:13134"
       rootspan_gateway:
+        lease: rootspan-leader
     receivers:
       rootspan_cluster:
         node: ${env:NODE_NAME}
@@ -198,9 +203,7 @@ data:
       otlp_grpc/gateway: # a standby refuses, and the next try goes to the next address
         endpoint: dns:///rootspan.rootspan.svc:4317
         balancer_name: round_robin
-        middlewares: [{id: rootspan_gateway}]
-        tls:
-          insecure: true
+        middlewares: [{id: rootspan_gateway}] # TLS, and only to the leader
         sending_queue:
           num_consumers: 1
           sizer: bytes
@@ -361,6 +364,17 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
+  name: rootspan-agent-lease
+  namespace: "rootspan"
+  labels:
+    app.kubernetes.io/name: rootspan
+    app.kubernetes.io/instance: "rootspan"
+rules: # the Lease names the leader's certificate
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [rootspan-leader], verbs: [get]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
   name: rootspan-leader
   namespace: "rootspan"
   labels:
@@ -369,6 +383,18 @@ metadata:
 rules: # all that it may write
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [rootspan-leader], verbs: [get, update, create]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [rootspan-leader], verbs: [get, patch, create]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: rootspan-agent-lease
+  namespace: "rootspan"
+  labels:
+    app.kubernetes.io/name: rootspan
+    app.kubernetes.io/instance: "rootspan"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rootspan-agent-lease}
+subjects:
+  - {kind: ServiceAccount, namespace: "rootspan", name: rootspan-agent}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -444,7 +470,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: agent
       annotations:
-        checksum/config: 1139b862fcd1c272593f3039a5df38936f7c529d6fec4dbc6e65ed869977dec8
+        checksum/config: 3dab1f4e97d6b09f8de73b46d40671683d3a1f757855772aa1cb2582de0df462
     spec:
       serviceAccountName: rootspan-agent
       enableServiceLinks: false
@@ -533,7 +559,7 @@ spec:
         app.kubernetes.io/instance: "rootspan"
         app.kubernetes.io/component: collector
       annotations:
-        checksum/config: 94b06432f05ba906115882f8294ab73e8d6ca3a6567312c2a2a2e78d7ac86d84
+        checksum/config: 2b23f19eff8bf04fc119e52ea4dc63345f1fcb66a7fa543ac1cd9e010600db0a
     spec:
       serviceAccountName: rootspan
       enableServiceLinks: false

@@ -1,11 +1,15 @@
 //go:generate mdatagen metadata.yaml
 
-// Package gatewayextension is a gRPC middleware that takes an agent's exports
-// past a standby to the gateway that leads.
+// Package gatewayextension is the gRPC middleware between agents and their gateways. It encrypts the
+// connection, has each side prove who it is, and takes exports past a standby to the gateway that leads.
+//
+// Nothing is shared or stored. A gateway makes a certificate at its start, and the Lease names the
+// leader's. An agent shows its ServiceAccount token, and the gateway asks the API server whose that is.
 package gatewayextension
 
 import (
 	"context"
+	"fmt"
 
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/extension"
@@ -13,16 +17,18 @@ import (
 	"github.com/rootspan/rootspan/extension/gatewayextension/internal/metadata"
 )
 
-// Config is the extension's configuration, which has no keys.
-type Config struct {
-	_ struct{} // so that fields can be added
-}
-
 // NewFactory returns the factory of the rootspan_gateway extension.
 func NewFactory() extension.Factory {
 	return extension.NewFactory(metadata.Type, func() component.Config { return &Config{} }, create, metadata.ExtensionStability)
 }
 
-func create(context.Context, extension.Settings, component.Config) (extension.Extension, error) {
-	return &middleware{}, nil
+func create(_ context.Context, _ extension.Settings, config component.Config) (extension.Extension, error) {
+	own, ok := config.(*Config)
+	if !ok {
+		return nil, fmt.Errorf("config is a %T, not a gateway extension's", config)
+	}
+	if own.Leader != nil {
+		return &gateway{config: own}, nil
+	}
+	return &agent{config: own}, nil
 }

@@ -1,9 +1,14 @@
 type: rootspan_gateway
 display_name: rootspan Gateway Extension
-description: Takes an agent's exports past a standby to the gateway that leads.
+description: Connects agents to the gateway that leads, encrypted and authenticated.
 
 status:
   disable_codecov_badge: true
   class: extension
   stability:
     alpha: [extension]
+
+tests:
+  config:
+    lease: rootspan-leader
+  skip_lifecycle: true

@@ -42,6 +42,7 @@ func (c *campaign) run(ctx context.Context) {
 		}
 		select {
 		case <-ticker.C:
+		case <-c.annotated:
 		case <-ctx.Done():
 			c.resign(context.WithoutCancel(ctx))
 			return
@@ -103,6 +104,7 @@ func (c *campaign) claim(ctx context.Context, lease *coordinationv1.Lease) error
 	}
 	lease.Spec.HolderIdentity, lease.Spec.RenewTime = &c.identity, &now
 	lease.Spec.LeaseDurationSeconds = new(int32((c.config.LeaseDuration + time.Second - 1) / time.Second))
+	c.annotate(&lease.ObjectMeta)
 	switch err := c.api.putLease(ctx, lease); {
 	case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err), apierrors.IsInvalid(err) && lease.ResourceVersion == "":
 		return nil // another was quicker, and the next look shows who

@@ -12,6 +12,7 @@ import (
 
 	"go.opentelemetry.io/collector/component"
 	"go.uber.org/zap"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/rootspan/rootspan/extension/leaderextension/internal/metadata"
@@ -36,6 +37,9 @@ type election struct {
 	begun   chan struct{} // closed when the next term begins
 	renewed time.Time     // zero in a term without the Lease
 	values  map[string][]byte
+	// annotations are for the Lease, and annotated has them written at once.
+	annotations map[string]string
+	annotated   chan struct{}
 }
 
 var _ leader.Election = (*election)(nil)
@@ -45,7 +49,10 @@ func newElection(settings component.TelemetrySettings, config *Config) (*electio
 	if err != nil {
 		return nil, err
 	}
-	e := &election{config: config, logger: settings.Logger, metrics: metrics, stop: func() {}, begun: make(chan struct{})}
+	e := &election{
+		config: config, logger: settings.Logger, metrics: metrics, stop: func() {}, begun: make(chan struct{}),
+		annotations: map[string]string{}, annotated: make(chan struct{}, 1),
+	}
 	e.term, e.endTerm = context.WithCancel(context.Background())
 	e.end()
 	return e, nil
@@ -111,6 +118,24 @@ func (e *election) AwaitTerm(ctx context.Context) context.Context {
 		}
 	}
 	return nil
+}
+
+func (e *election) Annotate(key, value string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.annotations[key] = value
+	select {
+	case e.annotated <- struct{}{}:
+	default:
+	}
+}
+
+func (e *election) annotate(lease *metav1.ObjectMeta) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for key, value := range e.annotations {
+		metav1.SetMetaDataAnnotation(lease, key, value)
+	}
 }
 
 // begin starts a term with what the last leader left.

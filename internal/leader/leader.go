@@ -27,6 +27,8 @@ type Election interface {
 	Term() context.Context
 	// AwaitTerm returns the next Term that has not ended, or nil if ctx ends first.
 	AwaitTerm(ctx context.Context) context.Context
+	// Annotate gives the Lease an annotation for as long as this collector holds it.
+	Annotate(key, value string)
 	// Store passes from each leader to the next. Get makes no request.
 	Store
 }

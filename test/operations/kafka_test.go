@@ -4,7 +4,6 @@ package operations
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -45,17 +44,18 @@ func runExample(t *testing.T, example, overrides string, env ...string) *process
 func TestGatewayThatDiesBehindKafkaIsReplaced(t *testing.T) {
 	t.Parallel()
 	const resendInterval = 20 * time.Second
-	kafka, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.SeedTopics(8, "rootspan-observations"))
+	kafka, err := kfake.NewCluster(kfake.NumBrokers(1), kfake.SeedTopics(8, "rootspan-observations", "rootspan-diagnoses"))
 	require.NoError(t, err)
 	t.Cleanup(kafka.Close)
 	broker := "KAFKA_BROKER=" + kafka.ListenAddrs()[0]
-	gateway := func() (*process.Process, backend) {
+	gateway := func(name string) (*process.Process, backend) {
 		b := startBackend(t)
 		return runExample(t, "kafka-gateway.yaml", "processors: {rootspan_diagnosis: {resolve_after: 2s, hold: 1s, resend_interval: 5s}}",
-			broker, "OTLP_ENDPOINT="+b.URL, fmt.Sprint("METRICS_ADDRESS=127.0.0.1:", process.FreePort())), b
+			broker, "GATEWAY_NAME="+name, "OTLP_ENDPOINT="+b.URL, fmt.Sprint("METRICS_ADDRESS=127.0.0.1:", process.FreePort())), b
 	}
-	first, before := gateway()
+	first, before := gateway("first")
 
+	var brief fault
 	// Both clusters have the same two pods, and one of the four is healthy.
 	clusters := map[string]*cluster{"eu": shared, "us": ownCluster(t, controlplane.Options{})}
 	for name, c := range clusters {
@@ -65,40 +65,37 @@ func TestGatewayThatDiesBehindKafkaIsReplaced(t *testing.T) {
 			db.fix()
 		}
 		db.onOneNode(t)
+		if name == "us" {
+			brief = c.crashingPod(t, "kafka", "brief")
+		}
 		runExample(t, "kafka-cluster.yaml", smallMessages,
 			broker, "CLUSTER_NAME="+name, "KUBECONFIG="+c.Kubeconfig, "RESEND_INTERVAL="+resendInterval.String())
 	}
-	fingerprints := func(b backend) map[string]string {
+	ids := func(b backend) map[string]string {
 		byFault := map[string]string{}
 		for _, want := range []string{"eu/web", "eu/db", "us/web"} {
 			byFault[want] = b.await(t, func(d diagnosis.Diagnosis) bool {
 				return d.Cluster+"/"+d.Root.Name == want && d.Cause.Base() == diagnosis.ConnectionRefused
-			}).Fingerprint
+			}).ID
 		}
 		return byFault
 	}
-	open := fingerprints(before)
+	open := ids(before)
 	assert.NotEqual(t, open["eu/web"], open["us/web"])
 
 	assert.Empty(t, before.Gaps(), "nothing was lost on the way")
 
+	briefOpen := before.awaitOpen(t, brief)
+	before.awaitResent(t, briefOpen)
 	first.Kill()
-	killed := time.Now()
-	_, after := gateway()
-	controlplane.Eventually(t, func() error {
-		if after.Bytes("logs") == 0 {
-			return errors.New("the group has not moved a partition")
-		}
-		return nil
-	})
-	moved := time.Now()
-	assert.Equal(t, open, fingerprints(after))
-	t.Logf("The partitions moved after %s, and every diagnosis was back after %s, with resend_interval %s",
-		moved.Sub(killed).Round(time.Second), time.Since(killed).Round(time.Second), resendInterval)
-	after.awaitResent(t, after.await(t, func(diagnosis.Diagnosis) bool { return true }))
+	brief.fix()
+	_, after := gateway("second")
+	assert.Equal(t, open, ids(after))
+	after.awaitResolved(t, briefOpen)
+	after.awaitResent(t, after.await(t, func(d diagnosis.Diagnosis) bool { return d.Root.Name == "web" }))
 	for _, b := range []backend{before, after} {
 		assert.Empty(t, b.Revisions(func(d diagnosis.Diagnosis) bool {
-			return d.State == diagnosis.Resolved || open[d.Cluster+"/"+d.Root.Name] == ""
-		}), "nothing resolved, and nothing else opened")
+			return d.ID != briefOpen.ID && (d.State == diagnosis.Resolved || open[d.Cluster+"/"+d.Root.Name] == "")
+		}), "nothing else resolved or opened")
 	}
 }

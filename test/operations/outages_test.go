@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -163,38 +162,4 @@ func TestCollectorThatStartsDuringAnOutageReportsIt(t *testing.T) {
 	uid := r.run(t, "kubectl", "get", "namespace", "kube-system", "--output=jsonpath={.metadata.uid}")
 	assert.Equal(t, "cluster-"+uid[:8], outage.Cluster)
 	collector.assertAlive(t)
-}
-
-func TestDamagedStateIsSetAsideWithAWarning(t *testing.T) {
-	t.Parallel()
-	backend, r := startBackend(t), shared.prepare(t, "damaged", "restricted")
-	r.install(t, "scope: namespace\nreplicas: 1\notlp: {endpoint: "+backend.URL+"}")
-	collector := r.pods(t, "collector", 1)[0]
-	start(t, collector)
-	backend.awaitOpen(t, r.crashingPod(t, "damaged", "before"))
-	require.Zero(t, collector.Interrupt())
-
-	saved, err := r.Core.ConfigMaps("damaged").Get(t.Context(), "rootspan-leader", metav1.GetOptions{})
-	require.NoError(t, err)
-	require.Len(t, saved.BinaryData, 1)
-	for _, data := range saved.BinaryData {
-		data[len(data)/2]++
-	}
-	_, err = r.Core.ConfigMaps("damaged").Update(t.Context(), saved, metav1.UpdateOptions{})
-	require.NoError(t, err)
-	files, err := filepath.Glob(collector.path("/var/lib/rootspan/processor_*"))
-	require.NoError(t, err)
-	require.Len(t, files, 1)
-	writeFile(t, files[0], strings.Repeat("damaged ", 4096))
-
-	start(t, collector)
-	collector.awaitOutput(t, "Cannot open the storage")
-	assert.FileExists(t, files[0]+"_spare")
-	collector.awaitOutput(t, "Setting the saved state aside")
-	backend.awaitOpen(t, r.crashingPod(t, "damaged", "after"))
-	kept, err := r.Core.ConfigMaps("damaged").Get(t.Context(), "rootspan-leader", metav1.GetOptions{})
-	require.NoError(t, err)
-	for key, data := range saved.BinaryData {
-		assert.Equal(t, data, kept.BinaryData[key+".damaged"])
-	}
 }

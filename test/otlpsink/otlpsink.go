@@ -36,7 +36,7 @@ type Sink struct {
 	revisions []Revision
 	gaps      []wire.Gap
 	traceIDs  map[string]bool
-	rooted    map[string]bool
+	spans     map[[2]string]bool // by trace id and part
 	err       error
 }
 
@@ -49,7 +49,7 @@ func Start() *Sink {
 
 // New returns a sink whose server is yet to be started, for a test that sets up TLS or wraps its handler.
 func New() *Sink {
-	s := &Sink{bytes: map[string]int{}, traceIDs: map[string]bool{}, rooted: map[string]bool{}}
+	s := &Sink{bytes: map[string]int{}, traceIDs: map[string]bool{}, spans: map[[2]string]bool{}}
 	s.Server = httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
 	return s
 }
@@ -93,8 +93,8 @@ func (s *Sink) keepSpans(data []byte) error {
 	for _, resource := range traces.ResourceSpans().All() {
 		for _, scope := range resource.ScopeSpans().All() {
 			for _, span := range scope.Spans().All() {
-				if span.ParentSpanID().IsEmpty() {
-					s.rooted[span.TraceID().String()] = true
+				if part, found := span.Attributes().Get("rootspan.span.part"); found {
+					s.spans[[2]string{span.TraceID().String(), part.Str()}] = true
 				}
 			}
 		}
@@ -154,10 +154,13 @@ func (s *Sink) HasTraceID(id string) bool {
 }
 
 // HasRootSpan reports whether the root span of that trace came.
-func (s *Sink) HasRootSpan(id string) bool {
+func (s *Sink) HasRootSpan(id string) bool { return s.HasSpan(id, "root") }
+
+// HasSpan reports whether that trace has got a span of that part.
+func (s *Sink) HasSpan(id, part string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.rooted[id]
+	return s.spans[[2]string{id, part}]
 }
 
 // Gaps returns each record of a gap, open or closed, in order of arrival.

@@ -8,8 +8,6 @@
 {{- /* Agents would all write the same series, so theirs are only scraped. */ -}}
 {{- $signals = ternary (without $signals "metrics") $signals .agent -}}
 {{- $otlp := include "rootspan.otlpType" $v.otlp -}}
-{{- /* An extension that the user's own list leaves out cannot be named. */ -}}
-{{- $passesStandby := and (not .judges) (has "rootspan_gateway" (dig "service" "extensions" (list "rootspan_gateway") ($own.config | default dict))) -}}
 extensions:
   health_check:
     endpoint: "[${env:LISTEN_IP}]:{{ $own.ports.health }}"
@@ -18,8 +16,13 @@ extensions:
     directory: /var/lib/rootspan
     fsync: true
   {{- end }}
-  {{- if $passesStandby }}
+  {{- if $gateway }}
   rootspan_gateway:
+    leader: rootspan_leader
+    agents: ["system:serviceaccount:{{ .root.Release.Namespace }}:{{ .name }}-agent"]
+  {{- else if not .judges }}
+  rootspan_gateway:
+    lease: {{ include "rootspan.name" .root }}-leader
   {{- end }}
   {{- if not .agent }}
   rootspan_leader:
@@ -58,6 +61,7 @@ receivers:
     protocols:
       grpc: # not on loopback, where the NetworkPolicy does not hold
         endpoint: "[${env:POD_IP}]:{{ $v.ports.otlp }}"
+        middlewares: [{id: rootspan_gateway}] # TLS, and only agents
   {{- end }}
 
 processors:
@@ -116,6 +120,9 @@ exporters:
   {{- $logs = append $logs "rootspan_alertmanager" }}
   rootspan_alertmanager:
     endpoint: {{ quote . }}
+    {{- with $v.alertmanager.replicas }}
+    replicas: {{ toJson . }}
+    {{- end }}
   {{- end }}
   rootspan_report:
     {{- if $v.page.enabled }}
@@ -123,7 +130,7 @@ exporters:
     {{- end }}
 
 service:
-  extensions: [health_check, file_storage{{ if not .agent }}, rootspan_leader{{ end }}]
+  extensions: [health_check, file_storage{{ if not .agent }}, rootspan_leader{{ end }}{{ if $gateway }}, rootspan_gateway{{ end }}]
   pipelines:
     logs:
       receivers: [rootspan_cluster{{ if $gateway }}, otlp{{ end }}]
@@ -143,11 +150,7 @@ exporters:
   otlp_grpc/gateway: # a standby refuses, and the next try goes to the next address
     endpoint: dns:///{{ include "rootspan.name" .root }}.{{ .root.Release.Namespace }}.svc:{{ $v.ports.otlp }}
     balancer_name: round_robin
-    {{- if $passesStandby }}
-    middlewares: [{id: rootspan_gateway}]
-    {{- end }}
-    tls:
-      insecure: true
+    middlewares: [{id: rootspan_gateway}] # TLS, and only to the leader
     sending_queue:
       num_consumers: 1
       sizer: bytes
@@ -157,7 +160,7 @@ exporters:
       max_interval: 5s
 
 service:
-  extensions: [health_check{{ if $passesStandby }}, rootspan_gateway{{ end }}]
+  extensions: [health_check, rootspan_gateway]
   pipelines:
     logs:
       receivers: [rootspan_cluster]
@@ -176,6 +179,15 @@ service:
                 host: {{ . }}
                 port: {{ $own.ports.telemetry }}
         {{- end }}
+{{- end }}
+
+{{/* The user's configuration. A list of extensions there replaces the chart's, and the link to the gateway must not go with that. */}}
+{{- define "rootspan.overrides" -}}
+{{- $config := deepCopy (ternary .root.Values.agent .root.Values .agent).config -}}
+{{- if and (eq .root.Values.mode "both") (dig "service" "extensions" nil $config) -}}
+{{- $_ := set $config.service "extensions" (append $config.service.extensions "rootspan_gateway" | uniq) -}}
+{{- end -}}
+{{- toYaml $config -}}
 {{- end }}
 
 {{- define "rootspan.otlpType" -}}

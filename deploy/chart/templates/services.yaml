@@ -18,7 +18,7 @@ spec:
     {{- end }}
 {{- if and $gateway (not $.Values.hostNetwork) }}
 ---
-# Whoever reaches the gateway's port can put words into a diagnosis.
+# The gateway checks who sends to it. This keeps others from trying.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

@@ -12,9 +12,9 @@ metadata:
 data:
   collector.yaml: |
     {{- regexReplaceAll "(?m) +$" (include "rootspan.config" . | nindent 4) "" }}
-  {{- with (ternary $v.agent $v .agent).config }}
+  {{- if (ternary $v.agent $v .agent).config }}
   overrides.yaml: |
-    {{- toYaml . | nindent 4 }}
+    {{- include "rootspan.overrides" . | nindent 4 }}
   {{- end }}
 ---
 apiVersion: apps/v1
