@@ -19,6 +19,7 @@ import (
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/incident"
 	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/project"
 	"github.com/rootspan/rootspan/internal/rules"
 	"github.com/rootspan/rootspan/internal/signature"
 	"github.com/rootspan/rootspan/internal/world"
@@ -103,7 +104,7 @@ func (e *Engine) SetRules(set *rules.Set) {
 // Observe takes in one observation and judges nothing.
 func (e *Engine) Observe(o observation.Observation) {
 	o.Time = o.Time.UTC()
-	e.world.Observe(o)
+	e.world.Observe(project.ScreenChanges(o))
 	if o.Coverage != nil && o.Coverage.Status != observation.Alive {
 		e.unblamed = ofFaults
 	}

@@ -21,20 +21,22 @@ const StateVersion = 1
 const OutageRule = controlplane.OutageRule
 
 type state struct {
-	Version  int                 `json:"version"`
+	Version int `json:"version"`
+	// Screened says that the values in it were screened. Restore screens those of any other.
+	Screened bool                `json:"screened,omitempty"`
 	Episodes []*incident.Episode `json:"episodes,omitempty"`
 	World    world.Saved         `json:"world,omitzero"`
 }
 
 // SaveHistory returns what a fresh list cannot bring back: loop history and learned times.
 func (e *Engine) SaveHistory() ([]byte, error) {
-	return json.Marshal(state{Version: StateVersion, World: e.world.Save()})
+	return json.Marshal(state{Version: StateVersion, Screened: true, World: e.world.Save()})
 }
 
 // SaveEpisodes returns the open episodes and the history of their loops, in at most limit bytes. To fit,
 // it first leaves out that history, their evidence and their symptoms, and then the mildest episodes.
 func (e *Engine) SaveEpisodes(limit int) ([]byte, error) {
-	s := state{Version: StateVersion, Episodes: e.tracker.Episodes()}
+	s := state{Version: StateVersion, Screened: true, Episodes: e.tracker.Episodes()}
 	s.World = e.world.SaveOf(looping(s.Episodes))
 	for stripped := false; ; stripped = true {
 		data, err := json.Marshal(s)
@@ -95,6 +97,9 @@ func (e *Engine) Restore(data []byte) error {
 		return episode == nil || episode.Published.ID == "" || episode.Published.Fingerprint == ""
 	}) {
 		return errors.New("the saved state is damaged: an episode has no id")
+	}
+	if !s.Screened {
+		s.screen()
 	}
 	remembered := map[string]bool{}
 	for _, h := range s.World.Histories {

@@ -15,6 +15,7 @@ import (
 	"github.com/rootspan/rootspan/internal/detect/clue"
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/phrase"
+	"github.com/rootspan/rootspan/internal/redact"
 	"github.com/rootspan/rootspan/internal/world"
 )
 
@@ -207,7 +208,7 @@ func (u *update) revise(e *Episode, in blame.Incident) {
 			return
 		}
 	}
-	d := in.Diagnosis
+	d := in.Rewritten(new(redact.Numbers).Replace)
 	d.ID, d.Fingerprint, d.Root, d.Since, d.OpenedAt, d.UpdatedAt = old.ID, old.Fingerprint, old.Root, old.Since, old.OpenedAt, old.UpdatedAt
 	d.Cluster, d.State, d.Revision, d.Absorbed = u.Cluster, diagnosis.Open, old.Revision, old.Absorbed
 	if d.NextSteps == nil {
@@ -286,7 +287,7 @@ func (u *update) close(d diagnosis.Diagnosis, resolution string) []diagnosis.Dia
 }
 
 func (t *Tracker) resolve(d diagnosis.Diagnosis, resolution string, now time.Time) diagnosis.Diagnosis {
-	d.State, d.ResolvedAt, d.UpdatedAt, d.Resolution = diagnosis.Resolved, now, now, phrase.Sentences(resolution)
+	d.State, d.ResolvedAt, d.UpdatedAt, d.Resolution = diagnosis.Resolved, now, now, phrase.Sentences(new(redact.Numbers).Replace(resolution))
 	d.Revision++
 	t.closed = append(t.closed[max(0, len(t.closed)+1-maxClosed):], d)
 	return d

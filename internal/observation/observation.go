@@ -88,9 +88,14 @@ type FieldChange struct {
 	// Pointer is the same place as an RFC 6901 JSON pointer.
 	Pointer string `json:"pointer,omitempty"`
 	// From and To are JSON, or empty where the field is absent. Long values
-	// are cut and secret ones replaced, in a way that keeps unequal values unequal.
+	// are cut, and what is not known to be harmless is replaced by a mark that
+	// is the same for the same value.
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
+	// Screened is set once From and To have been treated so. The engine screens what has not.
+	Screened bool `json:"screened,omitempty"`
+	// Difference says how hidden values differ, where it is slight: "only the letter case".
+	Difference string `json:"difference,omitempty"`
 	// Reordered marks a list whose items are the same in another order.
 	Reordered bool `json:"reordered,omitempty"`
 	// Writer is the field manager, or empty where the write left no trace.

@@ -9,6 +9,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rootspan/rootspan/internal/redact"
 )
 
 // Duration is a length of time as one would say it: "30 s", "25 min", "2 days".
@@ -66,7 +68,7 @@ func Clip(text string, limit int) string {
 		return text
 	}
 	const longWord = 24
-	head, tail := text[:limit*2/5], text[len(text)-limit*3/5:]
+	head, tail := text[:redact.Boundary(text, limit*2/5)], text[redact.Boundary(text, len(text)-limit*3/5):]
 	if space := strings.LastIndexByte(head, ' '); space > 0 && len(head)-space < longWord {
 		head = head[:space]
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/redact"
 )
 
 const maxBodyBytes = 48 << 10
@@ -31,63 +32,75 @@ func (p *Projector) body(ref observation.Ref, obj tree) observation.Body {
 		return ""
 	}
 	for _, bounds := range attempts {
-		if data := encode(p.prune("", rest, bounds)); len(data) <= maxBodyBytes {
+		if data := encode(p.prune(redact.Root(purposeOf(ref)), rest, bounds)); len(data) <= maxBodyBytes {
 			return observation.Body(data)
 		}
 	}
 	return ""
 }
 
-// prune copies a tree within bounds, redacting each text by the name of its field.
-func (p *Projector) prune(name string, node any, bounds limits) any {
+func purposeOf(ref observation.Ref) redact.Purpose {
+	if ref.BuiltIn() {
+		return redact.BuiltIn
+	}
+	return redact.Custom
+}
+
+// prune copies a tree within bounds, screening each value by its place.
+func (p *Projector) prune(place redact.Place, node any, bounds limits) any {
 	inner := limits{bounds.depth - 1, bounds.items, bounds.text}
 	switch node := node.(type) {
 	case string:
-		if name == "caBundle" {
-			return cut(node, 32)
-		}
-		return cut(p.redactor.Value(name, node), bounds.text)
+		return cut(p.redactor.Value(place, node), bounds.text)
 	case []any:
-		kept := []any{}
-		for i := 0; i < len(node) && i < bounds.items && bounds.depth > 0; i++ {
-			kept = append(kept, p.prune(name, node[i], inner))
+		if bounds.depth == 0 {
+			return []any{}
 		}
-		return p.redactArguments(name, kept)
+		return p.pruneList(place, node[:min(len(node), bounds.items)], inner)
 	case tree:
-		kept := tree{}
+		kept, siblings := tree{}, siblingsIn(node)
 		for _, key := range sortedKeys(node) {
-			if len(kept) < max(bounds.items, 64) && bounds.depth > 0 && !unread[key] && node[key] != nil {
-				kept[key] = p.prune(fieldName(node, key), node[key], inner)
+			switch {
+			case len(kept) >= max(bounds.items, 64) || bounds.depth == 0 || unread[key] || node[key] == nil || place.Hides(key):
+			case key == "caBundle":
+				kept[key] = cut(nested.Text(node, key), 32)
+			default:
+				kept[key] = p.prune(place.Field(key, siblings), node[key], inner)
 			}
 		}
 		return kept
+	case bool, nil:
+		return node
+	}
+	if place.Secret() {
+		return redact.Mask
 	}
 	return node
 }
 
-// redactArguments catches a secret that follows its flag as an item of its own.
-func (p *Projector) redactArguments(name string, items []any) []any {
-	if name != "args" && name != "command" && name != "extraArgs" {
-		return items
-	}
-	words := make([]string, len(items))
-	for i, item := range items {
-		words[i] = nested.Text(item)
-	}
-	for i, word := range p.redactor.Args(words) {
-		if _, isText := items[i].(string); isText {
-			items[i] = word
+func (p *Projector) pruneList(place redact.Place, list []any, bounds limits) []any {
+	kept, items := make([]any, len(list)), p.redactor.Items(place)
+	for i, item := range list {
+		switch item := item.(type) {
+		case string:
+			kept[i] = cut(items.Next(item), bounds.text)
+		case tree, []any, bool, nil:
+			kept[i] = p.prune(place, item, bounds)
+		default:
+			if kept[i] = item; items.HidesNumber(jsonOf(item)) {
+				kept[i] = redact.Mask
+			}
 		}
 	}
-	return items
+	return kept
 }
 
-// fieldName is the name that says whether a value is secret: in a name and value pair, the pair's.
-func fieldName(parent tree, key string) string {
-	if name := nested.Text(parent, "name"); key == "value" && name != "" {
-		return name
+func siblingsIn(node tree) redact.Siblings {
+	siblings := redact.Siblings{Kind: nested.Text(node, "kind"), Name: nested.Text(node, "name")}
+	if siblings.Name == "" && node["value"] != nil {
+		siblings.Name = nested.Text(node, "key")
 	}
-	return key
+	return siblings
 }
 
 func slimBuiltIn(kind string, rest tree) tree {

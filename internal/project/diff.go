@@ -10,11 +10,13 @@ import (
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/nested"
+	"github.com/rootspan/rootspan/internal/redact"
 )
 
 // step is one level of a path: a field, or an item of a list.
 type step struct {
-	field string
+	field    string
+	siblings redact.Siblings
 	// index and item are set for a list's item, and label where it has a key: "name=app".
 	index int
 	item  any
@@ -60,19 +62,14 @@ func (p path) pointer() string {
 	return b.String()
 }
 
-// name is the name by which the value at the end of the path is judged secret.
-func (p path) name() string {
-	for i := len(p) - 1; i >= 0; i-- {
-		if p[i].item != nil {
-			continue
+func (p path) place(purpose redact.Purpose) redact.Place {
+	place := redact.Root(purpose)
+	for _, s := range p {
+		if s.item == nil {
+			place = place.Field(s.field, s.siblings)
 		}
-		if i > 0 {
-			parent, _ := p[i-1].item.(tree)
-			return fieldName(parent, p[i].field)
-		}
-		return p[i].field
 	}
-	return ""
+	return place
 }
 
 // difference is a place where two trees differ. A nil side is absent.
@@ -93,15 +90,37 @@ func diff(at path, from, to any, visit func(difference)) {
 		keys := tree{}
 		maps.Copy(keys, fromMap)
 		maps.Copy(keys, toMap)
-		for _, key := range sortedKeys(keys) {
-			diff(at.with(step{field: key}), fromMap[key], toMap[key], visit)
-		}
+		diffMaps(at, keys, from, to, visit)
 	case reflect.DeepEqual(from, to):
 	case fromIsList && toIsList:
 		diffLists(at, fromList, toList, visit)
 	case len(fromList)+len(toList) > 0 || !fromIsList && !toIsList:
 		visit(difference{at: at, from: from, to: to})
 	}
+}
+
+// diffMaps takes the fields of both maps in all.
+func diffMaps(at path, all tree, from, to any, visit func(difference)) {
+	keys, siblings := sortedKeys(all), siblingsIn(all)
+	// A path is shown, so it must stop short of a name that is a credential.
+	if slices.ContainsFunc(keys, at.place(redact.Shown).Hides) {
+		if !reflect.DeepEqual(from, to) {
+			visit(difference{at: at, from: from, to: to})
+		}
+		return
+	}
+	for _, key := range keys {
+		diff(at.with(step{field: key, siblings: siblings}), nested.Map(from)[key], nested.Map(to)[key], visit)
+	}
+}
+
+// namesItems reports whether a field of a list's items can be shown in a path.
+func namesItems(at path, key string, items []any) bool {
+	place := at.place(redact.Custom)
+	return !slices.ContainsFunc(items, func(item any) bool {
+		field, name := place.Field(key, siblingsIn(nested.Map(item))), nested.Text(item, key)
+		return field.Secret() || key == "key" && builtInRules.Value(field, name) != name
+	})
 }
 
 func diffLists(at path, from, to []any, visit func(difference)) {
@@ -112,7 +131,7 @@ func diffLists(at path, from, to []any, visit func(difference)) {
 	for _, key := range []string{"name", "type", "key"} {
 		before, uniqueBefore := indexBy(from, key)
 		after, uniqueAfter := indexBy(to, key)
-		if uniqueBefore && uniqueAfter {
+		if uniqueBefore && uniqueAfter && namesItems(at, key, slices.Concat(from, to)) {
 			diffKeyed(at, key, from, to, before, after, visit)
 			return
 		}

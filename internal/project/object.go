@@ -9,6 +9,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/redact"
 )
 
 const (
@@ -92,9 +93,16 @@ func (p *Projector) annotations(all map[string]string) map[string]string {
 		if kept == nil {
 			kept = map[string]string{}
 		}
-		kept[key] = p.redactor.Value(key, value)
+		kept[key] = annotation(p.redactor, key, value)
 	}
 	return p.share(kept)
+}
+
+func annotation(redactor *redact.Redactor, key, value string) string {
+	if strings.HasPrefix(key, "rootspan.io/") {
+		return redactor.Text(value)
+	}
+	return redactor.Value(redact.Root(redact.Custom).Field(key, redact.Siblings{}), value)
 }
 
 // ofPodNetwork picks the annotations in which network plugins note each pod's own address, which would keep siblings from sharing.

@@ -1,6 +1,9 @@
 package project
 
-import "github.com/rootspan/rootspan/internal/nested"
+import (
+	"github.com/rootspan/rootspan/internal/nested"
+	"github.com/rootspan/rootspan/internal/redact"
+)
 
 // An object is weighed as the bytes of its texts, and valueWeight for each value.
 const (
@@ -64,7 +67,7 @@ func shrink(node any, budget int) any {
 			return cut(node, budget)
 		}
 		if len(node) > minShare {
-			return summary([]byte(node))
+			return redact.Mark(node)
 		}
 	case []any:
 		kept := make([]any, min(len(node), budget/minShare))

@@ -65,7 +65,7 @@ func (p *Projector) container(in *corev1.Container, podSecurity *corev1.PodSecur
 		Liveness: p.probe(in.LivenessProbe), Readiness: p.probe(in.ReadinessProbe), Startup: p.probe(in.StartupProbe),
 		PostStart: p.hook(valueOf(in.Lifecycle).PostStart), RestartPolicy: string(valueOf(in.RestartPolicy)), RestartRules: restartRules(in),
 	}
-	for _, word := range p.redactor.Args(slices.Concat(in.Command, in.Args)) {
+	for _, word := range p.redactor.Command(slices.Concat(in.Command, in.Args)) {
 		if len(c.Command) < maxSettings {
 			c.Command = append(c.Command, cut(word, maxSetting))
 		}
@@ -85,7 +85,7 @@ func (p *Projector) environment(in *corev1.Container) []observation.EnvVar {
 	var env []observation.EnvVar
 	env = slices.Grow(env, min(len(in.Env), maxSettings)+len(in.EnvFrom))
 	for _, v := range in.Env[:min(len(in.Env), maxSettings)] {
-		kept := observation.EnvVar{Name: unique.Make(v.Name).Value(), Value: cut(p.redactor.Value(v.Name, v.Value), maxSetting)}
+		kept := observation.EnvVar{Name: unique.Make(v.Name).Value(), Value: cut(p.redactor.Variable(v.Name, v.Value), maxSetting)}
 		if from := v.ValueFrom; from != nil && from.SecretKeyRef != nil {
 			kept.From = &observation.EnvSource{Kind: "Secret", Name: from.SecretKeyRef.Name, Key: from.SecretKeyRef.Key, Optional: set(from.SecretKeyRef.Optional)}
 		} else if from != nil && from.ConfigMapKeyRef != nil {
@@ -192,7 +192,7 @@ func (p *Projector) probe(in *corev1.Probe) *observation.Probe {
 }
 
 func (p *Projector) command(in *corev1.ExecAction) string {
-	return cut(strings.Join(p.redactor.Args(in.Command), " "), maxSetting)
+	return cut(strings.Join(p.redactor.Command(in.Command), " "), maxSetting)
 }
 
 func (p *Projector) hook(in *corev1.LifecycleHandler) string {

@@ -40,7 +40,7 @@ func TestTheWriterIsTheFieldsOwnerThoughTimesTie(t *testing.T) {
 	const managed = `{manager: other, time: "2026-01-01T00:00:00Z", fieldsV1: {"f:spec": {"f:parts": {'k:{"name":"a"}': {"f:size": {}}}}}},
 		{manager: ours, time: "2026-01-01T00:00:00Z", fieldsV1: {"f:spec": {"f:parts": {'k:{"name":"b"}': {"f:size": {}}}}}}`
 	fields := changed(t, widget(managed, `{parts: [{name: a, size: 1}, {name: b, size: 1}]}`), widget(managed, `{parts: [{name: a, size: 1}, {name: b, size: 2}]}`))
-	assert.Equal(t, []observation.FieldChange{{Path: "spec.parts[name=b].size", Pointer: "/spec/parts/1/size", From: "1", To: "2", Writer: "ours"}}, fields)
+	assert.Equal(t, []observation.FieldChange{{Path: "spec.parts[name=b].size", Pointer: "/spec/parts/1/size", From: "1", To: "2", Screened: true, Writer: "ours"}}, fields)
 }
 
 func TestARemovalHasAWriterOnlyIfItsTimeMoved(t *testing.T) {

@@ -2,10 +2,7 @@ package project
 
 import (
 	"container/list"
-	"fmt"
 	"strings"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/rootspan/rootspan/internal/nested"
 	"github.com/rootspan/rootspan/internal/observation"
@@ -20,8 +17,6 @@ const (
 	maxComparedText  = 4096
 
 	endpointsTriggerKey = "endpoints.kubernetes.io/last-change-trigger-time"
-	// hashedSecret starts what stands for a Secret's value in a snapshot.
-	hashedSecret = "\x00"
 )
 
 // bookkeeping annotations follow from other writes, or are meant to be rewritten all the time.
@@ -46,7 +41,7 @@ func sourceOf(ref observation.Ref, obj tree) source {
 			return source{}
 		case "Service", "Ingress": // two controllers can claim one address
 		case "Secret":
-			fields["data"], fields["stringData"] = hashValues(nested.Map(obj, "data")), hashValues(nested.Map(obj, "stringData"))
+			fields["data"], fields["stringData"] = standIns(obj, "data"), standIns(obj, "stringData")
 		default:
 			delete(fields, "status")
 		}
@@ -59,15 +54,19 @@ func sourceOf(ref observation.Ref, obj tree) source {
 	return source{fields: fields, managed: nested.List(meta, "managedFields")}
 }
 
-func hashValues(data tree) tree {
-	hashed := tree{}
-	for key := range data {
-		hashed[key] = fmt.Sprintf("%s%x", hashedSecret, xxhash.Sum64String(nested.Text(data, key)))
+func standIns(secret tree, field string) tree {
+	hidden := tree{}
+	for key := range nested.Map(secret, field) {
+		value := nested.Text(secret, field, key)
+		if field == "data" {
+			value = decoded(value)
+		}
+		hidden[key] = standIn(value)
 	}
-	return hashed
+	return hidden
 }
 
-// encode gives bounded JSON in which any write still shows: what does not fit becomes a hash.
+// encode gives bounded JSON in which any write still shows: what does not fit gets a stand-in.
 func (s source) encode() []byte {
 	if s.fields == nil {
 		return nil
@@ -84,11 +83,11 @@ func condense(node any, depth int) any {
 	switch node := node.(type) {
 	case string:
 		if len(node) > maxComparedText {
-			return summary([]byte(node))
+			return standIn(node)
 		}
 	case []any:
 		if depth == 0 {
-			return summary(encode(node))
+			return standIn(string(encode(node)))
 		}
 		items := make([]any, len(node))
 		for i, item := range node {
@@ -97,7 +96,7 @@ func condense(node any, depth int) any {
 		return items
 	case tree:
 		if depth == 0 {
-			return summary(encode(node))
+			return standIn(string(encode(node)))
 		}
 		fields := make(tree, len(node))
 		for key, value := range node {
@@ -110,16 +109,11 @@ func condense(node any, depth int) any {
 	return node
 }
 
-func summary(data []byte) string {
-	return fmt.Sprintf("(%d bytes, hash %06x)", len(data), xxhash.Sum64(data)>>40)
-}
-
 // snapshot is the last version of an object's followed fields.
 type snapshot struct {
 	id       uint64
 	fields   []byte
 	managers []observation.Manager
-	hidden   hiddenValues
 }
 
 func (s *snapshot) size() int { return len(s.fields) + snapshotOverhead }

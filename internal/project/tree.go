@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/rootspan/rootspan/internal/redact"
 )
 
 type tree = map[string]any
@@ -37,5 +39,5 @@ func cut(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return strings.ToValidUTF8(text[:limit/2], "") + " … " + strings.ToValidUTF8(text[len(text)-limit/2:], "")
+	return strings.ToValidUTF8(text[:redact.Boundary(text, limit/2)], "") + " … " + strings.ToValidUTF8(text[redact.Boundary(text, len(text)-limit/2):], "")
 }

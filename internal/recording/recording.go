@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/project"
 )
 
 const formatName = "rootspan-recording"
@@ -68,7 +69,7 @@ func IsHeader(line string) (bool, error) {
 	return true, nil
 }
 
-// Decode reads one line after the header.
+// Decode reads one line after the header, and screens its values whatever wrote it.
 func Decode(line []byte) (observation.Observation, error) {
 	var o observation.Observation
 	if err := json.Unmarshal(line, &o); err != nil {
@@ -86,5 +87,6 @@ func Decode(line []byte) (observation.Observation, error) {
 	if s := o.State; s != nil && (s.Pod != nil && s.Pod.Spec == nil || s.Template != nil && s.Template.Spec == nil) {
 		return o, fmt.Errorf("not an observation: %s has no pod spec", s.Ref)
 	}
+	project.Screen(&o)
 	return o, nil
 }

@@ -7,6 +7,8 @@ type sensitivity int
 
 const (
 	plain sensitivity = iota
+	// suspect names have a telling word in the middle, as tokenCache has.
+	suspect
 	// ambiguous names, such as "secret", often hold the name of an object.
 	ambiguous
 	// token names hold a credential, but are also common in error chains.
@@ -17,83 +19,124 @@ const (
 // maxKey bounds how much of a name is read; its end is what counts.
 const maxKey = 64
 
-// endings are tried in order against a name in lower case with no separators.
-var endings = []struct {
+type ending struct {
 	text  string
 	level sensitivity
-}{
-	{"password", password}, {"passwords", password}, {"passwd", password}, {"passphrase", password},
-	{"passwordhash", password}, {"requirepass", password}, {"masterauth", password},
-	{"storepass", password}, {"keypass", password}, {"pwd", password},
-	{"clientsecret", password}, {"keysecret", password}, {"cookiesecret", password}, {"appsecret", password},
-	{"jwtsecret", password}, {"sharedsecret", password}, {"sessionsecret", password}, {"apisecret", password},
-	{"secretaccesskey", password}, {"secretkeybase", password},
-	{"apikey", token}, {"accesskey", token}, {"accesskeyid", token}, {"accountkey", token},
-	{"masterkey", token}, {"licensekey", token}, {"encryptionkey", token}, {"signingkey", token},
-	{"fernetkey", token}, {"routingkey", ambiguous}, {"authkey", token}, {"appkey", token}, {"sharedkey", token},
-	{"replicasetkey", token}, {"subscriptionkey", token}, {"certificatekey", token}, {"keydata", token},
-	{"googleaccessid", token}, {"erlangcookie", password}, {"dockerconfigjson", password}, {"dockercfg", password},
-	{"token", token}, {"signature", token},
-	{"secretkey", ambiguous}, {"privatekey", ambiguous}, {"secret", ambiguous}, {"secretid", ambiguous},
-	{"credential", ambiguous}, {"credentials", ambiguous}, {"cookie", ambiguous}, {"authorization", ambiguous},
 }
+
+// endings holds, by their last letter, how the names of credentials end in lower case with no separators. The first that fits counts.
+var endings = func() (table [256][]ending) {
+	for _, group := range []ending{
+		{`password passwd passphrase passcode requirepass masterauth storepass keypass rootpw bindpw pwd clientsecret keysecret
+			cookiesecret appsecret jwtsecret sharedsecret sessionsecret apisecret secretaccesskey secretkeybase erlangcookie
+			dockerconfigjson dockercfg`, password},
+		{`apikey accesskey accesskeyid accountkey masterkey licensekey encryptionkey signingkey fernetkey authkey appkey sharedkey
+			replicasetkey subscriptionkey certificatekey keydata unsealkey honeycombteam googleaccessid token signature`, token},
+		{`routingkey secretkey privatekey secret secretid credential cookie authorization sessionid userinfo`, ambiguous},
+	} {
+		for text := range strings.FieldsSeq(group.text) {
+			last := text[len(text)-1]
+			table[last] = append(table[last], ending{text, group.level})
+		}
+	}
+	return table
+}()
 
 // lastWords count only as a word of their own: DB_PASS, but not bypass.
 var lastWords = map[string]sensitivity{
-	"pass": password, "pw": password, "psk": password, "sig": ambiguous,
-	"auth": ambiguous, "salt": ambiguous, "pat": ambiguous, "creds": ambiguous, "jwt": token,
+	"pass": password, "pw": password, "psk": password, "pin": token, "otp": token, "jwt": token,
+	"sig": ambiguous, "auth": ambiguous, "salt": ambiguous, "pat": ambiguous, "cred": ambiguous, "hmac": ambiguous,
 }
 
 // references mark a name whose value says where a credential is, or is not one.
-var references = []string{"existing", "pullsecret", "tlssecret", "certsecret", "automount", "pagetoken", "nexttoken", "continuetoken", "oldpwd"}
+var references = []string{"existing", "pullsecret", "tlssecret", "certsecret", "automount", "pagetoken", "nexttoken", "continuetoken", "oldpwd", "publickey", "maxtoken", "nopassword"}
 
-// classify tells from a name whether its value is a credential. Only the end
-// of the name counts, so secretName and tokenPath are plain.
+// descriptors end a name whose value tells of a credential and is not one: secretName, TOKEN_TTL.
+var descriptors = wordSet(`name namespace ref reference selector kind group version file filename path dir directory location mount volume
+	url uri endpoint host hostname server address addr port issuer audience region provider source store backend class role
+	type mode method mechanism algorithm encryption encoding format policy strategy scope header prefix field env var
+	enabled enable disabled required optional create generate stdin command
+	length size count limit ttl timeout interval period duration lifetime age expiry expiration expires at time timestamp seconds minutes hours days
+	status state phase reason message error err exception failed failure go py js java rb`)
+
+// qualifiers follow a credential's name and leave it one: passwordHash, token_prod.
+var qualifiers = wordSet(`value val data string str text plain plaintext raw hash hashed b base hex encoded encrypted enc json pem
+	old new current previous next confirm confirmation again primary secondary prod production dev test staging admin root default list`)
+
+// classify tells from a name whether its value is a credential. It reads from the
+// end, so secretName and tokenPath are plain, and DB_PASSWORD_PROD is not.
 func classify(key string) sensitivity {
-	key = strings.TrimRight(key, "0123456789_-")
-	if len(key) < 2 {
+	key = key[max(0, len(key)-maxKey):]
+	if !hasStem(key) {
 		return plain
 	}
-	key = key[max(0, len(key)-maxKey):]
-	var buffer [maxKey]byte
-	folded := buffer[:0]
-	for i := range len(key) {
-		if isAlnum(key[i]) {
-			folded = append(folded, key[i]|0x20)
+	ceiling := password
+	for rest := trimName(key); rest != ""; rest = trimName(rest[:len(rest)-lastWordLength(rest)]) {
+		var buffer [maxKey]byte
+		folded := fold(buffer[:0], rest)
+		word := folded[len(folded)-lastWordLength(rest):]
+		if level := levelOf(rest, folded, word); level != plain {
+			return min(ceiling, refine(level, key, string(folded)))
+		}
+		if inSet(descriptors, word) {
+			return plain
+		}
+		if !qualifiers[string(word)] && !isVariable(key) {
+			ceiling = suspect
 		}
 	}
-	level := levelOf(key, folded)
-	if level == plain {
-		return plain
+	return plain
+}
+
+// trimName takes off the numbers and separators at the end of a name.
+func trimName(name string) string {
+	for name != "" && !isLower(name[len(name)-1]|0x20) {
+		name = name[:len(name)-1]
 	}
-	name := string(folded)
+	return name
+}
+
+func fold(into []byte, name string) []byte {
+	for i := range len(name) {
+		if isAlnum(name[i]) {
+			into = append(into, name[i]|0x20)
+		}
+	}
+	return into
+}
+
+// inSet looks a word up in the singular too.
+func inSet(set map[string]bool, word []byte) bool {
+	return set[string(word)] || len(word) > 1 && word[len(word)-1] == 's' && set[string(word[:len(word)-1])]
+}
+
+func refine(level sensitivity, key, folded string) sensitivity {
 	for _, reference := range references {
-		if strings.Contains(name, reference) {
+		if strings.Contains(folded, reference) {
 			return plain
 		}
 	}
-	if level == ambiguous && isVariable(key) && (strings.HasSuffix(name, "secret") || strings.HasSuffix(name, "secretkey")) {
+	if level == ambiguous && isVariable(key) && (strings.HasSuffix(folded, "secret") || strings.HasSuffix(folded, "secretkey")) {
 		return token
 	}
 	return level
 }
 
-func levelOf(key string, folded []byte) sensitivity {
-	if len(folded) == 0 {
-		return plain
-	}
-	last := folded[len(folded)-1]
-	for _, e := range endings {
-		if e.text[len(e.text)-1] == last && len(folded) >= len(e.text) && string(folded[len(folded)-len(e.text):]) == e.text {
+func levelOf(key string, folded, word []byte) sensitivity {
+	for _, e := range endings[folded[len(folded)-1]] {
+		if len(folded) >= len(e.text) && string(folded[len(folded)-len(e.text):]) == e.text {
 			return e.level
 		}
 	}
-	word := folded[max(0, len(folded)-lastWordLength(key)):]
 	switch {
 	case string(word) == "key" && len(folded) > len(word) && (isVariable(key) || strings.HasPrefix(key, "--")):
 		return ambiguous
 	case string(word) == "pass" && len(folded) == len(word):
 		return ambiguous
+	case string(word) == "tokens" && !isVariable(key): // often a count
+		return ambiguous
+	case len(word) > 3 && word[len(word)-1] == 's' && word[len(word)-2] != 's':
+		return levelOf(key, folded[:len(folded)-1], word[:len(word)-1])
 	}
 	return lastWords[string(word)]
 }
@@ -124,8 +167,10 @@ func isVariable(key string) bool {
 // hides reports whether a value under a name of this sensitivity is masked.
 func (level sensitivity) hides(value string) bool {
 	switch {
-	case level == plain || harmless(value):
+	case level == plain || standsIn(value):
 		return false
+	case level == suspect:
+		return len(value) >= 8 && !isName(value) && scrambled(value)
 	case level == ambiguous:
 		return !isName(value) && !isURL(value) && len(value) >= 8
 	default:
@@ -133,91 +178,32 @@ func (level sensitivity) hides(value string) bool {
 	}
 }
 
-// commonWords stand where a value would, and say something about it instead.
-var commonWords = wordSet(`true false yes no null nil none empty unset required missing invalid expired
-	denied forbidden unauthorized eof timeout error failed disabled enabled incorrect mismatch undefined unknown`)
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
+// stems holds the first three letters of each word that can announce a credential, so that most words cost no more than their reading.
+var stems = func() (set [1 << 15]bool) {
+	for stem := range strings.FieldsSeq(`pas pwd psk pin otp jwt sig aut sal pat cre hma key tok sec coo ses ker acc rin
+		dat bea bas ide cod pw_ hon log add lia qli nst`) {
+		set[roll(roll(roll(0, stem[0]), stem[1]), stem[2])] = true
 	}
 	return set
-}
+}()
 
-// harmless reports whether value is a placeholder, a reference or a switch.
-func harmless(value string) bool {
-	switch {
-	case value == "" || strings.Trim(value, "*[]<>{}") == "" || strings.Trim(value, "[]<>") == Mask:
-		return true
-	case len(value) <= len("unauthorized") && commonWords[strings.ToLower(value)]:
-		return true
-	case value[0] == '<':
-		return strings.HasPrefix(value, "<set") || strings.HasSuffix(value, ">")
-	case value[0] == '$':
-		return strings.HasPrefix(value, "$(") || strings.HasPrefix(value, "${") || isVariable(value) && keyStart(value, len(value)) == 1
+// letters numbers the letters whatever their case. All else is 0.
+var letters = func() (table [256]uint16) {
+	for c := range uint16(26) {
+		table['a'+c], table['A'+c] = c+1, c+1
 	}
-	return strings.HasPrefix(value, "{{") || isPath(value)
-}
+	return table
+}()
 
-// isPath tells a file's path from base64 that happens to start with a slash.
-func isPath(value string) bool {
-	path := strings.TrimLeft(value, ".~")
-	return strings.HasPrefix(path, "/") && isName(path)
-}
+// roll keeps the last three bytes read.
+func roll(last uint16, c byte) uint16 { return (last<<5 | letters[c]) & (1<<15 - 1) }
 
-func isURL(value string) bool {
-	scheme, _, found := strings.Cut(value, "://")
-	return found && isName(scheme)
-}
-
-func isPlainURL(value string) bool {
-	return strings.HasPrefix(value, "http://") || strings.HasPrefix(value, "https://")
-}
-
-// isName reports whether value reads as words, as the names of objects, keys
-// and files do, and not as something generated.
-func isName(value string) bool {
-	for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("-_./: ", r) }) {
-		switches := 0
-		for i := range len(part) {
-			if !isAlnum(part[i]) {
-				return false
-			}
-			if i > 0 && isDigit(part[i]) != isDigit(part[i-1]) {
-				switches++
-			}
-		}
-		mixedCase := strings.ToLower(part) != part && strings.ToUpper(part) != part
-		if len(part) > 24 || len(part) > 10 && switches > 2 || mixedCase && (switches > 0 || !isCamel(part)) {
-			return false
+func hasStem(name string) bool {
+	var last uint16
+	for i := range len(name) {
+		if last = roll(last, name[i]); stems[last] {
+			return true
 		}
 	}
-	return true
+	return stems[roll(last, 0)]
 }
-
-// isCamel reports whether capitals are as rare as they are in camelCase.
-func isCamel(word string) bool {
-	capitals := 0
-	for i := 1; i < len(word); i++ {
-		if isUpper(word[i]) && !isUpper(word[i-1]) {
-			capitals++
-		}
-	}
-	return capitals*5 <= len(word)
-}
-
-// generated reports whether a word in running text looks like a credential.
-func generated(word string) bool {
-	if len(word) < 6 || strings.HasSuffix(word, ":") || isURL(word) {
-		return false
-	}
-	return !isName(word) || strings.ContainsAny(word, "0123456789") && !strings.ContainsAny(word, "/:")
-}
-
-func isLower(c byte) bool { return c >= 'a' && c <= 'z' }
-func isUpper(c byte) bool { return c >= 'A' && c <= 'Z' }
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
-func isAlnum(c byte) bool { return isLower(c|0x20) || isDigit(c) }
-
-func isKeyByte(c byte) bool { return isAlnum(c) || c == '_' || c == '-' || c == '.' }

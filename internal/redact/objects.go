@@ -1,46 +1,165 @@
 package redact
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
-// namedValue masks the value of {name: DB_PASSWORD, value: ...}, which is how
-// a manifest quoted in an error or a log spells a variable.
-func (s *scanner) namedValue(at int) {
-	start := s.skip(at, `\"'`)
-	end := start
-	for end < len(s.text) && isKeyByte(s.text[end]) {
-		end++
+// maxWrappers bounds what is peeled off a value, as in Some(Secret { value: b"..." }).
+const maxWrappers = 8
+
+// valueLabels name the value inside a wrapper, or beside a name.
+var valueLabels = wordSet("value values val inner plaintext default")
+
+// wrapped reads a value inside brackets, constructors and prefixes, as languages print them.
+func (s *scanner) wrapped(k key, at int) int {
+	from, opener, sure := at, byte(0), false
+	for range maxWrappers {
+		if start, end, ok := s.quotedAt(at); ok {
+			after := s.skip(s.afterQuote(end), " ")
+			if !oneOf(s.at(after), ":=") {
+				return s.items(k, start, end, opener)
+			}
+			if !valueLabels[strings.ToLower(s.text[start:end])] {
+				return 0
+			}
+			at, sure = s.skip(after, ":=> "), true
+			continue
+		}
+		next, labelled := s.wrapper(at)
+		if next == at {
+			break
+		}
+		if oneOf(s.text[at], "([{") {
+			opener = s.text[at]
+		}
+		at, sure = next, sure || labelled
 	}
-	label := s.skip(end, "\\\"', \t\r\n")
-	if label+len("value") >= len(s.text) || !strings.EqualFold(s.text[label:label+len("value")], "value") {
-		return
+	switch prefix := s.text[from:at]; {
+	case prefix == "[" && k.level >= token: // Go's list of strings or of bytes
+		return s.offer(k.level, at, s.until(at, "]\n"))
+	case sure, prefix == "[", prefix == "Some(", prefix == "Optional[":
+		return s.offer(k.level, at, s.wordEnd(at, ")]}"))
 	}
-	colon := s.skip(label+len("value"), `\"'`)
-	if !strings.HasPrefix(s.text[colon:], ":") {
-		return
+	return 0
+}
+
+var lengthNote = regexp.MustCompile(`^\((?:(?:len=)?\d+|string)\) `)
+
+// wrapper passes one bracket, type or label.
+func (s *scanner) wrapper(at int) (next int, labelled bool) {
+	if s.at(at) == '(' {
+		if note := lengthNote.FindString(s.text[at:min(len(s.text), at+16)]); note != "" {
+			return at + len(note), false
+		}
 	}
-	level := classify(s.text[start:end])
-	at = s.skip(colon+1, " ")
-	if start, end, ok := s.quotedAt(at); ok {
-		s.offer(level, start, end)
-		return
+	if strings.HasPrefix(s.text[at:], "[]") || strings.HasPrefix(s.text[at:], "<<") {
+		return at + 2, false
 	}
-	s.offer(level, at, s.wordEnd(at, ""))
+	if oneOf(s.at(at), "([{&") {
+		return s.skip(at+1, " \t\r\n"), false
+	}
+	end := s.keyEnd(at)
+	word := s.text[at:end]
+	switch c := s.at(end); {
+	case word == "" || isMasked(word) || scrambled(word) && word != "uint8":
+	case oneOf(c, ":=") && valueLabels[strings.ToLower(word)]:
+		return s.skip(end+1, " "), true
+	case oneOf(c, "([{"), len(word) == 1 && oneOf(word[0], stringPrefixes) && oneOf(c, `"'\`):
+		return end, false
+	case c == ' ' && s.at(end+1) == '{':
+		return end + 1, false
+	}
+	return at, false
+}
+
+// items masks a string and those that follow it in a list. Of a pair such as auth=("user", "password") it masks the second.
+func (s *scanner) items(k key, start, end int, opener byte) int {
+	for i := 0; ; i++ {
+		after := s.afterQuote(end)
+		level := k.level
+		if i == 1 && opener == '(' && s.at(after) == ')' && level == ambiguous && !strings.Contains(strings.ToLower(k.name), "secret") {
+			level = password
+		}
+		// A call such as getPassword("db") names what it wants.
+		if value := s.text[start:end]; s.at(k.start+len(k.name)) != '(' || i > 0 || scrambled(value) || strings.HasPrefix(k.name, "set") {
+			s.offer(level, start, end)
+		}
+		nextStart, nextEnd, more := s.quotedAt(s.skip(after, ", \t\r\n"))
+		if !more || opener == 0 || s.at(after) != ',' || s.at(s.afterQuote(nextEnd)) == ':' {
+			return end
+		}
+		start, end = nextStart, nextEnd
+	}
+}
+
+var (
+	// valueAfter and valueBefore find the other half of {name: DB_PASSWORD, value: ...} in JSON, YAML, XML, Go and prose.
+	valueAfter  = regexp.MustCompile(`^(?i)[\\"'\]]*(?:</\w+>)?[\s,:;]*(?:invalid |rejected |with )?[<\\"']*value[\\"']*(?:\s*(?:=>|[:=>])\s*| (\\*["']))`)
+	valueBefore = regexp.MustCompile(`(?i)\bvalue[\\"']*\s*[:=]\s*(?:\\*"([^"]*?)\\*"|'([^']*)'|([^\s,"']+))[\s,]+[\\"']*(?:name|key)[\\"']*\s*[:=]\s*[\\"']*$`)
+)
+
+// labelledValue reads a name that is itself a value, with its own value in a field beside it.
+func (s *scanner) labelledValue(k key, end int) int {
+	ahead := s.text[end:min(len(s.text), end+64)]
+	if strings.Contains(ahead, "alue") {
+		if m := valueAfter.FindStringSubmatchIndex(ahead); m != nil {
+			at := end + m[1] - (m[3] - m[2])
+			start, stop, quoted := s.valueAt(at)
+			if !quoted && s.at(at-1) == '>' {
+				stop = s.until(at, "<\n")
+			} else if _, first := s.indentOf(end + strings.Index(ahead, "alue") - 1); first && !quoted {
+				stop = s.lineEnd(at)
+			}
+			return s.offer(k.level, start, stop)
+		}
+	}
+	label := strings.TrimRight(s.before(k.start, 16), "\\\"':= ")
+	if behind := s.before(k.start, 256); (strings.HasSuffix(label, "ame") || strings.HasSuffix(label, "ey")) && strings.Contains(behind, "alue") && !s.startsItem(k.start) {
+		m := valueBefore.FindStringSubmatchIndex(behind)
+		for i := 2; i < len(m); i += 2 {
+			if from := k.start - len(behind); m[i] >= 0 && !strings.HasSuffix(behind[m[i]:m[i+1]], "}") {
+				s.offer(k.level, from+m[i], from+m[i+1])
+			}
+		}
+	}
+	return 0
+}
+
+// startsItem reports whether the line up to at starts an item of a YAML list.
+func (s *scanner) startsItem(at int) bool {
+	line := s.before(at, 64)
+	return strings.HasPrefix(strings.TrimLeft(line[strings.LastIndexByte(line, '\n')+1:], " "), "- ")
 }
 
 // secretReach is how far from its data a Secret's kind is looked for.
 const secretReach = 32 << 10
 
 // secretData masks every value under a Secret's data or stringData.
-func (s *scanner) secretData(k key, at int) int {
-	inline := strings.HasPrefix(s.text[at:], "{")
-	if !inline && at != s.lineEnd(at) || k.name == "data" && !s.nearSecret(at) {
-		return at
+func (s *scanner) secretData(start, end int) int {
+	separator := s.skip(end, `\"'`)
+	if !oneOf(s.at(separator), ":=") {
+		return 0
 	}
-	if inline {
-		return s.jsonValues(at + 1)
+	at := s.skip(separator+1, "> \t")
+	isMap := strings.HasPrefix(s.text[at:], "map[")
+	if !isMap && !oneOf(s.at(at), "{\r\n") || end-start == len("data") && !s.nearSecret(at) {
+		return 0
 	}
-	indent, _ := s.indentOf(k.start)
-	return s.yamlValues(at, indent)
+	if isMap || s.at(at) == '{' {
+		return s.inlineValues(at)
+	}
+	indent, _ := s.indentOf(start)
+	keyDepth := 0
+	return s.indented(at, indent, func(depth, start, end int) {
+		if keyDepth == 0 {
+			keyDepth = depth
+		}
+		if colon := strings.IndexByte(s.text[start:end], ':'); colon >= 0 && depth == keyDepth {
+			start = s.skip(start+colon+1, " ")
+		}
+		s.hide(start, end)
+	})
 }
 
 func (s *scanner) nearSecret(at int) bool {
@@ -50,41 +169,36 @@ func (s *scanner) nearSecret(at int) bool {
 		if !found {
 			return false
 		}
-		if strings.HasSuffix(strings.TrimRight(before, `\": `), "kind") && (after == "" || !isAlnum(after[0])) {
+		label := strings.TrimRight(before, `\"':=> `)
+		if (strings.HasSuffix(label, "kind") || strings.HasSuffix(label, "Kind")) && (after == "" || !isAlnum(after[0])) || strings.HasPrefix(after, "{") {
 			return true
 		}
 		near = after
 	}
 }
 
-func (s *scanner) jsonValues(at int) int {
-	for isValue := false; ; isValue = !isValue {
-		start, end, ok := s.quotedAt(s.skip(at, ":, \t\r\n"))
-		if !ok {
-			return at
-		}
-		if isValue {
-			s.hide(start, end)
-		}
-		at = min(len(s.text), s.skip(end, `\`)+1)
+// inlineValues masks the values of a map on one line, whether JSON, Python or Go wrote it.
+func (s *scanner) inlineValues(at int) int {
+	if strings.HasPrefix(s.text[at:], "map[string]") {
+		at = s.until(at, "{\n")
+	} else if s.text[at] == 'm' {
+		at += len("map")
 	}
-}
-
-func (s *scanner) yamlValues(at, indent int) int {
-	keyIndent := 0
-	for {
-		line := min(len(s.text), s.until(at, "\n")+1)
-		start := s.skip(line, " \t")
-		if start-line <= indent {
+	for at = min(len(s.text), at+1); ; {
+		name := s.skip(at, ", \t\r\n\\\"'")
+		separator := s.skip(s.keyEnd(name), `\"'`)
+		if separator == name || !oneOf(s.at(separator), ":=") {
 			return at
 		}
-		if keyIndent == 0 {
-			keyIndent = start - line
+		at = s.skip(separator+1, "> ")
+		start, end, quoted := s.quotedAt(at)
+		switch {
+		case quoted:
+			at = s.afterQuote(s.hide(start, end))
+		case s.at(at) == '[':
+			at = min(len(s.text), s.hide(at+1, s.until(at, "]\n"))+1)
+		default:
+			at = s.hide(at, s.until(at, ",]} \n"))
 		}
-		at = s.until(start, "\r\n")
-		if colon := strings.Index(s.text[start:at], ":"); colon >= 0 && start-line == keyIndent {
-			start = s.skip(start+colon+1, " ")
-		}
-		s.hide(start, at)
 	}
 }

@@ -1,227 +1,202 @@
 package redact
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
-// keyStart finds the start of the name that ends at end.
-func keyStart(text string, end int) int {
-	start := end
-	for start > 0 && end-start < 2*maxKey && isKeyByte(text[start-1]) {
-		start--
-	}
-	return start
-}
-
-// skip returns the first position from i that holds no byte of set.
-func (s *scanner) skip(i int, set string) int {
-	for i < len(s.text) && strings.IndexByte(set, s.text[i]) >= 0 {
-		i++
-	}
-	return i
-}
-
-// until returns the first position from i that holds a byte of set.
-func (s *scanner) until(i int, set string) int {
-	if n := strings.IndexAny(s.text[i:], set); n >= 0 {
-		return i + n
-	}
-	return len(s.text)
-}
-
-// key is the name before a separator.
+// key is a name that may have a value after it.
 type key struct {
 	name   string
+	level  sensitivity
 	start  int
 	quoted bool
 }
 
-func (s *scanner) keyBefore(separator int) key {
-	end := separator
-	for end > 0 && separator-end < 32 && s.text[end-1] == ' ' {
-		end--
+// pair masks the value that goes with a name. What stands between the two says how sure that is.
+func (s *scanner) pair(start, end int) int {
+	k := key{name: s.text[start:end], start: start}
+	k.level = classify(k.name)
+	if strings.EqualFold(k.name, "key") && s.at(start-1) == ' ' { // API key, Access Key
+		k.level = classify(strings.ToLower(strings.TrimLeft(s.text[keyStart(s.text, start-1):start-1], "-")) + "Key")
 	}
-	quoted := end > 0 && (s.text[end-1] == '"' || s.text[end-1] == '\'')
-	if quoted {
-		end = len(strings.TrimRight(s.text[:end-1], `\`))
+	if k.level > suspect || end-start <= len("authentication") && loginWords[strings.ToLower(k.name)] {
+		s.sweep(start, end)
 	}
-	start := keyStart(s.text, end)
-	return key{s.text[start:end], start, quoted}
-}
-
-// pair reads name=value or name: value at its separator, and returns where to go on.
-func (s *scanner) pair(separator int) int {
-	k := s.keyBefore(separator)
-	if k.name == "" || isDigit(k.name[0]) && len(k.name) < 16 {
-		return separator
+	if k.level == plain || strings.HasSuffix(k.name, ".") {
+		return 0
 	}
-	at := s.skip(separator+1, " \t")
-	switch k.name {
-	case "data", "stringData":
-		return s.secretData(k, at)
-	case "name", "Name":
-		s.namedValue(at)
-		return separator
+	if next := s.labelledValue(k, end); next > 0 {
+		return next
 	}
-	level := classify(k.name)
-	if level == plain {
-		return s.queryKey(k, separator)
-	}
-	if s.text[separator] == '=' {
-		return s.assignment(k, level, separator)
-	}
-	return s.field(k, level, separator)
-}
-
-// queryKey masks ?key=..., which several HTTP APIs take as their credential.
-func (s *scanner) queryKey(k key, separator int) int {
-	if k.name != "key" && k.name != "code" || !s.inQuery(k) {
-		return separator
-	}
-	end := s.until(separator+1, "& \t\r\n\"'\\")
-	if isName(s.text[separator+1 : end]) {
-		return separator
-	}
-	return s.hide(separator+1, end)
-}
-
-func (s *scanner) inQuery(k key) bool {
-	return k.start > 0 && (s.text[k.start-1] == '?' || s.text[k.start-1] == '&' ||
-		s.text[k.start-1] == '\\' && strings.HasPrefix(k.name, "u0026"))
-}
-
-// quotedAt finds the inside of a string whose quotes may be escaped to any depth.
-func (s *scanner) quotedAt(at int) (start, end int, ok bool) {
-	quote := s.skip(at, `\`)
-	if quote >= len(s.text) || s.text[quote] != '"' && s.text[quote] != '\'' {
-		return 0, 0, false
-	}
-	depth, start := quote-at, quote+1
-	for end = start; ; end++ {
-		end = s.until(end, s.text[quote:start]+"\n")
-		if end == len(s.text) || s.text[end] == '\n' {
-			return start, end, true
-		}
-		slashes := end - start - len(strings.TrimRight(s.text[start:end], `\`))
-		if slashes < depth {
-			return start, end - slashes, true
-		}
-		if (slashes-depth)%(2*depth+2) == 0 {
-			return start, end - depth, true
-		}
-	}
-}
-
-// offer masks text[start:end] if a name of that sensitivity hides it.
-func (s *scanner) offer(level sensitivity, start, end int) int {
-	if start < end && level.hides(s.text[start:end]) {
-		return s.hide(start, end)
+	closed := s.skip(end, "\\\"'`])")
+	k.quoted = closed > end
+	at := s.skip(closed, " \t")
+	switch c := s.at(at); {
+	case c == '=' && s.at(at+1) == '=':
+		return 0
+	case c == '=':
+		return s.assignment(k, at)
+	case c == ':' && s.at(at+1) == '=', c == '-' && s.at(at+1) == '>':
+		return s.assignment(k, at+1)
+	case k.level == suspect && !k.quoted:
+		return 0
+	case c == ':' && s.at(at+1) != ':' && !strings.HasPrefix(s.text[at:], "://"):
+		return s.field(k, s.skip(at+1, " \t"))
+	case k.name[0] == '-':
+		return s.flagValue(k.level, end)
+	case s.at(start-1) == '<' || s.at(start-1) == ':' && s.at(keyStart(s.text, start-1)-1) == '<' || c == '>' && k.quoted:
+		return s.element(k, end)
+	case c == '(' && at == end:
+		return s.wrapped(k, at)
+	case c == ',' || c == '|' && at > closed:
+		return s.nextItem(k, at)
+	case at > closed:
+		return s.sentence(k, at)
 	}
 	return 0
 }
 
-// wordEnd finds the end of an unquoted value.
-func (s *scanner) wordEnd(at int, stops string) int {
-	end := s.until(at, " \t\r\n\"'`\\"+stops)
-	return at + len(strings.TrimRight(s.text[at:end], ",)]}"))
-}
+func (s *scanner) inQuery(start int) bool { return oneOf(s.at(start-1), "?&") }
 
-func (s *scanner) assignment(k key, level sensitivity, separator int) int {
-	at := separator + 1
-	if strings.HasPrefix(s.text[at:], "=") {
-		return at + 1
-	}
-	at = s.skip(at, ">")
-	if s.text[separator-1] == ' ' {
+// lookup matches the code that fetches a credential, as a traceback quotes it: os.environ["...
+var lookup = regexp.MustCompile(`^(?:[a-z_]+\.)+(?:environ|getenv|get|fetch|env|config)[(\[]\\*["']`)
+
+func (s *scanner) assignment(k key, separator int) int {
+	at := s.skip(separator+1, ">")
+	if s.at(separator-1) == ' ' || at > separator+1 || s.text[separator] == '>' {
 		at = s.skip(at, " ")
 	}
+	if s.at(at) == '\n' && s.at(at-1) == '>' { // PHP's var_dump
+		at = s.skip(at, "\n ")
+	}
+	if next := s.header(k, at); next > 0 {
+		return next
+	}
 	if start, end, ok := s.quotedAt(at); ok {
-		if s.closesString(k, start) {
-			return separator
+		// In "password=", "next" the quote ends a string that holds an empty assignment.
+		if !k.quoted && (start == len(s.text) || oneOf(s.text[start], ",]} :\n")) {
+			return 0
 		}
-		return s.offer(level, start, end)
+		// A plan shows a change as "old" -> "new".
+		if after := s.afterQuote(end); strings.HasPrefix(s.text[after:], " -> ") {
+			s.offer(k.level, start, end)
+			start, end, _ = s.valueAt(after + len(" -> "))
+		}
+		return s.offer(k.level, start, end)
+	}
+	if lookup.MatchString(s.text[at:min(len(s.text), at+64)]) {
+		return 0
+	}
+	if next := s.wrapped(k, at); next > 0 {
+		return next
 	}
 	switch {
-	case s.inQuery(k):
-		return s.offer(max(level, token), at, s.wordEnd(at, "&"))
-	case k.start > 0 && s.text[k.start-1] == ';':
-		return s.offer(level, at, s.wordEnd(at, ";"))
-	case level == password:
-		return s.offer(level, at, at+len(strings.TrimRight(s.text[at:s.wordEnd(at, "")], ";")))
+	case s.inQuery(k.start) && k.level > suspect:
+		return s.offer(max(k.level, token), at, s.wordEnd(at, "&"))
+	case s.at(k.start-1) == ';' && s.at(at) == '{': // ODBC's quotes
+		return s.offer(k.level, at+1, s.until(at, "}\n"))
+	case s.at(k.start-1) == ';':
+		return s.offer(k.level, at, s.wordEnd(at, ";"))
+	case k.level == password:
+		return s.offer(k.level, at, at+len(strings.TrimRight(s.text[at:s.wordEnd(at, "")], ";")))
 	}
-	return s.offer(level, at, s.wordEnd(at, ";,&"))
+	return s.offer(k.level, at, s.wordEnd(at, ";&"))
 }
 
-// closesString reports whether the quote before start ends a string that holds
-// an empty assignment, as in "password=", "next".
-func (s *scanner) closesString(k key, start int) bool {
-	return !k.quoted && (start == len(s.text) || strings.IndexByte(",]} :\n", s.text[start]) >= 0)
-}
-
-// field reads name: value, which is a pair in YAML or JSON but a link of an
-// error chain in "failed to fetch token: Get ...".
-func (s *scanner) field(k key, level sensitivity, separator int) int {
-	at := s.skip(separator+1, " \t")
-	lineEnd := s.lineEnd(at)
-	if name := strings.ToLower(k.name); strings.HasSuffix(name, "authorization") && s.scheme(at) {
-		return separator
+// field reads the value of name: value, which is a pair in YAML or JSON but a
+// link of an error chain in "failed to fetch token: Get ...".
+func (s *scanner) field(k key, at int) int {
+	if next := s.header(k, at); next > 0 {
+		return next
 	}
 	if start, end, ok := s.quotedAt(at); ok {
-		return s.offer(level, start, end)
+		return s.offer(k.level, start, end)
 	}
-	if at == lineEnd || s.text[at] == '{' || s.text[at] == '[' && level != password {
-		return separator
+	if next := s.wrapped(k, at); next > 0 {
+		return next
 	}
+	lineEnd := s.lineEnd(at)
 	indent, first := s.indentOf(k.start)
 	rest := strings.TrimSpace(s.text[at:lineEnd])
-	if first && strings.Trim(rest, "|>-+") == "" {
-		return s.block(lineEnd, indent)
+	switch {
+	case rest == "":
+		return s.nextLine(k, lineEnd)
+	case s.text[at] == '{' || strings.HasPrefix(rest, "map["):
+		return 0
+	case first && strings.Trim(rest, "|>-+") == "":
+		return s.indented(lineEnd, indent, func(_, start, end int) { s.hide(start, end) })
 	}
-	at = s.skip(at, "[")
 	end := s.wordEnd(at, "")
 	word := s.text[at:end]
+	// Go prints {Password:x Host:y} with no space, as no sentence has it.
+	tight := s.text[at-1] == ':' && oneOf(s.at(k.start-1), "{[ ") && !strings.Contains(k.name, "-") && !strings.HasSuffix(word, ":")
 	switch {
-	case harmless(word) || strings.HasSuffix(rest, " bytes"):
-		return separator
-	case first && (indent > 0 && level == password || word == rest):
-		return s.offer(level, at, max(at, len(strings.TrimRight(s.text[:lineEnd], " \t"))))
+	case standsIn(word) || strings.HasSuffix(rest, " bytes"):
+		return 0
+	case first && (indent > 0 && k.level == password || word == rest):
+		return s.offer(k.level, at, at+len(rest))
 	case k.quoted && !s.opensAt(k.start):
-		return separator
-	case generated(word), level == password && word == rest:
-		return s.offer(level, at, end)
+		return 0
+	case tight && k.name == "pass": // as openssl takes it
+		return s.offer(password, at, end)
+	case generated(word), tight:
+		return s.offer(k.level, at, end)
+	case k.level != password || proseWords[word] || word != rest && !oneOf(s.at(end), ",)]}\"'"):
+	case strings.Contains(word, "_") || isIdentifier(word): // more likely an error's code
+		s.guesses = append(s.guesses, span{at, end})
+	default:
+		return s.offer(k.level, at, end)
 	}
-	return separator
+	return 0
 }
 
 // opensAt tells a quoted key in a map from a quoted name in a sentence.
 func (s *scanner) opensAt(start int) bool {
 	before := strings.TrimRight(s.text[:start], "\\\"' \t")
-	return before == "" || strings.IndexByte("{,\n", before[len(before)-1]) >= 0
+	return before == "" || oneOf(before[len(before)-1], "{[(,\n")
 }
 
-// maxValue bounds the search for the end of a line, so that work stays linear.
-const maxValue = 16 << 10
-
-func (s *scanner) lineEnd(at int) int {
-	window := s.text[at:min(len(s.text), at+maxValue)]
-	if n := strings.IndexByte(window, '\n'); n >= 0 {
-		return at + len(strings.TrimSuffix(window[:n], "\r"))
+// nextLine reads a value that stands alone below its name.
+func (s *scanner) nextLine(k key, lineEnd int) int {
+	start, end, _ := s.valueAt(s.skip(lineEnd, "\r\n\t -"))
+	if strings.Trim(s.text[end:s.lineEnd(end)], "\"' ") != "" || !scrambled(s.text[start:end]) {
+		return 0
 	}
-	return at + len(window)
+	return s.offer(k.level, start, end)
 }
 
-// indentOf reports whether only indentation stands before start on its line.
-func (s *scanner) indentOf(start int) (indent int, first bool) {
-	before := strings.TrimRight(s.text[:start], " \t-\"'")
-	return start - len(before), before == "" || before[len(before)-1] == '\n'
-}
-
-// block masks the lines after lineEnd that are indented by more than indent.
-func (s *scanner) block(lineEnd, indent int) int {
-	for {
-		line := min(len(s.text), s.until(lineEnd, "\n")+1)
-		start := s.skip(line, " \t")
-		if start-line <= indent {
-			return lineEnd
-		}
-		lineEnd = s.hide(start, s.until(start, "\r\n"))
+// element reads <password>value</password>.
+func (s *scanner) element(k key, end int) int {
+	tagEnd := s.until(end, "<>\n")
+	if s.at(tagEnd) != '>' {
+		return 0
 	}
+	start := s.skip(tagEnd+1, " \t\r\n")
+	if strings.HasPrefix(s.text[start:], "<![CDATA[") {
+		start += len("<![CDATA[")
+		return s.offer(k.level, start, s.until(start, "]\n"))
+	}
+	stop := s.until(start, "<\n")
+	// With no closing tag, <password> is a placeholder in a usage line.
+	if start > tagEnd+1 && !strings.HasPrefix(s.text[s.skip(stop, " \t\r\n"):], "</") || !strings.HasPrefix(s.text[stop:], "</") && !scrambled(s.text[start:stop]) {
+		return 0
+	}
+	return s.offer(k.level, start, stop)
+}
+
+// nextItem reads ("password", "value"). A list of names looks the same, so the two must be alone or the value odd.
+func (s *scanner) nextItem(k key, comma int) int {
+	at := s.skip(comma+1, " <")
+	if next := s.header(k, at); next > 0 {
+		return next
+	}
+	start, end, quoted := s.valueAt(at)
+	value, after := s.text[start:end], s.at(s.afterQuote(end))
+	opener := strings.TrimRight(s.before(k.start, 8), `\"'b`)
+	alone := quoted && oneOf(after, ")}") && opener != "" && oneOf(opener[len(opener)-1], "({") && classify(value) == plain
+	if quoted && after == ':' || !alone && !scrambled(value) {
+		return 0
+	}
+	return s.offer(k.level, start, end)
 }

@@ -1,10 +1,14 @@
-// Package redact takes credentials out of text, and leaves what a diagnosis
-// reads: the names of Secrets and keys, hosts, regions and error chains.
+// Package redact keeps credentials out of observations, in two ways.
 //
-// It knows a credential by its name (password=...), by its place (the user
-// part of a URL) or by its shape (a JWT). A bare random word with none of
-// these is not found; users add a pattern for it. Redacting twice changes
-// nothing more.
+// Text, such as a log or an error, is kept, and what is known to be a credential
+// is masked: by its name (password=...), its place (the user part of a URL) or its
+// shape (a JWT), however the text is escaped, and wherever else it is repeated.
+// A bare word with none of these is not found; users add a pattern for it.
+//
+// The value of a field, a variable or an argument is screened: it is hidden
+// unless it is known to be harmless. See Place.
+//
+// Redacting twice changes nothing more.
 package redact
 
 import (
@@ -47,107 +51,55 @@ func New(patterns []string) (*Redactor, error) {
 	return r, nil
 }
 
-// Text masks the credentials in free text. Text that holds none is returned
-// as it is, with no allocation.
+// maxRounds bounds how often text is read again: a mask can change how what is beside it reads.
+const maxRounds = 8
+
+// Text masks the credentials in free text. Text that holds no credential and
+// no escape is returned as it is, with no allocation.
 func (r *Redactor) Text(text string) string {
-	s := scanner{text: text}
-	s.scan()
+	var patterns []*regexp.Regexp
 	if r != nil {
-		for _, re := range r.patterns {
-			s.match(re)
+		patterns = r.patterns
+	}
+	for range maxRounds {
+		var found echoes
+		masked := apply(text, find(text, patterns, &found, maxLayers))
+		if masked == text {
+			break
 		}
+		text, patterns = masked, nil
 	}
-	return s.apply()
-}
-
-// Value masks the value of a field, variable or flag: whole where its name
-// says that it is a credential, and otherwise as Text does.
-func (r *Redactor) Value(key, value string) string {
-	if classify(key).hides(value) {
-		return Mask
-	}
-	return r.Text(value)
-}
-
-// Args masks a command line, where a flag's value may be the next argument.
-// It does not change args.
-func (r *Redactor) Args(args []string) []string {
-	masked, copied := args, false
-	for i, arg := range args {
-		clean := r.arg(args[:i], arg)
-		if clean == arg {
-			continue
-		}
-		if !copied {
-			masked, copied = slices.Clone(args), true
-		}
-		masked[i] = clean
-	}
-	return masked
-}
-
-func (r *Redactor) arg(before []string, arg string) string {
-	if name, value, ok := strings.Cut(arg, "="); ok && strings.HasPrefix(name, "-") && keyStart(name, len(name)) == 0 && classify(name).hides(value) {
-		return name + "=" + Mask
-	}
-	if len(before) == 0 {
-		return r.Text(arg)
-	}
-	flag := before[len(before)-1]
-	if strings.HasPrefix(flag, "-") && !strings.ContainsAny(flag, "= ") && !strings.HasPrefix(arg, "-") && classify(flag).hides(arg) {
-		return Mask
-	}
-	// A short flag means a password only to certain programs, so read it beside them.
-	if len(flag) == 2 && flag[0] == '-' || flag == "--user" || strings.HasPrefix(arg, "-p") {
-		prefix := r.Text(strings.Join(before, " ") + " ")
-		if clean, ok := strings.CutPrefix(r.Text(prefix+arg), prefix); ok {
-			return clean
-		}
-	}
-	return r.Text(arg)
+	return text
 }
 
 // span is a part of the text to mask.
 type span struct{ start, end int }
 
-// scanner collects the spans to mask in one pass over the text.
-type scanner struct {
-	text  string
-	spans []span
-}
-
-func (s *scanner) scan() {
-	for i := 0; i < len(s.text); i++ {
-		next := i
-		switch c := s.text[i]; {
-		case c == '=':
-			next = s.pair(i)
-		case c == ':' && strings.HasPrefix(s.text[i:], "://"):
-			next = s.urlUser(i + len("://"))
-		case c == ':':
-			next = s.pair(i)
-		case c == '@':
-			s.dsn(i)
-		case c == '-' && (i == 0 || !isKeyByte(s.text[i-1]) || s.escapeBefore(i)):
-			next = s.dash(i)
-		case startsShape[c] && (i == 0 || !isAlnum(s.text[i-1]) || s.escapeBefore(i)):
-			next = s.word(i)
+// find returns what to mask in text as it is written, and in each decoding of it.
+func find(text string, patterns []*regexp.Regexp, found *echoes, layers int) []span {
+	s := scanner{text: text}
+	var inner decoded
+	if layers > 0 {
+		inner = decode(text)
+	}
+	// A colour code would be taken for a part of a value.
+	if !inner.coloured {
+		s.scan()
+	}
+	for _, sp := range s.spans {
+		found.add(text[sp.start:sp.end])
+	}
+	s.spans = append(s.spans, s.guesses...)
+	for _, re := range patterns {
+		s.match(re)
+	}
+	if len(inner.edits) > 0 {
+		for _, sp := range find(inner.text, patterns, found, layers-1) {
+			s.spans = append(s.spans, inner.source(sp))
 		}
-		i = max(i, next-1)
 	}
-}
-
-// escapeBefore reports whether i follows a written-out \n or \t.
-func (s *scanner) escapeBefore(i int) bool {
-	return i >= 2 && s.text[i-2] == '\\'
-}
-
-// hide masks text[start:end] and returns end.
-func (s *scanner) hide(start, end int) int {
-	if start < end && s.text[start:end] != Mask {
-		s.spans = append(s.spans, span{start, end})
-	}
-	return end
+	found.mask(&s)
+	return s.spans
 }
 
 func (s *scanner) match(re *regexp.Regexp) {
@@ -155,28 +107,27 @@ func (s *scanner) match(re *regexp.Regexp) {
 		if len(m) > 2 && m[2] >= 0 {
 			m = m[2:]
 		}
-		around := s.text[max(0, m[1]-len(Mask)):min(len(s.text), m[0]+len(Mask))]
-		if m[1]-m[0] > len(Mask) || !strings.Contains(around, Mask) {
+		if !withinMask(s.text, m[0], m[1]) {
 			s.hide(m[0], m[1])
 		}
 	}
 }
 
-func (s *scanner) apply() string {
-	if len(s.spans) == 0 {
-		return s.text
+func apply(text string, spans []span) string {
+	if len(spans) == 0 {
+		return text
 	}
-	slices.SortFunc(s.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
-	out.Grow(len(s.text))
+	out.Grow(len(text))
 	done := 0
-	for _, sp := range s.spans {
-		if sp.start >= done {
-			out.WriteString(s.text[done:sp.start])
+	for i, sp := range spans {
+		if i == 0 || sp.start > done {
+			out.WriteString(text[done:sp.start])
 			out.WriteString(Mask)
 		}
 		done = max(done, sp.end)
 	}
-	out.WriteString(s.text[done:])
+	out.WriteString(text[done:])
 	return out.String()
 }

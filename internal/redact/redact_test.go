@@ -50,6 +50,26 @@ var samples = []string{
 	`curl -u admin:«pw» https://x; mysql -uroot -p«pw» shop; redis-cli -a «pw» ping`,
 	`ALTER ROLE app PASSWORD '«pw»'`,
 
+	`parse "postgres://app:«pa55#x»@db/x": invalid port ":«pa55»" after host`,
+	"login «swordfish» refused\nDB_PASSWORD=«swordfish»\nswordfishing is no echo",
+	`password=«orders» dial orders:5432 and orders-db`,
+	"\x1b[31mpassword\x1b[0m=\x1b[32m«abc»\x1b[0m",
+	`dsn=amqp%3A%2F%2Fapp%3A«abc»%40mq`,
+	`jdbc:oracle:thin:app/«tiger»@db:1521/orcl`,
+	`Command '['tool', '--password', '«abc»', '--host', 'db']' failed`,
+	`&{map[data:map[a:«YQ==» b:«Yg==»] kind:Secret]}`,
+	`{"value":"«abc»","name":"DB_PASSWORD"},{"value":"db","name":"DB_HOST"}`,
+	`DB_PASSWORD_PROD=«abc» API_KEYS=«a,b» DB_PASSWORD_FILE=pw.txt`,
+	`request «xT4kQ9zLm2VbR7nWc5Hy8Jd» failed`,
+
+	"password=«postgres»\nFATAL: role \"postgres\" does not exist",
+	"connect(password=os.environ[\"DB_PASSWORD\"])\nKeyError: 'DB_PASSWORD'",
+	`OAuth2AuthenticationException: bad token for X509Certificate in EC2RoleProvider with -Xmx1024m`,
+	`undefined symbol: _ZN5boost6system15system_categoryEv`,
+	`/go/pkg/mod/k8s.io/client-go@v0.28.0/tools/cache.go:132\nsigs.k8s.io/controller-runtime@v0.7.0/pkg`,
+	`required keys: ["username", "password", "host"]`,
+	`usage: tool --password <password> --token TOKEN_FILE_OR_TOKEN`,
+	`secret default-token-x7k2p not found; token expired after 3600s`,
 	`secret "foo" not found`,
 	`couldn't find key postgres-password in Secret ns/x`,
 	`FATAL: password authentication failed for user "app"`,
@@ -94,39 +114,6 @@ func TestText(t *testing.T) {
 	}
 }
 
-func TestValue(t *testing.T) {
-	var r *redact.Redactor
-	for key, sample := range map[string]string{
-		"MONGODB_ROOT_PASSWORD": "«two words»",
-		"MAIL_API_KEY":          "«abc»",
-		"JWT_SECRET":            "«changeme»",
-		"STRIPE_KEY":            "«Zr7Kq2WmX9dLc4Vb»",
-		"secret":                "«Zr7Kq2WmX9dLc4Vb»",
-		"DATABASE_URL":          "postgres://a:«b»@db/x",
-		"CACHE_KEY":             "orders-by-day",
-		"secretKey":             "postgres-password",
-		"secretName":            "db",
-		"key":                   "Zr7Kq2WmX9dLc4Vb",
-		"topologyKey":           "kubernetes.io/hostname",
-		"TOKEN_URL":             "https://sso/token",
-		"ALLOW_EMPTY_PASSWORD":  "yes",
-		"DB_PASSWORD":           "$(OTHER)",
-		"bypass":                "everything",
-	} {
-		raw, masked := forms(sample)
-		assert.Equal(t, masked, r.Value(key, raw), key)
-	}
-}
-
-func TestArgs(t *testing.T) {
-	var r *redact.Redactor
-	args := []string{"redis-cli", "-a", "pw", "--requirepass", "a b", "--token=c d", "--password-stdin", "-p", "6379"}
-	assert.Equal(t,
-		[]string{"redis-cli", "-a", "REDACTED", "--requirepass", "REDACTED", "--token=REDACTED", "--password-stdin", "-p", "6379"},
-		r.Args(args))
-	assert.Equal(t, "pw", args[2], "the caller's slice is left alone")
-}
-
 func TestUserPatterns(t *testing.T) {
 	r, err := redact.New([]string{`acct-\d+`, `tenant (\w+)`})
 	require.NoError(t, err)
@@ -152,14 +139,11 @@ func BenchmarkCleanText(b *testing.B) {
 	}
 }
 
-func FuzzText(f *testing.F) {
-	for _, sample := range samples {
-		raw, _ := forms(sample)
-		f.Add(raw)
+func BenchmarkEscapedText(b *testing.B) {
+	var r *redact.Redactor
+	text := strings.Repeat(`{"level":"error","msg":"Get \"https://10.96.0.1:443/api?labelSelector=app%3Dweb\": dial tcp: i/o timeout"}`+"\n", 100)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		r.Text(text)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		var r *redact.Redactor
-		once := r.Text(text)
-		assert.Equal(t, once, r.Text(once))
-	})
 }

@@ -9,197 +9,71 @@ type shape struct {
 	length int
 }
 
-var shapes = []shape{
-	{"eyJ", 30},                              // JWT, or any base64 JSON
-	{"AKIA", 16}, {"ASIA", 16}, {"LTAI", 12}, // AWS and Alibaba access key ids
-	{"AIza", 30}, {"ya29.", 20}, {"GOCSPX-", 20}, // Google
-	{"ghp_", 20}, {"gho_", 20}, {"ghs_", 20}, {"ghu_", 20}, {"ghr_", 20}, {"github_pat_", 20},
-	{"glpat-", 16}, {"glsa_", 20}, {"glrt-", 16},
-	{"xoxb-", 16}, {"xoxp-", 16}, {"xoxa-", 16}, {"xapp-", 16},
-	{"sk_live_", 12}, {"sk_test_", 12}, {"rk_live_", 12}, {"sk-", 32},
-	{"hvs.", 20}, {"hf_", 30}, {"npm_", 30}, {"dop_v1_", 30}, {"dckr_pat_", 20}, {"SG.", 40},
-	{"sha256~", 40}, {"AGE-SECRET-KEY-", 40},
-	{"LS0tLS1CRUdJTi", 40}, // a PEM block in base64
-}
+// minShape is the least length of the first word of any shape.
+const minShape = 6
 
-// leads are words after which a credential stands with no separator.
-var leads = []string{
-	"Bearer ", "bearer ", "Basic ", "PASSWORD '", "password '", "IDENTIFIED BY '",
-	"hooks.slack.com/services/", "discord.com/api/webhooks/", "api.telegram.org/bot",
-}
-
-// startsShape is the prefilter: the first bytes of shapes and leads.
-var startsShape = func() (set [256]bool) {
-	for _, sh := range shapes {
-		set[sh.prefix[0]] = true
+// shapes is by first byte. It needs only the tokens that isRandom can miss: short ones, and those in one letter case.
+var shapes = func() (table [256][]shape) {
+	for length, prefixes := range map[int]string{
+		12: "LTAI sk_live_ sk_test_ rk_live_",
+		16: "AKIA ASIA glpat- glrt- gldt- glptt- xoxb- xoxp- xoxa- xoxs- xapp-",
+		20: "ya29. GOCSPX- ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ glsa_ glc_ hvs. hvb. dckr_pat_ whsec_ NRAK- tskey- pypi- lin_api_",
+		30: "eyJ AIza hf_ npm_ dop_v1_ doo_v1_ shpat_ shpss_ dapi pul- sqp_ squ_ sbp_ rubygems_ PMAK- sk- dp.st. dp.pt.",
+		40: "SG. sha256~ AGE-SECRET-KEY- LS0tLS1CRUdJTi", // the last is a PEM block in base64
+	} {
+		for prefix := range strings.FieldsSeq(prefixes) {
+			table[prefix[0]] = append(table[prefix[0]], shape{prefix, length})
+		}
 	}
-	for _, lead := range leads {
-		set[lead[0]] = true
-	}
-	return set
+	return table
 }()
 
-// word masks a credential that starts at i, or that the word at i announces.
-func (s *scanner) word(i int) int {
-	rest := s.text[i:]
-	if len(rest) < 8 {
-		return i
-	}
-	for _, sh := range shapes {
+// shape masks a word that is a credential by its prefix, or that looks random.
+func (s *scanner) shape(start, end int) int {
+	rest := s.text[start:]
+	for _, sh := range shapes[rest[0]] {
 		if rest[1] != sh.prefix[1] || !strings.HasPrefix(rest, sh.prefix) {
 			continue
 		}
-		end := s.tokenEnd(i + len(sh.prefix))
-		if body := s.text[i+len(sh.prefix) : end]; len(body) >= sh.length && (isUpper(rest[0]) || !isName(body)) {
-			return s.hide(i, end)
+		stop := s.tokenEnd(start + len(sh.prefix))
+		if body := s.text[start+len(sh.prefix) : stop]; len(body) >= sh.length && (isUpper(rest[0]) || !isName(body)) {
+			return s.hide(start, stop)
 		}
 	}
-	for _, lead := range leads {
-		if rest[1] == lead[1] && strings.HasPrefix(rest, lead) {
-			return s.afterLead(lead, i+len(lead))
+	// A C++ symbol starts with _Z, and a letter after a backslash is an escape.
+	if end-start < minRandom || strings.HasPrefix(rest, "_Z") || oneOf(s.at(start-1), `\%`) {
+		return 0
+	}
+	for run := start; run+minRandom <= end; {
+		stop := run
+		for stop < end && isAlnum(s.text[stop]) {
+			stop++
 		}
-	}
-	return i
-}
-
-func (s *scanner) afterLead(lead string, at int) int {
-	if strings.HasSuffix(lead, "'") {
-		return s.offer(password, at, s.until(at, "'\n"))
-	}
-	end := s.tokenEnd(at)
-	if word := s.text[at:end]; generated(word) || len(word) >= 20 {
-		return s.hide(at, end)
+		if stop-run >= minRandom && isRandom(s.text[run:stop]) {
+			return s.hide(start, s.tokenEnd(start))
+		}
+		run = stop + 1
 	}
 	return 0
 }
 
 func (s *scanner) tokenEnd(at int) int {
 	end := at
-	for end < len(s.text) && (isKeyByte(s.text[end]) || strings.IndexByte("+/=~%", s.text[end]) >= 0 ||
-		s.text[end] == ':' && end > at && isDigit(s.text[end-1]) && end+1 < len(s.text) && isUpper(s.text[end+1])) {
+	for end < len(s.text) && (isKeyByte(s.text[end]) || oneOf(s.text[end], "+/=~%") ||
+		s.text[end] == ':' && end > at && isDigit(s.text[end-1]) && isUpper(s.at(end+1))) {
 		end++
 	}
 	return at + len(strings.TrimRight(s.text[at:end], "."))
 }
 
-// scheme masks what follows the scheme of an Authorization header.
-func (s *scanner) scheme(at int) bool {
-	at = s.skip(at, `\"'[`)
-	for _, name := range []string{"bearer ", "basic ", "token ", "apikey ", "negotiate "} {
-		if end := at + len(name); end < len(s.text) && strings.EqualFold(s.text[at:end], name) {
-			s.offer(token, end, s.wordEnd(end, ""))
-			return true
-		}
-	}
-	return false
-}
-
-// urlUser masks the password of a URL, or a token that stands as its user.
-func (s *scanner) urlUser(at int) int {
-	window := scanner{text: s.text[:min(len(s.text), at+1024)]}
-	rest := s.text[at:window.until(at, " \t\r\n\"'\\<>")]
-	first := strings.IndexByte(rest, '@')
-	if first < 0 {
-		return at
-	}
-	// A password may hold an unescaped @, so the host starts after the last one.
-	host := first + strings.IndexAny(rest[first:]+"/", "/?,")
-	userinfo := rest[:strings.LastIndexByte(rest[:host], '@')]
-	user, pass, hasPassword := strings.Cut(userinfo, ":")
-	switch {
-	case strings.ContainsAny(user, "/?["):
-	case !hasPassword || strings.HasPrefix(pass, "x-oauth-") || pass == "":
-		if len(user) >= 16 && !isName(user) {
-			return s.hide(at, at+len(user))
-		}
-	case !isPortAndPath(pass) && !harmless(pass):
-		return s.hide(at+len(user)+1, at+len(userinfo))
-	}
-	return at
-}
-
-// isPortAndPath recognises the middle of registry:5000/app@sha256:....
-func isPortAndPath(text string) bool {
-	rest := strings.TrimLeft(text, "0123456789")
-	return rest != text && rest != "" && (rest[0] == '/' || rest[0] == '?')
-}
-
-// dsn masks the password of user:password@tcp(host), which has no scheme.
-func (s *scanner) dsn(at int) {
-	rest := s.text[at:]
-	if !strings.HasPrefix(rest, "@tcp(") && !strings.HasPrefix(rest, "@unix(") && !strings.HasPrefix(rest, "@(") {
-		return
-	}
-	from := max(0, at-256)
-	start := from + strings.LastIndexAny(s.text[from:at], " \t\n\"'") + 1
-	if scheme := strings.Index(s.text[start:at], "://"); scheme >= 0 {
-		start += scheme + len("://")
-	}
-	if colon := strings.IndexByte(s.text[start:at], ':'); colon >= 0 {
-		s.offer(password, start+colon+1, at)
-	}
-}
-
-// dash reads what starts with a dash: a PEM block, or a flag and its value.
-func (s *scanner) dash(i int) int {
-	if strings.HasPrefix(s.text[i:], "-----BEGIN ") {
-		return s.pem(i + len("-----BEGIN "))
-	}
-	end := i
-	for end < len(s.text) && isKeyByte(s.text[end]) {
-		end++
-	}
-	flag := s.text[i:end]
-	if len(flag) > 2 && flag[1] == 'p' && s.commandIs(i, "mysql", "mariadb") {
-		return s.offer(password, i+2, s.wordEnd(i+2, ""))
-	}
-	if len(flag) < 2 || !strings.HasPrefix(s.text[end:], " ") {
-		return i
-	}
-	start, stop, quoted := s.quotedAt(end + 1)
-	if !quoted {
-		start, stop = end+1, s.wordEnd(end+1, "")
-	}
-	value := s.text[start:stop]
-	switch {
-	case strings.HasPrefix(value, "-"), !quoted && proseWords[value]:
-	case flag == "-u" || flag == "--user":
-		if user, _, found := strings.Cut(value, ":"); found && s.commandIs(i, "curl") {
-			return s.offer(password, start+len(user)+1, stop)
-		}
-	case flag == "-p" && s.commandIs(i, " login", "sshpass", "mongo"), flag == "-a" && s.commandIs(i, "redis-cli", "valkey-cli"):
-		return s.offer(password, start, stop)
-	default:
-		return s.offer(classify(flag), start, stop)
-	}
-	return i
-}
-
-// proseWords follow a flag in a sentence about it: "--token is required".
-var proseWords = wordSet("is or and flag flags must to was not via option string when if with cannot requires has in for argument")
-
-// commandIs reports whether the line before i names one of the programs.
-func (s *scanner) commandIs(i int, programs ...string) bool {
-	line := s.text[max(0, i-256):i]
-	line = line[strings.LastIndexAny(line, "\n;|&")+1:]
-	for _, program := range programs {
-		before, after, found := strings.Cut(line, program)
-		if found && (program[0] == ' ' || strings.LastIndexAny(before, " /\"'") == len(before)-1) &&
-			!strings.Contains(before, "mkdir") && !strings.HasPrefix(after, "-") {
-			return true
-		}
-	}
-	return false
-}
-
-// pem masks the body of a private key, to the end of the text if it was cut.
+// pem masks the body of a private key, as far as it goes if it was cut.
 func (s *scanner) pem(at int) int {
 	label, _, found := strings.Cut(s.text[at:min(len(s.text), at+64)], "-----")
 	if !found || !strings.Contains(label, "PRIVATE KEY") {
-		return at
+		return 0
 	}
 	start := at + len(label) + len("-----")
-	if n := strings.Index(s.text[start:], "-----END"); n >= 0 {
+	if n := strings.Index(s.text[start:min(len(s.text), start+maxValue)], "-----END"); n >= 0 {
 		return s.hide(start, start+n)
 	}
 	end := start

@@ -40,6 +40,7 @@ type Write struct {
 	Writer      string    `json:"writer,omitempty"`
 	Subresource string    `json:"subresource,omitempty"`
 	Reordered   bool      `json:"reordered,omitempty"`
+	Difference  string    `json:"difference,omitempty"`
 }
 
 // Last is the latest write.
@@ -69,7 +70,7 @@ func (w *World) observeChange(at time.Time, change *observation.Change) {
 	e := w.entry(change.Object)
 	h := w.historyOf(e)
 	for _, c := range change.Fields {
-		write := Write{Time: at, From: c.From, To: c.To, Writer: c.Writer, Subresource: c.Subresource, Reordered: c.Reordered}
+		write := Write{Time: at, From: c.From, To: c.To, Writer: c.Writer, Subresource: c.Subresource, Reordered: c.Reordered, Difference: c.Difference}
 		field := h.field(c)
 		if n := len(field.Writes); n > 0 && (slices.Contains(field.Writes, write) || at.Before(field.Last().Time)) {
 			continue

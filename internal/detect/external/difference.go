@@ -13,6 +13,8 @@ import (
 	"github.com/rootspan/rootspan/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/phrase"
+	"github.com/rootspan/rootspan/internal/redact"
+	"github.com/rootspan/rootspan/internal/valuediff"
 	"github.com/rootspan/rootspan/internal/world"
 )
 
@@ -25,7 +27,7 @@ func explainDifference(p *detect.Pass, f *detect.Finding) {
 	var differing, unset []string
 	for _, path := range slices.Sorted(maps.Keys(observed)) {
 		// Providers respell some values, such as regions, without minding the difference.
-		if want, set := desired[path]; set && want != observed[path] && path != "location" {
+		if want, set := desired[path]; set && path != "location" && differs(s, root, path, want, observed[path]) {
 			differing = append(differing, path)
 		} else if !set && len(desired) > 0 {
 			unset = append(unset, path)
@@ -40,14 +42,16 @@ func explainDifference(p *detect.Pass, f *detect.Finding) {
 		}
 	}
 	slices.SortStableFunc(unset, func(a, b string) int { return strings.Count(b, ".") - strings.Count(a, ".") })
-	var path string
+	var path, want, got string
 	switch {
 	case len(differing) > 0:
 		path = differing[0]
-		f.Say("The spec has %s as %s and the provider reports %s", path, writer.Shown(desired[path]), writer.Shown(observed[path]))
+		want, got = screen(redact.Shown, s, root, path, desired[path]), screen(redact.Shown, s, root, path, observed[path])
+		f.Say("The spec has %s as %s and the provider reports %s", path, writer.Shown(want), writer.Shown(got))
 	case peer != "":
 		path = unset[0]
-		f.Say("The provider reports %s as %s; this spec leaves it out, and that of %s sets it", path, writer.Shown(observed[path]), peer)
+		got = screen(redact.Shown, s, root, path, observed[path])
+		f.Say("The provider reports %s as %s; this spec leaves it out, and that of %s sets it", path, writer.Shown(got), peer)
 	case len(unset) > 0 && strings.Contains(unset[0], "."):
 		f.Say("The provider reports fields that the spec leaves out, the likeliest being %s", phrase.List(unset[:min(len(unset), 4)]))
 		fallthrough
@@ -57,9 +61,39 @@ func explainDifference(p *detect.Pass, f *detect.Finding) {
 	}
 	f.Why += " over " + path
 	f.Facts["field"] = root + "." + path
-	f.Fight = &diagnosis.Fight{Path: root + "." + path, Sides: []diagnosis.Side{{Writer: "the spec", Value: desired[path]}, {Writer: "the provider", Value: observed[path]}}}
-	f.Saw(diagnosis.FromStatus, s.Ref, time.Time{}, "%s is %s in the spec and %s in the status", path, writer.Shown(desired[path]), writer.Shown(observed[path]))
-	f.Do(fmt.Sprintf("Set %s.%s to %s", root, path, writer.Shown(observed[path])), phrase.KubectlOn(s.Ref, "edit"))
+	f.Fight = &diagnosis.Fight{
+		Path: root + "." + path, Difference: valuediff.Between(desired[path], observed[path]),
+		Sides: []diagnosis.Side{{Writer: "the spec", Value: want}, {Writer: "the provider", Value: got}},
+	}
+	if f.Fight.Difference != "" {
+		f.Say("The difference is %s", f.Fight.Difference)
+	}
+	f.Saw(diagnosis.FromStatus, s.Ref, time.Time{}, "%s is %s in the spec and %s in the status", path, writer.Shown(want), writer.Shown(got))
+	to := writer.Shown(got)
+	if strings.Contains(got, redact.Mask) {
+		to = "the value in the status"
+	}
+	f.Do(fmt.Sprintf("Set %s.%s to %s", root, path, to), phrase.KubectlOn(s.Ref, "edit"))
+}
+
+// differs allows for a status being kept more freely than a spec, and for credentials, which are all masked alike.
+func differs(e *world.Entry, root, path, want, got string) bool {
+	masked := strings.Count(want+got, redact.Mask) > strings.Count(want+got, redact.Mask+"~")
+	return want != got && !masked && want != screen(redact.Custom, e, root, path, got)
+}
+
+// screen holds a value to the rule for a purpose, as if it stood in the spec.
+func screen(purpose redact.Purpose, e *world.Entry, root, path, value string) string {
+	place, node := redact.PlaceOf(purpose, root), e.Get(root)
+	for step := range strings.SplitSeq(path, ".") {
+		name, index, _ := strings.Cut(strings.TrimSuffix(step, "]"), "[")
+		place = place.Field(name, redact.SiblingsIn(node))
+		if node = node.Get(gjson.Escape(name)); index != "" {
+			node = node.Get(index)
+		}
+	}
+	var builtIn *redact.Redactor
+	return builtIn.JSON(place, value)
 }
 
 func states(e *world.Entry) (root string, desired, observed map[string]string) {

@@ -2,17 +2,17 @@ package fight
 
 import (
 	"fmt"
-	"reflect"
 	"regexp"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/rootspan/rootspan/internal/detect"
 	"github.com/rootspan/rootspan/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/phrase"
+	"github.com/rootspan/rootspan/internal/redact"
+	"github.com/rootspan/rootspan/internal/valuediff"
 	"github.com/rootspan/rootspan/internal/world"
 )
 
@@ -28,7 +28,7 @@ var containerItem = regexp.MustCompile(`ontainers\[name=[^\]]+\]$`)
 
 func difference(path string, a, b world.Write) string {
 	x, y := strings.Trim(a.To, `"`), strings.Trim(b.To, `"`)
-	squeezed := strings.NewReplacer(" ", "", `\n`, "", `\t`, "").Replace
+	slight := slightDifference(a, b)
 	switch {
 	case a.Reordered || b.Reordered:
 		return "only the order of the items"
@@ -40,18 +40,8 @@ func difference(path string, a, b world.Write) string {
 		return injectedSidecar
 	case a.To == "" || b.To == "":
 		return defaulted
-	case x == y:
-		return "only a number against a string"
-	case strings.TrimSuffix(x, "/") == strings.TrimSuffix(y, "/"):
-		return "only a trailing slash"
-	case strings.TrimSuffix(x, ".") == strings.TrimSuffix(y, "."):
-		return "only a trailing dot"
-	case strings.EqualFold(x, y):
-		return "only the letter case"
-	case squeezed(x) == squeezed(y):
-		return "only white space"
-	case sameDocument(a.To, b.To):
-		return "only the layout of one JSON document"
+	case slight != "":
+		return slight
 	case strings.HasSuffix(path, "image") && (strings.HasSuffix(x, "/"+y) || strings.HasSuffix(y, "/"+x)):
 		return "only the registry in front of the image"
 	case strings.HasSuffix(path, "image") && (strings.HasPrefix(x, y+"@") || strings.HasPrefix(y, x+"@")):
@@ -64,9 +54,15 @@ func difference(path string, a, b world.Write) string {
 	return ""
 }
 
-func sameDocument(a, b string) bool {
-	x, y := gjson.Parse(a).Str, gjson.Parse(b).Str
-	return strings.HasPrefix(x, "{") && gjson.Valid(x) && gjson.Valid(y) && reflect.DeepEqual(gjson.Parse(x).Value(), gjson.Parse(y).Value())
+// slightDifference takes the word of a write from one value to the other, which was given before they were hidden.
+func slightDifference(a, b world.Write) string {
+	if a.Difference != "" && a.From == b.To {
+		return a.Difference
+	}
+	if b.Difference != "" && b.From == a.To {
+		return b.Difference
+	}
+	return valuediff.Between(a.To, b.To)
 }
 
 func same[T any](x, y string, parse func(string) (T, error), value func(T) int64) bool {
@@ -91,7 +87,10 @@ func advise(p *detect.Pass, f *detect.Finding, path, pointer string, sides []wor
 		f.Do(fmt.Sprintf("Remove %s from %s, so that %s owns it", path, where, writer.Name(p.World, p.Subject, other)), "")
 	case other.Reordered:
 		f.Do(fmt.Sprintf("In %s, list %s in the order in which %s writes it", where, path, other.Writer), "")
-	case other.To != "" && kind != injectedSidecar && !strings.HasPrefix(other.To, "(hidden"):
+	case other.To == "" || kind == injectedSidecar:
+	case strings.Contains(other.To, redact.Mask) || strings.HasPrefix(other.To, "(hidden"):
+		f.Do(fmt.Sprintf("In %s, set %s to the value that %s writes", where, path, writer.Name(p.World, p.Subject, other)), "")
+	default:
 		f.Do(fmt.Sprintf("In %s, set %s to %s", where, path, writer.Shown(other.To)), "")
 	}
 	switch ref := p.Subject.Ref; tool {

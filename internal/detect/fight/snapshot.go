@@ -56,7 +56,7 @@ func highGeneration(p *detect.Pass) {
 	switch {
 	case len(s.Drift) > 0:
 		drift := s.Drift[0]
-		describe(p, f, drift.Path, drift.Pointer, []world.Write{{Writer: cmp.Or(applier(s), appliedBy(sources)), To: drift.From, Reordered: drift.Reordered}, {Writer: drift.Writer, To: drift.To}})
+		describe(p, f, drift.Path, drift.Pointer, []world.Write{{Writer: cmp.Or(applier(s), appliedBy(sources)), To: drift.From, Reordered: drift.Reordered}, {Writer: drift.Writer, From: drift.From, To: drift.To, Difference: drift.Difference}})
 		f.Saw(diagnosis.FromStatus, s.Ref, time.Time{}, "%s was last applied as %s and is now %s", drift.Path, writer.Shown(drift.From), writer.Shown(drift.To))
 	case undone != nil:
 		f.Because(diagnosis.FieldFight, diagnosis.Low, "its replicas are set up and down again")
@@ -187,7 +187,7 @@ func unseenWrites(p *detect.Pass) {
 	if target := p.Find(ref); target != nil && len(target.Drift) > 0 {
 		d := target.Drift[0]
 		f.Say("Its %s is applied as %s and stays %s", d.Path, writer.Shown(d.From), writer.Shown(d.To))
-		f.Fight = &diagnosis.Fight{Path: d.Path, Difference: difference(d.Path, world.Write{To: d.From}, world.Write{To: d.To}),
+		f.Fight = &diagnosis.Fight{Path: d.Path, Difference: difference(d.Path, world.Write{To: d.From}, world.Write{From: d.From, To: d.To, Difference: d.Difference}),
 			Sides: []diagnosis.Side{{Writer: "Argo CD", Value: d.From}, {Writer: "an unnamed writer", Value: d.To}}}
 	}
 	if hooks := writer.MutatingWebhooks(p.World, ref); len(hooks) > 0 {

@@ -1,0 +1,42 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/incident"
+	"github.com/rootspan/rootspan/internal/project"
+	"github.com/rootspan/rootspan/internal/redact"
+)
+
+// screen holds saved state to the rules for values.
+func (s *state) screen() {
+	for _, saved := range s.World.Histories {
+		for _, field := range saved.History.Fields {
+			for i := 0; field != nil && i < len(field.Writes); i++ {
+				w := &field.Writes[i]
+				w.From, w.To = project.ScreenValue(field.Path, w.From), project.ScreenValue(field.Path, w.To)
+			}
+		}
+	}
+	for _, episode := range s.Episodes {
+		screenEpisode(episode)
+	}
+}
+
+// screenEpisode drops the sentences that can hold a value, since none can be picked out of them. The next revision brings them back.
+func screenEpisode(e *incident.Episode) {
+	d := &e.Published
+	if d.Class == diagnosis.ReconcileLoop || d.Trigger != nil || slices.Contains(quoteSettings, d.Cause.Base()) {
+		d.Evidence, d.NextSteps, d.Explanation, d.Timeline, d.Trigger = []diagnosis.Evidence{}, []string{}, "", nil, nil
+		e.Gist = incident.Gist{}
+	}
+	for i := 0; d.Fight != nil && i < len(d.Fight.Sides); i++ {
+		d.Fight.Sides[i].Value = project.ScreenValue(d.Fight.Path, d.Fight.Sides[i].Value)
+	}
+	var builtIn *redact.Redactor
+	*d = d.Rewritten(builtIn.Text).Rewritten(new(redact.Numbers).Replace)
+}
+
+// quoteSettings are the causes whose diagnoses quote a container's command or a probe's.
+var quoteSettings = []diagnosis.Cause{diagnosis.ExitsCleanly, diagnosis.NoController, diagnosis.LivenessProbe, diagnosis.ReadinessProbe}

@@ -1,0 +1,102 @@
+package redact
+
+import "strings"
+
+// shortFlags holds the one-letter flag by which a program takes a password.
+var shortFlags = func() map[string]byte {
+	flags := map[string]byte{}
+	for flag, programs := range map[byte]string{
+		'p': "mysql mysqldump mysqladmin mysqlsh mariadb mariadb-dump mariadb-admin mongo mongosh mongodump mongorestore sshpass login cqlsh rabbitmqadmin cypher-shell 7z",
+		'P': "sqlcmd bcp isql mosquitto_pub mosquitto_sub ipmitool zip unzip",
+		'a': "redis-cli valkey-cli keydb-cli redis-benchmark",
+		'w': "ldapsearch ldapadd ldapmodify ldapwhoami ldappasswd ldapdelete",
+		'u': "curl",
+	} {
+		for program := range strings.FieldsSeq(programs) {
+			flags[program] = flag
+		}
+	}
+	return flags
+}()
+
+// program returns the last word before i, in the same command, that is known to take a password.
+func (s *scanner) program(i int) (name string) {
+	line := s.before(i, 256)
+	line = line[strings.LastIndexAny(line, "\n;|&")+1:]
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t\\\"',[(`", r) }) {
+		if word = word[strings.LastIndexByte(word, '/')+1:]; word == "mkdir" {
+			return ""
+		}
+		// In mysql -h mongo the second is a host.
+		if (shortFlags[word] != 0 || oracleTools[word]) && (name == "" || !strings.Contains(line, "-h "+word)) {
+			name = word
+		}
+	}
+	return name
+}
+
+// dash reads a word that starts with a dash and whose name says nothing: a PEM block, or a short flag.
+func (s *scanner) dash(start, end int) int {
+	flag := s.text[start:end]
+	switch {
+	case flag == "-----BEGIN":
+		return s.pem(end)
+	case flag == "--user" || flag == "--proxy-user":
+		return s.userAndPassword(s.nextArgument(end))
+	case len(flag) < 2 || !oneOf(flag[1], "pPawuU"):
+		return 0
+	}
+	program := s.program(start)
+	from, to, quoted := s.valueAt(s.skip(start+2, "="))
+	attached := len(flag) > 2 || to > from && (!quoted || !oneOf(s.at(from), ", ]"))
+	if !attached {
+		from, to = s.nextArgument(end)
+	}
+	value := s.text[from:to]
+	switch {
+	case flag[1] == 'u' || flag[1] == 'U':
+		if program == "curl" || !attached && !isName(value) {
+			return s.userAndPassword(from, to)
+		}
+	case flag == "-password":
+	case shortFlags[program] == flag[1]:
+		// To MySQL's clients, a word after -p and a space is the database.
+		if isMySQL := strings.HasPrefix(program, "my") || strings.HasPrefix(program, "maria"); attached || !isMySQL || scrambled(value) {
+			return s.offer(password, from, to)
+		}
+	case !attached && scrambled(value) && !isName(value):
+		return s.hide(from, to)
+	}
+	return 0
+}
+
+func (s *scanner) userAndPassword(start, end int) int {
+	login := s.text[start:end]
+	if i := strings.IndexAny(login, ":%"); i >= 0 && !isNumber(login[:i]) && login[:i] != "system" {
+		return s.offer(password, start+i+1, end)
+	}
+	return 0
+}
+
+// nextArgument finds the argument after the one that ends at end, in a shell's line or in any language's list. It is empty if that is a flag.
+func (s *scanner) nextArgument(end int) (start, stop int) {
+	closed := s.skip(end, `\"'`)
+	at := s.skip(closed, ", \t")
+	if below := s.skip(at, "\r\n \t"); below > at && strings.HasPrefix(s.text[below:], "- ") {
+		at = below + len("- ")
+	} else if below > at && s.at(closed) == ',' {
+		at = below
+	} else if s.at(at) == '\\' && s.at(at+1) == '\n' {
+		at = s.skip(at+2, " \t")
+	}
+	start, stop, quoted := s.valueAt(at)
+	if value := s.text[start:stop]; at == closed || strings.HasPrefix(value, "-") || !quoted && proseWords[strings.TrimRight(value, ":.")] {
+		return at, at
+	}
+	return start, stop
+}
+
+func (s *scanner) flagValue(level sensitivity, end int) int {
+	start, stop := s.nextArgument(end)
+	return s.offer(level, start, stop)
+}

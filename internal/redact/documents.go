@@ -1,0 +1,68 @@
+package redact
+
+import (
+	"regexp"
+	"strings"
+)
+
+// directive matches a line of a configuration file: its indentation, name, separator, value and end.
+var directive = regexp.MustCompile(`^(\s*(?:- )?)([A-Za-z_][\w./-]*)(\s*=\s*|:\s+|:$|\s+)(.*?)([;,]?\s*|\s*\{\s*)$`)
+
+// lines screens a configuration file. The names of its settings are kept, and each value is judged under its name.
+func (r *Redactor) lines(p Place, text string) string {
+	type section struct {
+		indent int
+		place  Place
+	}
+	open := []section{{-1, p}}
+	var siblings Siblings
+	if strings.Contains(text, "kind: Secret") {
+		siblings.Kind = "Secret"
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if strings.Trim(line, edges+"{}[]-,") == "" {
+			continue
+		}
+		indent := len(line) - len(strings.TrimLeft(line, " \t-"))
+		for indent <= open[len(open)-1].indent {
+			open = open[:len(open)-1]
+		}
+		outer := open[len(open)-1].place
+		m := directive.FindStringSubmatch(line)
+		// Under a credential, a line that looks like a setting may be the words of a passphrase.
+		if m == nil || !isSettingName(m[2]) || outer.Hides(m[2]) || outer.Secret() && !strings.HasPrefix(m[3], ":") || m[4] == "" && m[3][0] != ':' && !strings.Contains(m[5], "{") {
+			lines[i] = line[:indent] + Mark(line[indent:])
+			continue
+		}
+		inner := outer.Field(m[2], siblings)
+		if m[2] == "name" {
+			siblings.Name = strings.Trim(m[4], `"'`)
+		}
+		open = append(open, section{indent, inner})
+		if strings.Trim(m[4], "|>-") != "" {
+			lines[i] = m[1] + m[2] + m[3] + r.parts(inner, m[4]) + m[5]
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// phrase screens one line with spaces in it: flags, assignments, a header, or else something unknown.
+func (r *Redactor) phrase(p Place, text string) string {
+	first, rest, _ := strings.Cut(text, " ")
+	name, _, assigns := strings.Cut(first, "=")
+	switch {
+	case assigns && isSettingName(name) && strings.Contains(text, ";"):
+		return r.assignments(p, text)
+	case first[0] == '-' || assigns && isSettingName(name):
+		return r.script(p, text, false)
+	case strings.HasSuffix(first, ":") && isSettingName(first[:len(first)-1]):
+		return first + " " + r.parts(p.Field(first[:len(first)-1], Siblings{}), rest)
+	}
+	for word := range strings.FieldsSeq(text) {
+		if word = strings.TrimSuffix(word, ","); word != "" && r.parts(p, word) != word || classify(word) > suspect || isNumber(word) && len(word) > maxPlainNumber {
+			return r.unknown(p, text)
+		}
+	}
+	return text
+}

@@ -1,0 +1,64 @@
+package redact
+
+import "strings"
+
+// loginWords speak of logging in, and are no name of a value.
+var loginWords = wordSet("key login logon auth authenticate authentication authenticating unauthorized htpasswd")
+
+// linesBelow is how far a name at the end of its line reaches.
+const linesBelow = 2
+
+// sweep masks the words that look like passwords on a line that speaks of one, whatever the sentence.
+// It is the net under the readers that pair a name with its value.
+func (s *scanner) sweep(start, end int) {
+	from := start - len(s.before(start, 256)) + strings.LastIndexByte(s.before(start, 256), '\n') + 1
+	to := s.lineEnd(end)
+	if rest := strings.TrimSpace(s.text[end:to]); len(rest) <= len(`"]=>`) || strings.HasSuffix(rest, ":") {
+		for range linesBelow {
+			to = s.lineEnd(min(len(s.text), s.skip(to, "\r")+1))
+		}
+	}
+	for at := max(from, s.swept); at < to; at++ {
+		word := at
+		for at < len(s.text) && (isAlnum(s.text[at]) || oneOf(s.text[at], passwordSigns)) {
+			at++
+		}
+		// What is a part of a path, a dotted name or a call is code. After a backslash or percent sign, the decoded text tells.
+		inCode := oneOf(s.at(word-1), `./\_`) || oneOf(s.at(at), "(/_") || s.at(at) == '.' && isAlnum(s.at(at+1))
+		if !inCode && s.at(word-1) != '%' && looksLikePassword(s.text[word:at]) {
+			s.hide(word, at)
+		}
+	}
+	s.swept = max(s.swept, to)
+}
+
+const passwordSigns = "!#$*+^"
+
+// technicalParts are the words of code that mix letters and digits.
+var technicalParts = strings.Fields("k8s k3s i18n log4j slf4j neo4j beta1 beta2 alpha1 alpha2 sha1 sha2 sha3 sha5 base64 int32 int64 float64 utf8 x509 pkcs auth2 route53 ipv4 ipv6 e2e 25519 aes g1gc xmx xms xss tls1 location")
+
+// looksLikePassword reports whether a word mixes letters, digits and signs as people and generators do, and as names in code do not.
+func looksLikePassword(word string) bool {
+	if len(word) < 8 || len(word) > 128 || word[0] == '$' || strings.Contains(word, Mask) || !strings.ContainsAny(word, digits) {
+		return false
+	}
+	lower := strings.ToLower(word)
+	if lower == word && !strings.ContainsAny(word, "!#*^") || strings.ToUpper(word) == word {
+		return false
+	}
+	for _, part := range technicalParts {
+		if strings.Contains(lower, part) {
+			return false
+		}
+	}
+	if stem := word[1 : len(word)-1]; !strings.ContainsAny(stem, digits+passwordSigns) && strings.ToLower(stem) != stem && isCamel(word) {
+		return false // headerName1
+	}
+	// In EC2RoleError and Http11Processor, a capitalised word follows each number.
+	for i := range len(word) {
+		if rest := word[i+1:] + "   "; isDigit(word[i]) && !isDigit(rest[0]) && (!isUpper(rest[0]) || !isLower(rest[1]) || !isLower(rest[2])) {
+			return !isMeasure(word)
+		}
+	}
+	return strings.ContainsAny(word, passwordSigns)
+}
