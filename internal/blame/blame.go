@@ -40,13 +40,15 @@ type graph struct {
 	byName    map[string][]*finding
 	asides    []*finding
 	edges     map[*finding]edge
-	byOwner   map[*world.Entry][]*finding // at any depth
-	byMark    map[string][]*finding       // see writer.Marks; once asked for
-	lists     map[any][]*finding          // see once
-	backends  map[*world.Entry][]*finding // by Service, as far as asked for
-	hostAt    map[string]string           // by IP, as the strongest finding that knows both has it
-	callers   map[string]*finding         // by the host that they fail to call, once asked for
-	stopped   map[any]*world.Entry        // see allAtZero
+	shortcuts map[*finding]*finding               // see rootOf
+	byOwner   map[*world.Entry][]*finding         // at any depth
+	byMark    map[string][]*finding               // see writer.Marks; once asked for
+	lists     map[any][]*finding                  // see once
+	backends  map[*world.Entry][]*finding         // by Service, as far as asked for
+	byLabel   map[string]*world.ByLabel[*finding] // by namespace, as far as asked for
+	hostAt    map[string]string                   // by IP, as the strongest finding that knows both has it
+	callers   map[string]*finding                 // by the host that they fail to call, once asked for
+	stopped   map[any]*world.Entry                // see allAtZero
 }
 
 // Resolve returns one incident for each root cause, the one to fix first on top. It changes no finding.
@@ -59,6 +61,7 @@ func Resolve(w *world.World, known *rules.Set, findings []*finding) []Incident {
 		bySubject: map[*world.Entry][]*finding{}, byKind: map[string][]*finding{}, inSpace: map[string][]*finding{},
 		byName: map[string][]*finding{}, edges: map[*finding]edge{}, backends: map[*world.Entry][]*finding{}, hostAt: map[string]string{},
 		stopped: map[any]*world.Entry{}, byOwner: map[*world.Entry][]*finding{}, lists: map[any][]*finding{},
+		byLabel: map[string]*world.ByLabel[*finding]{}, shortcuts: map[*finding]*finding{},
 	}
 	for _, f := range g.findings {
 		g.index(f)
@@ -162,18 +165,18 @@ func (g *graph) clearlyBefore(symptom, cause *finding) bool {
 	return symptom.Since.Before(cause.Since.Add(-max(onsetSlack, 2*g.Now.Sub(cause.Since))))
 }
 
+// rootOf follows the edges. Only a root is ever given one, so a root once found stays on the way.
 func (g *graph) rootOf(f *finding) *finding {
-	for {
-		e, blamed := g.edges[f]
-		if !blamed {
-			return f
-		}
-		f = e.cause
+	e, blamed := g.edges[f]
+	if !blamed {
+		return f
 	}
+	g.shortcuts[f] = g.rootOf(cmp.Or(g.shortcuts[f], e.cause))
+	return g.shortcuts[f]
 }
 
 func (g *graph) roots() []*finding {
-	return where(g.findings, func(f *finding) bool { return g.rootOf(f) == f })
+	return where(g.findings, func(f *finding) bool { return g.edges[f].cause == nil })
 }
 
 // on returns the findings on the subject of an object.

@@ -24,11 +24,32 @@ func (g *graph) behind(service *world.Entry) []*finding {
 	if known, asked := g.backends[service]; asked {
 		return known
 	}
-	found := where(g.inSpace[service.Namespace], func(f *finding) bool {
-		return f.Subject == service && is(f, diagnosis.NoEndpoints) || service.Serves(f.Subject) && stopsServing(f)
-	})
+	found := append(where(g.bySubject[service], func(f *finding) bool { return is(f, diagnosis.NoEndpoints) }), where(g.servedBy(service), stopsServing)...)
+	slices.SortStableFunc(found, byStrength)
 	g.backends[service] = found
 	return found
+}
+
+// servedBy returns the findings on the workloads and pods that a Service selects.
+func (g *graph) servedBy(service *world.Entry) []*finding {
+	selector := world.SelectorOf(service.Get("spec.selector"))
+	if selector == nil {
+		return nil
+	}
+	index := g.byLabel[service.Namespace]
+	if index == nil {
+		index = &world.ByLabel[*finding]{}
+		for _, f := range g.inSpace[service.Namespace] {
+			if f.Subject.Template != nil {
+				index.Add(f, f.Subject.Template.Labels)
+			}
+			for pod := range f.Subject.Pods {
+				index.Add(f, pod.Labels)
+			}
+		}
+		g.byLabel[service.Namespace] = index
+	}
+	return where(index.Candidates(selector), func(f *finding) bool { return service.Serves(f.Subject) })
 }
 
 // stopsServing is false for a rollout that is stuck while the old pods serve.
@@ -55,9 +76,7 @@ func calledService(g *graph, f *finding) ([]*finding, string) {
 			return g.namedLike(f.Subject.Get("spec.service.namespace").Str, f.Subject.Get("spec.service.name").Str), "its backend"
 		}
 		// One pod that is replaced all the time is enough to make it flicker.
-		return append(where(g.inSpace[service.Namespace], func(other *finding) bool {
-			return other.Class == diagnosis.ReconcileLoop && service.Serves(other.Subject)
-		}), g.behind(service)...), through(service)
+		return append(where(g.servedBy(service), func(other *finding) bool { return other.Class == diagnosis.ReconcileLoop }), g.behind(service)...), through(service)
 	case f.Cause == podstart.FileServer, f.Stage == detect.Pulling && is(f, diagnosis.ConnectionRefused, diagnosis.ConnectTimeout):
 		// The node makes this call, so only a Service that is seen counts.
 		service = g.ServiceAt(f.Target, f.Root.Namespace)

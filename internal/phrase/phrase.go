@@ -49,9 +49,16 @@ func Plural(noun string) string {
 }
 
 // List joins the first few items: "a, b, c and 4 more".
-func List(items []string) string {
+func List(items []string) string { return ListOf(items, func(item string) string { return item }) }
+
+// ListOf is List for things, of which it puts into words only those that it shows.
+func ListOf[T any](things []T, words func(T) string) string {
 	const shown = 4
-	switch n := len(items); {
+	var items []string
+	for _, thing := range things[:min(len(things), shown)] {
+		items = append(items, words(thing))
+	}
+	switch n := len(things); {
 	case n <= 1:
 		return strings.Join(items, "")
 	case n > shown:

@@ -90,11 +90,6 @@ func IsReady(pod *Entry) bool {
 	return len(pod.Pod.Statuses) > 0 && !slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool { return !s.Ready })
 }
 
-// Mounts reports whether a pod uses the PersistentVolumeClaim of that name.
-func (e *Entry) Mounts(claim string) bool {
-	return slices.ContainsFunc(e.Pod.Spec.Volumes, func(v observation.Volume) bool { return v.Claim(e.Name) == claim })
-}
-
 // PodsOn returns the pods bound to a node, in order.
 func (w *World) PodsOn(node string) []*Entry {
 	w.readers.read(topic{kind: "Pod"})

@@ -65,6 +65,7 @@ type World struct {
 	byKind      map[string]rosters     // kind, namespace
 	ordered     map[[2]string][]*Entry // what All gave, until a member comes or goes
 	nodeMemos   map[string]any
+	derived     derived
 	requests    map[uint64]map[string]int64 // by the hash of a spec
 	podsByNode  rosters
 	byLabel     labelIndex
@@ -215,6 +216,7 @@ func (w *World) Entries(yield func(*Entry) bool) {
 func (w *World) touch(e *Entry) {
 	w.dirty[e.Subject()] = struct{}{}
 	w.readers.objectChanged(e)
+	w.derived.objectChanged(e)
 }
 
 // Compare orders entries by name, so that no answer depends on the order of arrival.

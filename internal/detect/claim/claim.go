@@ -4,7 +4,6 @@ package claim
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -106,9 +105,9 @@ func wantedSince(p *detect.Pass, class *world.Entry) (time.Time, bool) {
 	if event := claim.Event("ExternalProvisioning", "Provisioning"); event != nil {
 		return event.First, true
 	}
-	for _, pod := range p.InOrder("Pod", claim.Namespace) {
+	for _, pod := range p.Mounting(claim) {
 		lacksVolume := strings.Contains(pod.Condition("PodScheduled").Message, "persistent volumes to bind") || claim.Annotations["volume.kubernetes.io/selected-node"] != ""
-		if lacksVolume && pod.Mounts(claim.Name) {
+		if lacksVolume {
 			return detect.Later(claim.Created, pod.Created), true
 		}
 	}
@@ -155,17 +154,27 @@ func explainStatic(p *detect.Pass, f *detect.Finding, className string) {
 	if event := p.Subject.Event("FailedBinding"); event != nil {
 		f.SawEvent(event)
 	}
-	var misfits []string
-	for _, volume := range p.All("PersistentVolume", "") {
-		if reason := misfit(p.Subject, volume, className); reason != "" {
-			misfits = append(misfits, volume.Name+" "+reason)
+	volumes := unboundVolumes(p, className)
+	if misfits := phrase.ListOf(volumes, func(v *world.Entry) string { return v.Name + " " + misfit(p.Subject, v, className) }); misfits != "" {
+		f.Say("Of the volumes, %s", misfits)
+	}
+}
+
+// unboundVolumes returns the volumes that are not bound, those of a class first.
+func unboundVolumes(p *detect.Pass, className string) []*world.Entry {
+	return world.Derive(p.World, "unbound volumes of "+className, "", []string{"PersistentVolume"}, func() []*world.Entry {
+		var ofClass, others []*world.Entry
+		for _, volume := range p.InOrder("PersistentVolume", "") {
+			switch {
+			case volume.Get("status.phase").Str == "Bound":
+			case volume.Get("spec.storageClassName").Str == className:
+				ofClass = append(ofClass, volume)
+			default:
+				others = append(others, volume)
+			}
 		}
-	}
-	// Those of another class are the least likely to be meant for it.
-	slices.SortStableFunc(misfits, func(a, b string) int { return strings.Count(a, "class") - strings.Count(b, "class") })
-	if len(misfits) > 0 {
-		f.Say("Of the volumes, %s", phrase.List(misfits))
-	}
+		return append(ofClass, others...)
+	})
 }
 
 func misfit(claim, volume *world.Entry, className string) string {
@@ -173,8 +182,6 @@ func misfit(claim, volume *world.Entry, className string) string {
 	needs, _ := resource.ParseQuantity(claim.Get("spec.resources.requests.storage").String())
 	holder, phase := volume.Get("spec.claimRef.name").Str, volume.Get("status.phase").Str
 	switch mode := claim.Get("spec.accessModes.0").Str; {
-	case phase == "Bound":
-		return ""
 	case volume.Get("spec.storageClassName").Str != className:
 		return fmt.Sprintf("has class %q", volume.Get("spec.storageClassName").Str)
 	case phase == "Released" || holder != "" && holder != claim.Name:

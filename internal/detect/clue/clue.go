@@ -122,17 +122,24 @@ func nearName(p *detect.Pass, f *detect.Finding) {
 		return
 	}
 	var near []string
-	for _, other := range p.All(missing.Kind, "") {
-		switch here := other.Namespace == missing.Namespace || other.Namespace == ""; {
-		case !here && other.Name == missing.Name:
-			near = append(near, other.Name+" in namespace "+other.Namespace)
-		case here && (other.Namespace == "" && strings.HasSuffix(other.Kind, "Class") || phrase.Distance(other.Name, missing.Name) <= max(2, len(missing.Name)/6)):
+	for _, other := range namesLike(p, missing) {
+		if other.Namespace == missing.Namespace || other.Namespace == "" {
 			near = append(near, other.Name)
+		} else if other.Name == missing.Name {
+			near = append(near, other.Name+" in namespace "+other.Namespace)
 		}
 	}
 	if len(near) > 0 {
 		f.Say("There is %s", phrase.List(near))
 	}
+}
+
+// namesLike returns the objects of a missing one's kind that have a similar name. Classes are few, so any may be meant.
+func namesLike(p *detect.Pass, missing diagnosis.Ref) []*world.Entry {
+	if all := p.InOrder(missing.Kind, ""); len(all) > 0 && all[0].Namespace == "" && strings.HasSuffix(missing.Kind, "Class") {
+		return all
+	}
+	return p.Names(missing.Kind, "").Near(missing.Name, max(2, len(missing.Name)/6))
 }
 
 // kindNamed turns "configmaps" into ConfigMap.

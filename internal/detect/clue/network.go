@@ -63,13 +63,12 @@ func hostName(p *detect.Pass, f *detect.Finding) {
 		return
 	}
 	short, _, _ := strings.Cut(host, ".")
-	for _, service := range p.InOrder("Service", "") {
-		if service.Name == short || service.Namespace == p.Subject.Namespace && (phrase.Distance(service.Name, short) <= 2 || strings.Contains(service.Name, short)) {
-			f.Say("There is a Service %s in namespace %s", service.Name, service.Namespace)
-			f.Saw(diagnosis.FromStatus, service.Ref, time.Time{}, "exists")
-			f.DoFirst(fmt.Sprintf("If that is the one meant, call it as %s.%s.svc", service.Name, service.Namespace), "")
-			return
-		}
+	here := p.Names("Service", p.Subject.Namespace)
+	if alike := slices.Concat(p.Names("Service", "").Named(short), here.Near(short, 2), here.Containing(short)); len(alike) > 0 {
+		service := slices.MinFunc(alike, world.Compare)
+		f.Say("There is a Service %s in namespace %s", service.Name, service.Namespace)
+		f.Saw(diagnosis.FromStatus, service.Ref, time.Time{}, "exists")
+		f.DoFirst(fmt.Sprintf("If that is the one meant, call it as %s.%s.svc", service.Name, service.Namespace), "")
 	}
 }
 

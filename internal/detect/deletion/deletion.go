@@ -132,10 +132,8 @@ func explainFinalizers(p *detect.Pass, f *detect.Finding, e *world.Entry) {
 
 func explainClaim(p *detect.Pass, f *detect.Finding, claim *world.Entry) {
 	var users []string
-	for _, pod := range p.InOrder("Pod", claim.Namespace) {
-		if pod.Mounts(claim.Name) {
-			users, f.Needs = append(users, pod.Name), append(f.Needs, pod.Ref)
-		}
+	for _, pod := range p.Mounting(claim) {
+		users, f.Needs = append(users, pod.Name), append(f.Needs, pod.Ref)
 	}
 	if len(users) > 0 {
 		f.Say("Kubernetes removes it once no pod uses the claim, and %s still does", phrase.List(users))

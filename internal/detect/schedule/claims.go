@@ -119,8 +119,8 @@ func explainHolder(p *detect.Pass, f *detect.Finding, pod *world.Entry) {
 		if claim == nil || !strings.Contains(claim.Get("spec.accessModes").Raw, "ReadWriteOncePod") {
 			continue
 		}
-		for _, other := range p.InOrder("Pod", pod.Namespace) {
-			if other.Pod.Scheduled && other.Pod.Phase != "Succeeded" && other.Pod.Phase != "Failed" && other.Mounts(claim.Name) {
+		for _, other := range p.Mounting(claim) {
+			if other.Pod.Scheduled && other.Pod.Phase != "Succeeded" && other.Pod.Phase != "Failed" {
 				f.Why = "pod " + other.Name + " holds its ReadWriteOncePod claim " + claim.Name
 				f.Saw(diagnosis.FromStatus, other.Ref, time.Time{}, "uses claim %s on node %s", claim.Name, other.Pod.Node)
 				return

@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/detect"
@@ -85,7 +84,7 @@ func loadBalancer(p *detect.Pass) {
 	} else if !explained {
 		f.Because(diagnosis.NoController, diagnosis.High, "nothing in this cluster implements type LoadBalancer for it")
 		f.Say("No controller has written an event for it")
-		if len(p.Subject.Finalizers) > 0 || !p.Listed("Service", p.Subject.Namespace) || slices.ContainsFunc(p.InOrder("Service", ""), hasAddress) {
+		if len(p.Subject.Finalizers) > 0 || !p.Listed("Service", p.Subject.Namespace) || anyHasAddress(p, "Service") {
 			f.Confidence = diagnosis.Medium
 		}
 		f.Do("Install a load balancer controller, such as MetalLB or your cloud's, or make the Service ClusterIP or NodePort", "")
@@ -116,7 +115,7 @@ func ingress(p *detect.Pass) {
 	f, explained := noAddress(p)
 	class := classOf(s)
 	// Many controllers never write an address, so its absence alone says nothing.
-	switch others := slices.ContainsFunc(p.InOrder("Ingress", ""), hasAddress); {
+	switch others := anyHasAddress(p, "Ingress"); {
 	case explained:
 	case s.Get("spec.ingressClassName").Exists() && p.Listed("IngressClass", "") && p.Get("IngressClass", "", class) == nil:
 		f.Because(diagnosis.MissingReference, diagnosis.High, "IngressClass %s does not exist", class)

@@ -9,7 +9,6 @@ package service
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/detect"
@@ -75,14 +74,7 @@ func samplePods(p *detect.Pass, selector world.Selector) (sample []*world.Entry,
 
 // meantEmpty is true where a workload would match if it had pods, or the selector picks a role that comes and goes.
 func meantEmpty(p *detect.Pass, selector world.Selector) bool {
-	for _, kind := range []string{"Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job"} {
-		for _, w := range p.InOrder(kind, p.Subject.Namespace) {
-			if w.Template != nil && selector.Matches(w.Template.Labels) {
-				return true
-			}
-		}
-	}
-	return slices.ContainsFunc(phrase.Words(selector.String()), func(word string) bool {
+	return wouldMatch(p, selector) || slices.ContainsFunc(phrase.Words(selector.String()), func(word string) bool {
 		return slices.Contains([]string{"role", "standby", "replica", "canary", "preview", "hash", "ordinal"}, word)
 	}) || selector[len(selector)-1].Key == "statefulset.kubernetes.io/pod-name"
 }
@@ -116,37 +108,6 @@ func noPods(p *detect.Pass, selector world.Selector) {
 	}
 	f.Waiting = !p.Outlasted(f.Since, patience)
 	p.Report(f)
-}
-
-// nearestPod finds a ready pod that misses the selector by one label, and that no other Service accounts for.
-func nearestPod(p *detect.Pass, selector world.Selector) (*world.Entry, world.Selector) {
-	services := p.InOrder("Service", p.Subject.Namespace)
-	for _, pod := range p.InOrder("Pod", p.Subject.Namespace) {
-		unmet := selector.Unmet(pod.Labels)
-		if len(unmet) != 1 || !world.IsReady(pod) || len(unmet[0].Values) != 1 {
-			continue
-		}
-		wanted, value := unmet[0].Values[0], pod.Labels[unmet[0].Key]
-		workload := pod.Subject().Name
-		alike := value != "" && (phrase.Distance(strings.ToLower(wanted), strings.ToLower(value)) <= 2 || strings.Contains(value, wanted) || strings.Contains(wanted, value))
-		sameName := strings.Contains(workload, p.Subject.Name) || strings.Contains(p.Subject.Name, workload)
-		serves := func(other *world.Entry) bool { return other.Get("spec.clusterIP").Str != "None" && other.Serves(pod) }
-		if workload == p.Subject.Name || (alike || sameName || value == "" && len(selector) > 1) && !slices.ContainsFunc(services, serves) {
-			return pod, unmet
-		}
-	}
-	return nil, nil
-}
-
-func usedBy(p *detect.Pass) *world.Entry {
-	for _, kind := range []string{"Ingress", "HTTPRoute", "Route"} {
-		for _, user := range p.InOrder(kind, p.Subject.Namespace) {
-			if slices.Contains(Backends(user), p.Subject.Name) {
-				return user
-			}
-		}
-	}
-	return nil
 }
 
 // Backends returns the names of the Services that an Ingress or a route sends traffic to.
