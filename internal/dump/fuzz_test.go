@@ -2,6 +2,8 @@ package dump
 
 import (
 	"encoding/json"
+	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -33,5 +35,27 @@ func FuzzRead(f *testing.F) {
 		}
 		_, err = json.Marshal(r.all)
 		require.NoError(t, err)
+	})
+}
+
+// Whatever stands before each line, a dump is read as the clean one, or something is said to be unreadable.
+func FuzzAMarginIsNeverSilentlyMisread(f *testing.F) {
+	list := sample(f, "pods.yaml")
+	for _, seed := range []string{"%d\t", "job-%d | ", "// ", "[%d] ", `"`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, margin string) {
+		if len(margin) > 40 || strings.ContainsFunc(margin, func(r rune) bool { return r != '\t' && (r < ' ' || r > '~') }) {
+			return
+		}
+		number := 0
+		text := eachLine(list, func(line string) string {
+			number++
+			return strings.Replace(margin, "%d", strconv.Itoa(number), 1) + line
+		})
+		r, err := tryStdin(t, text, noon, defaultLimits)
+		if err == nil && !strings.Contains(fmt.Sprint(r.gaps), "unreadable") {
+			require.Equal(t, paste(t, list).states, r.states)
+		}
 	})
 }

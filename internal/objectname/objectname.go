@@ -21,7 +21,7 @@ type Name struct {
 	Namespace, Name string
 }
 
-var form = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9]*)(?:\.v\d\w*)?(?:\.([a-z0-9.-]+))?/(?:([a-z0-9-]*)/)?([^/\s]+)$`)
+var form = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9]*)(?:\.v\d\w*)?(?:\.([a-z0-9-]+(?:\.[a-z0-9-]+)*))?\.?/(?:([a-z0-9-]*)/)?([^/\s]+)$`)
 
 // Parse reads a name. It does not know whether there is such a kind.
 func Parse(text string) (Name, error) {

@@ -108,3 +108,26 @@ func BenchmarkCostlyExpression(b *testing.B) {
 		})
 	}
 }
+
+func FuzzPricingChangesNoResult(f *testing.F) {
+	f.Add("status.text.replace('a', 'b', 2).indexOf('a') == 2 && 1 in [1.0] && [2, 1].sort() != [1]")
+	f.Add("'%s'.format([[[1], [1]].distinct().flatten()]).matches('1{1,2}') || status.absent == null")
+	f.Fuzz(func(t *testing.T, source string) {
+		if strings.TrimSpace(source) == "" {
+			return
+		}
+		got, err := evaluate(source)
+		// A failure may be the limit, past which the plain program must not be run.
+		if err != nil || got == nil {
+			return
+		}
+		env, err := environment()
+		require.NoError(t, err)
+		checked, _ := env.Compile(source)
+		plain, err := env.Program(checked)
+		require.NoError(t, err)
+		want, _, err := plain.Eval(variablesOf(fullObject))
+		require.NoError(t, err)
+		require.Equal(t, want.Value(), got)
+	})
+}

@@ -26,7 +26,7 @@ func needIn(re *syntax.Regexp) need {
 	var n need
 	switch re.Op {
 	case syntax.OpLiteral:
-		n.literal = strings.ToLower(string(re.Rune))
+		n.literal = fold(string(re.Rune))
 	case syntax.OpCapture, syntax.OpPlus:
 		return needIn(re.Sub[0])
 	case syntax.OpConcat:
@@ -44,7 +44,10 @@ func needIn(re *syntax.Regexp) need {
 	return n
 }
 
-// metBy takes a text in lower case.
+// fold gives one form to letters that a pattern takes for the same, of which there may be three, as with Σ, σ and ς.
+func fold(text string) string { return strings.ToLower(strings.ToUpper(text)) }
+
+// metBy takes a folded text.
 func (n *need) metBy(text string) bool {
 	for i := range n.all {
 		if !n.all[i].metBy(text) {

@@ -78,7 +78,7 @@ func (c Catalogue) Match(text string) *Match {
 	if len(text) > maxText {
 		text = text[:maxText/2] + " " + text[len(text)-maxText/2:]
 	}
-	lower := strings.ToLower(text)
+	lower := fold(text)
 	var best, inner *Match
 	for _, rule := range c {
 		m := rule.match(text, lower)

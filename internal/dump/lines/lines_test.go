@@ -1,6 +1,7 @@
 package lines_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -60,5 +61,41 @@ func FuzzReader(f *testing.F) {
 			require.True(t, utf8.ValidString(line.Text))
 			require.False(t, strings.ContainsAny(line.Stamp+line.Text, "\x00\x01\x1b\r\n"))
 		}
+	})
+}
+
+func FuzzLinesSetAsideAreNotLost(f *testing.F) {
+	f.Add("a\n!b\nc\n!d\n!e\nf\n", uint8(2), uint8(1))
+	f.Fuzz(func(t *testing.T, text string, take, peek uint8) {
+		r := lines.NewReader(strings.NewReader(text))
+		var read []lines.Line
+		r.Without(func(line lines.Line) bool { return strings.HasPrefix(line.Text, "!") }, func() {
+			for range take {
+				if line, ok := r.Next(); ok {
+					require.True(t, len(read) == 0 || !strings.HasPrefix(line.Text, "!"))
+					read = append(read, line)
+				}
+			}
+			r.Peek(int(peek))
+		})
+		rest := all(r)
+		require.True(t, slices.IsSortedFunc(rest, func(a, b lines.Line) int { return a.Number - b.Number }))
+		require.ElementsMatch(t, all(lines.NewReader(strings.NewReader(text))), append(read, rest...))
+	})
+}
+
+func FuzzTextBetweenFencesComesBack(f *testing.F) {
+	f.Add("{\n  \"a\": 1\n}")
+	f.Add("apiVersion: v1\nkind: ''")
+	f.Fuzz(func(t *testing.T, inner string) {
+		inner = "{ " + inner + " }"
+		if strings.ContainsAny(inner, "`\x00\x1b│") || len(inner) > 1000 {
+			return
+		}
+		r := lines.NewReader(strings.NewReader("```" + inner + "```"))
+		r.FindFences()
+		read := all(r)
+		require.Equal(t, []string{"```", "```"}, []string{read[0].Text, read[len(read)-1].Text})
+		require.Equal(t, all(lines.NewReader(strings.NewReader(inner))), read[1:len(read)-1])
 	})
 }
