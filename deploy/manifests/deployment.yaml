@@ -172,21 +172,31 @@ rules:
     verbs: [list, watch]
   - apiGroups:
       - acme.cert-manager.io
+      - addons.cluster.x-k8s.io
       - apiextensions.crossplane.io
       - argoproj.io
+      - autoscaling.internal.knative.dev
       - autoscaling.k8s.io
+      - aws.upbound.io
+      - azure.upbound.io
       - bitnami.com
       - bootstrap.cluster.x-k8s.io
       - ceph.rook.io
       - cert-manager.io
       - cluster.x-k8s.io
+      - config.openshift.io
       - controlplane.cluster.x-k8s.io
       - elasticsearch.k8s.elastic.co
+      - eventing.knative.dev
+      - extensions.istio.io
       - external-secrets.io
+      - flows.knative.dev
       - gateway.networking.k8s.io
+      - gcp.upbound.io
       - helm.toolkit.fluxcd.io
       - image.toolkit.fluxcd.io
       - infrastructure.cluster.x-k8s.io
+      - ipam.cluster.x-k8s.io
       - kafka.strimzi.io
       - karpenter.sh
       - keda.sh
@@ -194,18 +204,26 @@ rules:
       - kueue.x-k8s.io
       - kustomize.toolkit.fluxcd.io
       - longhorn.io
+      - machine.openshift.io
+      - machineconfiguration.openshift.io
+      - messaging.knative.dev
       - metallb.io
       - monitoring.coreos.com
+      - networking.internal.knative.dev
       - networking.istio.io
       - notification.toolkit.fluxcd.io
       - opentelemetry.io
       - operators.coreos.com
       - pkg.crossplane.io
       - postgresql.cnpg.io
+      - runtime.cluster.x-k8s.io
+      - security.istio.io
       - serving.knative.dev
       - snapshot.storage.k8s.io
       - source.toolkit.fluxcd.io
+      - sources.knative.dev
       - tekton.dev
+      - telemetry.istio.io
       - velero.io
     resources: ["*"]
     verbs: [list, watch]
