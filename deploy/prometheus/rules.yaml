@@ -1,10 +1,12 @@
 # Alerts on rootspan's own health. Diagnoses themselves come from the rootspan_alertmanager exporter.
 # Counters are matched with and without _total, which the Collector adds or not according to its telemetry settings.
+# Metrics may be both pushed and scraped, so a rule on a cluster takes the largest of its series and never their sum.
 groups:
   - name: rootspan
     rules:
+      # A receiver reports as "unidentified" only until it has learnt its cluster's name.
       - alert: RootspanSilent
-        expr: time() - max by (k8s_cluster_name) (max_over_time(rootspan_heartbeat_seconds[1d])) > 300
+        expr: time() - max by (k8s_cluster_name) (max_over_time(rootspan_heartbeat_seconds{k8s_cluster_name!="unidentified"}[1d])) > 300
         labels:
           severity: critical
         annotations:
@@ -20,8 +22,17 @@ groups:
           summary: rootspan reports on no cluster
           description: Check that the collector runs, has a metrics pipeline from rootspan_telemetry, and is scraped.
 
+      - alert: RootspanSeesNoPods
+        expr: max by (k8s_cluster_name) (rootspan_gaps_open{rootspan_gap_reason="blind"}) > 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: rootspan can read no pod of {{ $labels.k8s_cluster_name }}
+          description: It runs, but would miss most faults. Its page and its rootspan.gap log records say why.
+
       - alert: RootspanBlind
-        expr: sum by (k8s_cluster_name, rootspan_gap_reason) (rootspan_gaps_open{rootspan_gap_reason!="skipped"}) > 0
+        expr: max by (k8s_cluster_name, rootspan_gap_reason) (rootspan_gaps_open{rootspan_gap_reason!~"skipped|blind"}) > 0
         for: 30m
         labels:
           severity: info

@@ -66,6 +66,33 @@ tests:
               summary: rootspan cannot see all of eu (forbidden)
               description: Its page and its rootspan.gap log records say what is missing, and how to supply it.
 
+  - name: a cluster with no readable pod is told once, though its gap is both pushed and scraped
+    interval: 1m
+    input_series:
+      - series: rootspan_gaps_open{job="pushed", k8s_cluster_name="eu", rootspan_gap_reason="blind"}
+        values: 1x60
+      - series: rootspan_gaps_open{job="scraped", k8s_cluster_name="eu", rootspan_gap_reason="blind"}
+        values: 1x60
+      - series: rootspan_gaps_open{job="scraped", k8s_cluster_name="us", rootspan_gap_reason="forbidden"}
+        values: 1x60
+    alert_rule_test:
+      - {alertname: RootspanSeesNoPods, eval_time: 4m, exp_alerts: []}
+      - alertname: RootspanSeesNoPods
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: critical, k8s_cluster_name: eu}
+            exp_annotations:
+              summary: rootspan can read no pod of eu
+              description: It runs, but would miss most faults. Its page and its rootspan.gap log records say why.
+
+  - name: the stand-in name of a cluster that has learnt its own is not missed
+    interval: 1m
+    input_series:
+      - series: rootspan_heartbeat_seconds{k8s_cluster_name="unidentified"}
+        values: 0+60x10 stale
+    alert_rule_test:
+      - {alertname: RootspanSilent, eval_time: 1h, exp_alerts: []}
+
   - name: steady loss is told, and one loss or duplicates are not
     interval: 1m
     input_series:

@@ -42,7 +42,7 @@ func dashboardQueries(t *testing.T, source string) map[string]string {
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(data, &dashboard))
 
-	fill := strings.NewReplacer("$cluster", ".*", "$namespace", ".*", "$__rate_interval", "1m").Replace
+	fill := strings.NewReplacer("$cluster", ".*", "$namespace", ".*", "$__rate_interval", "2m").Replace
 	queries := map[string]string{}
 	for _, panel := range dashboard.Panels {
 		if panel.Datasource.Type == source {

@@ -50,17 +50,18 @@ func figure(title, expr string, thresholds *dashboard.ThresholdsConfigBuilder) *
 	return stat.NewPanelBuilder().Title(title).Span(6).Height(4).
 		Datasource(source("prometheus")).WithTarget(instant(expr)).
 		ReduceOptions(common.NewReduceDataOptionsBuilder().Calcs([]string{"lastNotNull"})).
-		GraphMode(common.BigValueGraphModeNone).Thresholds(thresholds).NoValue("not reporting")
-}
-
-// orZero shows zero only while a collector reports, so that silence does not look healthy.
-func orZero(expr string) string {
-	return expr + " or 0 * count(rootspan_heartbeat_seconds{" + inCluster + "})"
+		GraphMode(common.BigValueGraphModeNone).Thresholds(thresholds).NoValue("unknown").
+		Mappings([]dashboard.ValueMapping{{SpecialValueMap: &dashboard.SpecialValueMap{
+			Type: dashboard.MappingTypeSpecialValue,
+			Options: dashboard.DashboardSpecialValueMapOptions{ // without it, no value takes the green of the lowest threshold
+				Match: dashboard.SpecialValueMatchNull, Result: dashboard.ValueMappingResult{Text: new("unknown"), Color: new("orange")},
+			},
+		}}})
 }
 
 func openCount(severity, title, colour string) *stat.PanelBuilder {
-	expr := fmt.Sprintf(`sum(rootspan_diagnoses_open{%s, %s=%q})`, inScope, labelSeverity, severity)
-	return figure(title, orZero(expr), turnsAt(1, colour))
+	expr := "sum(" + openByCause(fmt.Sprintf("%s, %s=%q", inScope, labelSeverity, severity)) + ")"
+	return figure(title, orZero(expr), turnsAt(1, colour)).Description("Unknown, and not 0, while a cluster is silent or blind.")
 }
 
 func openDiagnoses() *table.PanelBuilder {
@@ -70,7 +71,7 @@ func openDiagnoses() *table.PanelBuilder {
 	expr = fmt.Sprintf(`label_replace(%s, %[2]q, "z", %[2]q, "info")`, expr, labelSeverity)
 	return tableOf("Open diagnoses", expr, append(labels, "Value"),
 		[]string{"Severity", "Diagnosis", "Cluster", "Namespace", "Kind", "Name", "Cause", "Id", "Began"}).
-		Description("Click a title for its logs and its trace.").Span(24).Height(9).NoValue("none").
+		Description("Click a title for its logs and its trace.").Span(24).Height(9).NoValue("none reported").
 		SortBy(sortBy("Severity", false)).
 		OverrideByName("Began", []dashboard.DynamicConfigValue{{Id: "unit", Value: "dateTimeFromNow"}}).
 		OverrideByName("Id", []dashboard.DynamicConfigValue{{Id: "custom.width", Value: 90}}).
@@ -107,9 +108,9 @@ func explore(plugin, queryType string) string {
 }
 
 func causesByNamespace() *table.PanelBuilder {
-	expr := fmt.Sprintf("sum by (%s, %s) (rootspan_diagnoses_open{%s})", labelNamespace, labelCause, inScope)
+	expr := fmt.Sprintf("sum by (%s, %s) (%s)", labelNamespace, labelCause, openByCause(inScope))
 	return tableOf("Causes by namespace", expr, []string{labelNamespace, labelCause, "Value"}, []string{"Namespace", "Cause", "Open"}).
-		Span(8).Height(8).NoValue("none").SortBy(sortBy("Open", true))
+		Span(8).Height(8).NoValue("none reported").SortBy(sortBy("Open", true))
 }
 
 // tableOf shows the fields of an instant query in order, under their headings.

@@ -7,18 +7,14 @@ import (
 	"github.com/grafana/grafana-foundation-sdk/go/timeseries"
 )
 
-// silentAfter is five missed heartbeats, in seconds.
-const silentAfter = 300
-
 func gapCount() *stat.PanelBuilder {
-	return figure("Not seen", orZero("sum(rootspan_gaps_open{"+inCluster+"})"), turnsAt(1, "yellow")).
+	return figure("Not seen", orZero("sum("+openGaps+")"), turnsAt(1, "yellow")).
 		Description("Things that the collector cannot read. The last row says which.")
 }
 
 func lastHeard() *stat.PanelBuilder {
-	expr := "time() - min(max by (" + labelCluster + ") (rootspan_heartbeat_seconds{" + inCluster + "}))"
-	return figure("Last heard from", expr, turnsAt(silentAfter, "red")).
-		Description("How long the quietest cluster has been silent.").Unit("s").Decimals(0)
+	return figure("Last heard from", "max("+silence+")", turnsAt(silentAfter, "red")).
+		Description("How long the quietest cluster has been silent, of those that reported in the last day.").Unit("s").Decimals(0)
 }
 
 func chart(title, expr, legend string) *timeseries.PanelBuilder {
@@ -29,7 +25,7 @@ func chart(title, expr, legend string) *timeseries.PanelBuilder {
 }
 
 func gapsByReason() *timeseries.PanelBuilder {
-	expr := "sum by (rootspan_gap_reason) (rootspan_gaps_open{" + inCluster + "})"
+	expr := "sum by (rootspan_gap_reason) (" + openGaps + ")"
 	return chart("Gaps", expr, "{{rootspan_gap_reason}}").Span(8).Height(9).Decimals(0)
 }
 
@@ -39,10 +35,10 @@ func gapLogs() *logs.PanelBuilder {
 
 // ownRate allows for _total, which the Collector adds or not according to its telemetry settings.
 func ownRate(title, counter string) *timeseries.PanelBuilder {
-	expr := `sum by (outcome) (rate({__name__=~"` + counter + `(_total)?"}[$__rate_interval]))`
-	return chart(title, expr, "{{outcome}}").Unit("cps")
+	expr := `max by (instance, outcome) (rate({__name__=~"` + counter + `(_total)?"}[$__rate_interval]))`
+	return chart(title, expr, "{{instance}} {{outcome}}").Unit("cps")
 }
 
 func ownGauge(title, expr, unit string) *timeseries.PanelBuilder {
-	return chart(title, expr, "{{instance}}").Unit(unit)
+	return chart(title, "max by (instance) ("+expr+")", "{{instance}}").Unit(unit)
 }
