@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/rootspan/rootspan/exporter/reportexporter/internal/metadata"
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/ledger"
+	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/render"
 )
 
@@ -99,6 +101,8 @@ func (e *reportExporter) print(news ledger.Arrival) error {
 		return render.Update(e.out, *news.Diagnosis, style)
 	case news.Gap != nil && news.Gap.State == diagnosis.Open:
 		return render.GapUpdate(e.out, news.Gap.Gap, style)
+	case news.Gap != nil && news.Gap.Reason != string(observation.HistoryLost): // lost history never comes back
+		return render.GapClosed(e.out, news.Gap.Gap, style)
 	}
 	return nil
 }
@@ -114,7 +118,13 @@ func (e *reportExporter) printReport(cluster string, style render.Style) error {
 }
 
 func (e *reportExporter) report(include func(cluster string) bool) (report diagnosis.Report) {
-	e.inbox.Read(func(l *ledger.Ledger, now time.Time) { report = l.Report(now, include) })
+	e.inbox.Read(func(l *ledger.Ledger, now time.Time) {
+		// The stand-in name has nothing to say once its gap has closed.
+		unidentified := slices.ContainsFunc(l.OpenGaps(now), func(gap ledger.Entry) bool { return gap.Cluster == observation.UnidentifiedCluster })
+		report = l.Report(now, func(cluster string) bool {
+			return include(cluster) && (unidentified || cluster != observation.UnidentifiedCluster)
+		})
+	})
 	return report
 }
 

@@ -83,7 +83,7 @@ func (l *liveFlags) namespaces(cmd *cobra.Command) []string {
 
 func (l *liveFlags) discovered(cmd *cobra.Command) *directory {
 	d, err := l.directory(completionTimeout)
-	if err != nil || d.discover(cmd.Context()) != nil {
+	if err != nil || d.discover(cmd.Context(), completionTimeout) != nil {
 		return &directory{}
 	}
 	return d

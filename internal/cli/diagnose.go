@@ -145,5 +145,6 @@ func (o *diagnoseOptions) narrow(judge *engine.Engine, report diagnosis.Report, 
 		}
 		refs = append(refs, ref)
 	}
-	return judge.Narrow(report, refs), nil
+	report = judge.Narrow(report, refs)
+	return report, report.Blindness()
 }

@@ -40,10 +40,14 @@ func (l *liveFlags) directory(timeout time.Duration) (*directory, error) {
 	return &directory{Connection: connection, client: client}, err
 }
 
-func (d *directory) discover(ctx context.Context) error {
-	lists, err := d.client.ServerPreferredResourcesWithContext(ctx)
-	if err != nil && !discovery.IsGroupDiscoveryFailedError(err) {
-		return fmt.Errorf("the API server at %s cannot be read: %w", d.Config.Host, err)
+func (d *directory) discover(ctx context.Context, patience time.Duration) error {
+	watcher, err := watch.New(d.Config, nil, watch.Options{Patience: patience})
+	if err != nil {
+		return err
+	}
+	lists, err := watcher.Discover(ctx)
+	if err != nil {
+		return err
 	}
 	for _, list := range lists {
 		version, _ := schema.ParseGroupVersion(list.GroupVersion) // client-go has parsed it before
@@ -87,7 +91,7 @@ func (d *directory) names(ctx context.Context, kind metav1.APIResource, namespac
 		prefix = "/api"
 	}
 	body, err := d.client.RESTClient().Get().AbsPath(prefix, apiVersionOf(kind)).NamespaceIfScoped(namespace, kind.Namespaced).Resource(kind.Name).
-		SetHeader("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1").Param("limit", fmt.Sprint(limit)).DoRaw(ctx)
+		SetHeader("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1").Param("limit", fmt.Sprint(limit)).MaxRetries(0).DoRaw(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func (l *liveFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&l.kubeconfig, "kubeconfig", "", "Path to the kubeconfig file to use")
 	names := clientcmd.RecommendedConfigOverrideFlags("")
 	names.ClusterOverrideFlags.APIServer.ShortName = "s"
-	// A flag with no name is left out: ours replaces the first, and watches cannot have the second.
+	// A flag with no name is left out: ours replace these two.
 	names.ContextOverrideFlags.Namespace.LongName, names.Timeout.LongName = "", ""
 	clientcmd.BindOverrideFlags(&l.overrides, flags, names)
 	flags.VisitAll(func(flag *pflag.Flag) {
@@ -51,6 +51,7 @@ func (l *liveFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&l.options.ExcludeKinds, "exclude-kinds", nil, "leave out these `KINDS`")
 	flags.BoolVar(&l.options.Secrets, "secrets", false, "also read Secrets; their values are never shown")
 	flags.BoolVar(&l.logs, "logs", true, "read the logs of failing containers and their controllers")
+	flags.DurationVar(&l.options.Patience, "request-timeout", watch.DefaultPatience, "how long a request may bring nothing, or keep failing, as a `DURATION`")
 	l.flags = flags
 	cmd.Flags().AddFlagSet(flags)
 	l.completeFlags(cmd)

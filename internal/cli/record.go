@@ -67,9 +67,9 @@ func (o *recordOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	path := args[0]
+	path, gaps := args[0], newGapLog(cmd.ErrOrStderr())
 	if path == "-" {
-		_, err := o.record(cmd.Context(), watcher, cmd.OutOrStdout())
+		_, err := o.record(cmd.Context(), watcher, cmd.OutOrStdout(), gaps)
 		return err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
@@ -79,7 +79,7 @@ func (o *recordOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	count, err := o.record(cmd.Context(), watcher, file)
+	count, err := o.record(cmd.Context(), watcher, file, gaps)
 	if err = errors.Join(err, file.Close()); err != nil && count == 0 {
 		return errors.Join(err, os.Remove(path))
 	}
@@ -88,12 +88,13 @@ func (o *recordOptions) run(cmd *cobra.Command, args []string) error {
 }
 
 // record returns how many observations of the cluster it wrote, coverage aside.
-func (o *recordOptions) record(ctx context.Context, watcher *watch.Watcher, w io.Writer) (count int, err error) {
+func (o *recordOptions) record(ctx context.Context, watcher *watch.Watcher, w io.Writer, gaps *gapLog) (count int, err error) {
 	writer, err := recording.NewWriter(w)
 	if err != nil {
 		return 0, err
 	}
 	err = watcher.Once(ctx, cmp.Or(o.length, math.MaxInt64), func(_ context.Context, batch []observation.Observation) error {
+		gaps.observe(batch)
 		for _, seen := range batch {
 			if err := writer.Write(seen); err != nil {
 				return err
@@ -108,5 +109,5 @@ func (o *recordOptions) record(ctx context.Context, watcher *watch.Watcher, w io
 		return count, err
 	}
 	end := observation.Observation{Time: time.Now().UTC(), Coverage: &observation.Coverage{Status: observation.End}}
-	return count, errors.Join(writer.Write(end), writer.Flush())
+	return count, errors.Join(writer.Write(end), writer.Flush(), gaps.blindness())
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/rootspan/rootspan/internal/engine"
+	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/redact"
 	"github.com/rootspan/rootspan/internal/render"
 	"github.com/rootspan/rootspan/internal/wait"
@@ -99,7 +100,7 @@ func (o *waitOptions) run(cmd *cobra.Command, args []string) error {
 	if err := o.aim(cmd, args, log); err != nil {
 		return errors.New(redactor.Text(err.Error()))
 	}
-	if err := o.connect(redactor); err != nil {
+	if err := o.connect(redactor, newGapLog(cmd.ErrOrStderr())); err != nil {
 		return err
 	}
 	o.config.Changed = log.changed
@@ -121,17 +122,23 @@ func (o *waitOptions) run(cmd *cobra.Command, args []string) error {
 
 // connect watches only the objects' namespaces, so that a pipeline does not
 // list a whole cluster. The rest is read once, if there is a failure to explain.
-func (o *waitOptions) connect(redactor *redact.Redactor) error {
+func (o *waitOptions) connect(redactor *redact.Redactor, gaps *gapLog) error {
 	set, err := o.rules.load()
 	if err != nil {
 		return err
 	}
+	o.live.options.SyncAll = len(o.config.Namespaces) > 0 // any kind may hold something to wait for
 	watcher, cluster, err := o.live.connect(redactor, set)
 	if err != nil {
 		return err
 	}
 	o.config.Engine = engine.New(engine.Config{Cluster: cluster, Rules: set})
-	o.config.Watch = func(ctx context.Context, sink wait.Sink) { watcher.Run(ctx, sink) }
+	o.config.Watch = func(ctx context.Context, sink wait.Sink) {
+		watcher.Run(ctx, func(ctx context.Context, batch []observation.Observation) error {
+			gaps.observe(batch)
+			return sink(ctx, batch)
+		})
+	}
 	if o.live.allNamespaces {
 		return nil
 	}

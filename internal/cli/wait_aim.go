@@ -19,7 +19,8 @@ import (
 	"github.com/rootspan/rootspan/internal/wait"
 )
 
-const requestTimeout = 30 * time.Second
+// accessCheckTimeout can be short, since the watch tells of whatever such a check misses.
+const accessCheckTimeout = 2 * time.Second
 
 // aim works out which objects are meant, and what must be watched to see them.
 func (o *waitOptions) aim(cmd *cobra.Command, args []string, log *waitLog) error {
@@ -31,11 +32,11 @@ func (o *waitOptions) aim(cmd *cobra.Command, args []string, log *waitLog) error
 	if err != nil {
 		return err
 	}
-	d, err := o.live.directory(requestTimeout)
+	d, err := o.live.directory(accessCheckTimeout)
 	if err != nil {
 		return err
 	}
-	if err := d.discover(cmd.Context()); err != nil {
+	if err := d.discover(cmd.Context(), o.live.options.Patience); err != nil {
 		return err
 	}
 	if len(refs)+len(names) == 0 {

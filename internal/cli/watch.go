@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -93,8 +94,14 @@ func (o *watchOptions) run(cmd *cobra.Command, _ []string) (err error) {
 
 	cmd.PrintErrf("Watching cluster %q; Ctrl-C stops.\n", cluster)
 	encoder := wire.NewEncoder(wire.Origin{Cluster: cluster, Source: "watch", Epoch: time.Now().UnixNano()})
+	// The text format has gaps in its stream, and the JSON one only diagnoses.
+	gaps := newGapLog(io.Discard)
+	if o.output == "json" {
+		gaps.out = cmd.ErrOrStderr()
+	}
 	watcher.Run(cmd.Context(), func(ctx context.Context, batch []observation.Observation) error {
+		gaps.observe(batch)
 		return processor.ConsumeLogs(ctx, encoder.Encode(batch))
 	})
-	return nil
+	return gaps.blindness()
 }

@@ -194,12 +194,14 @@ func (e *Engine) tooLittle(report diagnosis.Report) error {
 		return nil
 	case w.Outage != nil:
 		return errors.New("the API server is out of reach: " + w.Outage.Error)
+	case report.Blindness() != nil:
+		return report.Blindness()
 	case w.Objects == 0 && w.Events == 0 && !w.Watching() && w.Logs > 0:
 		return errors.New("only logs were understood, and none ends in an error; add the objects, as `kubectl get -o yaml` or `kubectl describe` prints them")
 	case w.Objects == 0 && w.Events == 0 && !w.Watching():
 		return errors.New("nothing was understood; supply objects as `kubectl get -o yaml` or `kubectl describe` prints them")
 	case w.Watching() && !w.EverListed("Pod"):
-		return errors.New("no pods could be read, so a healthy report would mean nothing; grant list and watch on pods")
+		return errors.New("no list of pods was read to its end, so a healthy report would mean nothing")
 	}
 	return nil
 }

@@ -30,6 +30,8 @@ type Progress struct {
 	Text string
 	// Absent marks an object that is known not to exist, and Unseen one of which nothing is known at present.
 	Absent, Unseen bool
+	// HiddenKind is the kind whose gap makes it Unseen, if that is why.
+	HiddenKind string
 	// GaveUp marks one that says itself that it will get no further.
 	GaveUp bool
 }
@@ -44,10 +46,14 @@ func (e *Engine) Progress(ref diagnosis.Ref) Progress {
 	switch known := entry != nil && entry.Known; {
 	case w.Outage != nil || w.Silent():
 		p.Unseen, p.Text = true, "the API server is out of reach"
+	case w.Hidden(ref.Kind, ref.Namespace):
+		p.Unseen, p.HiddenKind, p.Text = true, ref.Kind, "its kind cannot be listed"
 	case !known && w.Listed(ref.Kind, ref.Namespace):
 		p.Absent, p.Text = true, "it does not exist"
 	case !known:
 		p.Unseen, p.Text = true, "it has not been seen: its kind is not served, or cannot be listed"
+	case world.IsWorkload(ref) && w.Hidden("Pod", ref.Namespace):
+		p.Ref, p.Unseen, p.HiddenKind, p.Text = entry.Ref, true, "Pod", "its pods cannot be listed"
 	case !entry.Deleting.IsZero():
 		p.Ref, p.Text = entry.Ref, "it is being deleted"
 	default:

@@ -8,6 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/rootspan/rootspan/internal/apifault"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -47,8 +48,15 @@ func (t *Tailer) openGap(ctx context.Context, w *wanted, err error) {
 			`Access to logs in namespace %s is denied, so a crash is judged without them. Grant this rule: {apiGroups: [""], resources: ["pods/log"], verbs: [get]}`, w.Namespace)})
 	default:
 		t.cover(ctx, &observation.Coverage{Status: observation.Unavailable, Subject: subject, Text: t.config.Redactor.Text(fmt.Sprintf(
-			"The log of %s/%s could not be read: %v. The API server has to reach the kubelet of that pod's node.", w.Namespace, w.Pod, err))})
+			"The log of %s/%s could not be read: %v. %s", w.Namespace, w.Pod, err, advice(err)))})
 	}
+}
+
+func advice(err error) string {
+	if apierrors.IsTooManyRequests(err) {
+		return apifault.Advice(err)
+	}
+	return "The API server has to reach the kubelet of that pod's node."
 }
 
 // closeGap closes the open gap, if reading w shows that it is over.

@@ -66,6 +66,9 @@ func (s *server) list(ctx context.Context, _ *mcp.CallToolRequest, in listInput)
 		return nil, nil, err
 	}
 	report, err := s.narrowed(in)
+	if err == nil {
+		err = report.Blindness()
+	}
 	if err != nil {
 		return nil, nil, err
 	}

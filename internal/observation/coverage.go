@@ -40,6 +40,16 @@ const (
 	End CoverageStatus = "end"
 )
 
+// Subjects of an Unavailable that keeps every kind from being read.
+const (
+	DiscoverySubject = "API discovery"
+	IdentitySubject  = "cluster UID"
+)
+
+// UnidentifiedCluster is the name under which a receiver says that it cannot
+// read the cluster's UID. Nothing else is sent under it, so its silence is no fault.
+const UnidentifiedCluster = "unidentified"
+
 // Coverage says what could and could not be seen. An object that was not
 // seen is unknown, never missing, unless its kind is Listed.
 type Coverage struct {
@@ -56,8 +66,9 @@ type Coverage struct {
 	Text    string `json:"text,omitempty"`
 
 	// ServerVersion may come with any status: "v1.34.3".
-	ServerVersion string        `json:"serverVersion,omitempty"`
-	ValidFor      time.Duration `json:"validFor,omitempty"`
+	ServerVersion string `json:"serverVersion,omitempty"`
+	// ValidFor, if set, is how long the status holds unless it is repeated.
+	ValidFor time.Duration `json:"validFor,omitempty"`
 	// Since, with Synced, is the Time of the first observation of the pass that it
 	// ends. Whoever has missed one from then on does not have the whole state.
 	Since time.Time `json:"since,omitzero"`

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/diagnosis"
@@ -16,6 +17,11 @@ const (
 
 func gapSentence(gap diagnosis.Gap) string {
 	return join(" ", gap.Subject, "("+strings.ReplaceAll(gap.Reason, "_", " ")+"):", gap.Text)
+}
+
+// blindingSentences tells the gaps that belong above everything else.
+func blindingSentences(gaps []diagnosis.Gap) []string {
+	return gapSentences(slices.DeleteFunc(slices.Clone(gaps), func(gap diagnosis.Gap) bool { return !gap.Blinding() }))
 }
 
 // gapSentences tells the gaps by reason, in the order in which the reasons come.

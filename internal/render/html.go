@@ -65,6 +65,11 @@ type pageView struct {
 	Script  template.JS
 }
 
+// LesserGaps returns the gaps that the warning on top does not tell.
+func (v pageView) LesserGaps() []diagnosis.Gap {
+	return slices.DeleteFunc(slices.Clone(v.Report.Gaps), diagnosis.Gap.Blinding)
+}
+
 // card is a diagnosis with what the template needs to know around it.
 type card struct {
 	diagnosis.Diagnosis
@@ -94,6 +99,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"age":      age,
 		"basis":    basis,
+		"blinding": blindingSentences,
 		"clock":    clock,
 		"facts":    factsOf,
 		"gaps":     gapSentences,

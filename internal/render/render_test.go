@@ -118,11 +118,13 @@ func TestHeadlineClaimsNoMoreThanWasSeen(t *testing.T) {
 	note := diagnosistest.Fight(now)
 	note.Severity = diagnosis.Info
 	for want, report := range map[string]diagnosis.Report{
-		"Nothing has been judged":              {},
-		"Nothing to fix":                       {Seen: seen},
-		"Nothing to fix in what could be seen": diagnosistest.Report(now),
-		"Nothing to fix, 1 to keep an eye on":  {Seen: seen, Diagnoses: []diagnosis.Diagnosis{note}},
-		"2 problems to fix, 1 resolved":        sample(),
+		"Nothing has been judged":                {},
+		"Nothing to fix":                         {Seen: seen},
+		"Nothing to fix in what could be seen":   diagnosistest.Report(now),
+		"Nothing to fix, 1 to keep an eye on":    {Seen: seen, Diagnoses: []diagnosis.Diagnosis{note}},
+		"Blind: too little can be seen to judge": {Seen: seen, Gaps: []diagnosis.Gap{{Reason: diagnosis.GapBlind}}},
+		"1 problem to fix, and blind to others":  {Diagnoses: []diagnosis.Diagnosis{diagnosistest.Fight(now)}, Gaps: []diagnosis.Gap{{Reason: "unreachable"}}},
+		"2 problems to fix, 1 resolved":          sample(),
 	} {
 		assert.Equal(t, want, headline(report))
 	}

@@ -55,6 +55,15 @@ func GapUpdate(w io.Writer, gap diagnosis.Gap, style Style) error {
 	return err
 }
 
+// GapClosed writes that a gap has closed, as one entry of a stream.
+func GapClosed(w io.Writer, gap diagnosis.Gap, style Style) error {
+	t := &text{screen: screen{Style: style}}
+	t.paragraph(hanging("SEEN AGAIN  ", green), normal, gap.Subject)
+	t.blank()
+	_, err := io.WriteString(w, t.String())
+	return err
+}
+
 type text struct {
 	screen
 	now         time.Time

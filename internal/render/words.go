@@ -59,7 +59,11 @@ func headline(report diagnosis.Report) string {
 		}
 	}
 	text := count(problems, "problem") + " to fix"
-	switch {
+	switch blind := len(blindingSentences(report.Gaps)) > 0; {
+	case blind && problems == 0:
+		text = "Blind: too little can be seen to judge"
+	case blind:
+		text += ", and blind to others"
 	case len(report.Diagnoses) == 0 && report.Seen == diagnosis.Seen{}:
 		return "Nothing has been judged"
 	case problems == 0 && len(report.Gaps) > 0:

@@ -82,18 +82,23 @@ type waiter struct {
 	mu     sync.Mutex // guards the engine too
 	synced bool
 	// listing holds the lists that are under way, any of which may bring another object of a namespace.
-	listing, unread map[[3]string]bool
+	listing map[[3]string]bool
+	// unread holds the gaps of the kinds that cannot be listed.
+	unread map[[3]string]observation.Coverage
 
 	objects, pending []engine.Progress
 	// readySince and doomedSince are zero while that does not hold.
 	readySince, doomedSince time.Time
 	// looked is set while no list is outstanding, told once Changed was called, and explained while the root is a lasting fault.
 	looked, told, explained bool
+	// blindness is set while a gap hides what is waited for, and denied if that gap is a lack of access.
+	blindness error
+	denied    bool
 }
 
-// Run waits. It fails only where ctx ends first.
+// Run waits. It fails where ctx ends first, or where what is waited for cannot be seen.
 func Run(ctx context.Context, config Config) (Result, error) {
-	w := &waiter{Config: config, began: time.Now(), listing: map[[3]string]bool{}, unread: map[[3]string]bool{}}
+	w := &waiter{Config: config, began: time.Now(), listing: map[[3]string]bool{}, unread: map[[3]string]observation.Coverage{}}
 	watching, stop := context.WithCancel(ctx)
 	var watcher sync.WaitGroup
 	watcher.Go(func() { w.Watch(watching, w.take) })
@@ -107,7 +112,10 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	if outcome == Ready {
 		report, _ := w.Engine.Report(time.Now().UTC()) // only what was seen is kept of it
 		report.Diagnoses = nil
-		return Result{Outcome: Ready, Waited: waited, Objects: w.objects, Unread: len(w.unread), Report: report}, nil
+		return Result{Outcome: Ready, Waited: waited, Objects: w.objects, Unread: w.unreadKinds(), Report: report}, nil
+	}
+	if w.blindness != nil {
+		return Result{}, w.blindness
 	}
 	if w.Widen != nil && !w.explained {
 		w.widen(ctx)
@@ -127,22 +135,6 @@ func (w *waiter) take(_ context.Context, batch []observation.Observation) error 
 	return nil
 }
 
-func (w *waiter) cover(c *observation.Coverage) {
-	scope := [3]string{c.APIVersion, c.Kind, c.Namespace}
-	delete(w.listing, scope)
-	delete(w.unread, scope)
-	switch c.Status {
-	case observation.Synced:
-		w.synced = true
-	case observation.Listing:
-		w.listing[scope] = true
-	case observation.Forbidden, observation.Unavailable:
-		if c.Kind != "" && slices.Contains(w.Namespaces, c.Namespace) {
-			w.unread[scope] = true
-		}
-	}
-}
-
 func (w *waiter) follow(ctx context.Context) (Outcome, error) {
 	for pause := tick; ; {
 		select {
@@ -156,6 +148,8 @@ func (w *waiter) follow(ctx context.Context) (Outcome, error) {
 		switch late := now.Sub(w.began) >= w.Timeout; {
 		case !w.readySince.IsZero() && (late || now.Sub(w.readySince) >= w.StableFor):
 			return Ready, nil
+		case w.denied:
+			return Hopeless, nil
 		case !w.doomedSince.IsZero() && now.Sub(w.doomedSince) >= confirmTime:
 			return Hopeless, nil
 		// However short the timeout, the objects are looked at once.
@@ -172,7 +166,8 @@ func (w *waiter) look(now time.Time) {
 	before := w.pending
 	w.objects = w.progress()
 	w.pending = slices.DeleteFunc(slices.Clone(w.objects), func(p engine.Progress) bool { return p.Ready })
-	if w.looked = w.synced && len(w.listing) == 0; !w.synced {
+	w.checkSight()
+	if w.looked = w.synced && len(w.listing) == 0 || w.blindness != nil; !w.synced {
 		return
 	}
 	if w.Changed != nil && (!w.told || !slices.Equal(before, w.pending)) {
@@ -213,7 +208,9 @@ func (w *waiter) progress() []engine.Progress {
 		if namespace == "" {
 			whole.Ref = observation.Ref{Kind: diagnosis.External, Name: "the cluster"}
 		}
-		switch {
+		switch gap, hidden := w.gapOverNamespace(namespace); {
+		case hidden:
+			whole.Text = "its " + gap.Subject + " cannot be listed"
 		case !w.synced || len(w.listing) > 0:
 			whole.Text = "its objects are still being listed"
 		case len(all) == before: // a misspelt namespace or label must not pass

@@ -3,10 +3,7 @@ package watch
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
-
-	"k8s.io/client-go/discovery"
 
 	"github.com/rootspan/rootspan/internal/rbac"
 )
@@ -14,20 +11,16 @@ import (
 // Access returns the requests that Run would make of this cluster, by discovery alone.
 // The groups that did not answer, and so are left out, come second.
 func (w *Watcher) Access(ctx context.Context) (needs []rbac.Need, unanswered []string, err error) {
-	defer w.client.close()
-	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
-	defer cancel()
-	lists, err := w.client.discovery.ServerPreferredResourcesWithContext(ctx)
-	failed, partial := discovery.GroupDiscoveryFailedErrorGroups(err)
-	if err != nil && !partial {
-		return nil, nil, fmt.Errorf("ask %s which kinds it serves: %s", w.redactor.Text(w.client.host), w.redactor.Text(err.Error()))
+	answer, err := w.discover(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
-	for version := range maps.Keys(failed) {
+	for version := range answer.failed {
 		unanswered = append(unanswered, version.String())
 	}
 	slices.Sort(unanswered)
 
-	kinds := watchable(lists)
+	kinds := watchable(answer.lists)
 	for _, pattern := range w.options.Kinds {
 		if !slices.ContainsFunc(kinds, func(k kind) bool { return k.matches([]string{pattern}) }) {
 			return nil, nil, fmt.Errorf("the API server has no kind %q to watch; see those that it has: kubectl api-resources --verbs=watch", pattern)

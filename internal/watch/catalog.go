@@ -3,6 +3,7 @@ package watch
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -10,19 +11,18 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/discovery"
 
+	"github.com/rootspan/rootspan/internal/apifault"
 	"github.com/rootspan/rootspan/internal/observation"
 )
-
-const discoverySubject = "API discovery"
 
 // catalog keeps one follower running for each scope that the server serves.
 type catalog struct {
 	*round
 	changes   chan struct{}
 	followers map[string]*follower
-	gaps      map[string]bool // the subjects that are open
+	failures  streak
+	reported  bool // in this round, whose reader may have started empty
 }
 
 func newCatalog(r *round) *catalog {
@@ -42,10 +42,14 @@ func (c *catalog) run(ctx context.Context) {
 	// Discovery lags behind the write that announces a change, so each hint
 	// is followed by several looks, ever further apart.
 	again := c.pace.backoff(c.pace.rediscover)
-	for first := true; c.server.awaitUp(ctx); first = false {
+	for first := true; ctx.Err() == nil && c.server.awaitUp(ctx); {
 		next := again.Step()
-		if c.refresh(ctx) && first {
-			again.Duration, next = c.pace.rediscover, c.pace.rediscover
+		if pause, answered := c.refresh(ctx); !answered {
+			sleep(ctx, pause)
+			continue
+		}
+		if first {
+			first, again.Duration, next = false, c.pace.rediscover, c.pace.rediscover
 		}
 		select {
 		case <-c.changes:
@@ -58,27 +62,21 @@ func (c *catalog) run(ctx context.Context) {
 	}
 }
 
-// refresh reports whether discovery gave an answer, if only a partial one.
-func (c *catalog) refresh(ctx context.Context) bool {
-	limited, cancel := context.WithTimeout(ctx, pageTimeout)
-	defer cancel()
-	lists, err := c.client.discovery.ServerPreferredResourcesWithContext(limited)
-	failed, partial := discovery.GroupDiscoveryFailedErrorGroups(err)
-	if err != nil && !partial {
-		if !c.server.confirm(ctx) {
-			return false
-		}
-		c.server.fail(fmt.Errorf("ask which kinds it serves: %w", err))
-		c.report(ctx, map[string]string{discoverySubject: fmt.Sprintf("The API server does not say which kinds it serves (%v), so new ones are not noticed.", err)})
-		return false
+// refresh reports whether discovery gave an answer, if only a partial one, and otherwise how long to pause.
+func (c *catalog) refresh(ctx context.Context) (pause time.Duration, answered bool) {
+	began := time.Now()
+	answer, err := c.client.discover(ctx, c.failures.patience(c.pace))
+	if err != nil {
+		return c.failed(ctx, err, began), false
 	}
+	c.failures = streak{}
 	gaps := map[string]string{}
 	var unknownGroups []string
-	for version, err := range failed {
+	for version, err := range answer.failed {
 		unknownGroups = append(unknownGroups, version.Group)
 		gaps[version.String()] = brokenAPIText(version, err)
 	}
-	kinds := watchable(lists)
+	kinds := watchable(answer.lists)
 	for _, pattern := range c.options.Kinds {
 		if !slices.ContainsFunc(kinds, func(k kind) bool { return k.matches([]string{pattern}) }) {
 			gaps["kind "+pattern] = "The API server has no such kind to watch. See those that it has: kubectl api-resources --verbs=watch"
@@ -86,23 +84,42 @@ func (c *catalog) refresh(ctx context.Context) bool {
 	}
 	c.report(ctx, gaps)
 	c.reconcile(ctx, kinds, unknownGroups)
-	return true
+	return 0, true
+}
+
+func (c *catalog) failed(ctx context.Context, err error, began time.Time) time.Duration {
+	if !c.server.confirm(ctx) {
+		return c.pace.firstRetry
+	}
+	pause, lasting := c.failures.add(c.pace, c.pace.coreRetry, err, began)
+	if !lasting && !apierrors.IsForbidden(err) {
+		return pause
+	}
+	effect := "new ones are not noticed"
+	if len(c.followers) == 0 {
+		effect = "none is read"
+		c.server.fail(undiscovered(err))
+	}
+	gaps := map[string]string{}
+	maps.Copy(gaps, c.catalogGaps)
+	gaps[observation.DiscoverySubject] = fmt.Sprintf("The API server does not say which kinds it serves, so %s: %s", effect, apifault.Explain(err))
+	c.report(ctx, gaps)
+	return pause
 }
 
 // report makes gaps, texts by subject, the open ones.
 func (c *catalog) report(ctx context.Context, gaps map[string]string) {
-	for subject := range c.gaps {
+	for subject := range c.catalogGaps {
 		if _, open := gaps[subject]; !open {
 			c.cover(ctx, observation.Coverage{Status: observation.Restored, Subject: subject})
 		}
 	}
-	open := map[string]bool{}
 	for subject, text := range gaps {
-		if open[subject] = true; !c.gaps[subject] {
+		if !c.reported || c.catalogGaps[subject] != text {
 			c.cover(ctx, observation.Coverage{Status: observation.Unavailable, Subject: subject, Text: text})
 		}
 	}
-	c.gaps = open
+	c.catalogGaps, c.reported = gaps, true
 }
 
 func watchable(lists []*metav1.APIResourceList) []kind {
@@ -153,7 +170,7 @@ func (c *catalog) reallyGone(ctx context.Context, s scope) bool {
 	if c.requests.Wait(ctx) != nil {
 		return false
 	}
-	err := c.client.peek(ctx, s)
+	err := c.client.peek(ctx, s, c.pace.patience)
 	return apierrors.IsNotFound(err) || apierrors.IsForbidden(err)
 }
 
@@ -172,5 +189,8 @@ func (c *catalog) remove(ctx context.Context, known *inventory) {
 	known.sweep(known.scope, func(ref observation.Ref) {
 		c.observe(ctx, c.projector.Deleted(now(), ref, ""))
 	})
+	if known.unwatched {
+		c.cover(ctx, known.scope.watchRestored())
+	}
 	c.cover(ctx, known.scope.coverage(observation.Removed))
 }

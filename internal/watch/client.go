@@ -2,7 +2,9 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"io"
+	"net"
 	"net/http"
 	"strconv"
 	"time"
@@ -11,29 +13,27 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
-	"k8s.io/apimachinery/pkg/util/wait"
+	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/connrotation"
 
+	"github.com/rootspan/rootspan/internal/apifault"
 	"github.com/rootspan/rootspan/internal/logtail"
 )
 
 const (
 	pageSize = 500
-	// pageTimeout is a little over the API server's own limit for a request.
-	pageTimeout = 70 * time.Second
-	// shortTimeout is for requests with a small answer.
-	shortTimeout = 10 * time.Second
-	// minWatchLength is the least time after which the server is asked to end a watch.
-	minWatchLength = 5 * time.Minute
-	// throttledRetries is how often a request is repeated as Retry-After asks.
-	throttledRetries = 3
+	// longestStream ends a streaming list on a server that never says where the list ends.
+	longestStream = 30 * time.Minute
 )
 
-// client makes every request of this package.
+// client makes every request of this package. It repeats none, so that its
+// callers learn the true reason for a failure at once.
 type client struct {
 	host      string
 	http      *http.Client
+	dialer    *connrotation.Dialer
 	rest      rest.Interface
 	discovery *discovery.DiscoveryClient
 }
@@ -44,6 +44,12 @@ func newClient(config *rest.Config) (*client, error) {
 	config.Timeout = 0 // it would cut off watches
 	config.UserAgent = "rootspan"
 	config.WarningHandlerWithContext = rest.NoWarnings{}
+	config.Wrap(apifault.Guard)
+	if config.Dial == nil {
+		config.Dial = (&net.Dialer{Timeout: 30 * time.Second, KeepAlive: 30 * time.Second}).DialContext
+	}
+	dialer := connrotation.NewDialer(config.Dial)
+	config.Dial = dialer.DialContext
 	httpClient, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, err
@@ -52,13 +58,22 @@ func newClient(config *rest.Config) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &client{host: config.Host, http: httpClient, rest: discoverer.RESTClient(), discovery: discoverer}, nil
+	once := singleTry{discoverer.RESTClient()}
+	return &client{host: config.Host, http: httpClient, dialer: dialer, rest: once, discovery: discovery.NewDiscoveryClient(once)}, nil
 }
+
+// singleTry turns off client-go's own retries and timeout.
+type singleTry struct{ rest.Interface }
+
+func (s singleTry) Get() *rest.Request { return s.Interface.Get().Timeout(0).MaxRetries(0) }
 
 func (c *client) close() { utilnet.CloseIdleConnectionsFor(c.http.Transport) }
 
-func (c *client) get(path ...string) *rest.Request {
-	return c.rest.Get().AbsPath(path...).Timeout(0).MaxRetries(throttledRetries)
+func (c *client) get(path ...string) *rest.Request { return c.rest.Get().AbsPath(path...) }
+
+// patient gives up a request of ctx that has brought nothing for so long.
+func patient(ctx context.Context, idle time.Duration) context.Context {
+	return apifault.WithPatience(ctx, apifault.Patience{Idle: idle})
 }
 
 func (c *client) collection(s scope) *rest.Request {
@@ -73,12 +88,15 @@ func (c *client) collection(s scope) *rest.Request {
 	return request
 }
 
-// page reads up to limit objects from where the token points. But for a node's
-// few pods it names no resource version, since at version 0 the server ignores the limit.
+// page reads up to limit objects from where the token points, or with no limit all of them. But
+// for a node's few pods it names no resource version, since at version 0 the server ignores the limit.
 func (c *client) page(ctx context.Context, s scope, limit int, token string, each func(metav1.Object)) (metav1.ListMeta, error) {
-	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
-	defer cancel()
-	request := c.collection(s).Param("limit", strconv.Itoa(limit))
+	request := c.collection(s)
+	if limit > 0 {
+		request.Param("limit", strconv.Itoa(limit))
+	} else {
+		request.SetHeader("Accept", runtime.ContentTypeJSON) // a protobuf list is held whole while it is decoded
+	}
 	if token != "" {
 		request.Param("continue", token)
 	} else if s.node != "" {
@@ -94,20 +112,49 @@ func (c *client) page(ctx context.Context, s scope, limit int, token string, eac
 }
 
 // peek fails as a list of s would.
-func (c *client) peek(ctx context.Context, s scope) error {
-	_, err := c.page(ctx, s, 1, "", func(metav1.Object) {})
+func (c *client) peek(ctx context.Context, s scope, patience time.Duration) error {
+	_, err := c.page(patient(ctx, patience), s, 1, "", func(metav1.Object) {})
 	return err
 }
 
-// watch passes on the writes after a resource version, until the server ends the stream.
-func (c *client) watch(ctx context.Context, s scope, version string, each eventFunc) error {
-	length := wait.Jitter(minWatchLength, 1) // spread, so that watches do not all end together
-	ctx, cancel := context.WithTimeout(ctx, length+pageTimeout)
-	defer cancel()
-	body, err := c.collection(s).
+var (
+	errListed      = errors.New("the list is whole")
+	errNotStreamed = errors.New("the watch did not say where its list ends")
+)
+
+// stream reads every object of s as the first events of a watch, and returns the list's resource version.
+func (c *client) stream(ctx context.Context, s scope, each func(metav1.Object)) (version string, err error) {
+	request := c.collection(s).Param("sendInitialEvents", "true").Param("resourceVersionMatch", string(metav1.ResourceVersionMatchNotOlderThan))
+	err = c.events(ctx, request, s, longestStream, func(what apiwatch.EventType, object metav1.Object) error {
+		switch {
+		case what == apiwatch.Added:
+			each(object)
+		case what != apiwatch.Bookmark: // a server that ignores sendInitialEvents
+			return errNotStreamed
+		case object.GetAnnotations()[metav1.InitialEventsAnnotationKey] == "true":
+			version = object.GetResourceVersion()
+			return errListed
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, errListed):
+		return version, nil
+	case err == nil:
+		return "", errNotStreamed
+	}
+	return "", err
+}
+
+// watch passes on the writes after a resource version, and asks the server to end the stream after length.
+func (c *client) watch(ctx context.Context, s scope, version string, length time.Duration, each eventFunc) error {
+	return c.events(ctx, c.collection(s).Param("resourceVersion", version), s, length, each)
+}
+
+func (*client) events(ctx context.Context, request *rest.Request, s scope, length time.Duration, each eventFunc) error {
+	body, err := request.
 		Param("watch", "true").
 		Param("allowWatchBookmarks", "true").
-		Param("resourceVersion", version).
 		Param("timeoutSeconds", strconv.Itoa(int(length.Seconds()))).
 		Stream(ctx)
 	if err != nil {
@@ -117,11 +164,10 @@ func (c *client) watch(ctx context.Context, s scope, version string, each eventF
 	return decodeWatch(body, s.kind, each)
 }
 
-func (c *client) namespaceUID(ctx context.Context, name string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, shortTimeout)
-	defer cancel()
-	body, err := c.get("/api/v1/namespaces", name).SetHeader("Accept", runtime.ContentTypeJSON).DoRaw(ctx)
-	return gjson.GetBytes(body, "metadata.uid").String(), err
+func (c *client) namespaceUID(ctx context.Context, name string, patience time.Duration) (string, error) {
+	result := c.get("/api/v1/namespaces", name).SetHeader("Accept", runtime.ContentTypeJSON).Do(patient(ctx, patience))
+	body, _ := result.Raw() // Error has the same failure, with the server's own message
+	return gjson.GetBytes(body, "metadata.uid").String(), result.Error()
 }
 
 // log opens a container's log. It sets no limitBytes, which would cut off the last line.
@@ -130,6 +176,5 @@ func (c *client) log(ctx context.Context, r logtail.Request) (io.ReadCloser, err
 		Param("container", r.Container).
 		Param("previous", strconv.FormatBool(r.Previous)).
 		Param("tailLines", strconv.Itoa(r.Lines)).
-		MaxRetries(0).
 		Stream(ctx)
 }

@@ -11,6 +11,8 @@ import (
 	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // as kubectl has it
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/rootspan/rootspan/internal/apifault"
 )
 
 // UnnamedCluster stands in where a cluster's name cannot be had.
@@ -59,12 +61,12 @@ var ErrClusterUIDDenied = errors.New("the namespace kube-system may not be read"
 // ClusterUID returns the UID of kube-system, which by convention is the cluster's.
 func (w *Watcher) ClusterUID(ctx context.Context) (string, error) {
 	defer w.client.close()
-	uid, err := w.client.namespaceUID(ctx, metav1.NamespaceSystem)
+	uid, err := w.client.namespaceUID(ctx, metav1.NamespaceSystem, w.pace.patience)
 	if apierrors.IsForbidden(err) {
 		return "", ErrClusterUIDDenied
 	}
 	if err != nil {
-		return "", fmt.Errorf("read the UID of kube-system: %s", w.redactor.Text(err.Error()))
+		return "", fmt.Errorf("read the UID of kube-system: %s", w.redactor.Text(apifault.Explain(err)))
 	}
 	return uid, nil
 }

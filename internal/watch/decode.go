@@ -14,8 +14,8 @@ import (
 )
 
 // eventFunc takes one event of a watch. The object is a *project.EncodedPod, a
-// *corev1.Event or an *unstructured.Unstructured, and must not be kept.
-type eventFunc func(apiwatch.EventType, metav1.Object)
+// *corev1.Event or an *unstructured.Unstructured, and must not be kept. An error ends the watch.
+type eventFunc func(apiwatch.EventType, metav1.Object) error
 
 // sniff tells protobuf from JSON by the first byte, since a proxy may answer
 // in JSON whatever was asked for.
@@ -125,6 +125,8 @@ func decodeJSONWatch(body io.Reader, each eventFunc) error {
 		if event.Type == apiwatch.Error {
 			return apierrors.FromObject(object)
 		}
-		each(event.Type, object)
+		if err := each(event.Type, object); err != nil {
+			return err
+		}
 	}
 }

@@ -27,7 +27,7 @@ func TestListCutShortIsNeverWhole(t *testing.T) {
 
 func TestWatchFailures(t *testing.T) {
 	decode := func(body string) error {
-		return decodeWatch(strings.NewReader(body), podKind, func(apiwatch.EventType, metav1.Object) {})
+		return decodeWatch(strings.NewReader(body), podKind, func(apiwatch.EventType, metav1.Object) error { return nil })
 	}
 	assert.NoError(t, decode(""))
 	assert.True(t, apierrors.IsResourceExpired(decode(`{"type":"ERROR","object":{"apiVersion":"v1","kind":"Status","code":410,"reason":"Expired"}}`)))

@@ -1,20 +1,12 @@
 package watch
 
-import (
-	"context"
-	"maps"
-	"slices"
-	"strings"
-	"sync"
-	"time"
-)
+import "sync"
 
 // firstLists follows the first list of each scope that the first discovery
 // found. A list that failed counts as ended: its gap speaks for it.
 type firstLists struct {
 	// core and all are closed when those lists have ended.
 	core, all chan struct{}
-	progress  chan struct{}
 
 	mu       sync.Mutex
 	pending  map[string]scope // nil before the first discovery
@@ -22,7 +14,7 @@ type firstLists struct {
 }
 
 func newFirstLists() *firstLists {
-	return &firstLists{core: make(chan struct{}), all: make(chan struct{}), progress: make(chan struct{}, 1)}
+	return &firstLists{core: make(chan struct{}), all: make(chan struct{})}
 }
 
 // expect names the scopes. Only its first call counts.
@@ -61,24 +53,5 @@ func (f *firstLists) ended(s scope) {
 	}
 	if len(f.pending) == 0 {
 		close(f.all)
-	}
-	nudge(f.progress)
-}
-
-// stragglers waits for every list, and returns those still out once none has
-// ended for as long as patience.
-func (f *firstLists) stragglers(ctx context.Context, patience time.Duration) []scope {
-	for {
-		select {
-		case <-f.progress:
-		case <-f.all:
-			return nil
-		case <-ctx.Done():
-			return nil
-		case <-time.After(patience):
-			f.mu.Lock()
-			defer f.mu.Unlock()
-			return slices.SortedFunc(maps.Values(f.pending), func(a, b scope) int { return strings.Compare(a.key(), b.key()) })
-		}
 	}
 }

@@ -5,10 +5,6 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
-
-	"github.com/rootspan/rootspan/internal/observation"
 )
 
 // follower lists and watches one scope, for as long as its kind is served.
@@ -19,10 +15,21 @@ type follower struct {
 	stop  func() // returns once it has stopped
 
 	// version is where the next watch resumes, or empty where a list must come first.
-	version  string
-	failures int // in a row
-	retry    *wait.Backoff
-	gap      observation.CoverageStatus // the one that is open, if any
+	version string
+	seams   []seam // of the latest list
+	// quietUntil is the end of the latest watch that ran its whole length without a write.
+	quietUntil time.Time
+
+	listing  listing
+	paged    bool          // this kind cannot be streamed
+	heard    time.Time     // when the list began, or last brought something
+	listTook time.Duration // the latest that ended
+
+	listFailures, watchFailures streak
+	// narrowed is set while the fallback namespace stands in for the scope.
+	narrowed bool
+	// told is what the open gap says, in short, so that it is not sent with each try.
+	told string
 }
 
 func startFollower(ctx context.Context, r *round, s scope) *follower {
@@ -33,7 +40,6 @@ func startFollower(ctx context.Context, r *round, s scope) *follower {
 		cancel()
 		<-stopped
 	}
-	f.succeeded()
 	r.workers.Go(func() {
 		defer close(stopped)
 		f.run(ctx)
@@ -59,41 +65,52 @@ func (f *follower) run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		f.failed(ctx, err)
-		sleep(ctx, f.retry.Step())
+		sleep(ctx, f.listFailed(ctx, f.scope, err))
 	}
 }
 
-// follow lists s if it must, and then watches it until something fails.
+// follow lists s and watches it, through every failure but a list that is forbidden.
 func (f *follower) follow(ctx context.Context, s scope) error {
-	if f.version == "" {
-		if err := f.list(ctx, s); err != nil {
+	f.version, f.listing = "", listing{}
+	for ctx.Err() == nil {
+		if f.version != "" {
+			f.keepWatching(ctx, s)
+			continue
+		}
+		switch err := f.list(ctx, s); {
+		case apierrors.IsForbidden(err):
+			if f.listFailures.failures == 0 { // the first lists are getting on
+				f.listProgress.mark()
+			}
 			return err
+		case err != nil:
+			sleep(ctx, f.listFailed(ctx, s, err))
+		default:
+			f.listEnded(ctx, s)
 		}
-		f.gap = ""
-		if s.namespace != f.scope.namespace {
-			f.openGap(ctx, f.scope.narrowedTo(s.namespace))
-		}
-		f.first.ended(f.scope)
 	}
+	return ctx.Err()
+}
+
+func (f *follower) listEnded(ctx context.Context, s scope) {
+	f.told, f.narrowed = "", s.namespace != f.scope.namespace
+	if f.narrowed {
+		f.cover(ctx, f.scope.narrowedTo(s.namespace))
+	}
+	f.first.ended(f.scope)
 	if f.listOnly {
 		<-ctx.Done()
+	} else if f.version == "" { // some aggregated APIs have no versions
+		f.version = "0"
 	}
-	for {
-		if err := f.admit(ctx); err != nil {
-			return err
-		}
-		began, from := time.Now(), f.version
-		err := f.watch(ctx, s)
-		lasted := time.Since(began) > f.pace.coreRetry
-		if lasted || f.version != from {
-			f.succeeded()
-		}
-		if err != nil {
-			return err
-		}
-		if !lasted { // a server that is shutting down ends each watch at once
-			sleep(ctx, f.pace.firstRetry)
+}
+
+// keepWatching renews the watch of s until it fails, and then waits until the next try is due.
+func (f *follower) keepWatching(ctx context.Context, s scope) {
+	for f.admit(ctx) == nil {
+		if err := f.watch(ctx, s); err != nil {
+			sleep(ctx, f.watchFailed(ctx, s, err))
+			return
 		}
 	}
 }
@@ -109,53 +126,11 @@ func (f *follower) admit(ctx context.Context) error {
 	return f.requests.Wait(ctx)
 }
 
-func (f *follower) succeeded() {
-	f.failures, f.retry = 0, f.pace.backoff(f.retryLimit())
-}
-
 func (f *follower) retryLimit() time.Duration {
 	if f.scope.core() {
 		return f.pace.coreRetry
 	}
 	return f.pace.otherRetry
-}
-
-// failed says what err hides, and decides whether the watch can resume.
-func (f *follower) failed(ctx context.Context, err error) {
-	if !aboutTheKind(err) && !f.server.confirm(ctx) {
-		return // an outage is one gap, not one for each kind
-	}
-	f.failures++
-	switch {
-	case apierrors.IsResourceExpired(err), apierrors.IsGone(err), apierrors.HasStatusCause(err, metav1.CauseTypeResourceVersionTooLarge):
-		f.openGap(ctx, f.scope.historyLost())
-	case apierrors.IsForbidden(err):
-		f.openGap(ctx, f.scope.forbidden())
-	case f.failures > 1:
-		f.openGap(ctx, f.scope.unavailable(err))
-	case apierrors.IsNotFound(err):
-		f.version = ""
-		f.catalog.suspectChange()
-		return
-	default: // no gap yet: the watch resumes where it stopped
-		return
-	}
-	f.version = ""
-	if f.gap != observation.HistoryLost || f.failures > 1 {
-		f.first.ended(f.scope)
-	}
-}
-
-// aboutTheKind reports whether err is an answer that a failing server would not give.
-func aboutTheKind(err error) bool {
-	return apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || apierrors.IsResourceExpired(err)
-}
-
-func (f *follower) openGap(ctx context.Context, gap observation.Coverage) {
-	if f.gap != gap.Status {
-		f.gap = gap.Status
-		f.cover(ctx, gap)
-	}
 }
 
 // fallback is the scope to read where all namespaces together are forbidden.
@@ -165,23 +140,25 @@ func (f *follower) fallback() (scope, bool) {
 	return narrow, narrow.namespaced && narrow.namespace != "" && f.scope.namespace == ""
 }
 
-// followNarrowly follows narrow until that fails, or returns nil once the whole scope is allowed.
+// followNarrowly follows narrow until that is forbidden, or returns nil once the whole scope is allowed.
 func (f *follower) followNarrowly(ctx context.Context, narrow scope) error {
 	denied, stop := context.WithCancel(ctx)
 	defer stop()
 	f.workers.Go(func() {
 		defer stop()
 		for again := f.pace.backoff(f.retryLimit()); sleep(denied, 10*f.pace.firstRetry+again.Step()) && f.admit(denied) == nil; {
-			if f.client.peek(denied, f.scope) == nil {
+			if f.client.peek(denied, f.scope, f.pace.patience) == nil {
 				return
 			}
 		}
 	})
-	f.version = ""
 	err := f.follow(denied, narrow)
-	f.version = ""
 	if denied.Err() != nil {
 		return nil
+	}
+	if f.narrowed {
+		f.narrowed = false
+		f.cover(ctx, narrow.forbidden())
 	}
 	return err
 }

@@ -1,10 +1,14 @@
 package watch
 
 import (
+	"errors"
 	"fmt"
+	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/rootspan/rootspan/internal/apifault"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -49,10 +53,38 @@ func (s scope) historyLost() observation.Coverage {
 }
 
 func (s scope) unavailable(err error) observation.Coverage {
-	return s.gapOf(observation.Unavailable, fmt.Sprintf("The API server does not deliver %s: %v", s, err))
+	explanation := apifault.Explain(err)
+	if errors.Is(err, errQueued) {
+		explanation = fmt.Sprintf("%v. %s", err, apifault.Advice(&apifault.StallError{}))
+	}
+	return s.gapOf(observation.Unavailable, fmt.Sprintf("The API server does not deliver the list of %s: %s", s, explanation))
+}
+
+// unwatched names no kind, since the lists that stand in for the watch must not close it.
+// It lapses unless it is repeated, so that it does not outlive a collector that has restarted.
+func (s scope) unwatched(err error, pause time.Duration) observation.Coverage {
+	gap := observation.Coverage{Status: observation.Unavailable, Subject: s.watchSubject(), ValidFor: pause + 10*time.Minute}
+	reason, advice := apifault.Reason(err), apifault.Advice(err)
+	switch {
+	case apierrors.IsForbidden(err):
+		gap.Status, reason, advice = observation.Forbidden, "access is denied", s.grant()
+	case apifault.Stalled(err):
+		reason = "the watch stays open and silent, also when it is begun again"
+		fallthrough
+	case errors.Is(err, errEndedAtOnce):
+		advice = "Look for a proxy or load balancer before the API server that does not pass on streamed answers."
+	}
+	gap.Text = fmt.Sprintf("Changes to %s do not arrive: %s. They are listed again and again instead, so news is late and short-lived faults are missed. %s", s, reason, advice)
+	return gap
+}
+
+func (s scope) watchSubject() string { return "watch of " + s.String() }
+
+func (s scope) watchRestored() observation.Coverage {
+	return observation.Coverage{Status: observation.Restored, Subject: s.watchSubject()}
 }
 
 func brokenAPIText(version schema.GroupVersion, err error) string {
 	return fmt.Sprintf("The API %s does not answer (%v), so its objects are not seen. Look at its APIService: kubectl describe apiservice %s.%s",
-		version, err, version.Version, version.Group)
+		version, apifault.Reason(err), version.Version, version.Group)
 }

@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/rootspan/rootspan/internal/apifault"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -54,6 +55,12 @@ func (h *heartbeat) awaitUp(ctx context.Context) bool {
 	return await(ctx, up)
 }
 
+func (h *heartbeat) returnsWithin(ctx context.Context, d time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, d)
+	defer cancel()
+	return h.awaitUp(ctx)
+}
+
 // setUp reports whether that is news.
 func (h *heartbeat) setUp(up bool) bool {
 	h.mu.Lock()
@@ -87,6 +94,9 @@ func (h *heartbeat) run(ctx context.Context) {
 		h.mu.Unlock()
 		version, err := h.probe(ctx)
 		if err != nil && sleep(ctx, h.pace.firstRetry) { // one dropped connection is no outage
+			if errors.Is(err, context.DeadlineExceeded) {
+				h.reconnect()
+			}
 			version, err = h.probe(ctx)
 		}
 		if h.setUp(err == nil) || time.Since(told) >= h.pace.heartbeat {
@@ -95,7 +105,7 @@ func (h *heartbeat) run(ctx context.Context) {
 		}
 		close(probed)
 		if err != nil {
-			h.fail(err)
+			h.fail(explained(err))
 			sleep(ctx, 2*h.pace.firstRetry)
 			continue
 		}
@@ -117,35 +127,49 @@ func (h *heartbeat) fail(err error) {
 
 func (h *heartbeat) verdict(version string, err error) observation.Coverage {
 	// It must outlast a missed beat and a probe that times out twice.
-	validFor := 2*h.pace.heartbeat + 3*shortTimeout
+	validFor := 2*h.pace.heartbeat + 30*time.Second
 	if err != nil {
 		return observation.Coverage{Status: observation.Unreachable, Subject: h.client.host, Text: err.Error(), Node: h.options.Node, ValidFor: validFor}
 	}
 	return observation.Coverage{Status: observation.Alive, ServerVersion: version, Node: h.options.Node, ValidFor: validFor}
 }
 
+// verdictError is a failed probe that needs no further advice.
+type verdictError string
+
+func (e verdictError) Error() string { return string(e) }
+
+func explained(err error) error {
+	if _, plain := errors.AsType[verdictError](err); plain {
+		return err
+	}
+	return errors.New(apifault.Explain(err))
+}
+
 // probe returns the server's version, if the server can be read.
 func (h *heartbeat) probe(ctx context.Context) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, shortTimeout)
+	ctx, cancel := context.WithTimeout(ctx, h.pace.probe)
 	defer cancel()
 	info, err := h.client.discovery.ServerVersionWithContext(ctx)
 	switch {
 	case apierrors.IsForbidden(err), apierrors.IsNotFound(err), apierrors.IsTooManyRequests(err):
 		return "", nil // a refusal is an answer
+	case errors.Is(err, context.DeadlineExceeded) && h.listProgress.within(h.pace.probe):
+		return "", nil // a large list fills a slow link
 	case apierrors.IsUnauthorized(err):
-		return "", errors.New("it answers 401 Unauthorized: the credentials are wrong or have expired")
+		return "", verdictError("it answers 401 Unauthorized: the credentials are wrong or have expired")
 	case err != nil:
 		return "", err
 	}
 	// A server that has lost etcd still tells its version, and keeps its
 	// watches open and silent. One that is starting denies what RBAC allows.
 	// Any other failing check leaves it readable.
-	checks, _ := h.client.get("/readyz").MaxRetries(0).DoRaw(ctx)
+	checks, _ := h.client.get("/readyz").DoRaw(ctx)
 	switch {
 	case bytes.Contains(checks, []byte("[-]etcd")):
-		return "", errors.New("it answers, but cannot reach etcd: /readyz says that its etcd check failed")
+		return "", verdictError("it answers, but cannot reach etcd: /readyz says that its etcd check failed")
 	case bytes.Contains(checks, []byte("[-]informer-sync")):
-		return "", errors.New("it is still starting: /readyz says that its informer-sync check failed")
+		return "", verdictError("it is still starting: /readyz says that its informer-sync check failed")
 	}
 	return info.GitVersion, nil
 }

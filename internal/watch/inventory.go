@@ -13,6 +13,8 @@ type inventory struct {
 	list  uint32
 	// seen holds, by namespace and name, the latest list at or after which each was seen.
 	seen map[string]map[string]uint32
+	// unwatched is set while the gap for a failing watch is open, which may outlast a round.
+	unwatched bool
 }
 
 func (w *Watcher) inventoryOf(s scope) *inventory {

@@ -1,16 +1,13 @@
 package watch
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/rootspan/rootspan/internal/health"
 	"github.com/rootspan/rootspan/internal/observation"
@@ -50,7 +47,11 @@ type Options struct {
 	Health func(*observation.Object) health.Verdict
 	// Linger, if set, is asked each second after the window of Once, which goes on watching while it says so.
 	Linger func() bool
+	// SyncAll makes Synced wait for the first list of every kind, and not only of the core ones.
+	SyncAll bool
 
+	// Patience is how long a request may bring nothing, or keep failing, before that is a gap.
+	Patience time.Duration
 	// RequestsPerSecond limits how often a list or a watch is begun.
 	RequestsPerSecond float64
 	// LogRequestsPerSecond limits the log tails.
@@ -75,6 +76,9 @@ func (o Options) Validate() error {
 			errs = append(errs, fmt.Errorf("%q names no kind; write it like pods, Deployment, jobs.batch or *.cert-manager.io", pattern))
 		}
 	}
+	if o.Patience < 0 {
+		errs = append(errs, fmt.Errorf("the request timeout (%s) must not be negative", o.Patience))
+	}
 	return errors.Join(errs...)
 }
 
@@ -85,57 +89,9 @@ func (o Options) withDefaults() Options {
 	if o.LogRequestsPerSecond <= 0 {
 		o.LogRequestsPerSecond = DefaultLogRequestsPerSecond
 	}
+	if o.Patience <= 0 {
+		o.Patience = DefaultPatience
+	}
 	o.Namespaces = slices.Compact(slices.Sorted(slices.Values(o.Namespaces)))
 	return o
 }
-
-// pace holds the waits, which tests shorten.
-type pace struct {
-	heartbeat  time.Duration // between Alive coverages
-	rediscover time.Duration // between discoveries that nothing asked for
-	firstRetry time.Duration
-	coreRetry  time.Duration // the longest wait before a core kind is tried again
-	otherRetry time.Duration // the same for the others, of which there may be hundreds
-	syncGrace  time.Duration // how long Synced waits for the others after the core kinds
-	patience   time.Duration // how long Once waits for one more list to end
-}
-
-var defaultPace = pace{
-	heartbeat:  10 * time.Second,
-	rediscover: time.Minute,
-	firstRetry: 500 * time.Millisecond,
-	coreRetry:  30 * time.Second,
-	otherRetry: 3 * time.Minute,
-	syncGrace:  3 * time.Second,
-	patience:   30 * time.Second,
-}
-
-func (p pace) backoff(limit time.Duration) *wait.Backoff {
-	return &wait.Backoff{Duration: p.firstRetry, Factor: 2, Jitter: 0.3, Steps: math.MaxInt, Cap: limit}
-}
-
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	return await(ctx, time.After(d))
-}
-
-// await reports whether c was ready before ctx ended.
-func await[T any](ctx context.Context, c <-chan T) bool {
-	select {
-	case <-c:
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-// nudge wakes the reader of c, a channel of one slot, unless it is already due to wake.
-func nudge(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
-}
-
-// now is the time that an observation bears.
-func now() time.Time { return time.Now().UTC() }

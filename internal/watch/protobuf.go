@@ -106,10 +106,16 @@ func (p *protobufKind) decodeWatch(body io.Reader, each eventFunc) error {
 			return failure
 		}
 		object = p.next(object)
-		if err := unwrap(event.Object.Raw, object); err != nil {
+		into := object
+		if apiwatch.EventType(event.Type) == apiwatch.Bookmark {
+			into = &metav1.PartialObjectMetadata{} // an encoded pod does not show its annotations
+		}
+		if err := unwrap(event.Object.Raw, into); err != nil {
 			return err
 		}
-		each(apiwatch.EventType(event.Type), object)
+		if err := each(apiwatch.EventType(event.Type), into); err != nil {
+			return err
+		}
 	}
 }
 

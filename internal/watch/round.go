@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/rootspan/rootspan/internal/logtail"
 	"github.com/rootspan/rootspan/internal/observation"
@@ -40,6 +40,11 @@ type round struct {
 	catalog   *catalog
 	first     *firstLists
 	logs      *logtail.Tailer // nil where logs are off
+
+	listProgress, reconnected moment
+	delivering                atomic.Int64 // lists that are held up by the sink, and not by the server
+	emptyKinds                atomic.Int64 // watches of kinds with no objects
+	allPaged                  atomic.Bool  // the server, or the way to it, does not stream lists
 }
 
 func newRound(w *Watcher) *round {
@@ -147,6 +152,9 @@ func (r *round) continuously(ctx context.Context, lost error) error {
 	began := time.Now()
 	r.start(ctx)
 	await(ctx, r.first.core)
+	if r.options.SyncAll {
+		await(ctx, r.first.all)
+	}
 	select {
 	case <-r.first.all:
 	case <-time.After(r.pace.syncGrace):
@@ -175,50 +183,4 @@ func (r *round) continuously(ctx context.Context, lost error) error {
 func pauseBeforeResend(interval, listing time.Duration) time.Duration {
 	const toJudge = 30 * time.Second
 	return max(interval-2*listing-toJudge, interval/3)
-}
-
-// once is the plan of Once.
-func (r *round) once(ctx context.Context, window time.Duration) error {
-	r.start(ctx)
-	select {
-	case <-r.first.core:
-	case err := <-r.server.failures:
-		return fmt.Errorf("the API server at %s cannot be read: %s", r.redactor.Text(r.client.host), r.redactor.Text(err.Error()))
-	case <-ctx.Done():
-	}
-	watched := time.After(window)
-	for _, namespace := range r.options.Namespaces {
-		// A misspelt namespace lists as an empty one, which would pass for healthy.
-		if _, err := r.client.namespaceUID(ctx, namespace); apierrors.IsNotFound(err) {
-			return fmt.Errorf("there is no namespace %q; see those that there are: kubectl get namespaces", namespace)
-		}
-	}
-	for _, s := range r.first.stragglers(ctx, r.pace.patience) {
-		r.cover(ctx, s.unavailable(fmt.Errorf("its list was not in after %s", r.pace.patience)))
-	}
-	r.cover(ctx, observation.Coverage{Status: observation.Synced})
-	if r.options.Linger != nil {
-		watched = r.linger(ctx, watched)
-	}
-	if r.logs == nil {
-		await(ctx, watched)
-		return nil
-	}
-	r.logs.Run(ctx, watched)
-	r.logs.Drain(ctx)
-	return nil
-}
-
-// linger returns a channel that is ready once the window is over and Options.Linger wants no more.
-func (r *round) linger(ctx context.Context, window <-chan time.Time) <-chan time.Time {
-	over := make(chan time.Time)
-	r.workers.Go(func() {
-		defer close(over)
-		// Where the lists outlasted the window, the pause lets the last of them reach the sink.
-		more := sleep(ctx, time.Second/4) && await(ctx, window)
-		for more && r.options.Linger() {
-			more = sleep(ctx, time.Second)
-		}
-	})
-	return over
 }

@@ -45,6 +45,8 @@ type Watcher struct {
 
 	// inventories outlives a round, as the projector's memory does. The catalog alone uses it.
 	inventories map[string]*inventory // by scope.key()
+	// catalogGaps holds the texts of the catalog's open gaps by subject, for a later round to close.
+	catalogGaps map[string]string
 
 	kinds, lists, logRequests, logsDropped atomic.Int64
 
@@ -61,12 +63,15 @@ func New(config *rest.Config, redactor *redact.Redactor, options Options) (*Watc
 	if err != nil {
 		return nil, fmt.Errorf("make a client for %s: %w", redactor.Text(config.Host), err)
 	}
+	options = options.withDefaults()
+	pace := defaultPace
+	pace.patience = options.Patience
 	return &Watcher{
-		options:     options.withDefaults(),
+		options:     options,
 		client:      client,
 		redactor:    redactor,
 		projector:   project.New(redactor),
-		pace:        defaultPace,
+		pace:        pace,
 		inventories: map[string]*inventory{},
 	}, nil
 }

@@ -2,7 +2,6 @@ package world
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -10,18 +9,13 @@ import (
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
-const (
-	maxGaps = 256
-	// lostHistoryShown is how long a hole in a watch stays a gap after the list that followed it.
-	lostHistoryShown = 10 * time.Minute
-)
-
 type scope struct{ group, kind, namespace, node string }
 
-type gap struct {
-	diagnosis.Gap
-	scope scope
-	at    time.Time
+func (s scope) covers(other scope) bool {
+	if s.namespace == "" {
+		other.namespace = ""
+	}
+	return s == other
 }
 
 // Outage is a source's loss of the API server.
@@ -39,20 +33,28 @@ type Coverage struct {
 	listing     uint32
 	listings    map[scope]uint32
 	listed      map[scope]bool
-	gaps        map[[2]string]gap // reason, subject
+	gaps        map[gapKey]gap
 	syncing     bool
 	sawDeletion bool
 	synced      bool
 	aliveUntil  time.Time
+	// live is set once a source has shown itself to be a receiver, and no dump.
+	live bool
+
+	// shown holds the gaps in order until shownUntil, and is nil after a change. podsHiddenBy is the text of one of them.
+	shown        []diagnosis.Gap
+	shownUntil   time.Time
+	podsHiddenBy string
 }
 
 func newCoverage() Coverage {
-	return Coverage{listings: map[scope]uint32{}, listed: map[scope]bool{}, gaps: map[[2]string]gap{}}
+	return Coverage{listings: map[scope]uint32{}, listed: map[scope]bool{}, gaps: map[gapKey]gap{}}
 }
 
 func (w *World) observeCoverage(c *observation.Coverage) {
 	w.ServerVersion = cmp.Or(c.ServerVersion, w.ServerVersion)
 	s := scope{observation.Ref{APIVersion: c.APIVersion}.Group(), c.Kind, c.Namespace, c.Node}
+	w.live = w.live || c.Status == observation.Alive || c.Subject == observation.IdentitySubject
 	switch c.Status {
 	case observation.Listing:
 		w.listing++
@@ -63,15 +65,15 @@ func (w *World) observeCoverage(c *observation.Coverage) {
 		}
 		delete(w.listings, s)
 		w.listed[scope{"", s.kind, s.namespace, s.node}] = true
-		maps.DeleteFunc(w.gaps, func(_ [2]string, g gap) bool { return g.scope == s && g.Reason != string(observation.HistoryLost) })
+		w.closeGaps(func(g gap) bool { return s.covers(g.scope) && g.Reason != string(observation.HistoryLost) })
 	case observation.Restored:
-		maps.DeleteFunc(w.gaps, func(_ [2]string, g gap) bool { return g.Subject == c.Subject })
+		w.closeGaps(func(g gap) bool { return g.Subject == c.Subject })
 	case observation.Alive:
 		if c.ValidFor > 0 {
 			w.aliveUntil = w.Now.Add(c.ValidFor)
 		}
 		w.Outage = nil
-		maps.DeleteFunc(w.gaps, func(_ [2]string, g gap) bool { return g.Reason == string(observation.Unreachable) })
+		w.closeGaps(func(g gap) bool { return g.Reason == string(observation.Unreachable) })
 	case observation.Synced, observation.End:
 		w.syncing, w.synced = false, true
 	case observation.Unreachable:
@@ -80,18 +82,6 @@ func (w *World) observeCoverage(c *observation.Coverage) {
 	default:
 		w.addGap(c, s)
 	}
-}
-
-func (w *World) addGap(c *observation.Coverage, s scope) {
-	key := [2]string{string(c.Status), cmp.Or(c.Subject, c.Kind)}
-	if _, known := w.gaps[key]; !known && len(w.gaps) >= maxGaps {
-		w.Dropped["gaps"]++
-		return
-	}
-	if c.Subject == "pods/log" {
-		s.kind = ""
-	}
-	w.gaps[key] = gap{diagnosis.Gap{Reason: key[0], Subject: key[1], Text: c.Text}, s, w.Now}
 }
 
 func (w *World) removeUnlisted(s scope, since uint32, all bool) {
@@ -116,13 +106,13 @@ func (c *Coverage) Syncing() bool { return c.syncing }
 // Listed reports whether every object of the kind in the namespace was seen, so that one not seen is absent.
 func (w *World) Listed(kind, namespace string) bool {
 	w.readers.read(topic{kind: kind, name: coverageOfKind})
-	return (w.listed[scope{kind: kind}] || w.listed[scope{kind: kind, namespace: namespace}]) && !w.hidden(kind, namespace)
+	return (w.listed[scope{kind: kind}] || w.listed[scope{kind: kind, namespace: namespace}]) && !w.Hidden(kind, namespace)
 }
 
-func (c *Coverage) hidden(kind, namespace string) bool {
+// Hidden reports whether a gap keeps the kind from being read in the namespace.
+func (c *Coverage) Hidden(kind, namespace string) bool {
 	for _, g := range c.gaps {
-		closed := g.Reason == string(observation.Forbidden) || g.Reason == string(observation.Unavailable)
-		if closed && g.scope.kind == kind && (g.scope.namespace == namespace || g.scope.namespace == "" && !c.listed[scope{kind: kind, namespace: namespace}]) {
+		if g.scope.kind == kind && g.hides() && (g.scope.namespace == namespace || g.scope.namespace == "" && !c.listed[scope{kind: kind, namespace: namespace}]) {
 			return true
 		}
 	}
@@ -134,7 +124,7 @@ func (w *World) Silent() bool { return !w.aliveUntil.IsZero() && w.Now.After(w.a
 
 // Blind reports whether what is known of an object may be out of date, so that no sign of trouble is no recovery.
 func (w *World) Blind(ref observation.Ref) bool {
-	if w.Outage != nil || w.Silent() || w.syncing || w.hidden(ref.Kind, ref.Namespace) || IsWorkload(ref) && w.hidden("Pod", ref.Namespace) {
+	if w.Outage != nil || w.Silent() || w.syncing || w.Hidden(ref.Kind, ref.Namespace) || IsWorkload(ref) && w.Hidden("Pod", ref.Namespace) {
 		return true
 	}
 	for s := range w.listings {
@@ -143,25 +133,6 @@ func (w *World) Blind(ref observation.Ref) bool {
 		}
 	}
 	return false
-}
-
-// Gaps returns what cannot be seen at present, in order.
-func (w *World) Gaps() []diagnosis.Gap {
-	gaps := []diagnosis.Gap{}
-	for key, g := range w.gaps {
-		if g.Reason == string(observation.HistoryLost) && w.Now.Sub(g.at) > lostHistoryShown {
-			delete(w.gaps, key)
-		} else {
-			gaps = append(gaps, g.Gap)
-		}
-	}
-	if w.Silent() && w.Outage == nil {
-		gaps = append(gaps, diagnosis.Gap{Reason: "silent", Subject: "cluster", Text: "Nothing has arrived from the cluster's receiver for a while, so nothing resolves. Check that it runs and can send."})
-	}
-	slices.SortFunc(gaps, func(a, b diagnosis.Gap) int {
-		return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Subject, b.Subject))
-	})
-	return gaps
 }
 
 // Watching reports whether the input is a watch that lists each kind, and no dump.

@@ -31,7 +31,8 @@ type clusterReceiver struct {
 	telemetry *metadata.TelemetryBuilder
 
 	host    component.Host
-	origin  wire.Origin
+	origin  wire.Origin // set when named ends
+	named   context.Context
 	watcher atomic.Pointer[watch.Watcher]
 	encoder *wire.Encoder
 	stop    context.CancelFunc
@@ -72,9 +73,14 @@ func (r *clusterReceiver) Start(_ context.Context, host component.Host) error {
 
 	ctx, stop := context.WithCancel(context.Background())
 	r.host, r.stop = host, stop
+	var named context.CancelFunc
+	r.named, named = context.WithCancel(context.Background())
 	r.running.Go(func() {
+		defer named()
 		// A standby too, so that it has the name if it takes over in an outage.
 		r.origin = r.nameCluster(ctx, connection.Cluster)
+	})
+	r.running.Go(func() {
 		if election == nil {
 			r.observe(ctx)
 		} else {
@@ -85,9 +91,15 @@ func (r *clusterReceiver) Start(_ context.Context, host component.Host) error {
 }
 
 func (r *clusterReceiver) observe(ctx context.Context) {
-	r.origin.Source, r.origin.Epoch = path.Join(r.settings.ID.String(), r.config.Node), time.Now().UnixNano()
-	r.encoder = wire.NewEncoder(r.origin)
-	r.watcher.Load().Run(ctx, r.deliver)
+	if r.awaitName(ctx) {
+		r.encodeAs(r.origin)
+		r.watcher.Load().Run(ctx, r.deliver)
+	}
+}
+
+func (r *clusterReceiver) encodeAs(origin wire.Origin) {
+	origin.Source, origin.Epoch = path.Join(r.settings.ID.String(), r.config.Node), time.Now().UnixNano()
+	r.encoder = wire.NewEncoder(origin)
 }
 
 // observeWhileLeading gives each term a new watcher, so that a standby holds nothing.

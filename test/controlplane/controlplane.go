@@ -36,6 +36,8 @@ type Options struct {
 	Controllers bool
 	// Address is where real nodes and pods reach the API server. Without it, all stays on loopback.
 	Address string
+	// NoWatchCache has the API server read from etcd. It can then stream lists even on an etcd that is too old for the cache to.
+	NoWatchCache bool
 }
 
 // Cluster is a running control plane, with RBAC on.
@@ -46,6 +48,7 @@ type Cluster struct {
 	Kubeconfig string
 
 	address   string
+	cached    bool
 	dir       string
 	etcd      *process.Process
 	etcdURL   string
@@ -60,7 +63,7 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{address: cmp.Or(options.Address, loopback), dir: dir, apiPort: process.FreePort()}
+	c := &Cluster{address: cmp.Or(options.Address, loopback), cached: !options.NoWatchCache, dir: dir, apiPort: process.FreePort()}
 	steps := []func(context.Context) error{c.writeCredentials, c.startEtcd, c.StartAPIServer, c.connect}
 	if options.Controllers {
 		steps = append(steps, c.startControllers)
@@ -136,6 +139,7 @@ func (c *Cluster) StartAPIServer(ctx context.Context) error {
 	c.apiServer, err = process.Start("kube-apiserver", append(flags,
 		"--etcd-servers="+c.etcdURL, "--cert-dir="+c.dir, fmt.Sprintf("--secure-port=%d", c.apiPort),
 		"--bind-address="+c.address, "--advertise-address="+c.address,
+		fmt.Sprintf("--watch-cache=%t", c.cached),
 		"--enable-aggregator-routing", // so that no cluster IP is ever dialled
 		"--service-cluster-ip-range=10.96.0.0/16", "--kubelet-preferred-address-types=InternalIP",
 		"--token-auth-file="+c.file("tokens.csv"), "--authorization-mode=RBAC",

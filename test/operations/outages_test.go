@@ -121,7 +121,7 @@ func restartAPIServer(t *testing.T, c trouble) {
 	assert.Empty(t, c.backend.Revisions(func(d diagnosis.Diagnosis) bool { return d.Rule == engine.OutageRule && d.ID != outage.ID }))
 }
 
-// An open watch outlives both, so the API server is restarted to end the watches.
+// The API server is restarted so that the watches end, and resume only after the compaction.
 func compactAndRevoke(t *testing.T, c trouble) {
 	open := c.backend.awaitOpen(t, c.lasting)
 	// Events have no watch cache, so their history is etcd's. They stay readable.

@@ -76,7 +76,7 @@ function mergeMenu(menu, fresh) {
 
 function merge(fresh) {
   document.title = fresh.title;
-  for (const id of ["summary", "gaps"]) {
+  for (const id of ["summary", "blind", "gaps"]) {
     if (!byId(id).isEqualNode(fresh.getElementById(id))) byId(id).replaceWith(fresh.getElementById(id));
   }
   if (!fresh.getElementById("filters").hidden) byId("filters").hidden = false;

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -70,7 +71,7 @@ func Start(f fleet.Fleet, livedIn bool) *Server {
 
 		"/api/v1/namespaces/{namespace}/pods/{pod}/log": s.serveLog,
 	} {
-		routes.Handle("GET "+path, handler)
+		routes.Handle("GET "+path, pagedAndTimed(handler))
 	}
 	s.Server = httptest.NewServer(routes)
 	return s
@@ -121,6 +122,22 @@ func (s *Server) Send(ctx context.Context, events []byte) error {
 func (s *Server) serveLog(w http.ResponseWriter, _ *http.Request) {
 	s.LogRequests.Add(1)
 	_, _ = io.WriteString(w, fleet.CrashLog)
+}
+
+// pagedAndTimed refuses streaming lists, as a server without them does, and ends a watch when it asks to be.
+func pagedAndTimed(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.FormValue("sendInitialEvents") != "" {
+			http.Error(w, "sendInitialEvents is forbidden", http.StatusUnprocessableEntity)
+			return
+		}
+		if seconds, _ := strconv.Atoi(r.FormValue("timeoutSeconds")); seconds > 0 {
+			ctx, cancel := context.WithTimeout(r.Context(), time.Duration(seconds)*time.Second)
+			defer cancel()
+			r = r.WithContext(ctx)
+		}
+		next(w, r)
+	}
 }
 
 func fixed(answer any) http.HandlerFunc {
