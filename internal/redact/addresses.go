@@ -20,7 +20,7 @@ func (s *scanner) url(at int) int {
 	switch {
 	case strings.ContainsAny(user, "/?["):
 	case !hasPassword || strings.HasPrefix(pass, "x-oauth-") || pass == "":
-		if len(user) >= 8 && !isName(user) && !strings.Contains(user, "@") {
+		if (len(user) >= 8 && !isName(user) || unnamelike(user)) && !strings.Contains(user, "@") {
 			return s.hide(at, at+len(user))
 		}
 	case !isPortAndPath(pass, rest[len(userinfo)+1:]) && !standsIn(pass):
@@ -32,7 +32,7 @@ func (s *scanner) url(at int) int {
 // brokenURL masks what stands where a port should, since a space or a quote in a password hides the @ after it.
 func (s *scanner) brokenURL(at int, url string) {
 	user, pass, found := strings.Cut(url, ":")
-	if !found || !isName(user) || strings.Contains(user, "/") || pass == "" || isDigit(pass[0]) || oneOf(pass[0], "/$") {
+	if !found || !isName(user) || strings.Contains(user, "/") || pass == "" || isDigit(pass[0]) && isNumber(pass[:strings.IndexAny(pass+"/", "/?#;:,.)]")]) || oneOf(pass[0], "/$") {
 		return
 	}
 	start := at + len(user) + 1
@@ -46,7 +46,7 @@ func (s *scanner) brokenURL(at int, url string) {
 // isPortAndPath recognises the middle of registry:5000/app@sha256:... and of host:8080/users?mail=a@b.
 func isPortAndPath(text, afterAt string) bool {
 	rest := strings.TrimLeft(text, digits)
-	if port := len(text) - len(rest); port == 0 || port > 5 || rest == "" || !oneOf(rest[0], "/?;") {
+	if port := len(text) - len(rest); port < 2 || port > 5 || rest == "" || !oneOf(rest[0], "/?;") {
 		return false
 	}
 	return strings.HasPrefix(afterAt, "sha") || strings.Contains(rest, "=") || isName(rest)
@@ -90,7 +90,7 @@ func (s *scanner) login(at int) {
 	if !found || strings.HasPrefix(after, "sha") || separator == "/" && (user == "" || strings.Contains(pass, "/")) {
 		return
 	}
-	if isDSN || oracle || startsWithEndpoint(after) || !isName(pass) && scrambled(pass) || separator == "/" && oracleTools[s.program(at)] {
+	if isDSN || oracle || startsWithEndpoint(after) || unnamelike(pass) || separator == "/" && oracleTools[s.program(at)] {
 		s.offer(password, at-len(pass), at)
 	}
 }

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // shortFlags holds the one-letter flag by which a program takes a password.
 var shortFlags = func() map[string]byte {
@@ -22,6 +25,7 @@ var shortFlags = func() map[string]byte {
 // program returns the last word before i, in the same command, that is known to take a password.
 func (s *scanner) program(i int) (name string) {
 	line := s.before(i, 256)
+	line = strings.ReplaceAll(line, "\n  ", " ") // an indented line goes on with the command
 	line = line[strings.LastIndexAny(line, "\n;|&")+1:]
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t\\\"',[(`", r) }) {
 		if word = word[strings.LastIndexByte(word, '/')+1:]; word == "mkdir" {
@@ -41,6 +45,13 @@ func (s *scanner) dash(start, end int) int {
 	switch {
 	case flag == "-----BEGIN":
 		return s.pem(end)
+	case flag == "--from-literal":
+		from, to, _ := s.valueAt(s.skip(end, "= "))
+		if name, _, found := strings.Cut(s.text[from:to], "="); found && strings.Contains(s.before(start, 256), "secret") {
+			from, to, _ = s.valueAt(from + len(name) + 1)
+			return s.offer(password, from, to)
+		}
+		return 0
 	case flag == "--user" || flag == "--proxy-user":
 		return s.userAndPassword(s.nextArgument(end))
 	case len(flag) < 2 || !oneOf(flag[1], "pPawuU"):
@@ -64,7 +75,7 @@ func (s *scanner) dash(start, end int) int {
 		if isMySQL := strings.HasPrefix(program, "my") || strings.HasPrefix(program, "maria"); attached || !isMySQL || scrambled(value) {
 			return s.offer(password, from, to)
 		}
-	case !attached && scrambled(value) && !isName(value):
+	case !attached && unnamelike(value):
 		return s.hide(from, to)
 	}
 	return 0
@@ -96,7 +107,20 @@ func (s *scanner) nextArgument(end int) (start, stop int) {
 	return start, stop
 }
 
-func (s *scanner) flagValue(level sensitivity, end int) int {
+func (s *scanner) flagValue(k key, end int) int {
 	start, stop := s.nextArgument(end)
-	return s.offer(level, start, stop)
+	if next := s.offer(k.level, start, stop); next > 0 || !strings.Contains(k.name, "cred") && !strings.HasSuffix(k.name, "auth") {
+		return next
+	}
+	return s.userAndPassword(start, stop)
+}
+
+// piped matches what echo hands to a program that reads a password from its input.
+var piped = regexp.MustCompile(`\b(?:echo|printf) (?:-n )?["']?([^|\n"']+?)["']? *\|[^|\n]*$`)
+
+func (s *scanner) standardInput(reader int) {
+	line := s.before(reader, 256)
+	if m := piped.FindStringSubmatchIndex(line); m != nil {
+		s.offer(password, reader-len(line)+m[2], reader-len(line)+m[3])
+	}
 }

@@ -97,7 +97,7 @@ func (p Place) harmlessByName(value string) bool {
 		return true
 	case p.purpose != Setting && p.named(identifierNames):
 		return true
-	case (p.named(hostNames) || strings.Contains(name, "host") || strings.Contains(name, "addr")) && isHostAndPort(value):
+	case (p.named(hostNames) || nginxTargets[name] || strings.Contains(name, "host") || strings.Contains(name, "addr")) && isHostAndPort(value):
 		return true
 	case p.purpose == Custom && p.status && isObjectName(value): // the hashes that rules compare
 		return true

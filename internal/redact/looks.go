@@ -107,6 +107,11 @@ func scrambled(word string) bool {
 	return strings.ContainsAny(word, digits+"!#$%&*+@^") && !technicalWords[strings.ToLower(word)]
 }
 
+// unnamelike is stricter again, for a word with no name before it at all.
+func unnamelike(word string) bool {
+	return scrambled(word) && (!isName(word) || len(word) >= 8 && strings.ContainsAny(trimName(word), digits) && !isTechnical(word))
+}
+
 var technicalWords = wordSet("oauth2 sha256 sha512 base64 argon2 argon2id pbkdf2 ed25519 pkcs11 pkcs12 aes128 aes256 rsa2048 rsa4096 utf8mb4 imdsv2 route53")
 
 // minRandom is the least length at which chance can be told from camelCase.

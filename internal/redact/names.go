@@ -27,7 +27,7 @@ type ending struct {
 // endings holds, by their last letter, how the names of credentials end in lower case with no separators. The first that fits counts.
 var endings = func() (table [256][]ending) {
 	for _, group := range []ending{
-		{`password passwd passphrase passcode requirepass masterauth storepass keypass rootpw bindpw pwd clientsecret keysecret
+		{`password passwd passwort passphrase passcode requirepass masterauth storepass keypass rootpw bindpw pwd clientsecret keysecret
 			cookiesecret appsecret jwtsecret sharedsecret sessionsecret apisecret secretaccesskey secretkeybase erlangcookie
 			dockerconfigjson dockercfg`, password},
 		{`apikey accesskey accesskeyid accountkey masterkey licensekey encryptionkey signingkey fernetkey authkey appkey sharedkey
@@ -49,7 +49,11 @@ var lastWords = map[string]sensitivity{
 }
 
 // references mark a name whose value says where a credential is, or is not one.
-var references = []string{"existing", "pullsecret", "tlssecret", "certsecret", "automount", "pagetoken", "nexttoken", "continuetoken", "oldpwd", "publickey", "maxtoken", "nopassword"}
+var references = strings.Fields(`existing pullsecret tlssecret certsecret automount pagetoken nexttoken continuetoken oldpwd publickey maxtoken
+	nopassword`)
+
+// nginxTargets say where nginx passes a request.
+var nginxTargets = wordSet("proxy_pass fastcgi_pass uwsgi_pass scgi_pass grpc_pass")
 
 // descriptors end a name whose value tells of a credential and is not one: secretName, TOKEN_TTL.
 var descriptors = wordSet(`name namespace ref reference selector kind group version file filename path dir directory location mount volume
@@ -67,7 +71,7 @@ var qualifiers = wordSet(`value val data string str text plain plaintext raw has
 // end, so secretName and tokenPath are plain, and DB_PASSWORD_PROD is not.
 func classify(key string) sensitivity {
 	key = key[max(0, len(key)-maxKey):]
-	if !hasStem(key) {
+	if !hasStem(key) || nginxTargets[key] {
 		return plain
 	}
 	ceiling := password
@@ -116,7 +120,8 @@ func refine(level sensitivity, key, folded string) sensitivity {
 			return plain
 		}
 	}
-	if level == ambiguous && isVariable(key) && (strings.HasSuffix(folded, "secret") || strings.HasSuffix(folded, "secretkey")) {
+	// secretKey names a key of a Secret, but secret_key and SECRET hold one.
+	if level == ambiguous && (isVariable(key) || strings.HasSuffix(key, "_key") || strings.HasSuffix(key, ".key")) && (strings.HasSuffix(folded, "secret") || strings.HasSuffix(folded, "secretkey")) {
 		return token
 	}
 	return level
@@ -132,7 +137,7 @@ func levelOf(key string, folded, word []byte) sensitivity {
 	case string(word) == "key" && len(folded) > len(word) && (isVariable(key) || strings.HasPrefix(key, "--")):
 		return ambiguous
 	case string(word) == "pass" && len(folded) == len(word):
-		return ambiguous
+		return token
 	case string(word) == "tokens" && !isVariable(key): // often a count
 		return ambiguous
 	case len(word) > 3 && word[len(word)-1] == 's' && word[len(word)-2] != 's':
@@ -181,7 +186,7 @@ func (level sensitivity) hides(value string) bool {
 // stems holds the first three letters of each word that can announce a credential, so that most words cost no more than their reading.
 var stems = func() (set [1 << 15]bool) {
 	for stem := range strings.FieldsSeq(`pas pwd psk pin otp jwt sig aut sal pat cre hma key tok sec coo ses ker acc rin
-		dat bea bas ide cod pw_ hon log add lia qli nst`) {
+		dat bea bas ide cod pw_ hon log lic onn add lia qli nst`) {
 		set[roll(roll(roll(0, stem[0]), stem[1]), stem[2])] = true
 	}
 	return set

@@ -1,9 +1,13 @@
 package redact
 
-import "strings"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // loginWords speak of logging in, and are no name of a value.
-var loginWords = wordSet("key login logon auth authenticate authentication authenticating unauthorized htpasswd")
+var loginWords = wordSet("key login logon auth authenticate authentication authenticating unauthorized htpasswd license")
 
 // linesBelow is how far a name at the end of its line reaches.
 const linesBelow = 2
@@ -25,11 +29,48 @@ func (s *scanner) sweep(start, end int) {
 		}
 		// What is a part of a path, a dotted name or a call is code. After a backslash or percent sign, the decoded text tells.
 		inCode := oneOf(s.at(word-1), `./\_`) || oneOf(s.at(at), "(/_") || s.at(at) == '.' && isAlnum(s.at(at+1))
-		if !inCode && s.at(word-1) != '%' && looksLikePassword(s.text[word:at]) {
+		if !inCode && s.at(word-1) != '%' && (looksLikePassword(s.text[word:at]) || s.isLoneMix(word, at)) {
 			s.hide(word, at)
 		}
 	}
 	s.swept = max(s.swept, to)
+}
+
+// nameLabels come before a word that says who or what, and is no credential.
+var nameLabels = wordSet(`user username role host hostname node pod container namespace name database db secret service account cluster
+	bucket topic id uid sha commit revision version lookup`)
+
+// isLoneMix reports whether a word has digits among small letters, and nothing around it says that it is a name.
+func (s *scanner) isLoneMix(start, end int) bool {
+	word := s.text[start:end]
+	if len(word) < 8 || strings.ToLower(word) != word || !strings.ContainsAny(trimName(word), digits) || isTechnical(word) || isMeasure(word) || strings.HasPrefix(word, "0x") {
+		return false
+	}
+	if oneOf(s.at(start-1), "-@$") || s.at(end) == '-' || s.at(end) == ':' && isDigit(s.at(end+1)) {
+		return false
+	}
+	return !Place{name: s.before(start, maxKey)}.named(nameLabels)
+}
+
+// quotedInput matches the value that a flag parser or a validator has refused.
+var quotedInput = regexp.MustCompile(`(?:(?:invalid (?:value|argument)|converting) |input_value=)["']([^"'\n]+)["']|rejected value \[([^\]\n]+)\]`)
+
+// refusedInput masks what is refused in a sentence about a password or a token, whatever it looks like.
+func (s *scanner) refusedInput(k key, end int) {
+	from := max(0, k.start-128)
+	from += strings.LastIndexByte(s.text[from:k.start], '\n') + 1
+	// A validator names the field on one line, and quotes the value on the next.
+	near := s.text[from:min(s.lineEnd(min(len(s.text), end+1)), end+160)]
+	if !strings.Contains(near, "valid ") && !strings.Contains(near, "value") && !strings.Contains(near, "converting") {
+		return
+	}
+	if m := quotedInput.FindStringSubmatchIndex(near); m != nil {
+		s.offer(k.level, from+max(m[2], m[4]), from+max(m[3], m[5]))
+	}
+}
+
+func isTechnical(word string) bool {
+	return slices.ContainsFunc(technicalParts, func(part string) bool { return strings.Contains(word, part) })
 }
 
 const passwordSigns = "!#$*+^"
@@ -43,13 +84,8 @@ func looksLikePassword(word string) bool {
 		return false
 	}
 	lower := strings.ToLower(word)
-	if lower == word && !strings.ContainsAny(word, "!#*^") || strings.ToUpper(word) == word {
+	if lower == word && !strings.ContainsAny(word, "!#*^") || strings.ToUpper(word) == word || isTechnical(lower) {
 		return false
-	}
-	for _, part := range technicalParts {
-		if strings.Contains(lower, part) {
-			return false
-		}
 	}
 	if stem := word[1 : len(word)-1]; !strings.ContainsAny(stem, digits+passwordSigns) && strings.ToLower(stem) != stem && isCamel(word) {
 		return false // headerName1

@@ -82,7 +82,7 @@ func (s *scanner) items(k key, start, end int, opener byte) int {
 			level = password
 		}
 		// A call such as getPassword("db") names what it wants.
-		if value := s.text[start:end]; s.at(k.start+len(k.name)) != '(' || i > 0 || scrambled(value) || strings.HasPrefix(k.name, "set") {
+		if value := s.text[start:end]; s.at(k.start+len(k.name)) != '(' || i > 0 || scrambled(value) || strings.HasPrefix(k.name, "set") || k.name == "PASSWORD" {
 			s.offer(level, start, end)
 		}
 		nextStart, nextEnd, more := s.quotedAt(s.skip(after, ", \t\r\n"))

@@ -20,8 +20,11 @@ func (s *scanner) pair(start, end int) int {
 	if strings.EqualFold(k.name, "key") && s.at(start-1) == ' ' { // API key, Access Key
 		k.level = classify(strings.ToLower(strings.TrimLeft(s.text[keyStart(s.text, start-1):start-1], "-")) + "Key")
 	}
-	if k.level > suspect || end-start <= len("authentication") && loginWords[strings.ToLower(k.name)] {
+	if k.level > suspect || end-start <= len("authentication") && loginWords[strings.ToLower(strings.TrimLeft(k.name, "-"))] {
 		s.sweep(start, end)
+	}
+	if k.level >= token {
+		s.refusedInput(k, end)
 	}
 	if k.level == plain || strings.HasSuffix(k.name, ".") {
 		return 0
@@ -44,7 +47,7 @@ func (s *scanner) pair(start, end int) int {
 	case c == ':' && s.at(at+1) != ':' && !strings.HasPrefix(s.text[at:], "://"):
 		return s.field(k, s.skip(at+1, " \t"))
 	case k.name[0] == '-':
-		return s.flagValue(k.level, end)
+		return s.flagValue(k, end)
 	case s.at(start-1) == '<' || s.at(start-1) == ':' && s.at(keyStart(s.text, start-1)-1) == '<' || c == '>' && k.quoted:
 		return s.element(k, end)
 	case c == '(' && at == end:
@@ -138,10 +141,10 @@ func (s *scanner) field(k key, at int) int {
 		return s.offer(k.level, at, at+len(rest))
 	case k.quoted && !s.opensAt(k.start):
 		return 0
-	case tight && k.name == "pass": // as openssl takes it
-		return s.offer(password, at, end)
 	case generated(word), tight:
 		return s.offer(k.level, at, end)
+	case k.level == token && word == rest && isUpper(k.name[0]) && !proseWords[word] && !isIdentifier(word) && !isURL(word): // a header, or a label for people
+		s.guesses = append(s.guesses, span{at, end})
 	case k.level != password || proseWords[word] || word != rest && !oneOf(s.at(end), ",)]}\"'"):
 	case strings.Contains(word, "_") || isIdentifier(word): // more likely an error's code
 		s.guesses = append(s.guesses, span{at, end})
@@ -194,7 +197,7 @@ func (s *scanner) nextItem(k key, comma int) int {
 	start, end, quoted := s.valueAt(at)
 	value, after := s.text[start:end], s.at(s.afterQuote(end))
 	opener := strings.TrimRight(s.before(k.start, 8), `\"'b`)
-	alone := quoted && oneOf(after, ")}") && opener != "" && oneOf(opener[len(opener)-1], "({") && classify(value) == plain
+	alone := quoted && oneOf(after, ")}>") && opener != "" && oneOf(opener[len(opener)-1], "({") && classify(value) == plain
 	if quoted && after == ':' || !alone && !scrambled(value) {
 		return 0
 	}

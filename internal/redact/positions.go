@@ -15,6 +15,10 @@ var positions = map[string]struct {
 
 // positional reads the arguments of a command or a function in positions.
 func (s *scanner) positional(start, end int) {
+	// Clients take a password among the strings that they connect with.
+	if strings.HasSuffix(s.text[start:end], "onnect") && s.at(end) == '(' && oneOf(s.at(end+1), `"'`) {
+		s.sweep(start, end)
+	}
 	position, known := positions[s.text[start:end]]
 	if !known || !strings.Contains(s.before(start, 48), position.after) || s.text[start] == 'h' && !strings.HasPrefix(s.text[end:], " -b") {
 		return

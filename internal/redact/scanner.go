@@ -39,6 +39,8 @@ func (s *scanner) scan() {
 		case text[i] == '@':
 			s.login(i)
 			i++
+		case text[i] == '$':
+			i = max(i+1, s.passwordHash(i))
 		case text[i] == '>' && strings.HasSuffix(text[:i], " on ") && strings.Contains(s.before(i, 64), "user "): // Redis's ACL
 			i = max(i+1, s.offer(password, i+1, s.wordEnd(i+1, "")))
 		default:

@@ -38,9 +38,12 @@ func (s *scanner) sentence(k key, at int) int {
 	case proseWords[strings.ToLower(value)] || !quoted && classify(value) > suspect && !scrambled(value) || s.at(end) == '=':
 		return 0
 	case scrambled(value) && (!ofObject || !isName(value)):
-	case k.level != password || ofObject || !strings.ContainsFunc(value, func(r rune) bool { return r > 127 || isAlnum(byte(r)) }):
+	case k.level != password || ofObject && !directives[k.name] || !strings.ContainsFunc(value, func(r rune) bool { return r > 127 || isAlnum(byte(r)) }):
 		return 0
 	case quoted, announced && s.endsClause(end), at == direct && s.isDirective(k, end):
+	case at == direct && s.endsClause(end) && k.level.hides(value) && (strings.HasSuffix(s.before(k.start, 5), "with ") || strings.Contains(k.name, "_") && !isVariable(k.name)):
+		s.guesses = append(s.guesses, span{start, end})
+		return 0
 	default:
 		return 0
 	}
@@ -81,7 +84,7 @@ func (s *scanner) endsClause(end int) bool {
 }
 
 // directives are names that no sentence uses for anything but setting them.
-var directives = wordSet("requirepass masterauth rootpw bindpw auth_pass")
+var directives = wordSet("requirepass masterauth rootpw bindpw auth_pass insecure-password")
 
 // isDirective reports whether a name and the word after it make a line of a configuration file, or Go's {NAME value}.
 func (s *scanner) isDirective(k key, valueEnd int) bool {
@@ -112,6 +115,8 @@ func (s *scanner) lead(start, end int) int {
 		if generated(s.text[end+1:stop]) || stop-end > 20 {
 			return s.hide(end+1, stop)
 		}
+	case "--password-stdin", "chpasswd":
+		s.standardInput(start)
 	case "IDENTIFIED", "identified":
 		return s.identifiedBy(end, isUpper(s.text[start]))
 	}

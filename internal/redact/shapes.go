@@ -57,6 +57,20 @@ func (s *scanner) shape(start, end int) int {
 	return 0
 }
 
+var hashSchemes = wordSet("1 5 6 y 2a 2b 2y apr1 argon2i argon2id scrypt pbkdf2-sha256")
+
+// passwordHash masks what follows the scheme in $2y$10$..., from which a password can be guessed.
+func (s *scanner) passwordHash(at int) int {
+	end := s.keyEnd(at + 1)
+	if s.at(end) != '$' || !hashSchemes[s.text[at+1:end]] {
+		return 0
+	}
+	if stop := s.wordEnd(end+1, ":"); stop-end > 12 {
+		return s.hide(end+1, stop)
+	}
+	return 0
+}
+
 func (s *scanner) tokenEnd(at int) int {
 	end := at
 	for end < len(s.text) && (isKeyByte(s.text[end]) || oneOf(s.text[end], "+/=~%") ||

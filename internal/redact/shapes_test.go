@@ -27,7 +27,7 @@ func printedShapes(tb testing.TB) (shapes []string) {
 func TestWhatProgramsPrint(t *testing.T) {
 	var r *redact.Redactor
 	for _, shape := range printedShapes(t) {
-		for _, credential := range []string{"Made7up42word", "nOt4r3aLpW9x", "Pretend2026", "Fake!pw7here"} {
+		for _, credential := range []string{"Made7up42word", "nOt4r3aLpW9x", "Pretend2026", "Fake!pw7here", "n0tar3alpw"} {
 			masked := r.Text(strings.ReplaceAll(shape, "§", credential))
 			assert.NotContains(t, masked, credential[2:], shape)
 			assert.Equal(t, masked, r.Text(masked), "redacting twice")
