@@ -45,6 +45,25 @@ func TestHiddenValuesAreEqualAcrossProcesses(t *testing.T) {
 	assert.NotContains(t, fmt.Sprint(diagnoses), "hidden value 3")
 }
 
+func TestAnOutsideResourceDiffersByAHiddenValue(t *testing.T) {
+	for _, states := range []string{
+		`spec: {forProvider: {about: a short note, motto: swordfish}}, status: {atProvider: {about: a short note, motto: swordfish/}}`,
+		// A status keeps its sentences and a spec does not, which is no difference.
+		`spec: {about: a short note, motto: swordfish}, status: {about: a short note, motto: swordfish/}`,
+	} {
+		c := newCluster(t, epoch)
+		c.apply("db.example.com/v1/Instance", "a/thing", "", states)
+		c.observe(observation.Observation{Time: c.now, Event: &observation.Event{
+			Object: refOf("db.example.com/v1/Instance", "a/thing"), Reason: "UpdatedExternalResource", First: c.now.Add(-time.Hour), Last: c.now, Count: 60,
+		}})
+		diagnoses := c.report().Diagnoses
+		require.Len(t, diagnoses, 1)
+		assert.Contains(t, diagnoses[0].Explanation, `motto as "(hidden value 1, 9 characters)" and the provider reports "(hidden value 1, 9 characters)/"`)
+		assert.Equal(t, "only a trailing slash", diagnoses[0].Fight.Difference)
+		assert.NotContains(t, asJSON(t, diagnoses), "swordfish")
+	}
+}
+
 // unscreenedFight is a fight as a recording of format version 1 may hold it, with the values in the clear.
 func unscreenedFight() (lines []string) {
 	const ref = `"apiVersion":"example.com/v1","kind":"Widget","namespace":"a","name":"thing"`
@@ -80,6 +99,17 @@ func TestChangesFromASourceThatDoesNotScreenAreScreened(t *testing.T) {
 	printed := asJSON(t, c.report())
 	assert.Contains(t, printed, "operator-0 and operator-1 keep overwriting")
 	assert.NotContains(t, printed, "swordfish")
+}
+
+func TestACommandFromASourceThatDoesNotScreenIsScreened(t *testing.T) {
+	source, c := newCluster(t, epoch), newCluster(t, epoch)
+	source.workload("Deployment", "a/app", 1, crashing(9, 0, "Completed"), options{container: "command: [tool, serve]"})
+	for _, o := range source.observed {
+		var unscreened observation.Observation
+		require.NoError(t, json.Unmarshal([]byte(strings.ReplaceAll(asJSON(t, o), `"serve"`, `"swordfish"`)), &unscreened))
+		c.observe(unscreened)
+	}
+	assert.Contains(t, asJSON(t, c.report()), "tool (hidden value 1, 9 characters)")
 }
 
 func TestUnscreenedStateIsScreenedAsItIsRestored(t *testing.T) {

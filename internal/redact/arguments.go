@@ -42,6 +42,11 @@ func (r *Redactor) Variable(name, value string) string {
 var callers = wordSet(`nc ncat netcat nslookup dig host getent ping telnet curl wget pg_isready kubectl oc helm
 	wait-for wait-for.sh wait-for-it wait-for-it.sh dockerize`)
 
+// sendsData are the callers whose short flags take logins and data, not hosts.
+var sendsData = wordSet("curl wget pg_isready")
+
+var shells = wordSet("sh bash ash dash zsh")
+
 // interpreters take a script that is not a shell's.
 var interpreters = wordSet("python node ruby perl php psql mysql")
 
@@ -55,6 +60,7 @@ func (l *Items) Next(item string) string {
 	if wasAtCommand {
 		l.atCommand = launchers[path.Base(item)] || item != "" && item[0] != '-' && strings.Contains(item, "=")
 	}
+	l.atCommand = l.atCommand || shells[l.program] && isFlag(item) && isScriptFlag(item)
 	l.previous = item
 	return screened
 }
@@ -90,7 +96,7 @@ func (l *Items) screen(item string) string {
 		return r.Text(r.unknown(p, item))
 	case strings.ContainsAny(item, " \n") && (l.atCommand || afterFlag && isScriptFlag(l.previous) || l.previous == "" && isScript(p)):
 		return r.Text(r.script(p, item, true))
-	case afterFlag && len(l.previous) > 2, afterFlag && !callers[l.program]:
+	case afterFlag && len(l.previous) > 2, afterFlag && (!callers[l.program] || sendsData[l.program]):
 		p = p.Field(l.previous, Siblings{})
 	case callers[l.program] && !strings.Contains(item, "="):
 		p = p.Field("host", Siblings{})
@@ -120,7 +126,7 @@ func (l *Items) takesPassword(item string) bool {
 func isScript(p Place) bool { return p.name == "" || p.name == "args" || p.name == "command" }
 
 func isScriptFlag(flag string) bool {
-	return len(flag) <= 5 && flag[1] != '-' && strings.HasSuffix(flag, "c")
+	return len(flag) >= 2 && len(flag) <= 5 && flag[1] != '-' && strings.HasSuffix(flag, "c")
 }
 
 func isProgram(word string) bool {

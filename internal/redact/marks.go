@@ -58,9 +58,12 @@ func joinMarks(text string) string {
 	})
 }
 
+// wholeMark matches a mark with the edges that Mark leaves, which may be escaped.
+var wholeMark = regexp.MustCompile(`^(?:\s|\\+[nrt])*` + markPattern.String() + `[/.]?(?:\s|\\+[nrt])*$`)
+
 // isMasked reports whether all of value is the mask or a mark.
 func isMasked(value string) bool {
-	return value == Mask || strings.HasPrefix(value, Mask+"~") && markPattern.FindString(value) == value
+	return value == Mask || strings.Contains(value, Mask+"~") && wholeMark.MatchString(value)
 }
 
 // withinMask reports whether text[start:end] lies inside the mask or a mark.

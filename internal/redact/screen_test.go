@@ -111,6 +111,8 @@ func TestCommands(t *testing.T) {
 		"redis-server\t--requirepass\t«a b»\t--token=«c d»\t--password-stdin",
 		"mysql\t-h\torders\t-p«1234»",
 		"/manager\t--namespace=shop\t--leader-elect\t--secret-name\twebhook-cert\t«swordfish»",
+		"/bin/sh\t-c\tnginx",
+		"/bin/sh -ec pg_isready -h orders -U «appuser»",
 		"node\t--max-old-space-size=4096\tserver.js",
 		"sh\t-c\tuntil nc -z orders 5432; do echo «still waiting»; sleep 2; done",
 		"sh\t-c\tPGPASSWORD=«1234» psql -h orders && echo '«swordfish»' | login",
@@ -128,6 +130,12 @@ func TestAUsersPatternOutranksAHarmlessLook(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, redact.Mark("cust-7.example.com"), r.Value(redact.PlaceOf(redact.Shown, "spec.host"), "cust-7.example.com"))
 	assert.Equal(t, redact.Mark("a long password"), r.Text(redact.Mark("a long password")), "a mark is left whole")
+}
+
+func TestTextLeavesAMarkAndItsEdges(t *testing.T) {
+	var r *redact.Redactor
+	text := fmt.Sprintf(`{"password":%q,"token":%q}`, redact.Mark("swordfish/"), redact.Mark(" marlin\n"))
+	assert.Equal(t, text, r.Text(text))
 }
 
 func TestAMarkConfirmsNoGuess(t *testing.T) {

@@ -96,6 +96,7 @@ func (p *planter) container() tree {
 	unnamed := func() string { return pick(p, p.mixed(), p.word(), p.word()+"-horse") }
 	return tree{
 		"name": "app", "image": "example.com/app:1",
+		"livenessProbe": tree{"exec": tree{"command": []any{"sh", "-c", p.fill(pick(p, "redis-cli -a § ping", "check §"), p.weak())}}},
 		"env": []any{
 			tree{"name": pick(p, "DB_PASSWORD_PROD", "API_KEYS", "TOKEN_2"), "value": p.fill("§", p.weak())},
 			tree{"name": pick(p, "MY_SETTING", "LICENSE", "DB_USER"), "value": p.fill("§", p.weak())},

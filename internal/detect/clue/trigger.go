@@ -13,6 +13,7 @@ import (
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/phrase"
+	"github.com/rootspan/rootspan/internal/redact"
 	"github.com/rootspan/rootspan/internal/world"
 )
 
@@ -110,7 +111,8 @@ func compare(before, after *observation.PodSpec, only string) []string {
 }
 
 func settings(c observation.Container) map[string]string {
-	all := map[string]string{"the image": c.Image, "the command": strings.Join(c.Command, " "), "its security context": strings.Join(c.Security, ", ")}
+	var builtIn *redact.Redactor
+	all := map[string]string{"the image": c.Image, "the command": writer.Command(c), "its security context": strings.Join(c.Security, ", ")}
 	for name, value := range c.Limits {
 		all["its "+name+" limit"] = value
 	}
@@ -118,7 +120,7 @@ func settings(c observation.Container) map[string]string {
 		all["its "+name+" request"] = value
 	}
 	for _, env := range c.Env {
-		all["env "+env.Name] = strings.TrimSpace(env.Value + env.Source().Name + " " + env.Source().Key)
+		all["env "+env.Name] = strings.TrimSpace(builtIn.Variable(env.Name, env.Value) + env.Source().Name + " " + env.Source().Key)
 	}
 	return all
 }

@@ -2,9 +2,9 @@ package crashloop
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/rootspan/rootspan/internal/detect"
+	"github.com/rootspan/rootspan/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/logread"
 	"github.com/rootspan/rootspan/internal/observation"
@@ -201,7 +201,7 @@ func (e *ended) exitedCleanly() {
 		e.quote("Its last line is")
 	}
 	if len(e.container.Command) > 0 {
-		e.f.Say("Its command is %s", phrase.Quote(strings.Join(e.container.Command, " ")))
+		e.f.Say("Its command is %s", phrase.Quote(writer.Command(e.container)))
 	} else if e.container.Image != "" {
 		e.f.Say("It has no command, so it runs the default of %s", e.container.Image)
 	}

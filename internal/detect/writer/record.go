@@ -3,10 +3,13 @@ package writer
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/rootspan/rootspan/internal/detect"
 	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/phrase"
+	"github.com/rootspan/rootspan/internal/redact"
 	"github.com/rootspan/rootspan/internal/world"
 )
 
@@ -33,6 +36,12 @@ func Record(p *detect.Pass, f *detect.Finding, field *world.Field) {
 
 // Shown is a value as a sentence holds it.
 func Shown(value string) string { return cmp.Or(phrase.Clip(value, 100), "(absent)") }
+
+// Command is a container's command line as a sentence holds it. It is screened here too, whatever its source did.
+func Command(c observation.Container) string {
+	var builtIn *redact.Redactor
+	return strings.Join(builtIn.Command(c.Command), " ")
+}
 
 // Watch is the command that shows each write to an object, with its writer.
 func Watch(ref diagnosis.Ref) string {
