@@ -114,17 +114,22 @@ func readAll(tx *bbolt.Tx, size int64) error {
 			return errors.New("its bucket is not there")
 		}
 		var previous []byte
-		return bucket.ForEach(func(key, value []byte) error {
+		var keys uint64
+		err := bucket.ForEach(func(key, value []byte) error {
 			if size -= int64(len(key) + len(value)); size < 0 {
 				return errors.New("its values are larger than the file")
 			}
 			if value == nil || len(key) > bbolt.MaxKeySize || bytes.Compare(previous, key) >= 0 {
 				return errors.New("its keys are out of order")
 			}
-			previous = key
+			previous, keys = key, keys+1
 			crc32.ChecksumIEEE(value) // Only reading it shows whether it lies in the file.
 			return nil
 		})
+		if err == nil && queueLength(bucket.Get([]byte(queueKey))) > keys+maxMissing {
+			return errors.New("its queue counts far more items than it holds")
+		}
+		return err
 	})
 }
 
