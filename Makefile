@@ -17,7 +17,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.build/lint-cache
 STAMP := -X github.com/rootspan/rootspan/internal/cli.release=$(VERSION)
 COLLECTORS := $(patsubst %,.build/%/otelcol-rootspan,$(filter linux_%,$(PLATFORMS)))
 
-.PHONY: FORCE help build collector dist image demo helm packages servers test lab lab-packages race bench lint generate clean
+.PHONY: FORCE help build collector dist image demo helm packages servers test lab lab-packages race soak bench lint generate clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -74,6 +74,9 @@ lab-controller-%: tool-%
 race: build collector servers ## Run the concurrent code under the race detector
 	CGO_ENABLED=1 go test -race -timeout 20m ./receiver/... ./processor/... ./connector/... ./exporter/... ./extension/... ./internal/watch ./internal/logtail
 	CGO_ENABLED=1 go test -race ./test/operations -run TestComponents
+
+soak: ## Check that memory and saved state level off, over six days of a virtual clock
+	go test -tags soak -timeout 30m -v ./test/soak
 
 bench: build collector servers ## Measure speed and memory on a real control plane
 	go test ./test/bench -run '^$$' -bench . -benchtime 1x -timeout 2h

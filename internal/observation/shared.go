@@ -2,6 +2,7 @@ package observation
 
 import (
 	"maps"
+	"time"
 	"weak"
 
 	"github.com/cespare/xxhash/v2"
@@ -9,6 +10,9 @@ import (
 
 // maxShared bounds a Shared table. A full one starts afresh, which costs only some sharing.
 const maxShared = 1 << 15
+
+// ShareFor is how long its owner keeps a table, since it cannot tell which values were of objects that are gone.
+const ShareFor = 24 * time.Hour
 
 // Shared holds one copy of each value, by its hash, so that sibling objects can share it.
 type Shared[V any] map[uint64]V
@@ -37,12 +41,17 @@ func (s SharedSpecs) Share(hash uint64, spec *PodSpec) *PodSpec {
 		return known
 	}
 	if len(s) == 2*maxShared {
-		if maps.DeleteFunc(s, func(_ uint64, held weak.Pointer[PodSpec]) bool { return held.Value() == nil }); len(s) > maxShared {
+		if s.Sweep(); len(s) > maxShared {
 			clear(s)
 		}
 	}
 	s[hash] = weak.Make(spec)
 	return spec
+}
+
+// Sweep forgets the specs that no pod has any more.
+func (s SharedSpecs) Sweep() {
+	maps.DeleteFunc(s, func(_ uint64, held weak.Pointer[PodSpec]) bool { return held.Value() == nil })
 }
 
 // HashPairs hashes labels or the like, in any order.

@@ -34,6 +34,7 @@ type Projector struct {
 	texts        observation.Shared[string]
 	families     observation.Shared[*family]
 	maps         observation.Shared[map[string]string]
+	swept        time.Time
 }
 
 // digest is all that is remembered of most objects.
@@ -94,6 +95,7 @@ func (p *Projector) observe(at time.Time, state *observation.Object, written sou
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.sweep(at)
 	before, known := p.seen[id]
 	p.seen[id] = now
 

@@ -2,6 +2,7 @@ package project
 
 import (
 	"reflect"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -12,6 +13,21 @@ func remember[V any](p *Projector, table interface{ Share(uint64, V) V }, key ui
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return table.Share(key, value)
+}
+
+func (p *Projector) sweep(now time.Time) {
+	switch {
+	case p.swept.IsZero():
+		p.swept = now
+	case now.Sub(p.swept) >= observation.ShareFor:
+		p.swept = now
+		clear(p.texts)
+		clear(p.families)
+		clear(p.maps)
+		for _, specs := range []observation.SharedSpecs{p.specs, p.siblings, p.environments} {
+			specs.Sweep()
+		}
+	}
 }
 
 // share returns the one copy of labels or the like, since many objects have the same and a map is large.

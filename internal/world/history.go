@@ -80,6 +80,7 @@ func (w *World) forgetHistory(e *Entry) {
 
 // Expire forgets the histories that are too old, and the oldest beyond the budget.
 func (w *World) Expire() {
+	w.shared.sweep(w.Now)
 	for last := w.aging.Back(); last != nil; last = w.aging.Back() {
 		e, _ := last.Value.(*Entry)
 		switch h := e.history; {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"reflect"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -16,12 +17,26 @@ type sharing struct {
 	maps   observation.Shared[map[string]string]
 	owners observation.Shared[[]observation.Ref]
 	texts  observation.Shared[string]
+	swept  time.Time
 }
 
 func newSharing() sharing {
 	return sharing{
 		specs: observation.SharedSpecs{}, maps: observation.Shared[map[string]string]{},
 		owners: observation.Shared[[]observation.Ref]{}, texts: observation.Shared[string]{},
+	}
+}
+
+func (s *sharing) sweep(now time.Time) {
+	switch {
+	case s.swept.IsZero():
+		s.swept = now
+	case now.Sub(s.swept) >= observation.ShareFor:
+		s.swept = now
+		clear(s.maps)
+		clear(s.owners)
+		clear(s.texts)
+		s.specs.Sweep()
 	}
 }
 
