@@ -88,7 +88,7 @@ func TestSavedFormsGiveTheCleanResult(t *testing.T) {
 func TestValuesThatAnotherToolRespelt(t *testing.T) {
 	list := sample(t, "pods.yaml")
 	respelt := strings.NewReplacer("2026-03-02T11:58:00Z", "2026-03-02 12:58:00+01:00", "2026-03-02T11:00:00Z", "2026-03-02T11:00:00+0000",
-		"restartCount: 14", `restartCount: "14"`, "    nodeName: n1\n", "    ...\n    nodeName: n1\n").Replace(list)
+		"restartCount: 14", `restartCount: "14"`, "exitCode: 1", "exitCode: 1.0", "    nodeName: n1\n", "    ...\n    nodeName: n1\n").Replace(list)
 	assert.Equal(t, paste(t, list).text(), paste(t, respelt).text())
 	assert.Equal(t, paste(t, list).text(), paste(t, strings.ReplaceAll(asJSON(t, list, " "), `"Running"`, `"Running",`)).text())
 	assert.EqualValues(t, -1, paste(t, strings.Replace(list, "exitCode: 1", "exitCode:", 1)).states[apiPod].Pod.Statuses[0].Last.ExitCode)

@@ -97,7 +97,7 @@ func (f *marginFinder) scan(in *lines.Reader) {
 func marginAt(in *lines.Reader, i int) (*lines.Margin, int) {
 	line, _ := in.Peek(i)
 	text := line.Text[:min(len(line.Text), 2*maxMargin)]
-	if !containsAny(text, landmarkHints) {
+	if strings.HasPrefix(text, "{") || !containsAny(text, landmarkHints) {
 		return nil, 0
 	}
 	if m := oneLineJSON.FindStringSubmatch(text); m != nil {

@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -34,8 +35,11 @@ func normalise(node any) {
 	case tree:
 		for key, value := range node {
 			text, isText := value.(string)
+			number, isNumber := value.(float64)
 			switch {
 			case key == "labels" || key == "annotations" || key == "data" || key == "fieldsV1":
+			case isNumber && number == math.Trunc(number) && math.Abs(number) < 1<<53:
+				node[key] = int64(number)
 			case !isText:
 				normalise(value)
 			case pastKeys[key] || key == "time" || key == "deletionTimestamp":

@@ -121,7 +121,7 @@ func (s *scroll) value(p document.Part, counted *census) bool {
 	switch {
 	case obj == nil:
 		return false
-	case s.watchEvent(p.Line, obj), s.inlineList(p), s.aside(p):
+	case s.watchEvent(p.Line, obj), s.inlineList(p), s.aside(p), s.recordedValue(p):
 	default:
 		if obj = wrapFragment(obj); !isObject(obj) {
 			return false

@@ -35,6 +35,28 @@ func (s *scroll) recording() error {
 	return nil
 }
 
+// recordedValue takes a record of a recording that was reformatted, as by jq, or that lost its first lines.
+func (s *scroll) recordedValue(p document.Part) bool {
+	doc := p.Value
+	isState := has(doc, "state", "apiVersion") && has(doc, "state", "kind") && has(doc, "state", "name")
+	if has(doc, "metadata") || !s.inRecording && !isState && !has(doc, "format") {
+		return false
+	}
+	line, err := json.Marshal(doc)
+	if err != nil {
+		return false
+	}
+	if isHeader, err := recording.IsHeader(string(line)); isHeader {
+		s.store.fail(err)
+	} else if _, err := recording.Decode(line); err != nil {
+		return false
+	} else {
+		s.recorded(p.Line, string(line))
+	}
+	s.inRecording, s.holdsDump = true, true
+	return true
+}
+
 func (s *scroll) recorded(number int, line string) {
 	var o observation.Observation
 	err := document.CheckJSON([]byte(line))

@@ -159,6 +159,19 @@ func TestARecordingAndALogWithLineNumbers(t *testing.T) {
 	}
 }
 
+func TestARecordingThatAnotherToolRewrote(t *testing.T) {
+	const header, state, end = `{"format":"rootspan-recording","version":1}`, `{"state":{"apiVersion":"v1","kind":"Service","name":"s"}}`, `{"coverage":{"status":"end","serverVersion":"v1.34.0"}}`
+	want := paste(t, header+"\n"+state+"\n"+end)
+	require.Len(t, want.states, 1)
+	for name, text := range map[string]string{
+		"jq .":  asJSON(t, header, "  ") + asJSON(t, state, "  ") + asJSON(t, end, "  "),
+		"jq -s": "[" + header + "," + state + "," + end + "]",
+		"tail":  state + "\n" + end,
+	} {
+		assert.Equal(t, want.text(), paste(t, text).text(), name)
+	}
+}
+
 func TestADumpThatCannotBeReadIsAnError(t *testing.T) {
 	list := sample(t, "pods.yaml")
 	word := 0

@@ -36,8 +36,9 @@ type scroll struct {
 	foreignItems    int
 	damagedLine     int
 
-	timeline *spool
-	clock    time.Time
+	inRecording bool
+	timeline    *spool
+	clock       time.Time
 	// understood counts what was recognised in this file, and understoodBefore
 	// how much of it came before the present command.
 	understood, understoodBefore int

@@ -11,6 +11,7 @@ package engine
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -185,7 +186,12 @@ func (e *Engine) Report(now time.Time) (diagnosis.Report, error) {
 			report.Diagnoses = append(report.Diagnoses, d)
 		}
 	}
-	return report, e.tooLittle(report)
+	err := e.tooLittle(report)
+	// An error takes the place of the report, so it names what was lost.
+	if i := slices.IndexFunc(report.Gaps, func(gap diagnosis.Gap) bool { return gap.Reason == string(observation.Unreadable) }); err != nil && i >= 0 {
+		err = fmt.Errorf("%w (%s)", err, report.Gaps[i].Text)
+	}
+	return report, err
 }
 
 func (e *Engine) tooLittle(report diagnosis.Report) error {

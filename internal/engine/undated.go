@@ -13,8 +13,8 @@ import (
 
 // endGrace is for a dump that does not say when it was taken. Its latest time
 // is often the start of the fault itself, which would then be young for ever.
-// So an error gets no grace period, and a wait with no error keeps it. The
-// gap that it returns says so, where that made a difference.
+// So an error is a warning at once, and a wait with no error keeps its grace
+// period. The gap that it returns says so, where that made a difference.
 func (e *Engine) endGrace() []diagnosis.Gap {
 	gaps := []diagnosis.Gap{}
 	if e.world.NowAssumed == "" {
@@ -26,7 +26,9 @@ func (e *Engine) endGrace() []diagnosis.Gap {
 		}
 		gaps = []diagnosis.Gap{{Reason: "assumed", Subject: "now", Text: e.world.NowAssumed}}
 		if e.showsError(f) {
-			f.Waiting = false
+			if f.Waiting = false; f.Severity == diagnosis.Critical {
+				f.Severity = diagnosis.Warning
+			}
 			f.Say("The input does not show how long this has lasted")
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/observation"
@@ -59,12 +60,15 @@ func (w *Writer) Flush() error {
 // IsHeader reports whether line starts a recording. It fails for a recording
 // of a version that this build cannot read.
 func IsHeader(line string) (bool, error) {
-	var h header
+	var h struct {
+		Format  string
+		Version any
+	}
 	if !strings.Contains(line, formatName) || json.Unmarshal([]byte(line), &h) != nil || h.Format != formatName {
 		return false, nil //nolint:nilerr // a line that is not JSON is simply not a header
 	}
-	if h.Version < 1 || h.Version > observation.FormatVersion {
-		return true, fmt.Errorf("the recording has version %d and this build reads up to %d; use a newer rootspan", h.Version, observation.FormatVersion)
+	if version, err := strconv.Atoi(fmt.Sprint(h.Version)); err != nil || version < 1 || version > observation.FormatVersion {
+		return true, fmt.Errorf("the recording has version %v and this build reads up to %d; use a newer rootspan", h.Version, observation.FormatVersion)
 	}
 	return true, nil
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
@@ -35,7 +36,7 @@ func (r *reader) read(file File) {
 	fail := func(line int, text string) {
 		r.mistakes = append(r.mistakes, Mistake{Place: Place{file.Name, max(line, 1)}, Text: text})
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(file.Text))
+	decoder := yaml.NewDecoder(bytes.NewReader(asYAML(file.Text)))
 	for budget, empty := maxNodes, true; ; {
 		var root yaml.Node
 		switch err := decoder.Decode(&root); {
@@ -56,6 +57,22 @@ func (r *reader) read(file File) {
 			r.readDocument(file, root.Content[0])
 		}
 	}
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// asYAML rewrites the escapes of JSON that YAML lacks, such as surrogate pairs. Every line stays where it is.
+func asYAML(text []byte) []byte {
+	if !json.Valid(text) {
+		return text
+	}
+	return jsonString.ReplaceAllFunc(text, func(quoted []byte) []byte {
+		var value string
+		if json.Unmarshal(quoted, &value) != nil {
+			return quoted
+		}
+		return strconv.AppendQuote(nil, value)
+	})
 }
 
 // likelyCure looks for what a paste or an editor leaves, which is hard to see.

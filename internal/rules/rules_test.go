@@ -194,3 +194,9 @@ func FuzzTest(f *testing.F) {
 		}
 	})
 }
+
+func TestAFileWithTheEscapesOfJSON(t *testing.T) {
+	set, err := rules.Load(file(`{"version": 1, "signatures": [{"id": "a", "pattern": "a\/b\\d", "cause": "panic", "title": "\ud83d\udd25", "matches": ["a/b1"]}]}`))
+	require.NoError(t, err)
+	assert.Equal(t, "🔥", set.Signatures.Match("a/b1").Title)
+}
