@@ -17,6 +17,9 @@ type looseText struct {
 	client  clientlog.Digest
 	kubelet kubeletLog
 	fenced  bool
+	// failedCall is a client's first complaint that it got no answer. ranClient says that there is more of a client's log.
+	failedCall lines.Line
+	ranClient  bool
 
 	passage passage
 	// unread is the first line that was taken for nothing, and unreadLines how many were.
@@ -76,12 +79,17 @@ func (l *looseText) add(line lines.Line) {
 	}
 	noise := false
 	if !line.Continued {
-		p.client = l.client.Add(line.Stamp+line.Text) || p.client
+		ofClient := l.client.Add(line.Stamp + line.Text)
+		p.client = p.client || ofClient
 		l.kubelet.add(line)
 		p.lines++
 		settled := p.lines > sampledLines && 2*p.logLines > p.lines
 		p.inLog = settled || p.inLog && line.Indent() > 0 || readsAsLog(line)
 		noise = p.signs.add(line, p.inLog)
+		if ofClient && noise && l.failedCall.Number == 0 {
+			l.failedCall = line
+		}
+		l.ranClient = l.ranClient || ofClient && !noise
 		if !settled {
 			p.fields.add(line)
 		}
@@ -99,6 +107,7 @@ func (l *looseText) add(line lines.Line) {
 func (l *looseText) command(line lines.Line, command kubectl.Command) {
 	l.end()
 	l.client.Add(line.Stamp + line.Text)
+	l.ranClient = l.ranClient || l.client.Recognised() && command.Program != "" && !command.Is("get", "describe", "logs")
 	// What another program prints is no container's log.
 	l.passage.client = command.Program != "" && command.Program != "cat" && command.Program != "tail" && command.Program != "stern"
 }
@@ -151,6 +160,11 @@ func (l *looseText) finish() {
 	before := store.understood
 
 	isClient := l.client.Recognised()
+	// The dump shows that the server answered, so a call that failed only leaves a hole in it.
+	if isClient && s.holdsDump && !l.ranClient && l.failedCall.Number > 0 {
+		isClient = false
+		s.refusal(l.failedCall.Number, l.failedCall.Trimmed())
+	}
 	if isClient {
 		store.addClientLog(s, l.client.String())
 		for _, v := range kubectl.OperatorViews(l.client.String()) {

@@ -21,6 +21,7 @@ var (
 	complaint = regexp.MustCompile(`^(?:Default(?:ed|ing) container |Use '(?:kubectl|oc) describe |No resources found|Error from server|` +
 		`Unable to connect to the server|The connection to the server \S+ was refused|couldn't get (?:resource|current server API group) list|` +
 		`error: (?:the server doesn't have|You must be logged in|unable to retrieve the complete list|[Mm]etrics )|` +
+		`Error: Kubernetes cluster unreachable|ERROR: \(gcloud\.|To sign in, use a web browser|Please visit the following URL|Error when retrieving token from sso|` +
 		`command terminated with exit code|Connection to \S+ closed|(?:-bash|zsh|fish): |` +
 		`(?:kubectl|oc|helm)(?:\.exe)? : |At line:\d+ char:|\+ (?:CategoryInfo|FullyQualifiedErrorId|~+$))`)
 )
@@ -35,6 +36,9 @@ func klogOf(text string) []string {
 
 // mainProcess is the id that a container's program has, and a client in a terminal never does.
 const mainProcess = "1"
+
+// onAHost reports whether a klog line is from a process whose id is too high for a container of its own.
+func onAHost(klog []string) bool { return klog != nil && len(klog[2]) > 3 }
 
 // isClientNoise reports whether a line has the form of a client's standard error.
 // A pod can print the same, so this decides only where nothing says whose the line is.

@@ -39,6 +39,10 @@ var margins = map[string]way{
 	"a reply": marked("> "), "a second reply": marked("> > "), "a comment": marked("# "), "added": marked("+"), "diff": marked("< "),
 	"Compose": marked("tools-1  | "), "Terraform": marked("null_resource.dump (local-exec): "), "Maven": marked("[INFO] "),
 	"BuildKit": numbered("#12 0.%03d "), "the journal": numbered("Mar 02 11:59:59 box run.sh[%d]: "), "GitHub Actions": marked("2026-03-02T11:59:59.6007957Z "),
+	"grep -n -C": func(text string, random *rand.Rand) string {
+		number := 0
+		return eachLine(text, func(line string) string { number++; return fmt.Sprintf("%d%c%s", number, ":-"[random.IntN(2)], line) })
+	},
 	"indented": marked("    "),
 	"an excerpt": func(text string, random *rand.Rand) string {
 		number := 90 + random.IntN(900)
@@ -205,7 +209,10 @@ func TestTextBesideADumpNeedsASignToBeALog(t *testing.T) {
 		"above a description":        {files{"api.txt": own + sample(t, "describe.txt")}, ""},
 		"a crash above":              {files{"a.txt": fatal + list}, fatal},
 		"a controller's log":         {files{"a.txt": discovery + list}, discovery},
-		"records below":              {files{"a.txt": list + plugin + plugin}, plugin + plugin},
+		"records below":              {files{"a.txt": list + "INFO starting\n" + plugin}, "INFO starting\n" + plugin},
+		"one line again and again":   {files{"a.txt": list + plugin + plugin}, ""},
+		"a process on a host":        {files{"a.txt": sample(t, "tables.txt") + strings.Replace(clientLines[0], "memcache", "plugin", 1)}, ""},
+		"a call that failed":         {files{"a.txt": "Unable to connect to the server: dial tcp 10.9.9.9:443: i/o timeout\n" + list}, ""},
 		"a caption":                  {files{"a.txt": list + "The logs:\n" + lone}, lone},
 		"a block of its own":         {files{"a.md": "```\n" + lone + "```\n```\n" + list + "```\n"}, lone},
 		"it ends with the run":       {files{"a.txt": strings.Replace(plugin, "11:59:58", "12:58:00", 1) + list}, strings.Replace(plugin, "11:59:58", "12:58:00", 1)},

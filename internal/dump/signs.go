@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,11 +31,17 @@ type logSigns struct {
 	noise, own int
 	// dated counts those of own that start with a time or a level, and stamped those that a timestamp was cut from.
 	dated, stamped int
+	// ofHost counts those of a process outside any container.
+	ofHost int
+	// first is the first of them without its numbers, and varied says that another differs.
+	first  string
+	varied bool
 	// ofContainer says that it shows a crash, or a container's main process.
 	ofContainer bool
 }
 
 var (
+	numbers   = regexp.MustCompile(`\d+`)
 	datedLine = regexp.MustCompile(`^\W{0,3}(?:\d{4}[-/]\d\d|[IWEF]\d{4} |\d\d:\d\d:|[A-Z][a-z]{2} +\d|\d+:[CMS] |(?:time|ts|t|level)=|[@\w]+":|(?:TRACE|DEBUG|INFO|WARN|ERROR)\s)`)
 	crashLine = regexp.MustCompile(`^(?:panic: |fatal error: |goroutine \d|Traceback \(|Exception in thread|Unhandled exception|Caused by: |at \S.*[:(]|` +
 		`thread '.*' panicked|exec \S+: |F\d{4} |\W?(?:FATAL|CRITICAL)\b|nginx: \[emerg\])`)
@@ -54,7 +61,15 @@ func (s *logSigns) add(line lines.Line, inLog bool) bool {
 		return false
 	}
 	s.own++
-	if m := klogOf(text); m != nil && m[2] == mainProcess || crashLine.MatchString(text) {
+	if !s.varied {
+		words := numbers.ReplaceAllString(text, "")
+		s.first = cmp.Or(s.first, words)
+		s.varied = words != s.first
+	}
+	switch m := klogOf(text); {
+	case onAHost(m):
+		s.ofHost++
+	case m != nil && m[2] == mainProcess, crashLine.MatchString(text):
 		s.ofContainer = true
 	}
 	if datedLine.MatchString(text) {
@@ -65,9 +80,9 @@ func (s *logSigns) add(line lines.Line, inLog bool) bool {
 	return false
 }
 
-// isRun reports whether the text is a series of log records. Where all of a file has timestamps, they show nothing.
+// isRun reports whether the text is a series of different log records. Where all of a file has timestamps, they show nothing.
 func (s *logSigns) isRun(allStamped bool) bool {
-	return s.own+s.noise > 1 && (s.dated > 0 || s.stamped > 0 && !allStamped)
+	return s.varied && (s.dated > 0 || s.stamped > 0 && !allStamped)
 }
 
 // logCaption matches the prose with which people bring in a log.
@@ -81,6 +96,8 @@ func (p *passage) standing(file *scroll) standing {
 		return noiseOfOutput
 	case onlyNoise:
 		return noise
+	case touches && !captioned && p.signs.ofHost > 0 && p.signs.ofHost == p.signs.own:
+		return stray
 	case !file.holdsDump, p.signs.ofContainer, p.fenced && !touches, captioned && !p.fenced:
 		return offered
 	case !p.above && p.signs.isRun(file.stamped):

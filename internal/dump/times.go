@@ -67,8 +67,8 @@ func (s *store) sawObject(file *scroll, o observation.Observation, latest time.T
 	switch state := o.State; {
 	case o.Event != nil:
 		one.id, one.name, one.sort = eventIdentity(o.Event), "an event of "+o.Event.Object.String(), event
-		// An event that came up at least daily all along vouches for its own last time.
-		if span := o.Event.Last.Sub(o.Event.First); !o.Event.First.IsZero() && span > daysAhead && float64(o.Event.Count) > span.Hours()/24 {
+		// An event that was repeated often enough never to expire vouches for its own last time.
+		if span := o.Event.Last.Sub(o.Event.First); !o.Event.First.IsZero() && span > daysAhead && o.Event.Count > int(span/eventLife) {
 			one.sort = clock
 		}
 	case state == nil:

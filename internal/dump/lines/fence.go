@@ -87,7 +87,7 @@ func (f *fences) close(into []Line, line Line) []Line {
 		return append(into, line)
 	case alone:
 		into = append(into, part(line, before+fence))
-	case after != "" && (len(f.closer) < len(fence) || !strings.HasSuffix(before, "}") || strings.Contains(after, `"`)):
+	case after != "" && (len(f.closer) < len(fence) || strings.HasSuffix(before, " ") || strings.Contains(after, `"`)):
 		return append(into, line)
 	default:
 		closing := part(line, f.lead+fence)

@@ -41,6 +41,7 @@ var (
 	counterForm = regexp.MustCompile(`^[\s>]*\d+\s*[:|│┃.)→-]?$`)
 	variable    = regexp.MustCompile(`\d+|\s+`)
 	numberAlone = regexp.MustCompile(`^\s*(\d+)\s*$`)
+	grepNumber  = regexp.MustCompile(`[:-]?\(\\d\+\)[:-]$`)
 	hunkMark    = regexp.MustCompile(`^[ +\\-]`)
 	// wrapped is how bat goes on with a line that is wider than the terminal.
 	wrapped = regexp.MustCompile(`^ +│ `)
@@ -62,6 +63,8 @@ func MarginLike(example string) *Margin {
 		}
 		return `(\d+)`
 	})
+	// grep puts colons around the number of a match, and dashes around that of its context.
+	form = grepNumber.ReplaceAllStringFunc(form, strings.NewReplacer(":", "[:-]", "-", "[:-]").Replace)
 	m.form = regexp.MustCompile(`^\s*` + form)
 	return m
 }
