@@ -16,6 +16,8 @@ type marginFinder struct {
 	// next is the margin that was found, and start the first line that has it.
 	next  *lines.Margin
 	start int
+	// depth counts the margins that were taken off from the line stripped.
+	stripped, depth int
 }
 
 // How far ahead a margin is looked for, and measured.
@@ -23,6 +25,7 @@ const (
 	marginReach      = 200
 	marginReachBytes = 256 << 10
 	maxMargin        = 200
+	maxMarginDepth   = 6
 	// minBlock is how many lines must share a margin that could be chance.
 	minBlock = 3
 )
@@ -42,13 +45,14 @@ var (
 // strip takes off the margin that starts at the next line, and reports whether there was one.
 func (f *marginFinder) strip(in *lines.Reader) bool {
 	line, _ := in.Peek(0)
+	if line.Continued || line.Number == f.stripped && f.depth == maxMarginDepth {
+		return false
+	}
 	if f.next == nil || f.start < line.Number {
 		f.scan(in)
 	}
 	var margin *lines.Margin
 	switch next, _ := in.Peek(1); {
-	case line.Continued:
-		return false
 	case strings.HasPrefix(line.Text, ">") && (strings.HasPrefix(next.Text, ">") || strings.HasPrefix(line.Text, "> {")):
 		margin = lines.Quotation()
 	case strings.HasPrefix(line.Text, "@@") && wholeHunk.MatchString(line.Text):
@@ -59,17 +63,13 @@ func (f *marginFinder) strip(in *lines.Reader) bool {
 	default:
 		return false
 	}
+	if line.Number != f.stripped {
+		f.stripped, f.depth = line.Number, 0
+	}
 	// There may be another margin inside this one.
-	f.next, f.scanned = nil, line.Number-1
-	if !in.Strip(margin) {
-		f.scanned = line.Number
-		return false
-	}
-	after, _ := in.Peek(0)
-	if after == line {
-		f.scanned = line.Number + marginReach
-	}
-	return after != line
+	f.next, f.scanned, f.depth = nil, line.Number-1, f.depth+1
+	in.Strip(margin)
+	return true
 }
 
 func (f *marginFinder) scan(in *lines.Reader) {

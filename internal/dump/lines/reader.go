@@ -188,10 +188,10 @@ func (r *Reader) add(line Line, margins []*Margin) {
 const maxMargins = 4
 
 // Strip takes a margin off the lines from the next one on, for as long as they
-// have it. It reports false where there are too many margins already.
-func (r *Reader) Strip(m *Margin) bool {
+// have it. It does nothing where there are too many margins already.
+func (r *Reader) Strip(m *Margin) {
 	if len(r.margins) == maxMargins {
-		return false
+		return
 	}
 	read := r.ahead
 	r.ahead = make([]Line, 0, len(read))
@@ -201,7 +201,6 @@ func (r *Reader) Strip(m *Margin) bool {
 	if !m.ended() {
 		r.margins = append(r.margins, m)
 	}
-	return true
 }
 
 // FindFences gives each mark around a block of code a line of its own, as ```, from the next line on.
