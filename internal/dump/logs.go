@@ -82,7 +82,7 @@ func (s *store) addClientLog(file *scroll, text string) {
 func (s *store) holdLog(log heldLog, text string) {
 	s.count()
 	if log.standing == offered {
-		one := witness{id: xxhash.Sum64String(text), file: log.file.at.name, name: "a line of a log"}
+		one := witness{id: xxhash.Sum64String(text), file: log.file.at.name, name: "a line of a log", sort: settled}
 		s.witnesses.add(one, log.last, timeBefore(text, log.last.Add(-daysAhead)))
 	}
 	log.packed, log.empty = s.packer.pack([]byte(text)), text == ""

@@ -179,7 +179,7 @@ func (l *looseText) finish() {
 		}
 		switch {
 		case p.client && isClient, namedAsHostLog(s.at) && store.understood > before:
-		case p.fields.found() && !p.client && !(namedAsLog(s.at) && p.signs.isRun(false)):
+		case p.fields.found() && !p.client && (!namedAsLog(s.at) || !p.signs.isRun(false)):
 			store.unreadableDump(s.at.name, p.fields.first)
 		case p.client || text == "" || namedAsHostLog(s.at):
 			l.leave(p)

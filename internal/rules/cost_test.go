@@ -21,8 +21,8 @@ var fullObject = &observation.Object{
 		strings.Repeat("a", 2048), strings.Repeat(`{"name":"part","ready":true},`, 255))),
 }
 
-// doubled nests a value in lists, each of which holds the one before twice.
-func doubled(value string) string { return "[" + value + "]" + strings.Repeat(".map(x, [x, x])", 40) }
+// doubled nests lists, each of which holds the one before twice.
+var doubled = "[1]" + strings.Repeat(".map(x, [x, x])", 40)
 
 const longText = "status.text.replace('a', 'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa')"
 
@@ -33,11 +33,11 @@ var costly = map[string]string{
 	"join":               "[" + longText + "].all(t, t.split('', 9000).join(t) != '')",
 	"texts that double":  "[status.text]" + strings.Repeat(".map(x, x + x)", 40) + ".size() == 0",
 	"lists that double":  "[status.items]" + strings.Repeat(".map(x, x + x)", 40) + "[0].reverse().size() == 0",
-	"equality":           doubled("1") + " == " + doubled("1"),
-	"optional equality":  "optional.of(" + doubled("1") + ") != optional.of(" + doubled("1") + ")",
-	"membership":         doubled("1") + " in [" + doubled("1") + "]",
-	"flatten":            doubled("1") + ".flatten(50).size() == 0",
-	"format":             "'%s'.format(" + doubled("1") + ") == ''",
+	"equality":           doubled + " == " + doubled,
+	"optional equality":  "optional.of(" + doubled + ") != optional.of(" + doubled + ")",
+	"membership":         doubled + " in [" + doubled + "]",
+	"flatten":            doubled + ".flatten(50).size() == 0",
+	"format":             "'%s'.format(" + doubled + ") == ''",
 	"distinct":           "lists.range(40000).distinct().size() == 0",
 	"range":              "lists.range(999999).size() == 0",
 	"search":             "[" + longText + "].all(t, t.indexOf(t.substring(30000) + 'b') < 0)",
