@@ -6,7 +6,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -71,8 +70,12 @@ func (f *follower) list(ctx context.Context, s scope) error {
 		f.listProgress.mark()
 	}
 	if err := f.read(ctx, s, progress); err != nil {
+		if apifault.Stalled(err) {
+			f.listStalled.mark()
+		}
 		return err
 	}
+	f.listFinished.mark()
 	f.begin(ctx, s)
 	f.known.sweep(s, func(ref observation.Ref) {
 		f.observe(ctx, f.projector.Deleted(now(), ref, ""))
@@ -84,31 +87,10 @@ func (f *follower) list(ctx context.Context, s scope) error {
 	return nil
 }
 
-// takeSlot waits for the turn of a kind that is not a core one, for as long as the lists before it get somewhere.
-func (f *follower) takeSlot(ctx context.Context) (release func(), err error) {
-	if f.scope.core() {
-		return func() {}, nil
-	}
-	for {
-		select {
-		case f.listSlots <- struct{}{}:
-			return sync.OnceFunc(func() { <-f.listSlots }), nil
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(f.pace.patience / 4):
-		}
-		if time.Since(f.heard) >= f.pace.patience && !f.listProgress.within(f.pace.patience) && f.delivering.Load() == 0 {
-			return nil, errQueued
-		}
-	}
-}
-
-var errQueued = errors.New("it waits behind other lists that get no answer")
-
 // read streams the list where that may work, and otherwise pages through it.
 func (f *follower) read(ctx context.Context, s scope, progress func()) error {
 	var refusal error
-	if !f.paged && !f.allPaged.Load() && !f.known.unwatched && f.listFailures.failures == 0 {
+	if f.mayStream() {
 		f.listing = listing{}
 		streaming := apifault.WithPatience(ctx, apifault.Patience{Idle: f.pace.streamIdle, Progress: progress})
 		var version string
@@ -128,6 +110,11 @@ func (f *follower) read(ctx context.Context, s scope, progress func()) error {
 		}
 	}
 	return nil
+}
+
+// mayStream is false after trouble, and for one node's pods, which only a plain list finds by the server's index.
+func (f *follower) mayStream() bool {
+	return !f.paged && !f.allPaged.Load() && !f.known.unwatched && f.listFailures.failures == 0 && f.scope.node == ""
 }
 
 func (f *follower) pages(ctx context.Context, s scope, progress func()) error {

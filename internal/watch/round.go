@@ -20,8 +20,6 @@ const (
 	maxBatch    = 256
 	// maxBatchLogs keeps a batch well under the 4 MiB that a gRPC server takes.
 	maxBatchLogs = 8
-	// concurrentLists bounds the lists of other kinds than the core ones.
-	concurrentLists = 12
 	// deliverySubject is the gap that a lost batch opens.
 	deliverySubject = "observations"
 )
@@ -35,16 +33,18 @@ type round struct {
 	queue     chan observation.Observation
 	workers   sync.WaitGroup
 	requests  *rate.Limiter
-	listSlots chan struct{}
+	listSlots *slots
 	server    *heartbeat
 	catalog   *catalog
 	first     *firstLists
 	logs      *logtail.Tailer // nil where logs are off
 
-	listProgress, reconnected moment
-	delivering                atomic.Int64 // lists that are held up by the sink, and not by the server
-	emptyKinds                atomic.Int64 // watches of kinds with no objects
-	allPaged                  atomic.Bool  // the server, or the way to it, does not stream lists
+	// The latest times at which a list brought something, finished or stalled, and at which the connections were dropped.
+	listProgress, listFinished, listStalled, reconnected moment
+
+	delivering atomic.Int64 // lists that are held up by the sink, and not by the server
+	emptyKinds atomic.Int64 // watches of kinds with no objects
+	allPaged   atomic.Bool  // the server, or the way to it, does not stream lists
 }
 
 func newRound(w *Watcher) *round {
@@ -53,7 +53,7 @@ func newRound(w *Watcher) *round {
 		Watcher:   w,
 		queue:     make(chan observation.Observation, queueLength),
 		requests:  rate.NewLimiter(rate.Limit(perSecond), max(1, int(3*perSecond))),
-		listSlots: make(chan struct{}, concurrentLists),
+		listSlots: newSlots(),
 		first:     newFirstLists(),
 	}
 	r.server, r.catalog = newHeartbeat(r), newCatalog(r)
