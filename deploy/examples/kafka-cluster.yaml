@@ -11,7 +11,7 @@ exporters:
     brokers: ["${env:KAFKA_BROKER:-localhost:9092}"]
     logs:
       topic: rootspan-observations
-    # The cluster's name is all that differs between resources, so a cluster keeps to one partition.
+    # The cluster's name and UID are all that differs between resources, so a cluster keeps to one partition.
     partition_logs_by_resource_attributes: true
     producer:
       compression: zstd

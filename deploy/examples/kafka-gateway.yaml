@@ -1,6 +1,11 @@
 # One of a pool of gateways, which share out the clusters that send through Kafka (kafka-cluster.yaml).
 #   GATEWAY_NAME=gateway-0 KAFKA_BROKER=kafka:9092 OTLP_ENDPOINT=http://collector:4318 \
 #     bin/otelcol-rootspan --config deploy/examples/kafka-gateway.yaml
+extensions:
+  file_storage: # A restarted gateway does not hear again what it said before.
+    directory: ${env:STATE_DIRECTORY:-rootspan-state}
+    create_directory: true
+
 receivers:
   kafka:
     brokers: ["${env:KAFKA_BROKER:-localhost:9092}"]
@@ -17,6 +22,7 @@ receivers:
 processors:
   rootspan_diagnosis:
     pool: rootspan-gateways
+    storage: file_storage
 
 connectors:
   rootspan_telemetry:
@@ -35,6 +41,7 @@ exporters:
       num_consumers: 1
 
 service:
+  extensions: [file_storage]
   pipelines:
     logs:
       receivers: [kafka, kafka/pool]

@@ -22,13 +22,13 @@ func NewFactory() extension.Factory {
 	return extension.NewFactory(metadata.Type, func() component.Config { return &Config{} }, create, metadata.ExtensionStability)
 }
 
-func create(_ context.Context, _ extension.Settings, config component.Config) (extension.Extension, error) {
+func create(_ context.Context, settings extension.Settings, config component.Config) (extension.Extension, error) {
 	own, ok := config.(*Config)
 	if !ok {
 		return nil, fmt.Errorf("config is a %T, not a gateway extension's", config)
 	}
 	if own.Leader != nil {
-		return &gateway{config: own}, nil
+		return &gateway{config: own, logger: settings.Logger}, nil
 	}
 	return &agent{config: own}, nil
 }

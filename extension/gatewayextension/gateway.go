@@ -14,6 +14,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/extension/extensionmiddleware"
+	"go.uber.org/zap"
 	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -41,6 +42,7 @@ const (
 // gateway is the side of a receiver.
 type gateway struct {
 	config      *Config
+	logger      *zap.Logger
 	api         *apiServer
 	certificate tls.Certificate
 	reviews     *rate.Limiter
@@ -125,6 +127,7 @@ func (g *gateway) review(ctx context.Context, authorization string) error {
 	case apierrors.IsUnauthorized(err):
 		return status.Error(codes.Unauthenticated, "the API server does not know this token")
 	case err != nil:
+		g.logger.Warn("Cannot check an agent's token", zap.Error(err))
 		return status.Error(codes.Unavailable, "the gateway cannot ask the API server whose token this is")
 	case !slices.Contains(g.config.Agents, user):
 		return status.Errorf(codes.PermissionDenied, "%s is not among the gateway's agents", user)

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/component"
+	"go.uber.org/zap"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
@@ -93,7 +94,7 @@ func (p *pod) Check(context.Context, *grpc_health_v1.HealthCheckRequest) (*grpc_
 
 func (c *cluster) startGateway(t *testing.T) *pod {
 	t.Helper()
-	p := &pod{extension: &gateway{config: &Config{
+	p := &pod{extension: &gateway{logger: zap.NewNop(), config: &Config{
 		Kubeconfig: c.kubeconfig(t, "gateway.token"), Leader: new(component.MustNewID("rootspan_leader")), Agents: []string{"agent"},
 	}}}
 	require.NoError(t, p.extension.Start(t.Context(), p))

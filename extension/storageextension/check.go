@@ -23,6 +23,8 @@ const (
 	copySuffix  = ".copy"
 	deathSuffix = ".died"
 
+	// bucketName is the one bucket that file_storage uses.
+	bucketName     = "default"
 	copyBatchBytes = 4 << 20
 )
 
@@ -95,7 +97,7 @@ func renew(path string, lockTimeout time.Duration) (err error) {
 	if noRoom != nil {
 		return noRoom
 	}
-	if err := bbolt.Compact(fresh, old, copyBatchBytes); err != nil {
+	if err := old.View(func(tx *bbolt.Tx) error { return copyAll(fresh, tx.Bucket([]byte(bucketName))) }); err != nil {
 		return err
 	}
 	if err := fresh.Sync(); err != nil {
@@ -110,27 +112,44 @@ func readAll(tx *bbolt.Tx, size int64) error {
 		return fmt.Errorf("it is cut short, at %d of %d bytes", size, tx.Size())
 	}
 	return tx.ForEach(func(name []byte, bucket *bbolt.Bucket) error {
-		if bucket == nil || string(name) != "default" {
+		if bucket == nil || string(name) != bucketName {
 			return errors.New("its bucket is not there")
 		}
 		var previous []byte
-		var keys uint64
-		err := bucket.ForEach(func(key, value []byte) error {
+		return bucket.ForEach(func(key, value []byte) error {
 			if size -= int64(len(key) + len(value)); size < 0 {
 				return errors.New("its values are larger than the file")
 			}
 			if value == nil || len(key) > bbolt.MaxKeySize || bytes.Compare(previous, key) >= 0 {
 				return errors.New("its keys are out of order")
 			}
-			previous, keys = key, keys+1
+			previous = key
 			crc32.ChecksumIEEE(value) // Only reading it shows whether it lies in the file.
 			return nil
 		})
-		if err == nil && queueLength(bucket.Get([]byte(queueKey))) > keys+maxMissing {
-			return errors.New("its queue counts far more items than it holds")
-		}
-		return err
 	})
+}
+
+// copyAll writes in batches, so that a large queue is never in memory whole. The bucket is nil in a file that was never written to.
+func copyAll(to *bbolt.DB, from *bbolt.Bucket) error {
+	if from == nil {
+		return nil
+	}
+	mend, cursor := mendQueue(from), from.Cursor()
+	for key, value := cursor.First(); key != nil; {
+		err := to.Update(func(tx *bbolt.Tx) error {
+			bucket, err := tx.CreateBucketIfNotExists([]byte(bucketName))
+			for size := 0; err == nil && key != nil && size < copyBatchBytes; key, value = cursor.Next() {
+				size += len(value)
+				err = bucket.Put(mend(key, value))
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func exists(path string) bool {

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"testing"
+	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/config/configoptional"
+	"go.opentelemetry.io/collector/config/configretry"
+	"go.opentelemetry.io/collector/exporter"
 	"go.opentelemetry.io/collector/exporter/exporterhelper"
 	"go.opentelemetry.io/collector/exporter/exportertest"
 	"go.opentelemetry.io/collector/extension/xextension/storage"
@@ -34,32 +37,61 @@ func (o oneClient) GetClient(context.Context, component.Kind, component.ID, stri
 
 func (oneClient) Close(context.Context) error { return nil }
 
-// The Collector's own queue writes the metadata, so a change of its format shows here.
-func TestAQueueWithADamagedIndexIsSetAside(t *testing.T) {
-	directory := t.TempDir()
-	queue, _ := open(t, NewFactory(), directory)
-	config, taken := exporterhelper.NewDefaultQueueConfig(), make(chan struct{})
-	config.StorageID, config.NumConsumers = &storageID, 1
-	exporter, err := exporterhelper.NewLogs(t.Context(), exportertest.NewNopSettings(exportertest.NopType), struct{}{}, func(context.Context, plog.Logs) error {
-		<-taken
-		return nil
-	}, exporterhelper.WithQueue(configoptional.Some(config)))
-	require.NoError(t, err)
-	require.NoError(t, exporter.Start(t.Context(), oneClient{Client: queue}))
+func numbered(n int64) plog.Logs {
 	logs := plog.NewLogs()
-	logs.ResourceLogs().AppendEmpty().ScopeLogs().AppendEmpty().LogRecords().AppendEmpty()
-	for range 5 {
-		require.NoError(t, exporter.ConsumeLogs(t.Context(), logs))
-	}
-	taken <- struct{}{}
-	metadata, err := queue.Get(t.Context(), queueKey)
-	close(taken)
-	require.NoError(t, errors.Join(err, exporter.Shutdown(t.Context())))
-	assert.Contains(t, []uint64{3, 4}, queueLength(metadata))
+	logs.ResourceLogs().AppendEmpty().ScopeLogs().AppendEmpty().LogRecords().AppendEmpty().Body().SetInt(n)
+	return logs
+}
 
-	const readIndex = 2*9 + 1 // after two sizes and its own tag
-	metadata[readIndex+2]++
-	require.NoError(t, errors.Join(queue.Set(t.Context(), queueKey, metadata), queue.Close(t.Context())))
-	_, warnings := open(t, NewFactory(), directory)
-	assert.Equal(t, 1, warnings.FilterMessageSnippet("Setting a damaged storage file aside").Len())
+// startExporter gives the Collector's own queue a client, so that a change of its format shows here.
+func startExporter(t *testing.T, queue storage.Client, push func(context.Context, plog.Logs) error) exporter.Logs {
+	t.Helper()
+	config := exporterhelper.NewDefaultQueueConfig()
+	config.StorageID, config.NumConsumers, config.Sizer, config.QueueSize = &storageID, 1, exporterhelper.RequestSizerTypeBytes, 1<<20
+	made, err := exporterhelper.NewLogs(t.Context(), exportertest.NewNopSettings(exportertest.NopType), struct{}{}, push,
+		exporterhelper.WithQueue(configoptional.Some(config)), exporterhelper.WithRetry(configretry.NewDefaultBackOffConfig()))
+	require.NoError(t, err)
+	require.NoError(t, made.Start(t.Context(), oneClient{Client: queue}))
+	return made
+}
+
+func TestAQueueSendsAllItsItemsInOrderWhateverItsMetadataSays(t *testing.T) {
+	const sent, queued = 3, 12
+	for damaged := -1; damaged < 4*9; damaged++ {
+		synctest.Test(t, func(t *testing.T) {
+			directory := t.TempDir()
+			queue, _ := open(t, NewFactory(), directory)
+			var got []int64
+			push := func(limit int) func(context.Context, plog.Logs) error {
+				return func(_ context.Context, logs plog.Logs) error {
+					if len(got) == limit {
+						return errors.New("the backend is down")
+					}
+					got = append(got, logs.ResourceLogs().At(0).ScopeLogs().At(0).LogRecords().At(0).Body().Int())
+					return nil
+				}
+			}
+			first := startExporter(t, queue, push(sent))
+			var want []int64
+			for n := range int64(queued) {
+				require.NoError(t, first.ConsumeLogs(t.Context(), numbered(n)))
+				want = append(want, n)
+			}
+			synctest.Wait()
+			require.NoError(t, first.Shutdown(t.Context()))
+			metadata, err := queue.Get(t.Context(), queueKey)
+			require.NoError(t, err)
+			if damaged >= 0 {
+				metadata[damaged] ^= 0x40
+			}
+			require.NoError(t, errors.Join(queue.Set(t.Context(), queueKey, metadata), queue.Close(t.Context())))
+
+			queue, _ = open(t, NewFactory(), directory)
+			second := startExporter(t, queue, push(-1))
+			require.NoError(t, second.ConsumeLogs(t.Context(), numbered(queued)))
+			synctest.Wait()
+			require.NoError(t, second.Shutdown(t.Context()))
+			assert.Equal(t, append(want, queued), got, "byte %d", damaged)
+		})
+	}
 }

@@ -24,6 +24,13 @@ func (s *state) screen() {
 	}
 }
 
+// Screened holds a diagnosis that was saved unscreened to the rules for values.
+func Screened(d diagnosis.Diagnosis) diagnosis.Diagnosis {
+	episode := incident.Episode{Published: d}
+	screenEpisode(&episode)
+	return episode.Published
+}
+
 // screenEpisode drops the sentences that can hold a value, since none can be picked out of them. The next revision brings them back.
 func screenEpisode(e *incident.Episode) {
 	d := &e.Published

@@ -72,16 +72,16 @@ func looping(episodes []*incident.Episode) (refs []diagnosis.Ref) {
 	return refs
 }
 
-// Inherit takes over diagnoses that another engine left open. It returns the
-// resolutions of those that are open here under another id.
-func (e *Engine) Inherit(open []diagnosis.Diagnosis, now time.Time) []diagnosis.Diagnosis {
+// Inherit takes over diagnoses that another engine left open. It says whether any was
+// new, and returns the resolutions of those that are open here under another id.
+func (e *Engine) Inherit(open []diagnosis.Diagnosis, now time.Time) (took bool, doubled []diagnosis.Diagnosis) {
 	before := e.tracker.Count()
-	doubled := e.tracker.Inherit(open, now)
-	if e.tracker.Count() > before {
+	doubled = e.tracker.Inherit(open, now)
+	if took = e.tracker.Count() > before; took {
 		e.world.AwaitSync()
 		e.unblamed = ofFaults
 	}
-	return doubled
+	return took, doubled
 }
 
 // Restore merges in what SaveHistory or SaveEpisodes returned. On error nothing changes.
@@ -98,9 +98,6 @@ func (e *Engine) Restore(data []byte) error {
 	}) {
 		return errors.New("the saved state is damaged: an episode has no id")
 	}
-	if !s.Screened {
-		s.screen()
-	}
 	remembered := map[string]bool{}
 	for _, h := range s.World.Histories {
 		remembered[h.Ref.String()] = true
@@ -109,6 +106,9 @@ func (e *Engine) Restore(data []byte) error {
 		if !remembered[episode.Published.Root.String()] {
 			episode.WithoutHistory()
 		}
+	}
+	if !s.Screened {
+		s.screen()
 	}
 	e.tracker.Adopt(s.Episodes)
 	e.world.Restore(s.World)

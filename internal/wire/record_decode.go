@@ -20,6 +20,9 @@ func IsRecord(record plog.LogRecord) bool {
 // PoolOf returns the pool of the gateway that made a record, if it has one.
 func PoolOf(record plog.LogRecord) string { return getStr(record.Attributes(), attrPool) }
 
+// SetPool replaces that name.
+func SetPool(record plog.LogRecord, pool string) { record.Attributes().PutStr(attrPool, pool) }
+
 // DecodeRecords is the inverse of EncodeRecords. It passes over logs of other
 // kinds, and returns an error for each record that is damaged.
 func DecodeRecords(logs plog.Logs) (records []Record, damaged []error) {

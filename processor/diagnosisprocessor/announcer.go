@@ -81,8 +81,8 @@ func (a *announcer) keepUp(engine judge, seen diagnosis.Seen, observed, now time
 	a.changed, a.sawObjects = false, seen.Objects > 0
 	open := engine.Open()
 	if due {
-		a.resolved = a.resolved.unexpired(now)
 		recent, old := a.resolved.due(a.resent, now, a.interval)
+		a.resolved = a.resolved.unexpired(now)
 		a.resent, a.resendAt = now, now.Add(a.interval)
 		a.sendValidFor(0, old)
 		records = slices.Concat(records, diagnosisRecords(open), recent)

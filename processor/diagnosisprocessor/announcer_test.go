@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/client"
 
 	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/diagnosistest"
@@ -27,8 +28,8 @@ func TestADiagnosisIsSentAtOnceAndRepeatedForADayAfterItResolves(t *testing.T) {
 
 		h.engines[0].say(diagnosistest.Resolved(d, time.Now()))
 		assert.Len(t, revisions(h.after(recentFor)), 6)
-		old := h.after(keepResolvedFor)
-		assert.Len(t, revisions(old), 9, "once for each doubling of its age")
+		old := h.after(keepResolvedFor + time.Minute)
+		assert.Len(t, revisions(old), 10, "once for each doubling of its age, and at the end")
 		assert.Zero(t, old[0].ValidFor)
 
 		quiet := h.after(time.Minute)
@@ -91,21 +92,27 @@ func TestNothingCountsAsJudgedBeforeTheFirstListsAreIn(t *testing.T) {
 	})
 }
 
-func TestAGatewayStopsSpeakingForAClusterThatItNoLongerHears(t *testing.T) {
-	for _, local := range []bool{false, true} {
-		run(t, defaultConfig(), func(t *testing.T, h *harness) {
+func TestAGatewayWithNoPoolStopsSpeakingForAPartitionThatItNoLongerHears(t *testing.T) {
+	for _, test := range []struct {
+		metadata map[string][]string
+		pool     string
+		speaks   bool
+	}{
+		{metadata: map[string][]string{"kafka.partition": {"3"}}},
+		{metadata: map[string][]string{"kafka.partition": {"3"}}, pool: "gateways", speaks: true},
+		{speaks: true},
+	} {
+		config := defaultConfig()
+		config.Pool = test.pool
+		run(t, config, func(t *testing.T, h *harness) {
+			source, ctx := liveSource(1), client.NewContext(t.Context(), client.Info{Metadata: client.NewMetadata(test.metadata)})
 			beat := []observation.Observation{{Coverage: &observation.Coverage{Status: observation.Alive, ValidFor: time.Minute}}}
-			source, ctx := liveSource(1), t.Context()
-			logs := source.Encode(beat)
-			if local {
-				ctx, _ = wire.WithOriginals(ctx, logs, beat)
-			}
-			require.NoError(t, h.ConsumeLogs(ctx, logs))
+			require.NoError(t, h.ConsumeLogs(ctx, source.Encode(beat)))
 			h.engines[0].say(diagnosistest.CrashLoop(time.Now()))
 			assert.NotEmpty(t, h.after(speakFor))
-			assert.Equal(t, local, len(h.after(time.Hour)) > 0, "with its own receiver, no other collector can have the cluster")
+			assert.Equal(t, test.speaks, len(h.after(time.Hour)) > 0, "%+v", test)
 
-			h.feed(source.Encode(beat))
+			require.NoError(t, h.ConsumeLogs(ctx, source.Encode(beat)))
 			assert.Equal(t, []int{1}, revisions(h.after(time.Minute)))
 		})
 	}

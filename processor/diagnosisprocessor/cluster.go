@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"go.opentelemetry.io/collector/client"
 	"go.uber.org/zap"
 
 	"github.com/rootspan/rootspan/internal/diagnosis"
@@ -28,7 +29,7 @@ type judge interface {
 	SaveEpisodes(limit int) ([]byte, error)
 	SaveHistory() ([]byte, error)
 	Restore(data []byte) error
-	Inherit(open []diagnosis.Diagnosis, now time.Time) []diagnosis.Diagnosis
+	Inherit(open []diagnosis.Diagnosis, now time.Time) (took bool, doubled []diagnosis.Diagnosis)
 }
 
 const (
@@ -36,7 +37,7 @@ const (
 	maxSources = 20000
 	// forgetSourceAfter lets go of the agents of nodes that are gone.
 	forgetSourceAfter = time.Hour
-	// speakFor is how long a gateway repeats what it knew of a cluster that it no longer hears, and that may have moved to another.
+	// speakFor is how long a gateway with no pool repeats what it knew of a cluster whose Kafka partition may have moved to another.
 	speakFor = 5 * time.Minute
 )
 
@@ -46,6 +47,8 @@ type cluster struct {
 	heard  time.Time   // guarded by the processor's lock
 	health *health
 	keeper *keeper
+	pool   *pool // nil without one
+	began  time.Time
 	// term is the time as leader that it belongs to.
 	term context.Context
 	// newEngine is the one place where an engine begins.
@@ -63,8 +66,8 @@ type cluster struct {
 	dropped   map[string]int64
 	// observed is the time of the latest heartbeat or list, on its source's clock. arrived is when anything last came.
 	observed, arrived time.Time
-	// local is true if a receiver of this collector is a source, and beats if a source sends heartbeats.
-	local, beats bool
+	// partitioned is true of a cluster that comes through Kafka, and beats if a source sends heartbeats.
+	partitioned, beats bool
 	// assumeSynced is when a source that never says Synced is taken to have sent its state.
 	assumeSynced time.Time
 }
@@ -82,7 +85,7 @@ func (c *cluster) take(ctx context.Context, origin wire.Origin, batch []numbered
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.announcer.learnNames(origin)
-	c.arrived, c.local = now, c.local || wire.OriginalsIn(ctx) != nil
+	c.arrived, c.partitioned = now, len(client.FromContext(ctx).Metadata.Get("kafka.partition")) > 0
 	c.judgeBatch(ctx, origin, batch, now)
 	c.tellListener(ctx, origin, batch)
 	var failure error
@@ -119,7 +122,9 @@ func (c *cluster) judgeBatch(ctx context.Context, origin wire.Origin, batch []nu
 	}
 	for _, record := range batch {
 		source.take(origin.Epoch, record, now)
-		if record.Coverage != nil {
+		if origin.Source == "" { // a stock receiver, whose records bear the times of their objects
+			c.observed = now.UTC()
+		} else if record.Coverage != nil {
 			c.observed = record.Time.UTC()
 		}
 	}
@@ -219,7 +224,7 @@ func (c *cluster) tick(ctx context.Context, now time.Time) engine.Stats {
 	if !c.origin.Recorded {
 		c.seen.Objects = stats.Objects
 		c.advance(now)
-		if c.local || !c.beats || now.Sub(c.arrived) < speakFor {
+		if moved := c.partitioned && c.pool == nil && c.beats && now.Sub(c.arrived) >= speakFor; !moved {
 			c.announcer.keepUp(c.engine, c.basis(), c.observed, now)
 		}
 	}
@@ -242,7 +247,7 @@ func (c *cluster) containPanic() {
 		return
 	}
 	c.engine, c.dropped, c.synced = c.newEngine(), nil, false
-	c.restoreEpisodes(time.Now())
+	c.restoreEpisodes(time.Now(), func(state) bool { return false })
 	for _, source := range c.streams {
 		source.early = nil
 		if source.next > 0 { // one without numbers cannot list again

@@ -78,6 +78,9 @@ func (c *Config) Validate() error {
 	if c.MaxClusters < 1 {
 		problems = append(problems, fmt.Errorf("max_clusters (%d) must be at least 1", c.MaxClusters))
 	}
+	if c.Pool != "" && c.KeepObservations {
+		problems = append(problems, errors.New("with pool, keep_observations would send the observations round the pool without end; export them from a pipeline of their own"))
+	}
 	if _, err := redact.New(c.Redact); err != nil {
 		problems = append(problems, fmt.Errorf("redact: %w", err))
 	}

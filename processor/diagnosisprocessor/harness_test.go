@@ -73,6 +73,10 @@ func (e *scriptedEngine) Gaps() []diagnosis.Gap {
 
 func (*scriptedEngine) AwaitSync() {}
 
+func (*scriptedEngine) Inherit([]diagnosis.Diagnosis, time.Time) (bool, []diagnosis.Diagnosis) {
+	return false, nil
+}
+
 func (*scriptedEngine) Stats() engine.Stats { return engine.Stats{Objects: 42} }
 
 func (e *scriptedEngine) say(d diagnosis.Diagnosis, gaps ...diagnosis.Gap) {

@@ -3,6 +3,7 @@ package diagnosisprocessor
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"go.opentelemetry.io/collector/consumer/consumererror"
@@ -57,11 +58,14 @@ func (p *diagnosisProcessor) consumeScope(ctx context.Context, resource plog.Res
 		switch {
 		case wire.IsObservation(record):
 			batch = append(batch, p.decode(record, originals, kept))
-		case wire.IsRecord(record) && p.pool != nil && wire.PoolOf(record) == p.config.Pool:
-			// Its gateway has sent it to the backends.
+		case wire.IsRecord(record) && p.pool != nil && strings.TrimSuffix(wire.PoolOf(record), relayed) == p.config.Pool:
+			// A gateway of the pool has sent it to the backends.
 		case wire.IsRecord(record):
 			// An agent that judges by itself sends diagnoses through its gateway.
-			record.CopyTo(kept.AppendEmpty())
+			onward := kept.AppendEmpty()
+			if record.CopyTo(onward); p.pool != nil {
+				wire.SetPool(onward, p.config.Pool+relayed)
+			}
 		default:
 			batch = p.appendForeign(ctx, batch, resource, record)
 			if p.config.KeepObservations {

@@ -10,8 +10,12 @@ import (
 	"github.com/rootspan/rootspan/internal/wire"
 )
 
-// poolSettle is how long an input must pause for its backlog to count as read.
-const poolSettle = 2 * time.Second
+const (
+	// poolSettle is how long an input must pause for its backlog to count as read.
+	poolSettle = 2 * time.Second
+	// relayed follows the pool's name on what a gateway only passes on, so that it is neither passed on again nor taken over.
+	relayed = "/relayed"
+)
 
 // pool is what the gateways that share out the clusters have said. A gateway is not told
 // when it gains or loses a cluster, so it goes by who has the later observations of it.
@@ -32,7 +36,7 @@ func (p *diagnosisProcessor) consultPool(now time.Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.pool.inbox.Read(func(l *ledger.Ledger, _ time.Time) {
-		inherited := p.pool.leftOpen(l, now)
+		inherited := settledOpen(l, now)
 		for key, c := range p.clusters {
 			if key.recorded {
 				continue
@@ -49,15 +53,24 @@ func (p *diagnosisProcessor) consultPool(now time.Time) {
 	})
 }
 
-// leftOpen returns, by cluster, the open diagnoses of which another gateway said the last word.
-func (p *pool) leftOpen(l *ledger.Ledger, now time.Time) map[string][]diagnosis.Diagnosis {
-	open := map[string][]diagnosis.Diagnosis{}
+// settledOpen returns the open diagnoses by cluster, less those whose resolution may be just behind.
+func settledOpen(l *ledger.Ledger, now time.Time) map[string][]ledger.Entry {
+	open := map[string][]ledger.Entry{}
 	for e := range l.All() {
-		if e.Diagnosis.State == diagnosis.Open && e.Sender != p.self && now.Sub(e.Heard) > poolSettle {
-			open[e.Cluster] = append(open[e.Cluster], *e.Diagnosis)
+		if e.Diagnosis.State == diagnosis.Open && now.Sub(e.Heard) > poolSettle {
+			open[e.Cluster] = append(open[e.Cluster], e)
 		}
 	}
 	return open
+}
+
+// overtook reports whether another gateway has had a cluster since its state was saved here.
+func (p *pool) overtook(name string, saved state) (later bool) {
+	p.inbox.Read(func(l *ledger.Ledger, _ time.Time) {
+		status, reported := l.Status(name)
+		later = reported && status.Sender != saved.Sender && status.Sent.After(saved.Saved)
+	})
+	return later
 }
 
 // progress returns the name that the cluster's records bear, and the time of its latest observation.
@@ -67,9 +80,22 @@ func (c *cluster) progress() (name string, observed time.Time) {
 	return c.announcer.name(), c.observed
 }
 
-func (c *cluster) inherit(open []diagnosis.Diagnosis, now time.Time) {
+// inherit takes over what is open and is not this engine's own word. A cluster may come back before its last owner has said anything.
+func (c *cluster) inherit(entries []ledger.Entry, now time.Time) {
+	var open []diagnosis.Diagnosis
+	for _, e := range entries {
+		if e.Sender != c.pool.self || e.Sent.Before(c.began) {
+			open = append(open, *e.Diagnosis)
+		}
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	defer c.containPanic()
-	c.announce(c.engine.Inherit(open, now), now)
+	took, doubled := c.engine.Inherit(open, now)
+	c.announce(doubled, now)
+	if took {
+		c.awaitStock(now)
+		c.keeper.revised(c)
+		c.announcer.resendAt = now
+	}
 }

@@ -7,11 +7,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/component/componenttest"
 
 	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/diagnosistest"
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/wire"
+	"github.com/rootspan/rootspan/internal/wire/wiretest"
 )
 
 func startInPool(t *testing.T) *harness {
@@ -101,5 +104,76 @@ func TestAnInheritedDiagnosisIsFoldedIntoTheOneThatOpenedMeanwhile(t *testing.T)
 		for id := range latest(said) {
 			assert.Contains(t, own, told[id].FoldedInto)
 		}
+	})
+}
+
+func TestAClusterThatComesBackAtOnceKeepsItsDiagnoses(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		first, second := startInPool(t), startInPool(t)
+		first.listNodes("a")
+		said := first.after(time.Minute)
+		first.hear(said)
+		second.feed(covered(liveSource(1), observation.Alive, time.Now()))
+		first.hear(second.after(time.Second))
+		first.after(5 * time.Second)
+		require.Empty(t, first.remembered(time.Now()))
+
+		first.listNodes()
+		told := latest(first.after(5 * time.Minute))
+		require.Len(t, told, 1)
+		for id := range latest(said) {
+			assert.Equal(t, diagnosis.Resolved, told[id].State)
+		}
+	})
+}
+
+func TestSavedStateCountsUnlessAnotherGatewayHasHadTheClusterSince(t *testing.T) {
+	for _, overtaken := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			onDisk := func(files map[string][]byte) (*harness, disk) {
+				config, d := defaultConfig(), disk{&ballot{values: files}}
+				config.Storage, config.Pool = new(component.MustNewID("file_storage")), "gateways"
+				return startReal(t, config, d), d
+			}
+			killed, store := onDisk(map[string][]byte{})
+			killed.listNodes("a")
+			said := killed.after(3 * time.Minute)
+			restarted, _ := onDisk(store.saved())
+			restarted.hear(said[len(said)-1:])
+			if overtaken {
+				other := startInPool(t)
+				other.listNodes()
+				restarted.hear(other.after(time.Second))
+			}
+			restarted.listNodes()
+			assert.Equal(t, overtaken, len(latest(restarted.after(5*time.Minute))) == 0)
+		})
+	}
+}
+
+func TestAClusterOfStockReceiversIsJudgedAfterAMove(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		before, after := startInPool(t), startInPool(t)
+		before.listNodes("a")
+		said := before.after(time.Minute)
+		after.hear(said)
+		after.feed(gone(wire.NewEncoder(wire.Origin{Cluster: "prod-eu"}), "web"))
+		told := latest(after.after(5 * time.Minute))
+		require.Len(t, told, 1)
+		for id := range latest(said) {
+			assert.Equal(t, diagnosis.Resolved, told[id].State)
+		}
+	})
+}
+
+func TestAnAgentsOwnDiagnosisGoesRoundThePoolOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := startInPool(t)
+		h.feed(wiretest.Diagnoses(t, diagnosistest.CrashLoop(time.Now())))
+		passed := h.after(0)
+		require.Len(t, latest(passed), 1)
+		h.hear(passed)
+		h.listNodes()
+		assert.Empty(t, latest(h.after(time.Hour)))
 	})
 }

@@ -180,7 +180,7 @@ func (p *diagnosisProcessor) clusterOf(origin wire.Origin, now time.Time) (*clus
 		c = newCluster(origin, newEngine, p.health, &announcer{
 			origin: origin, interval: p.config.ResendInterval, outbox: p.outbox, sender: p.sender, pool: p.config.Pool,
 		})
-		c.term, c.keeper = p.term(), p.keeper
+		c.term, c.keeper, c.pool, c.began = p.term(), p.keeper, p.pool, now
 		c.restore(now)
 		p.clusters[key] = c
 	}

@@ -35,14 +35,14 @@ func (r resolutions) unexpired(now time.Time) resolutions {
 	return slices.DeleteFunc(r, func(d diagnosis.Diagnosis) bool { return now.Sub(d.UpdatedAt) > keepResolvedFor })
 }
 
-// due returns the repeats that have fallen due since the last resend, or all if there was none.
+// due returns the repeats that have fallen due since the last resend, or all if there was none. One that expires comes a last time.
 func (r resolutions) due(last, now time.Time, interval time.Duration) (recent, old []wire.Record) {
 	news := max(recentFor, 2*interval)
 	for _, d := range r {
 		doublings := func(at time.Time) int { return bits.Len64(uint64(max(0, at.Sub(d.UpdatedAt)) / news)) }
 		if now.Sub(d.UpdatedAt) <= news {
 			recent = append(recent, wire.Record{Diagnosis: &d})
-		} else if doublings(now) > doublings(last) {
+		} else if doublings(now) > doublings(last) || now.Sub(d.UpdatedAt) > keepResolvedFor {
 			old = append(old, wire.Record{Diagnosis: &d})
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/engine"
 	"github.com/rootspan/rootspan/internal/observation"
 )
 
@@ -36,6 +37,8 @@ type state struct {
 	Cluster string          `json:"cluster"`
 	Saved   time.Time       `json:"saved"`
 	Engine  json.RawMessage `json:"engine"`
+	// Sender is the run that saved it. State without one has not had its values screened.
+	Sender string `json:"sender,omitempty"`
 	// Resolved is sent again, since it may have been lost with the process or its queue.
 	Resolved []diagnosis.Diagnosis `json:"resolved,omitempty"`
 }
@@ -78,7 +81,7 @@ func decodeState(data []byte) (s state, err error) {
 // saveEpisodes leaves out older resolutions, then detail, and then the mildest episodes, until they fit.
 func (c *cluster) saveEpisodes() ([]byte, error) {
 	for limit, resolved := maxEpisodeText, maxResolved; ; resolved /= 4 {
-		s := state{Cluster: c.origin.Cluster, Saved: time.Now().UTC()}
+		s := state{Cluster: c.origin.Cluster, Saved: time.Now().UTC(), Sender: c.announcer.sender}
 		var err error
 		c.mu.Lock()
 		s.Engine, err = c.engine.SaveEpisodes(limit)
@@ -119,21 +122,36 @@ func (c *cluster) restore(now time.Time) {
 		return
 	}
 	c.keeper.keep(c)
-	c.restoreEpisodes(now) // first, since the history on this disk may be from an earlier term
+	// These come first, since the history on this disk may be from an earlier term.
+	c.restoreEpisodes(now, func(s state) bool { return c.pool != nil && c.pool.overtook(c.announcer.name(), s) })
 	c.keeper.load(c.keeper.history, historyPart, c, func(s state) error { return c.adopt(s, now) })
 }
 
 func (c *cluster) adopt(s state, now time.Time) error {
-	if c.origin.Source == "" {
-		c.assumeSynced = now.Add(stockSyncTime)
-	}
+	c.awaitStock(now)
 	return c.engine.Restore(s.Engine)
 }
 
-func (c *cluster) restoreEpisodes(now time.Time) {
+func (c *cluster) awaitStock(now time.Time) {
+	if c.origin.Source == "" {
+		c.assumeSynced = now.Add(stockSyncTime)
+	}
+}
+
+// restoreEpisodes passes over those that are outdated.
+func (c *cluster) restoreEpisodes(now time.Time, outdated func(state) bool) {
 	c.keeper.load(c.keeper.episodes, episodesPart, c, func(s state) error {
+		if s.Sender != c.announcer.sender {
+			c.keeper.revised(c)
+		}
+		if outdated(s) {
+			return nil
+		}
 		if err := c.adopt(s, now); err != nil {
 			return err
+		}
+		for i := 0; s.Sender == "" && i < len(s.Resolved); i++ {
+			s.Resolved[i] = engine.Screened(s.Resolved[i])
 		}
 		c.announcer.resolved = s.Resolved
 		if len(c.engine.Open()) > 0 {

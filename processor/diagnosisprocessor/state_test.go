@@ -20,6 +20,7 @@ import (
 	"go.opentelemetry.io/collector/processor/processortest"
 
 	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/diagnosistest"
 	"github.com/rootspan/rootspan/internal/leader"
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/wire"
@@ -254,5 +255,22 @@ func TestASuccessorSendsTheResolutionsThatWentWithTheQueue(t *testing.T) {
 		for _, d := range told {
 			assert.Equal(t, diagnosis.Resolved, d.State)
 		}
+	})
+}
+
+func TestResolutionsThatWereSavedUnscreenedAreNotSentAsTheyAre(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const password = "Winter4sun"
+		d := diagnosistest.Resolved(diagnosistest.Fight(time.Now()), time.Now())
+		d.Explanation = `red sets it to "` + password + `"`
+		old, err := state{Engine: []byte(`{"version": 1}`), Resolved: []diagnosis.Diagnosis{d}}.encode()
+		require.NoError(t, err)
+		h, store := lead(t, map[string][]byte{episodesKey: old}, 0)
+		h.listNodes()
+		told := latest(h.after(time.Second))
+		require.Contains(t, told, d.ID)
+		saved, err := decodeState(store.saved()[episodesKey])
+		require.NoError(t, err)
+		assert.NotContains(t, fmt.Sprint(told, saved.Resolved), password)
 	})
 }

@@ -48,10 +48,11 @@ func TestGatewayThatDiesBehindKafkaIsReplaced(t *testing.T) {
 	require.NoError(t, err)
 	t.Cleanup(kafka.Close)
 	broker := "KAFKA_BROKER=" + kafka.ListenAddrs()[0]
+	disks := t.TempDir()
 	gateway := func(name string) (*process.Process, backend) {
 		b := startBackend(t)
 		return runExample(t, "kafka-gateway.yaml", "processors: {rootspan_diagnosis: {resolve_after: 2s, hold: 1s, resend_interval: 5s}}",
-			broker, "GATEWAY_NAME="+name, "OTLP_ENDPOINT="+b.URL, fmt.Sprint("METRICS_ADDRESS=127.0.0.1:", process.FreePort())), b
+			broker, "GATEWAY_NAME="+name, "STATE_DIRECTORY="+filepath.Join(disks, name), "OTLP_ENDPOINT="+b.URL, fmt.Sprint("METRICS_ADDRESS=127.0.0.1:", process.FreePort())), b
 	}
 	first, before := gateway("first")
 

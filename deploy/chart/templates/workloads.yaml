@@ -4,6 +4,12 @@
 {{- if and (not .judges) (not $v.rbac.logs) (not $v.agent.nodeLogs.enabled) }}
 {{- fail "In mode both the agents' work is to read logs: set rbac.logs or agent.nodeLogs.enabled, or use mode deployment." }}
 {{- end }}
+{{- if and (not .judges) (semverCompare "<1.28.0-0" $.Capabilities.KubeVersion.Version) }}
+{{- fail "In mode both the gateway checks its agents with a SelfSubjectReview, which needs Kubernetes 1.28. Use mode deployment." }}
+{{- end }}
+{{- if and $v.alertmanager.replicas (not $v.alertmanager.endpoint) }}
+{{- fail "alertmanager.replicas lists the members besides alertmanager.endpoint: move the first one there." }}
+{{- end }}
 ---
 apiVersion: v1
 kind: ConfigMap
