@@ -81,8 +81,8 @@ func TestAnAlertThatAnotherCollectorMayHaveIsNeitherKeptUpNorEnded(t *testing.T)
 			from = noon
 			l.Apply(wire.Record{Sent: noon, ValidFor: time.Minute, Status: &wire.Status{HandedOver: true}}, noon)
 		}
-		for minutes := range time.Duration(60) {
-			require.Empty(t, b.alerts(l, from.Add(minutes*time.Minute)))
+		for minutes := range 60 {
+			require.Empty(t, b.alerts(l, from.Add(time.Duration(minutes)*time.Minute)))
 		}
 	}
 }

@@ -103,7 +103,8 @@ func (p *pager) await(t *testing.T, text string) {
 
 func TestEveryAlertmanagerIsPagedWhileTheQueueIsFull(t *testing.T) {
 	t.Parallel()
-	backend, first, second, r := startBackend(t), startPager(t), startPager(t), shared.prepare(t, "full", "restricted")
+	backend, first, second := startBackend(t), startPager(t), startPager(t)
+	r := ownCluster(t, controlplane.Options{Controllers: true}).prepare(t, "full", "restricted") // Its many crashes would be a storm to the other tests.
 	backend.SetDown(true)
 	r.install(t, fmt.Sprintf("scope: namespace\nreplicas: 1\notlp: {endpoint: %s}\nalertmanager: {endpoint: %s, replicas: [%s]}", backend.URL, first.URL, second.URL),
 		"--set=config.exporters.otlp_http.sending_queue.queue_size=1")

@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -128,23 +126,6 @@ func (p *Process) Interrupt() int {
 		p.Kill()
 	}
 	return p.command.ProcessState.ExitCode()
-}
-
-var portsGiven sync.Map
-
-// FreePort returns a loopback port that is free, and that it has not returned before.
-func FreePort() int {
-	for {
-		listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
-		if err != nil {
-			panic(fmt.Errorf("listen on loopback: %w", err))
-		}
-		port := int(netip.MustParseAddrPort(listener.Addr().String()).Port())
-		_ = listener.Close()
-		if _, given := portsGiven.LoadOrStore(port, true); !given {
-			return port
-		}
-	}
 }
 
 // Get is Do for a GET.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -40,6 +41,8 @@ type collector struct {
 	component.ShutdownFunc
 	store                  *store
 	resolved, spans, posts atomic.Int64
+	// latest holds the ids that were resolved last, since a resend may follow at once.
+	latest [16]string
 }
 
 const extension = "stand_in"
@@ -111,8 +114,8 @@ func startCollector(t *testing.T) *collector {
 func (c *collector) count(logs plog.Logs) {
 	records, _ := wire.DecodeRecords(logs)
 	for _, r := range records {
-		if d := r.Diagnosis; d != nil && d.State == diagnosis.Resolved && r.Sent.Sub(d.UpdatedAt) < time.Second {
-			c.resolved.Add(1)
+		if d := r.Diagnosis; d != nil && d.State == diagnosis.Resolved && r.Sent.Sub(d.UpdatedAt) < time.Second && !slices.Contains(c.latest[:], d.ID) {
+			c.latest[c.resolved.Add(1)%int64(len(c.latest))] = d.ID
 		}
 	}
 }
