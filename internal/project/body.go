@@ -96,11 +96,13 @@ func (p *Projector) pruneList(place redact.Place, list []any, bounds limits) []a
 }
 
 func siblingsIn(node tree) redact.Siblings {
-	siblings := redact.Siblings{Kind: nested.Text(node, "kind"), Name: nested.Text(node, "name")}
-	if siblings.Name == "" && node["value"] != nil {
-		siblings.Name = nested.Text(node, "key")
-	}
-	return siblings
+	return redact.SiblingsOf(func(yield func(string, string) bool) {
+		for name, value := range node {
+			if text, _ := value.(string); !yield(name, text) {
+				return
+			}
+		}
+	})
 }
 
 func slimBuiltIn(kind string, rest tree) tree {

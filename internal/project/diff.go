@@ -101,7 +101,7 @@ func diff(at path, from, to any, visit func(difference)) {
 
 // diffMaps takes the fields of both maps in all.
 func diffMaps(at path, all tree, from, to any, visit func(difference)) {
-	keys, siblings := sortedKeys(all), siblingsIn(all)
+	keys, siblings := sortedKeys(all), siblingsIn(all).Or(siblingsIn(nested.Map(from)))
 	// A path is shown, so it must stop short of a name that is a credential.
 	if slices.ContainsFunc(keys, at.place(redact.Shown).Hides) {
 		if !reflect.DeepEqual(from, to) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/observation"
 	"github.com/rootspan/rootspan/internal/project"
+	"github.com/rootspan/rootspan/internal/redact"
 )
 
 func observe(t *testing.T, p *project.Projector, text string) []observation.Observation {
@@ -107,4 +108,23 @@ func TestAnUnreadableFieldCostsOnlyItself(t *testing.T) {
 	pod := observe(t, project.New(nil), `{apiVersion: v1, kind: Pod, metadata: {name: a, creationTimestamp: yesterday}, status: {phase: Running}}`)[0].State
 	assert.Equal(t, "a", pod.Name)
 	assert.Equal(t, "Running", pod.Pod.Phase)
+}
+
+func TestAValueIsHiddenIfEitherOfItsTargetsIsACredential(t *testing.T) {
+	secret := widget("", `{patches: [{op: add, path: /stringData/password, value: maple.syrup.io}]}`)
+	open := widget("", `{patches: [{op: add, path: /spec/host, value: db.example.com}]}`)
+	assert.NotContains(t, fmt.Sprint(changed(t, secret, open), changed(t, open, secret)), "maple")
+	assert.NotContains(t, string(observe(t, project.New(nil), secret)[0].State.Body), "maple")
+	assert.Contains(t, string(observe(t, project.New(nil), open)[0].State.Body), "db.example.com")
+}
+
+func TestValuesThatShareAMarkAreNumberedApart(t *testing.T) {
+	first, second := "word1000", ""
+	for i := 1001; redact.Mark(second) != redact.Mark(first); i++ {
+		second = fmt.Sprint("word", i)
+	}
+	a, b := widget("", "{password: "+first+"}"), widget("", "{password: "+second+"}")
+	there, back := changed(t, a, b)[0], changed(t, b, a)[0]
+	assert.Equal(t, []string{there.From, there.To}, []string{back.To, back.From})
+	assert.Equal(t, `"(hidden value 1, 8 characters)" "(hidden value 2, 8 characters)"`, new(redact.Numbers).Replace(there.From+" "+there.To))
 }

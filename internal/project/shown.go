@@ -54,11 +54,11 @@ func (p *Projector) fieldChange(d difference) observation.FieldChange {
 			field.Difference = valuediff.LetterCase
 		}
 	}
-	// Tags are so short that two values can share one.
+	// The same value of the two gives way, whichever was written last.
 	if from == to && rawFrom < rawTo {
-		to += " (another)"
+		to = redact.Another(to)
 	} else if from == to {
-		from += " (another)"
+		from = redact.Another(from)
 	}
 	field.From, field.To = aroundDifference(from, to), aroundDifference(to, from)
 	return field

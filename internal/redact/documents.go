@@ -2,6 +2,7 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -20,11 +21,12 @@ func (r *Redactor) lines(p Place, text string) string {
 		siblings.Kind = "Secret"
 	}
 	lines := strings.Split(text, "\n")
-	for i, line := range lines {
+	raw := slices.Clone(lines)
+	for i, line := range raw {
 		if strings.Trim(line, edges+"{}[]-,") == "" {
 			continue
 		}
-		indent := len(line) - len(strings.TrimLeft(line, " \t-"))
+		indent := indentation(line)
 		for indent <= open[len(open)-1].indent {
 			open = open[:len(open)-1]
 		}
@@ -35,7 +37,11 @@ func (r *Redactor) lines(p Place, text string) string {
 			lines[i] = line[:indent] + Mark(line[indent:])
 			continue
 		}
+		if siblings.Target = ""; (Place{name: m[2]}).named(holders) {
+			siblings.Target = SiblingsOf(fieldsAround(raw, i)).Target
+		}
 		inner := outer.Field(m[2], siblings)
+		inner.loose = strings.TrimSpace(m[3]) == ""
 		if m[2] == "name" {
 			siblings.Name = strings.Trim(m[4], `"'`)
 		}
@@ -59,6 +65,7 @@ func (r *Redactor) phrase(p Place, text string) string {
 	case strings.HasSuffix(first, ":") && isSettingName(first[:len(first)-1]):
 		return first + " " + r.parts(p.Field(first[:len(first)-1], Siblings{}), rest)
 	}
+	p.hinted = p.hinted || !isDescription(text)
 	for word := range strings.FieldsSeq(text) {
 		if word = strings.TrimSuffix(word, ","); word != "" && r.parts(p, word) != word || classify(word) > suspect || isNumber(word) && len(word) > maxPlainNumber {
 			return r.unknown(p, text)

@@ -32,6 +32,8 @@ var vocabulary = wordSet(`true false yes no on off none null auto default enable
 	trace debug info warn warning error fatal json text yaml console http https grpc tcp udp sctp tls
 	production prod staging development dev stable latest canary active passive standby primary replica leader follower
 	ready running pending failed succeeded unknown healthy degraded progressing synced outofsync paused suspended
+	passthrough permit drop reject block audit enforce dryrun recreate parallel immediate automatic manual random standard premium spot
+	ingress egress inbound outbound gzip snappy zstd logfmt noeviction update connect post options head
 	small medium large low high fast slow read write readonly public private internal external local cluster
 	serve server start stop run exec init migrate upgrade install worker agent controller manager daemon version help check sync backup
 	create apply get wait patch generic infinity if then else fi while until for in do done exit set export echo sleep`)
@@ -73,7 +75,7 @@ func (p Place) harmless(value string) bool {
 		return false
 	case isNumber(strings.TrimPrefix(value, "-")):
 		return len(value) <= maxPlainNumber || p.purpose != Setting || p.named(amountNames) || isTime(value)
-	case len(value) <= 3 || len(value) <= len("ifnotpresent") && vocabulary[strings.ToLower(value)] || isMasked(value):
+	case len(value) <= 3 || len(value) <= maxWord && vocabulary[strings.ToLower(value)] || isMasked(value):
 		return true
 	case p.harmlessByName(value):
 		return true
@@ -82,7 +84,7 @@ func (p Place) harmless(value string) bool {
 	}
 	return isExpansion(value) || isPath(value) || isAddress(value) || isMeasure(value) || isTime(value) || isImage(value) || isCode(value) || isLocator(value) ||
 		startsWithDigit(value) && version.MatchString(value) || value[0] == '-' && memoryFlag.MatchString(value) ||
-		oneOf(value[0], digits+"*@") && schedule.MatchString(value)
+		oneOf(value[0], digits+"*@") && schedule.MatchString(value) || p.isChoice(value)
 }
 
 const maxHarmless = 512

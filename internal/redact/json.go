@@ -26,11 +26,9 @@ func (r *Redactor) JSON(p Place, document string) string {
 
 // SiblingsIn reads a JSON object.
 func SiblingsIn(node gjson.Result) Siblings {
-	siblings := Siblings{Kind: node.Get("kind").Str, Name: node.Get("name").Str}
-	if siblings.Name == "" && node.Get("value").Exists() {
-		siblings.Name = node.Get("key").Str
-	}
-	return siblings
+	return SiblingsOf(func(yield func(string, string) bool) {
+		node.ForEach(func(name, value gjson.Result) bool { return yield(name.Str, value.Str) })
+	})
 }
 
 func (r *Redactor) walk(p Place, node gjson.Result, replace func(gjson.Result, string)) {

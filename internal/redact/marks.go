@@ -44,6 +44,16 @@ func markOf(value string, length int) string {
 	return fmt.Sprintf("%s~%d~%02X", Mask, length, xxhash.Sum64String(value)>>56)
 }
 
+// Another tells a screened value from a different one that was screened to the same text, as happens since tags are so short.
+func Another(screened string) string {
+	m := markPattern.FindStringIndex(screened)
+	if m == nil || strings.Count(screened, Mask) > 1 { // which of several differs is not known
+		return screened + " (another)"
+	}
+	tag, _ := strconv.ParseUint(screened[m[1]-2:m[1]], 16, 8) // it matched as two digits
+	return fmt.Sprintf("%s%02X%s", screened[:m[1]-2], tag^1, screened[m[1]:])
+}
+
 var markRun = regexp.MustCompile(markPattern.String() + `(?: ` + markPattern.String() + `)+`)
 
 // joinMarks makes one mark of those that follow each other, so that the words of a passphrase do not get a tag each.

@@ -96,7 +96,7 @@ func (s *scanner) items(k key, start, end int, opener byte) int {
 var (
 	// valueAfter and valueBefore find the other half of {name: DB_PASSWORD, value: ...} in JSON, YAML, XML, Go and prose.
 	valueAfter  = regexp.MustCompile(`^(?i)[\\"'\]]*(?:</\w+>)?[\s,:;]*(?:invalid |rejected |with )?[<\\"']*value[\\"']*(?:\s*(?:=>|[:=>])\s*| (\\*["']))`)
-	valueBefore = regexp.MustCompile(`(?i)\bvalue[\\"']*\s*[:=]\s*(?:\\*"([^"]*?)\\*"|'([^']*)'|([^\s,"']+))[\s,]+[\\"']*(?:name|key)[\\"']*\s*[:=]\s*[\\"']*$`)
+	valueBefore = regexp.MustCompile(`(?i)\bvalue[\\"']*\s*[:=]\s*(?:\\*"([^"]*?)\\*"|'([^']*)'|([^\s,"']+))[\s,]+[\\"']*(?:name|key|path|field)[\\"']*\s*[:=]\s*[\\"']*(?:/[\w/-]*)?$`)
 )
 
 // labelledValue reads a name that is itself a value, with its own value in a field beside it.
@@ -115,7 +115,8 @@ func (s *scanner) labelledValue(k key, end int) int {
 		}
 	}
 	label := strings.TrimRight(s.before(k.start, 16), "\\\"':= ")
-	if behind := s.before(k.start, 256); (strings.HasSuffix(label, "ame") || strings.HasSuffix(label, "ey")) && strings.Contains(behind, "alue") && !s.startsItem(k.start) {
+	labelled := s.at(k.start-1) == '/' || strings.HasSuffix(label, "ame") || strings.HasSuffix(label, "ey") || strings.HasSuffix(label, "ath") || strings.HasSuffix(label, "ield")
+	if behind := s.before(k.start, 256); labelled && strings.Contains(behind, "alue") && !s.startsItem(k.start) {
 		m := valueBefore.FindStringSubmatchIndex(behind)
 		for i := 2; i < len(m); i += 2 {
 			if from := k.start - len(behind); m[i] >= 0 && !strings.HasSuffix(behind[m[i]:m[i+1]], "}") {

@@ -88,6 +88,9 @@ func (s *scanner) assignment(k key, separator int) int {
 		}
 		return s.offer(k.level, start, end)
 	}
+	if end, ok := s.braced(k, at); ok {
+		return s.offer(k.level, at+1, end)
+	}
 	if lookup.MatchString(s.text[at:min(len(s.text), at+64)]) {
 		return 0
 	}
@@ -97,14 +100,25 @@ func (s *scanner) assignment(k key, separator int) int {
 	switch {
 	case s.inQuery(k.start) && k.level > suspect:
 		return s.offer(max(k.level, token), at, s.wordEnd(at, "&"))
-	case s.at(k.start-1) == ';' && s.at(at) == '{': // ODBC's quotes
-		return s.offer(k.level, at+1, s.until(at, "}\n"))
 	case s.at(k.start-1) == ';':
 		return s.offer(k.level, at, s.wordEnd(at, ";"))
 	case k.level == password:
 		return s.offer(k.level, at, at+len(strings.TrimRight(s.text[at:s.wordEnd(at, "")], ";")))
 	}
 	return s.offer(k.level, at, s.wordEnd(at, ";&"))
+}
+
+// braced finds the end of a value in ODBC's quotes, in which }} stands for a brace.
+func (s *scanner) braced(k key, at int) (end int, ok bool) {
+	if s.at(at) != '{' || strings.HasPrefix(s.text[at:], "{{ ") || strings.HasPrefix(s.text[at:], "{{.") {
+		return 0, false
+	}
+	end = s.until(at, "}\n")
+	for end-at < maxValue && strings.HasPrefix(s.text[end:], "}}") {
+		end = s.until(end+2, "}\n")
+	}
+	inString := strings.HasSuffix(strings.TrimRight(s.before(k.start, 4), " "), ";") || strings.HasPrefix(s.text[end:], "};")
+	return end, inString || strings.EqualFold(k.name, "pwd") && s.at(end) == '}'
 }
 
 // field reads the value of name: value, which is a pair in YAML or JSON but a

@@ -21,6 +21,7 @@ const (
 type Place struct {
 	purpose Purpose
 	name    string
+	parent  string
 	depth   int
 	// own is what the last name says, and above the most that any before it said.
 	own, above sensitivity
@@ -30,22 +31,20 @@ type Place struct {
 	isReference bool
 	labels      bool
 	status      bool
+	// flagged is set for the value in --name=value, and loose for one that only a space ties to its name in a file.
+	flagged, loose bool
+	// hinted is set for the words of a phrase that may tell of a login.
+	hinted bool
 }
 
 // Root is the top of an object.
 func Root(purpose Purpose) Place { return Place{purpose: purpose} }
 
-// Siblings is what the other fields of a map say of one of them.
-type Siblings struct {
-	Kind string
-	// Name is the field "name", or else "key".
-	Name string
-}
-
 // Field is the place of a field of the map at p. The items of a list have the place of the list.
 func (p Place) Field(name string, siblings Siblings) Place {
 	inner := p
 	inner.name, inner.depth, inner.above = name, p.depth+1, max(p.above, p.own)
+	inner.parent, inner.flagged = p.name, false
 	inner.isReference = name == "key" && (siblings.Name != "" || strings.HasSuffix(p.name, "Ref"))
 	if name == "value" && siblings.Name != "" {
 		inner.name = siblings.Name
@@ -65,6 +64,13 @@ func (p Place) Field(name string, siblings Siblings) Place {
 		inner.sealed = p.sealed || siblings.Kind == "Secret"
 		if p.depth > 1 && siblings.Kind != "ConfigMap" && p.purpose != BuiltIn && !p.status {
 			inner.own = ambiguous
+		}
+	}
+	// In a selector or one of Kubernetes' own kinds, a key beside a value is a label's.
+	if p.purpose != BuiltIn && !p.labels && siblings.describes(name) {
+		// A harmless target does not undo what the other names say.
+		if target := inner.follow(siblings.Target); target.Secret() || !inner.Secret() {
+			return target
 		}
 	}
 	return inner

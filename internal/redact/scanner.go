@@ -41,7 +41,7 @@ func (s *scanner) scan() {
 			i++
 		case text[i] == '$':
 			i = max(i+1, s.passwordHash(i))
-		case text[i] == '>' && strings.HasSuffix(text[:i], " on ") && strings.Contains(s.before(i, 64), "user "): // Redis's ACL
+		case text[i] == '>' && s.setsPassword(i):
 			i = max(i+1, s.offer(password, i+1, s.wordEnd(i+1, "")))
 		default:
 			i++
@@ -178,9 +178,14 @@ func (s *scanner) quotedAt(at int) (start, end int, ok bool) {
 		if slashes < depth {
 			return start, end - slashes, true
 		}
-		if (slashes-depth)%(2*depth+2) == 0 {
+		if (slashes-depth)%(2*depth+2) != 0 {
+			continue
+		}
+		// SQL and connection strings escape a quote by doubling it.
+		if depth > 0 || end == start || s.at(end+1) != s.text[quote] || oneOf(s.at(end+2), "\x00 \t\r\n,:)]}") {
 			return start, end - depth, true
 		}
+		end++
 	}
 }
 

@@ -158,6 +158,7 @@ func (r *Redactor) assignments(p Place, value string) string {
 	for value != "" {
 		name, rest, _ := strings.Cut(value, "=")
 		inner := p.Field(name, Siblings{})
+		inner.flagged = len(name) > len("-xy") && name[0] == '-' && name[1] != 'D'
 		end := len(rest)
 		// What follows a password may be a part of it.
 		if m := nextAssignment.FindStringIndex(rest); m != nil && !inner.Secret() && !strings.Contains(rest[:m[0]], "://") && isSettingName(rest[m[0]+1:m[1]-1]) {

@@ -96,6 +96,9 @@ func (s *scanner) isDirective(k key, valueEnd int) bool {
 func (s *scanner) lead(start, end int) int {
 	switch s.text[start:end] {
 	case "data", "stringData", "Data", "StringData":
+		if s.at(start-1) == '/' && s.at(end) == '/' && strings.Contains(s.before(start, 12), "path") { // a patch to what may be a Secret
+			return s.labelledValue(key{level: password, start: start}, s.keyEnd(end+1))
+		}
 		return s.secretData(start, end)
 	case "key", "code": // which several HTTP APIs take as their credential
 		if s.at(end) != '=' || !s.inQuery(start) {
@@ -115,6 +118,8 @@ func (s *scanner) lead(start, end int) int {
 		if generated(s.text[end+1:stop]) || stop-end > 20 {
 			return s.hide(end+1, stop)
 		}
+	case "AUTH", "auth", "AUTH2":
+		return s.redisAuth(end)
 	case "--password-stdin", "chpasswd":
 		s.standardInput(start)
 	case "IDENTIFIED", "identified":

@@ -77,6 +77,7 @@ func (p *planter) field() func() any {
 	shape := pick(p, `{"¶": "§"}`, `{"¶": {"value": "§"}}`, `{"¶": ["§"]}`, `{"credentials": {"prod": "§"}}`, `["--¶", "§"]`, `["--¶=§"]`,
 		`{"kind": "Secret", "data": {"host": "§"}}`, `{"stringData": {"name": "§"}}`, `[{"name": "¶", "value": "§"}]`, `[{"key": "¶", "value": "§"}]`,
 		`"port 6379\nrequirepass §\n"`, `"db:\n  ¶: §\n"`, `"{\"¶\": \"§\"}"`, `"amqp://app:§@mq/"`, `"host=db ¶=§"`, `"db:5432:shop:app:§\n"`,
+		`[{"op": "add", "path": "/spec/¶", "value": "§.example.com"}]`, `[{"field": "¶", "newValue": "§"}]`,
 		`{"apiKeys": [{"key": "§"}]}`, `"§"`, `{"tokens": {"§": "ann"}}`, `{"note": "use § here"}`, `{"pin": 0}`)
 	credential := p.weak
 	if shape == `"§"` || strings.Contains(shape, `"tokens"`) {
