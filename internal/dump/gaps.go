@@ -66,7 +66,7 @@ func (g *gapList) add(status observation.CoverageStatus, file string, line int, 
 
 func (g *gapList) all() []observation.Coverage {
 	all := g.named
-	for _, status := range []observation.CoverageStatus{observation.Forbidden, observation.Unreadable, observation.Skipped} {
+	for _, status := range []observation.CoverageStatus{observation.Forbidden, observation.Unreadable, observation.Skipped, observation.Assumed} {
 		if count := g.counts[status]; count != nil && count.unnamed > 0 {
 			all = append(all, observation.Coverage{
 				Status: status, Subject: "more of the input",

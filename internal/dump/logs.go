@@ -30,10 +30,12 @@ type heldLog struct {
 	standing standing
 	// namesObject marks stray text that may be a controller's log, where there is no pod to mistake it for.
 	namesObject bool
-	client      bool
-	packed      string
-	empty       bool
-	last        time.Time
+	// placed marks text that only stands beside kubectl's output, and mayFit stray text that is not likely a client's.
+	placed, mayFit bool
+	client         bool
+	packed         string
+	empty          bool
+	last           time.Time
 }
 
 // shortTail is what is kept of each log once the room for tails is half used.

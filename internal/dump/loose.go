@@ -37,8 +37,10 @@ type passage struct {
 	fenced, inLog, client bool
 	// above and below say that a dump or a view comes right after it, or right before.
 	above, below bool
-	signs        logSigns
-	fields       dumpFields
+	// runsOn and follows say that no blank line parts it from that output, as none does a client's standard error.
+	runsOn, follows bool
+	signs           logSigns
+	fields          dumpFields
 }
 
 // Bounds on the passages of one file, and on the prose kept to tie a log by.
@@ -51,6 +53,7 @@ func newLooseText(file *scroll) *looseText { return &looseText{file: file} }
 
 // logLine matches how the lines of a log, a stack trace or an error start.
 var logLine = regexp.MustCompile(`^\W{0,3}(?:\d{4}[-/]\d\d[-/]\d\d|[IWEF]\d{4} \d\d:|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+,? .{0,5}\d\d:\d\d|\d+:[CMS] \d\d |` +
+	`[\w-]+ +\d\d:\d\d:\d\d\.\d+ |` +
 	`(?:time|ts|t|level)=|(?:level|time|ts|msg|severity|@timestamp|t)":|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b|` +
 	`(?i:error|fatal|panic|fatal error|exception)(?::| in )|Traceback \(|Caused by:|goroutine \d|[\w.]+(?:Error|Exception)\b|` +
 	`exec \S+:|[\w/.-]+: (?:line \d+:|\d+:|\[emerg\]|\(\d+\)|\S+: (?:command )?not found|can't |cannot |syntax error))`)
@@ -59,6 +62,8 @@ var logField = regexp.MustCompile(`(?i)"(?:@?(?:level|severity|msg|message|error
 
 // errorWords mark a line in running text as quoted from a log.
 var errorWords = regexp.MustCompile(`dial (?:tcp|udp)|x509: |: (?:permission denied|no such |connection re|context deadline|i/o timeout)|exec format error|` +
+	`: (?:Permission denied|Operation not permitted|No such file or|Read-only file system|No space left|Not a directory|Is a directory|Connection refused|Address (?:already )?in use)|` +
+	`\bE(?:CONNREFUSED|CONNRESET|NOTFOUND|ACCES|ADDRINUSE|TIMEDOUT|AI_AGAIN)\b|SQLSTATE|` +
 	`rpc error: code = |is forbidden: |Warning +[A-Z]\w+ +\d|\b(?:[Ff]ailed|[Uu]nable) to \w+ [^:]*: \S`)
 
 func readsAsLog(line lines.Line) bool {
@@ -71,7 +76,8 @@ const sampledLines = 200
 
 func (l *looseText) add(line lines.Line) {
 	p := &l.passage
-	if line.Blank() {
+	if p.runsOn = !line.Blank(); line.Blank() {
+		p.follows = p.follows && p.lines > 0
 		return
 	}
 	if p.lines == 0 {
@@ -129,7 +135,7 @@ func (l *looseText) fence() {
 func (l *looseText) output(client bool) {
 	l.passage.above = true
 	l.end()
-	l.passage.below, l.passage.client = true, client
+	l.passage.below, l.passage.follows, l.passage.client = true, !l.file.in.TookBlank(), client
 }
 
 // end closes the passage.
@@ -184,7 +190,7 @@ func (l *looseText) finish() {
 		case p.client || text == "" || namedAsHostLog(s.at):
 			l.leave(p)
 		default:
-			store.addLog(heldLog{file: s, line: p.first, caption: p.caption, standing: p.standing(s)}, text)
+			store.addLog(p.asLog(s, text))
 		}
 	}
 	switch {

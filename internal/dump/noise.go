@@ -16,6 +16,7 @@ var (
 	notice = regexp.MustCompile(`^(?:(?:Warning|WARNING): .*(?:is deprecated in |deprecated in v\d|unavailable in v\d|would violate PodSecurity|` +
 		`Kubernetes configuration file is|auth plugin is deprecated|version information is deprecated|version difference between client|` +
 		`Use tokens from the TokenRequest|could also match lower priority|Permanently added )|Flag --\S+ has been deprecated|` +
+		`CRITICAL: ACTION REQUIRED: gke-|kubeconfig entry generated |Fetching cluster endpoint |Kubeconfig user entry is using |` +
 		`To learn more, consult https://|Throttling request took |Config not found: |Switched to context |Unable to use a TTY)`)
 	// complaint matches the rest of their standard error, and that of the shells that people run them in.
 	complaint = regexp.MustCompile(`^(?:Default(?:ed|ing) container |Use '(?:kubectl|oc) describe |No resources found|Error from server|` +

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -80,6 +81,57 @@ var wrappings = map[string]way{
 	"HTML":                     between("<pre><code>", "</code></pre>\n"),
 }
 
+// processors change a text as a chat or a word processor does.
+var processors = map[string]func(string) string{
+	"smart quotes":        smartQuotes,
+	"smart double quotes": func(text string) string { return quoted.ReplaceAllString(text, "“$1”") },
+	"German quotes":       func(text string) string { return quoted.ReplaceAllString(text, "„$1“") },
+	"half smart quotes":   strings.NewReplacer(`"True"`, `“True"`, `"False"`, `"False”`).Replace,
+	"no-break spaces":     strings.NewReplacer(" ", "\u00a0").Replace,
+	"no-break hyphens":    strings.NewReplacer("-", "\u2011").Replace,
+	"dashes": func(text string) string {
+		return strings.ReplaceAll(regexp.MustCompile(`(?m)^( *)- `).ReplaceAllString(text, "$1– "), "\n---\n", "\n—\n")
+	},
+}
+
+var quoted = regexp.MustCompile(`"([^"\n]*)"`)
+
+func smartQuotes(text string) string {
+	text = regexp.MustCompile(`(^|[\s(\[{])"`).ReplaceAllString(text, "$1“")
+	text = regexp.MustCompile(`(^|[\s(\[{])'`).ReplaceAllString(text, "$1‘")
+	return strings.NewReplacer(`"`, "”", "'", "’").Replace(text)
+}
+
+func TestAWordProcessorChangesNothing(t *testing.T) {
+	for name, text := range dumps(t) {
+		want := paste(t, text).text()
+		for how, change := range processors {
+			if strings.HasPrefix(name, "case ") && how != "smart quotes" {
+				continue
+			}
+			assert.Equal(t, want, paste(t, change(text)).text(), "%s, %s", name, how)
+		}
+	}
+	r := paste(t, sample(t, "pods.yaml")+"$ kubectl –n shop logs db-0 —previous\n"+fatal)
+	assert.Equal(t, []string{"Pod/shop/db-0 postgres previous"}, r.owners())
+}
+
+func TestAValueKeepsItsOwnCurlyQuotes(t *testing.T) {
+	for value, want := range map[string]string{
+		`"no “db” here"`:                   "no “db” here",
+		"\"no\n      “db” here\"":          "no “db” here",
+		"'mkdir: ‘/data’'":                 "mkdir: ‘/data’",
+		"'mkdir: no\n      ‘/data’ here'":  "mkdir: no ‘/data’ here",
+		"“db” is down":                     "“db” is down",
+		"unknown flag –port, or — perhaps": "unknown flag –port, or — perhaps",
+	} {
+		r := paste(t, "apiVersion: a.io/v1\nkind: W\nmetadata:\n  name: w\nstatus:\n  conditions:\n  - type: Ready\n    message: "+value+"\n")
+		assert.Empty(t, r.gaps, value)
+		require.Len(t, r.all[0].State.Conditions, 1, value)
+		assert.Equal(t, want, r.all[0].State.Conditions[0].Message)
+	}
+}
+
 var clientLines = []string{
 	"E0302 11:59:58.101010   41327 memcache.go:287] couldn't get resource list for metrics.k8s.io/v1beta1: the server is currently unable to handle the request",
 	`E0302 11:59:58.101010      23 memcache.go:265] "Unhandled Error" err="couldn't get current server API group list: dial tcp 10.9.9.9:443: i/o timeout"`,
@@ -87,6 +139,7 @@ var clientLines = []string{
 	"W0302 11:59:58.101010   41327 gcp.go:120] WARNING: the gcp auth plugin is deprecated in v1.22+, unavailable in v1.26+; use gcloud instead.",
 	"Warning: v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice",
 	"WARNING: Kubernetes configuration file is group-readable. This is insecure. Location: /home/me/.kube/config",
+	"CRITICAL: ACTION REQUIRED: gke-gcloud-auth-plugin, which is needed for continued use of kubectl, was not found or is not executable.",
 	`Defaulted container "api" out of: api, proxy`,
 	"No resources found in shop namespace.",
 	`error: the server doesn't have a resource type "widgets"`,

@@ -17,7 +17,7 @@ type standing int
 const (
 	// offered text was given as a log, so the one failing workload may have it.
 	offered standing = iota
-	// stray text stands beside a dump. It must name its pod, or end when a run of the pod did.
+	// stray text stands beside a dump. It must name its pod, end when a run of the pod did, or fit the one failure.
 	stray
 	// noise has the form of a client's standard error. Its path or its caption must name the pod.
 	noise
@@ -44,7 +44,7 @@ var (
 	numbers   = regexp.MustCompile(`\d+`)
 	datedLine = regexp.MustCompile(`^\W{0,3}(?:\d{4}[-/]\d\d|[IWEF]\d{4} |\d\d:\d\d:|[A-Z][a-z]{2} +\d|\d+:[CMS] |(?:time|ts|t|level)=|[@\w]+":|(?:TRACE|DEBUG|INFO|WARN|ERROR)\s)`)
 	crashLine = regexp.MustCompile(`^(?:panic: |fatal error: |goroutine \d|Traceback \(|Exception in thread|Unhandled exception|Caused by: |at \S.*[:(]|` +
-		`thread '.*' panicked|exec \S+: |F\d{4} |\W?(?:FATAL|CRITICAL)\b|nginx: \[emerg\])`)
+		`thread '.*' panicked|exec \S+: |F\d{4} |\W?FATAL\b|nginx: \[emerg\])`)
 )
 
 // add reports whether the line is noise.
@@ -60,7 +60,9 @@ func (s *logSigns) add(line lines.Line, inLog bool) bool {
 	if !inLog {
 		return false
 	}
-	s.own++
+	if s.own++; s.own <= maxClientLines && ofAClient(text) {
+		return false
+	}
 	if !s.varied {
 		words := numbers.ReplaceAllString(text, "")
 		s.first = cmp.Or(s.first, words)
@@ -86,7 +88,36 @@ func (s *logSigns) isRun(allStamped bool) bool {
 }
 
 // logCaption matches the prose with which people bring in a log.
-var logCaption = regexp.MustCompile(`(?i)(?:\blogs\b.*|\blog\W*|\b(?:says|prints|shows|output|error|crash\w*|fail\w*)\b.{0,40}:\W*)\n\z`)
+var logCaption = regexp.MustCompile(`(?i)(?:\blogs\b.*|\blog\W*|\b(?:says|prints|shows|output|error|crash\w*|fail\w*|` +
+	`die[sd]|dying|exit(?:s|ed|ing)|throw\w*|terminates|complain\w*|logged|exception|(?:stack ?)?trace)\b.{0,40}:\W*)\n\z`)
+
+// asLog weighs the text of a passage, and returns what of it may be a pod's.
+func (p *passage) asLog(file *scroll, text string) (heldLog, string) {
+	log := heldLog{file: file, line: p.first, caption: p.caption, standing: p.standing(file)}
+	if log.standing >= noise {
+		return log, text
+	}
+	touches, runsOn := p.above || p.below, p.above && p.runsOn
+	if runsOn {
+		text = withoutTrailingNoise(text)
+	}
+	if !touches && (p.fenced || !file.holdsDump) || logCaption.MatchString(p.caption) {
+		log.mayFit = true
+		return log, text
+	}
+	log.placed, text = true, withoutClientLines(text)
+	switch end := lastRecords(text); {
+	case p.signs.ofHost > 0 && p.signs.ofHost == p.signs.own:
+	case podTopic.inAny(end) || !runsOn && !p.follows:
+		log.mayFit = true
+	case eitherTopic.inAny(end) && !p.signs.ofContainer && !p.signs.isRun(file.stamped):
+		log.standing = stray
+	default:
+		// Right above its output is where a client's warnings stand, in any words.
+		log.mayFit = !runsOn || p.signs.isRun(file.stamped) && !eitherTopic.inAny(end)
+	}
+	return log, text
+}
 
 func (p *passage) standing(file *scroll) standing {
 	touches := p.above || p.below
@@ -107,6 +138,24 @@ func (p *passage) standing(file *scroll) standing {
 	return stray
 }
 
+// Exit codes of a container that was killed, and so gave no reason of its own.
+const (
+	killed     = 137
+	terminated = 143
+)
+
+// fitsFailure reports whether a text ends in an error, and the pod's failing container exited by itself with one.
+func fitsFailure(text string, pod *observation.Object) bool {
+	if pod == nil || pod.Pod == nil || !errorTopic.inAny(lastRecords(text)) {
+		return false
+	}
+	return slices.ContainsFunc(pod.Pod.Statuses, func(c observation.ContainerStatus) bool {
+		run := cmp.Or(c.Ended, c.Last)
+		return ailing(c) && run != nil && !slices.Contains([]int32{0, killed, terminated}, run.ExitCode) &&
+			!slices.Contains([]string{"OOMKilled", "StartError", "ContainerCannotRun"}, run.Reason)
+	})
+}
+
 var timeOfDay = regexp.MustCompile(`\d\d:(\d\d:\d\d)`)
 
 // endsWithRun reports whether a text's last time is that at which one of a
@@ -114,7 +163,7 @@ var timeOfDay = regexp.MustCompile(`\d\d:(\d\d:\d\d)`)
 func endsWithRun(text string, pod *observation.Object) bool {
 	last := text[strings.LastIndexByte(strings.TrimRight(text, "\n"), '\n')+1:]
 	m := timeOfDay.FindStringSubmatch(last[:min(len(last), 80)])
-	if m == nil || pod == nil {
+	if m == nil || pod == nil || pod.Pod == nil {
 		return false
 	}
 	return slices.ContainsFunc(pod.Pod.Statuses, func(c observation.ContainerStatus) bool {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -27,12 +28,30 @@ func (s *store) tieAll(known *directory) ([]*tiedLog, error) {
 	}
 	var logs []*tiedLog
 	byRun := map[observation.Log]*tiedLog{}
-	for _, held := range lastRuns(s.logs.all) {
-		log, err := s.tie(held, known)
-		if err != nil {
+	all := lastRuns(s.logs.all)
+	ties, isStated := make([]observation.Log, len(all)), map[observation.Ref]bool{}
+	for i, held := range all {
+		var err error
+		if ties[i], err = s.tie(held, known); err != nil {
 			return nil, err
 		}
+		if !ties[i].Assumed && !held.empty && (held.name != "" || held.file.understood == 0) {
+			isStated[ties[i].Object] = true
+		}
+	}
+	for i, held := range all {
+		log := ties[i]
+		// A guess must not displace a log whose owner is known.
+		if log.Assumed && isStated[log.Object] {
+			s.gaps.skipped(held.file.at.name, held.line, "the text beside the dump was not used, since the failing pod's log is given elsewhere")
+			continue
+		}
+		if log.Assumed {
+			s.gaps.add(observation.Assumed, held.file.at.name, held.line, fmt.Sprintf(
+				"this text was taken for the log of %s only because it stands beside it; put `kubectl logs POD` on the line above it to say whose it is", log.Object))
+		}
 		run := log
+		run.Assumed = false
 		if log.Object.Name != "" {
 			run.File = ""
 		}
@@ -46,7 +65,7 @@ func (s *store) tieAll(known *directory) ([]*tiedLog, error) {
 			byRun[run] = &tiedLog{log, []*heldLog{held}}
 			logs = append(logs, byRun[run])
 		case before.parts[0].file == held.file && held.name == "":
-			before.parts = append(before.parts, held)
+			before.parts, before.Assumed = append(before.parts, held), before.Assumed || log.Assumed
 		case !held.empty:
 			*before = tiedLog{log, []*heldLog{held}}
 		}
@@ -74,7 +93,10 @@ func (s *store) tie(held *heldLog, known *directory) (observation.Log, error) {
 		if err != nil {
 			return log, err
 		}
-		o = known.guess(held, string(text))
+		if o = known.guess(held, string(text)); o == nil {
+			o = known.byElimination(held, string(text))
+			log.Assumed = o != nil && held.placed && !endsWithRun(string(text), o.state)
+		}
 		held.namesObject = held.standing == stray && len(known.runners) == 0 && known.namedIn(string(text))
 		log.Previous = log.Previous || previousName.MatchString(held.file.at.base())
 	}
@@ -124,7 +146,7 @@ func (d *directory) guess(held *heldLog, text string) *entry {
 			return d.ownPod(o)
 		}
 	}
-	if o := pickAmong(d.mentioned(held.caption, false), held.caption); o != nil {
+	if o := pickAmong(d.captioned(held.caption), held.caption); o != nil {
 		return d.ownPod(o)
 	}
 	// Deep in a bundle, a log that its path does not tie is some other program's.
@@ -134,7 +156,46 @@ func (d *directory) guess(held *heldLog, text string) *entry {
 	if o := pick(slices.DeleteFunc(d.mentioned(text, false), func(o *entry) bool { return !o.troubled })); o != nil {
 		return d.ownPod(o)
 	}
-	return d.onlySuspect(held.file)
+	return nil
+}
+
+// byElimination gives a log that no sign ties to the one workload that it can be of.
+func (d *directory) byElimination(held *heldLog, text string) *entry {
+	if at := held.file.at; held.selector != "" || namedAsHostLog(at) || at.depth > 1 || held.standing >= noise {
+		return nil
+	}
+	o := d.onlySuspect(held.file)
+	if o == nil || held.standing == offered || held.mayFit && fitsFailure(text, o.state) {
+		return o
+	}
+	return nil
+}
+
+// captioned returns the workloads whose log a caption may be bringing in. Where
+// another fails, a healthy one is more often named as its peer, as in "it cannot reach db".
+func (d *directory) captioned(caption string) []*entry {
+	named := d.mentioned(caption, false)
+	last := strings.TrimSpace(caption)
+	last = last[strings.LastIndexByte(last, '\n')+1:]
+	if credited := slices.DeleteFunc(slices.Clone(named), func(o *entry) bool { return !credits(last, o.Name) }); len(credited) > 0 {
+		return credited
+	}
+	if !slices.ContainsFunc(d.runners, func(o *entry) bool { return o.troubled }) {
+		return named
+	}
+	return slices.DeleteFunc(named, func(o *entry) bool { return !d.ownPod(o).troubled && !o.troubled })
+}
+
+var (
+	beforeAuthor = regexp.MustCompile(`(?i)\b(?:logs?|output|errors?)(?: \w+)? (?:of|from|for|in|on)(?: the| my| our)?(?: pod| container)?[\W]*(?:pod/)?$|^\W*(?:from|in|on) (?:the |pod )*\W*$`)
+	afterAuthor  = regexp.MustCompile(`(?i)^\W{0,2}(?:'s)?(?: pod| container)?(?:'s)? (?:only |just |then )?(?:logs?|logged|says|said|prints|shows|reports|output|has)\b`)
+)
+
+// credits reports whether a sentence gives a name as that of a log's writer.
+func credits(sentence, name string) bool {
+	before, after, found := strings.Cut(sentence, name)
+	alone := !strings.ContainsFunc(before+after, unicode.IsLetter)
+	return found && (alone || beforeAuthor.MatchString(before) || afterAuthor.MatchString(after))
 }
 
 // bySigns ties stray text to a failing pod that it names, or whose run ended as the text does.

@@ -36,6 +36,8 @@ const (
 	Unreadable CoverageStatus = "unreadable"
 	// Skipped names something left out on purpose, such as logs switched off.
 	Skipped CoverageStatus = "skipped"
+	// Assumed names something that the input left open, and that was guessed.
+	Assumed CoverageStatus = "assumed"
 	// End closes a recorded input. Its observation's Time is the input's "now".
 	End CoverageStatus = "end"
 )

@@ -132,6 +132,8 @@ type Log struct {
 	Previous  bool   `json:"previous,omitempty"`
 	// Started is the start of the run that wrote it, where that is known.
 	Started time.Time `json:"started,omitzero"`
+	// Assumed says that nothing but its place in the input ties it to Object.
+	Assumed bool `json:"assumed,omitempty"`
 	// Client marks the log of an installer or CI job. Parts with one File are
 	// read in order, as one log.
 	Client bool   `json:"client,omitempty"`

@@ -156,6 +156,10 @@ func (e *ended) adoptLog() {
 	if e.reading.Indirect {
 		e.f.Confidence = diagnosis.Medium
 	}
+	if e.source == diagnosis.FromLog && e.log.Assumed {
+		e.f.Confidence = diagnosis.Medium
+		e.f.Say("That line stands beside the pod in the input, and is only assumed to be from its log")
+	}
 }
 
 func (e *ended) postStartFailed(s *observation.ContainerStatus) bool {

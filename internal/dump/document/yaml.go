@@ -1,6 +1,7 @@
 package document
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/dump/lines"
@@ -117,11 +118,28 @@ func (y *yamlReader) belongs(line lines.Line) bool {
 		return indent > y.base || key != "" || y.resumes(y.base-1)
 	case key == "apiVersion" || key == "kind" || key == "metadata" || key == "type":
 		return !y.seen[key] // two documents with no separator
+	case y.isMessage(key, value):
 	case key != "" && key != "error" && key[0] >= 'a' && key[0] <= 'z':
 		// An error chain after the document has the look of a field, but is no YAML.
 		return !strings.Contains(value, ": ") || strings.ContainsAny(value[:1], `'"{[&!`)
 	}
 	return y.resumes(y.base)
+}
+
+var (
+	// tagged matches words after a bracket or a quote has closed, which is no YAML.
+	tagged   = regexp.MustCompile(`^(?:\[[^\[\]"']*\]|"[^"\\]*"|'[^']*') +[^#\s]`)
+	sentence = regexp.MustCompile(`^[^\s'"{\[&!|>#]\S* +[^#\s]`)
+)
+
+// isMessage tells a program's `name: what went wrong` from a field. An object
+// with a spec or a status has no words at its top level, and nor has a list.
+func (y *yamlReader) isMessage(key, value string) bool {
+	if key == "" || key == "message" || key == "description" || key != strings.ToLower(key) {
+		return false
+	}
+	whole := y.seen["items"] || y.seen["metadata"] && (y.seen["spec"] || y.seen["status"])
+	return tagged.MatchString(value) || whole && sentence.MatchString(value)
 }
 
 // maxForeign is how many lines of other text may interrupt a document.

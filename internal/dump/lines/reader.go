@@ -1,7 +1,8 @@
 // Package lines reads text as people save it, and gives it back line by line
-// as a terminal showed it: UTF-8, with no colour codes, carriage returns or
-// byte-order marks, and with any CI timestamp set apart. When told to, it also
-// takes off margins, such as line numbers, and finds fences within a line.
+// as a terminal showed it: UTF-8, with no colour codes, carriage returns,
+// byte-order marks or smart quotes, and with any CI timestamp set apart. When
+// told to, it also takes off margins, such as line numbers, and finds fences
+// within a line.
 package lines
 
 import (
@@ -51,9 +52,11 @@ type Reader struct {
 	number  int
 	more    bool
 
-	margins []*Margin
-	fences  *fences
-	aside   aside
+	margins    []*Margin
+	fences     *fences
+	aside      aside
+	typography typography
+	tookBlank  bool
 }
 
 // NewReader reads UTF-8 or UTF-16 text.
@@ -153,6 +156,7 @@ func (r *Reader) fill(n int) bool {
 			break
 		}
 		line := Line{Text: Clean(r.scanner.Text()), More: r.more, Continued: continued}
+		line.Text = r.typography.undo(line)
 		if !continued {
 			r.number++
 			line.Stamp, line.Text = CutStamp(line.Text)
@@ -234,9 +238,12 @@ func (r *Reader) Next() (Line, bool) {
 	case ok:
 		r.ahead = r.ahead[1:]
 	}
-	r.aside.checked = max(r.aside.checked-1, 0)
+	r.aside.checked, r.tookBlank = max(r.aside.checked-1, 0), line.Blank()
 	return line, ok
 }
+
+// TookBlank reports whether the line that was taken last is blank.
+func (r *Reader) TookBlank() bool { return r.tookBlank }
 
 // Unread puts lines back, to be read next.
 func (r *Reader) Unread(lines ...Line) {

@@ -1,0 +1,114 @@
+package lines
+
+import (
+	"regexp"
+	"strings"
+)
+
+// typography undoes what a chat or a word processor does to quotes and dashes.
+// Within straight quotes they are a value's own, and stay.
+type typography struct {
+	// open is the straight quote of a value that goes on over lines, for at most left more.
+	open byte
+	left int
+}
+
+const (
+	curlyDoubles = "“”„‟″"
+	curlySingles = "‘’‚‛′"
+	// punctuation is how all of these start in UTF-8.
+	punctuation   = "\xe2"
+	maxValueLines = 64
+)
+
+func (t *typography) undo(line Line) string {
+	text := line.Text
+	// A piece of a long line may start within a string.
+	if strings.Contains(text, punctuation) && (!line.Continued && !line.More || !strings.Contains(text, `"`)) {
+		text = plainDashes(t.plainQuotes(text))
+	}
+	t.follow(line.Text)
+	return text
+}
+
+// follow notes whether the next line is within a value in straight quotes.
+func (t *typography) follow(text string) {
+	if t.open != 0 {
+		if t.left--; t.left == 0 || closes(text, t.open) {
+			t.open = 0
+		}
+	} else if value := valueOf(text); len(value) > 1 && (value[0] == '"' || value[0] == '\'') && !closes(value, value[0]) {
+		t.open, t.left = value[0], maxValueLines
+	}
+}
+
+func closes(text string, quote byte) bool {
+	text = strings.TrimRight(text, ", ")
+	return strings.HasSuffix(text, string(quote)) || quote == '"' && strings.HasSuffix(text, "”") && strings.Count(text, "“") == 0
+}
+
+// valueOf returns what follows a line's key or list marker.
+func valueOf(text string) string {
+	text = strings.TrimPrefix(strings.TrimLeft(text, " "), "- ")
+	if key, value, found := strings.Cut(text, ": "); found && key != "" && (key[0] != '"' && key[0] != '\'' || len(key) > 1 && key[len(key)-1] == key[0]) {
+		return value
+	}
+	return text
+}
+
+// quotation matches a value that only starts with quoted words, which in straight quotes would not be YAML.
+var quotation = regexp.MustCompile(`^(?:[“„][^“”\\]*[“”]|‘[^‘’]*’) +[\pL\d(]`)
+
+func (t *typography) plainQuotes(text string) string {
+	value := valueOf(text)
+	if t.open == '"' || quotation.MatchString(value) && len(value) < len(strings.TrimLeft(text, " ")) {
+		return text
+	}
+	inSingles := t.open == '\'' || strings.HasPrefix(value, "'")
+	var plain strings.Builder
+	var opener rune
+	escaped, nested := false, false
+	for _, r := range text {
+		// Retyping may change only one quote of a pair.
+		double := r == '"' || strings.ContainsRune(curlyDoubles, r) && (opener != '"' || r == '”' && !nested)
+		nested = opener == '"' && (nested || r == '“' || r == '„')
+		switch {
+		case double && !escaped && opener == 0:
+			opener = r
+		case double && !escaped:
+			opener = 0
+		}
+		switch escaped = r == '\\' && !escaped; {
+		case double:
+			r = '"'
+		case opener != '"' && !inSingles && strings.ContainsRune(curlySingles, r):
+			r = '\''
+		}
+		plain.WriteRune(r)
+	}
+	return plain.String()
+}
+
+var (
+	hyphens    = strings.NewReplacer("\u2010", "-", "\u2011", "-")
+	separator  = regexp.MustCompile(`^(?:—[-–—]?|-[–—]|–[-–]{1,2})$`)
+	listMarker = regexp.MustCompile(`^([\d\s>]*)(?:[–—−]( |$)|[•◦▪]( [a-z]\w*:(?: |$)))`)
+	client     = regexp.MustCompile(`\b(?:kubectl|oc|k|helm|flux) `)
+	shortFlag  = regexp.MustCompile(` [–−]([a-zA-Z]{1,2}|oyaml|ojson|owide)\b`)
+	longFlag   = regexp.MustCompile(` (?:[–—−]|-–|–-)([a-z])`)
+)
+
+// plainDashes leaves a container's arguments alone, since a wrong dash there may be the fault.
+func plainDashes(text string) string {
+	if text = hyphens.Replace(text); !strings.ContainsAny(text, "–—−•◦▪") {
+		return text
+	}
+	if separator.MatchString(text) {
+		return "---"
+	}
+	text = listMarker.ReplaceAllString(text, "$1-$2$3")
+	if client.MatchString(text) && !strings.HasPrefix(text, "  ") {
+		text = longFlag.ReplaceAllString(shortFlag.ReplaceAllString(text, " -$1"), " --$1")
+	}
+	return text
+}
