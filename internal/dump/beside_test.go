@@ -43,6 +43,7 @@ func TestTextThatDoesNotFitTheFailureIsNotUsed(t *testing.T) {
 		"it was killed":       strings.Replace(list, "exitCode: 1\n", "exitCode: 137\n", 1) + "\n" + refused,
 		"it exited cleanly":   strings.Replace(list, "exitCode: 1\n", "exitCode: 0\n", 1) + "\n" + refused,
 		"two workloads fail":  list + "---\n" + other + "\n" + refused,
+		"about a client":      list + "\nError: cannot read the kubeconfig: permission denied\n",
 		"no error":            list + "\nINFO listening\n",
 		"an unknown warning":  "ERROR: the update check failed\n" + list,
 		"a proxy":             "ERROR: dial tcp 10.1.1.1:3080: connect: connection refused\n" + list,

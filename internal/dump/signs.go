@@ -107,6 +107,8 @@ func (p *passage) asLog(file *scroll, text string) (heldLog, string) {
 	}
 	log.placed, text = true, withoutClientLines(text)
 	switch end := lastRecords(text); {
+	case text == "":
+		file.store.gaps.skipped(file.at.name, p.first, "this text was taken for a client's or a shell's; if it is a pod's log, put `kubectl logs POD` on the line above it")
 	case p.signs.ofHost > 0 && p.signs.ofHost == p.signs.own:
 	case podTopic.inAny(end) || !runsOn && !p.follows:
 		log.mayFit = true
