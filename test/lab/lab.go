@@ -106,7 +106,7 @@ func (l *lab) saveLogs() {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	if _, err := shell(ctx, `kubectl -n rootspan logs -l app.kubernetes.io/name=rootspan --tail=-1 --prefix >"$1"`, filepath.Join(l.out, "collector.log")); err != nil {
+	if _, err := shell(ctx, `kubectl -n rootspan logs -l app.kubernetes.io/name=rootspan --tail=-1 --prefix --ignore-errors >"$1"`, filepath.Join(l.out, "collector.log")); err != nil {
 		log.Print(err)
 	}
 }
