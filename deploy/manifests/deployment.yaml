@@ -373,7 +373,7 @@ spec:
             - name: GOMEMLIMIT
               value: 819MiB
             - name: GOGC # most of the heap stays live, so Go's default would waste half of the memory
-              value: "50"
+              value: "25"
             - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down
               value: "false"
             - name: OTLP_ENDPOINT

@@ -75,7 +75,7 @@ func startCollector(b *testing.B, kubeconfig string) *subject {
 	return startTuned(b, kubeconfig, false)
 }
 
-const chartGOGC = 50
+const chartGOGC = 25
 
 // startTuned can also run it with the settings of the Helm chart.
 func startTuned(b *testing.B, kubeconfig string, asChart bool) *subject {

@@ -71,7 +71,7 @@ spec:
           value: {{ include "rootspan.mib" (list $own.resources.limits.memory 80) }}MiB
         {{- if not (regexMatch `"name":"GOGC"` (toJson $v.extraEnv)) }}
         - name: GOGC # most of the heap stays live, so Go's default would waste half of the memory
-          value: "50"
+          value: "25"
         {{- end }}
         - name: GRPC_ENABLE_TXT_SERVICE_CONFIG # one lookup less to wait for when DNS is down
           value: "false"
