@@ -121,6 +121,8 @@ func (c *cluster) restore(now time.Time) {
 	if c.origin.Recorded {
 		return
 	}
+	c.mu.Lock() // so that nothing is saved until all is restored
+	defer c.mu.Unlock()
 	c.keeper.keep(c)
 	// These come first, since the history on this disk may be from an earlier term.
 	c.restoreEpisodes(now, func(s state) bool { return c.pool != nil && c.pool.overtook(c.announcer.name(), s) })
