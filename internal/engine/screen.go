@@ -9,7 +9,7 @@ import (
 	"github.com/rootspan/rootspan/internal/redact"
 )
 
-// screen holds saved state to the rules for values.
+// screen hides the values in saved state that are not known to be harmless.
 func (s *state) screen() {
 	for _, saved := range s.World.Histories {
 		for _, field := range saved.History.Fields {
@@ -24,7 +24,7 @@ func (s *state) screen() {
 	}
 }
 
-// Screened holds a diagnosis that was saved unscreened to the rules for values.
+// Screened returns a saved diagnosis with those values hidden that are not known to be harmless.
 func Screened(d diagnosis.Diagnosis) diagnosis.Diagnosis {
 	episode := incident.Episode{Published: d}
 	screenEpisode(&episode)

@@ -104,10 +104,10 @@ func (e *Engine) Restore(data []byte) error {
 	}
 	for _, episode := range s.Episodes {
 		if !remembered[episode.Published.Root.String()] {
-			episode.WithoutHistory()
+			episode.AllowRelearning()
 		}
 	}
-	if !s.Screened {
+	if !s.Screened { // only now, since it drops the timelines that relearning goes by
 		s.screen()
 	}
 	e.tracker.Adopt(s.Episodes)

@@ -24,7 +24,7 @@ func (e *Engine) endGrace() []diagnosis.Gap {
 		if !f.Waiting || f.Aside || f.OnlySymptom || f.Retrying {
 			continue
 		}
-		gaps = []diagnosis.Gap{{Reason: "assumed", Subject: "now", Text: e.world.NowAssumed}}
+		gaps = []diagnosis.Gap{{Reason: string(observation.Assumed), Subject: "now", Text: e.world.NowAssumed}}
 		if e.showsError(f) {
 			if f.Waiting = false; f.Severity == diagnosis.Critical {
 				f.Severity = diagnosis.Warning

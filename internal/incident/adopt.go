@@ -10,13 +10,12 @@ import (
 // relearnWrites is more writes than any slow loop needs to be found.
 const relearnWrites = 8
 
-// WithoutHistory marks an episode that comes without the writes behind it. If it is a
-// loop, it stays open for as long as it would need to show itself again.
-func (e *Episode) WithoutHistory() *Episode {
+// AllowRelearning is for an episode that was taken over without the writes behind it.
+// If it is a loop, it stays open for as long as it would need to be found again.
+func (e *Episode) AllowRelearning() {
 	if writes := e.Published.Timeline; e.Published.Class == diagnosis.ReconcileLoop && len(writes) > 1 {
 		e.relearn = relearnWrites * writes[len(writes)-1].Time.Sub(writes[0].Time) / time.Duration(len(writes)-1)
 	}
-	return e
 }
 
 // Adopt takes over saved episodes, except where a later revision of the same one is open here.
@@ -40,7 +39,9 @@ func (t *Tracker) Inherit(open []diagnosis.Diagnosis, now time.Time) (doubled []
 		d.Cluster = t.Cluster
 		switch own := t.open[d.Fingerprint]; {
 		case own == nil:
-			t.Adopt([]*Episode{(&Episode{Published: d}).WithoutHistory()})
+			inherited := &Episode{Published: d}
+			inherited.AllowRelearning()
+			t.Adopt([]*Episode{inherited})
 		case own.Published.ID != d.ID && !t.resolved(d.ID):
 			d.FoldedInto = own.Published.ID
 			doubled = append(doubled, t.resolve(d, "It goes on under another id, at another gateway", now))

@@ -11,8 +11,20 @@ import (
 // maxShared bounds a Shared table. A full one starts afresh, which costs only some sharing.
 const maxShared = 1 << 15
 
-// ShareFor is how long its owner keeps a table, since it cannot tell which values were of objects that are gone.
-const ShareFor = 24 * time.Hour
+// sweepEvery is how often the tables are emptied. They cannot tell which values belonged to objects that are gone.
+const sweepEvery = 24 * time.Hour
+
+// SweepTimer tells the owner of some tables when to empty them. It starts with its first use.
+type SweepTimer struct{ last time.Time }
+
+// Due is true once in each period.
+func (t *SweepTimer) Due(now time.Time) bool {
+	due := !t.last.IsZero() && now.Sub(t.last) >= sweepEvery
+	if due || t.last.IsZero() {
+		t.last = now
+	}
+	return due
+}
 
 // Shared holds one copy of each value, by its hash, so that sibling objects can share it.
 type Shared[V any] map[uint64]V

@@ -34,7 +34,7 @@ type Projector struct {
 	texts        observation.Shared[string]
 	families     observation.Shared[*family]
 	maps         observation.Shared[map[string]string]
-	swept        time.Time
+	sweeps       observation.SweepTimer
 }
 
 // digest is all that is remembered of most objects.

@@ -16,17 +16,14 @@ func remember[V any](p *Projector, table interface{ Share(uint64, V) V }, key ui
 }
 
 func (p *Projector) sweep(now time.Time) {
-	switch {
-	case p.swept.IsZero():
-		p.swept = now
-	case now.Sub(p.swept) >= observation.ShareFor:
-		p.swept = now
-		clear(p.texts)
-		clear(p.families)
-		clear(p.maps)
-		for _, specs := range []observation.SharedSpecs{p.specs, p.siblings, p.environments} {
-			specs.Sweep()
-		}
+	if !p.sweeps.Due(now) {
+		return
+	}
+	clear(p.texts)
+	clear(p.families)
+	clear(p.maps)
+	for _, specs := range []observation.SharedSpecs{p.specs, p.siblings, p.environments} {
+		specs.Sweep()
 	}
 }
 

@@ -17,7 +17,7 @@ type sharing struct {
 	maps   observation.Shared[map[string]string]
 	owners observation.Shared[[]observation.Ref]
 	texts  observation.Shared[string]
-	swept  time.Time
+	sweeps observation.SweepTimer
 }
 
 func newSharing() sharing {
@@ -28,16 +28,13 @@ func newSharing() sharing {
 }
 
 func (s *sharing) sweep(now time.Time) {
-	switch {
-	case s.swept.IsZero():
-		s.swept = now
-	case now.Sub(s.swept) >= observation.ShareFor:
-		s.swept = now
-		clear(s.maps)
-		clear(s.owners)
-		clear(s.texts)
-		s.specs.Sweep()
+	if !s.sweeps.Due(now) {
+		return
 	}
+	clear(s.maps)
+	clear(s.owners)
+	clear(s.texts)
+	s.specs.Sweep()
 }
 
 // justReady stands for the conditions and statuses of every pod that runs well.

@@ -65,9 +65,8 @@ type cluster struct {
 	synced    bool
 	dropped   map[string]int64
 	// observed is the time of the latest heartbeat or list, on its source's clock. arrived is when anything last came.
-	observed, arrived time.Time
-	// partitioned is true of a cluster that comes through Kafka, and beats if a source sends heartbeats.
-	partitioned, beats bool
+	observed, arrived      time.Time
+	viaKafka, hasHeartbeat bool
 	// assumeSynced is when a source that never says Synced is taken to have sent its state.
 	assumeSynced time.Time
 }
@@ -85,7 +84,7 @@ func (c *cluster) take(ctx context.Context, origin wire.Origin, batch []numbered
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.announcer.learnNames(origin)
-	c.arrived, c.partitioned = now, len(client.FromContext(ctx).Metadata.Get("kafka.partition")) > 0
+	c.arrived, c.viaKafka = now, len(client.FromContext(ctx).Metadata.Get("kafka.partition")) > 0
 	c.judgeBatch(ctx, origin, batch, now)
 	c.tellListener(ctx, origin, batch)
 	var failure error
@@ -175,7 +174,7 @@ func (c *cluster) note(seen observation.Observation) {
 	case seen.Log != nil:
 		c.seen.Logs++
 	case seen.Coverage != nil:
-		c.beats = c.beats || seen.Coverage.ValidFor > 0
+		c.hasHeartbeat = c.hasHeartbeat || seen.Coverage.ValidFor > 0
 		c.listing = c.listing || seen.Coverage.Status == observation.Listing
 		c.synced = c.synced || seen.Coverage.Status == observation.Synced
 	}
@@ -224,11 +223,16 @@ func (c *cluster) tick(ctx context.Context, now time.Time) engine.Stats {
 	if !c.origin.Recorded {
 		c.seen.Objects = stats.Objects
 		c.advance(now)
-		if moved := c.partitioned && c.pool == nil && c.beats && now.Sub(c.arrived) >= speakFor; !moved {
+		if !c.mayHaveMoved(now) {
 			c.announcer.keepUp(c.engine, c.basis(), c.observed, now)
 		}
 	}
 	return stats
+}
+
+// mayHaveMoved is true once the heartbeats in a Kafka partition have stopped, with no pool to say who has it now.
+func (c *cluster) mayHaveMoved(now time.Time) bool {
+	return c.viaKafka && c.hasHeartbeat && c.pool == nil && now.Sub(c.arrived) >= speakFor
 }
 
 // containPanic keeps one cluster's input from taking down a gateway of many.

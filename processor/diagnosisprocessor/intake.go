@@ -3,7 +3,6 @@ package diagnosisprocessor
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"go.opentelemetry.io/collector/consumer/consumererror"
@@ -58,12 +57,13 @@ func (p *diagnosisProcessor) consumeScope(ctx context.Context, resource plog.Res
 		switch {
 		case wire.IsObservation(record):
 			batch = append(batch, p.decode(record, originals, kept))
-		case wire.IsRecord(record) && p.pool != nil && strings.TrimSuffix(wire.PoolOf(record), relayed) == p.config.Pool:
+		case wire.IsRecord(record) && p.pool != nil && p.pool.hasPassed(record):
 			// A gateway of the pool has sent it to the backends.
 		case wire.IsRecord(record):
 			// An agent that judges by itself sends diagnoses through its gateway.
 			onward := kept.AppendEmpty()
-			if record.CopyTo(onward); p.pool != nil {
+			record.CopyTo(onward)
+			if p.pool != nil {
 				wire.SetPool(onward, p.config.Pool+relayed)
 			}
 		default:

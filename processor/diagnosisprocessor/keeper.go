@@ -213,7 +213,7 @@ func (k *keeper) load(store leader.Store, part string, c *cluster, use func(stat
 
 // close makes the last save.
 func (k *keeper) close(ctx context.Context) {
-	k.saveHistory(ctx)
+	k.saveHistory(ctx) // first, since it marks the episodes of open loops as unsaved
 	k.saveEpisodes(ctx)
 	if k.history == nil {
 		return

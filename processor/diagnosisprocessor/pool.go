@@ -1,8 +1,10 @@
 package diagnosisprocessor
 
 import (
+	"strings"
 	"time"
 
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.uber.org/zap"
 
 	"github.com/rootspan/rootspan/internal/diagnosis"
@@ -28,6 +30,11 @@ type pool struct {
 func (p *pool) wants(record wire.Record) bool {
 	others := record.Status != nil && !record.Status.HandedOver && record.Sender != p.self
 	return record.Pool == p.name && !record.Recorded && (record.Diagnosis != nil || others)
+}
+
+// hasPassed reports whether a gateway of the pool made a record or relayed it.
+func (p *pool) hasPassed(record plog.LogRecord) bool {
+	return strings.TrimSuffix(wire.PoolOf(record), relayed) == p.name
 }
 
 // consultPool takes over the diagnoses that others left open in the clusters that are heard here,
@@ -80,7 +87,8 @@ func (c *cluster) progress() (name string, observed time.Time) {
 	return c.announcer.name(), c.observed
 }
 
-// inherit takes over what is open and is not this engine's own word. A cluster may come back before its last owner has said anything.
+// inherit takes over the open diagnoses that the present engine did not send. Those include what this
+// gateway sent earlier, since a cluster may come back before the gateway in between has said anything.
 func (c *cluster) inherit(entries []ledger.Entry, now time.Time) {
 	var open []diagnosis.Diagnosis
 	for _, e := range entries {

@@ -144,7 +144,7 @@ func (c *cluster) awaitStock(now time.Time) {
 func (c *cluster) restoreEpisodes(now time.Time, outdated func(state) bool) {
 	c.keeper.load(c.keeper.episodes, episodesPart, c, func(s state) error {
 		if s.Sender != c.announcer.sender {
-			c.keeper.revised(c)
+			c.keeper.revised(c) // Saves it again under this run's name, which pool.overtook goes by.
 		}
 		if outdated(s) {
 			return nil
@@ -152,8 +152,10 @@ func (c *cluster) restoreEpisodes(now time.Time, outdated func(state) bool) {
 		if err := c.adopt(s, now); err != nil {
 			return err
 		}
-		for i := 0; s.Sender == "" && i < len(s.Resolved); i++ {
-			s.Resolved[i] = engine.Screened(s.Resolved[i])
+		if s.Sender == "" {
+			for i, d := range s.Resolved {
+				s.Resolved[i] = engine.Screened(d)
+			}
 		}
 		c.announcer.resolved = s.Resolved
 		if len(c.engine.Open()) > 0 {
