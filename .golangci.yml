@@ -38,8 +38,8 @@ linters:
           files:
             - $all
             - "!$test"
-            - "!**/internal/watch/**"
-            - "!**/internal/logtail/**"
+            - "!**/internal/ingest/watch/**"
+            - "!**/internal/ingest/logtail/**"
             - "!**/internal/cli/**"
             - "!**/receiver/clusterreceiver/**"
             - "!**/extension/{leader,gateway}extension/**"
@@ -52,31 +52,62 @@ linters:
             - "**/internal/**"
             - "!$test"
             - "!**/internal/wire/**"
-            - "!**/internal/ledger/**"
+            - "!**/internal/output/ledger/**"
             - "!**/internal/leader/**"
-            - "!**/internal/stock/**"
+            - "!**/internal/ingest/contrib/**"
             - "!**/internal/cli/**"
             - "!**/{receiver,processor,connector,exporter,extension}/**"
           deny:
             - pkg: go.opentelemetry.io/collector
-              desc: only wire, ledger, leader, stock, cli and the components know the Collector
-        engine-is-the-door:
-          files:
-            - $all
-            - "!$test"
-            - "!**/internal/{engine,world,detect,blame,incident}/**"
-          deny:
-            - pkg: github.com/rootspan/rootspan/internal/world
-              desc: go through package engine
-            - pkg: github.com/rootspan/rootspan/internal/detect
-              desc: go through package engine
-            - pkg: github.com/rootspan/rootspan/internal/blame
-              desc: go through package engine
-            - pkg: github.com/rootspan/rootspan/internal/incident
-              desc: go through package engine
+              desc: only wire, ledger, leader, contrib, cli and the components know the Collector
+        model:
+          list-mode: lax
+          files: ["**/internal/model/**", "!$test"]
+          allow:
+            - github.com/rootspan/rootspan/internal/model
+          deny: &other-stages
+            - {pkg: github.com/rootspan/rootspan, desc: see the table of stages in docs/architecture.md}
+        knowledge:
+          list-mode: lax
+          files: ["**/internal/knowledge/**", "!$test"]
+          allow:
+            - github.com/rootspan/rootspan/internal/model
+            - github.com/rootspan/rootspan/internal/knowledge
+          deny: *other-stages
+        ingest:
+          list-mode: lax
+          files: ["**/internal/ingest/**", "!$test"]
+          allow:
+            - github.com/rootspan/rootspan/internal/model
+            - github.com/rootspan/rootspan/internal/knowledge
+            - github.com/rootspan/rootspan/internal/ingest
+          deny: *other-stages
+        engine:
+          list-mode: lax
+          files: ["**/internal/engine/**", "!$test"]
+          allow:
+            - github.com/rootspan/rootspan/internal/model
+            - github.com/rootspan/rootspan/internal/knowledge
+            - github.com/rootspan/rootspan/internal/engine
+          deny: *other-stages
+        wire:
+          list-mode: lax
+          files: ["**/internal/{wire,leader}/**", "!$test"]
+          allow:
+            - github.com/rootspan/rootspan/internal/model
+            - github.com/rootspan/rootspan/internal/wire
+          deny: *other-stages
+        output:
+          list-mode: lax
+          files: ["**/internal/output/**", "!$test"]
+          allow:
+            - github.com/rootspan/rootspan/internal/model
+            - github.com/rootspan/rootspan/internal/wire
+            - github.com/rootspan/rootspan/internal/output
+          deny: *other-stages
         judging-is-pure:
           files:
-            - "**/internal/{engine,world,detect,blame,incident}/**"
+            - "**/internal/engine/**"
             - "!$test"
           deny:
             - pkg: os

@@ -17,7 +17,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.build/lint-cache
 STAMP := -X github.com/rootspan/rootspan/internal/cli.release=$(VERSION)
 COLLECTORS := $(patsubst %,.build/%/otelcol-rootspan,$(filter linux_%,$(PLATFORMS)))
 
-.PHONY: FORCE help build collector dist image demo helm packages servers test lab lab-packages race soak bench lint generate clean
+.PHONY: FORCE help build collector dist image demo helm packages servers quick test lab lab-packages race soak bench lint generate clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -46,6 +46,10 @@ packages:
 
 servers: packages tool-jaeger tool-victoria-logs tool-otelcol-stock ## Get the servers that the tests run
 
+quick: ## Run the tests that need no server
+	go test -vet=off $(TESTFLAGS) ./internal/model/... ./internal/knowledge/... ./internal/engine/... ./internal/output/... \
+		./internal/ingest/dump/... ./internal/ingest/recording ./internal/cli/... ./internal/wire/...
+
 # The longest tests start first, and test/operations, which mostly waits, has a slot of its own. `make lint` runs go vet.
 test: servers build collector ## Run all tests
 	go test -vet=off -timeout 20m -p 3 $(TESTFLAGS) ./test/operations ./test/release ./...
@@ -72,7 +76,7 @@ lab-controller-%: tool-%
 	@test/lab/images/build.sh $*
 
 race: build collector servers ## Run the concurrent code under the race detector
-	CGO_ENABLED=1 go test -race -timeout 20m ./receiver/... ./processor/... ./connector/... ./exporter/... ./extension/... ./internal/watch ./internal/logtail
+	CGO_ENABLED=1 go test -race -timeout 20m ./receiver/... ./processor/... ./connector/... ./exporter/... ./extension/... ./internal/ingest/watch ./internal/ingest/logtail
 	CGO_ENABLED=1 go test -race ./test/operations -run TestComponents
 
 soak: ## Check that memory and saved state level off, over six days of a virtual clock

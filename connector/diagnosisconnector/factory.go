@@ -15,7 +15,7 @@ import (
 	"go.opentelemetry.io/collector/consumer"
 
 	"github.com/rootspan/rootspan/connector/diagnosisconnector/internal/metadata"
-	"github.com/rootspan/rootspan/internal/ledger"
+	"github.com/rootspan/rootspan/internal/output/ledger"
 )
 
 // Config configures the rootspan_telemetry connector.

@@ -10,7 +10,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/rootspan/rootspan/internal/ledger"
+	"github.com/rootspan/rootspan/internal/output/ledger"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"go.opentelemetry.io/collector/consumer/consumertest"
 
 	"github.com/rootspan/rootspan/connector/diagnosisconnector/internal/metadata"
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/diagnosistest"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/diagnosistest"
 	"github.com/rootspan/rootspan/internal/wire"
 	"github.com/rootspan/rootspan/internal/wire/wiretest"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/ledger"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/output/ledger"
 )
 
 // repeatEndedFor is how long the end of an alert is posted, as Alertmanager asks of its clients.

@@ -17,7 +17,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/rootspan/rootspan/exporter/alertmanagerexporter/internal/metadata"
-	"github.com/rootspan/rootspan/internal/ledger"
+	"github.com/rootspan/rootspan/internal/output/ledger"
 )
 
 // settleTime gathers a burst of changes into one post, and retryTime follows a failed one.

@@ -17,10 +17,10 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 
 	"github.com/rootspan/rootspan/exporter/reportexporter/internal/metadata"
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/ledger"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/render"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/output/ledger"
+	"github.com/rootspan/rootspan/internal/output/render"
 )
 
 type reportExporter struct {

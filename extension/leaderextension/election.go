@@ -16,8 +16,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/rootspan/rootspan/extension/leaderextension/internal/metadata"
+	"github.com/rootspan/rootspan/internal/ingest/watch"
 	"github.com/rootspan/rootspan/internal/leader"
-	"github.com/rootspan/rootspan/internal/watch"
 )
 
 var errUnconfirmed = errors.New("the Lease has not been renewed, so another collector may lead by now")

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/rootspan/rootspan/internal/objectname"
+	"github.com/rootspan/rootspan/internal/cli/objectname"
 )
 
 const (

@@ -14,9 +14,9 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 
-	"github.com/rootspan/rootspan/internal/objectname"
-	"github.com/rootspan/rootspan/internal/phrase"
-	"github.com/rootspan/rootspan/internal/watch"
+	"github.com/rootspan/rootspan/internal/cli/objectname"
+	"github.com/rootspan/rootspan/internal/ingest/watch"
+	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 // directory asks a cluster which kinds it serves, and for the names of objects.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rootspan/rootspan/internal/causes"
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/phrase"
+	"github.com/rootspan/rootspan/internal/knowledge/causes"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 func newExplainCommand() *cobra.Command {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/render"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/output/render"
 )
 
 // maxGapsTold keeps a server that fails for every kind from filling a log.

@@ -8,7 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/rootspan/rootspan/internal/mcpserver"
+	"github.com/rootspan/rootspan/internal/cli/mcpserver"
 )
 
 func newMCPCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/render"
+	"github.com/rootspan/rootspan/internal/output/render"
 )
 
 // redrawEvery is also how long a run must last to show progress at all.

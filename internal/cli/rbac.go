@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rootspan/rootspan/internal/rbac"
-	"github.com/rootspan/rootspan/internal/render"
+	"github.com/rootspan/rootspan/internal/ingest/rbac"
+	"github.com/rootspan/rootspan/internal/output/render"
 )
 
 type rbacOptions struct {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/recording"
-	"github.com/rootspan/rootspan/internal/watch"
+	"github.com/rootspan/rootspan/internal/ingest/recording"
+	"github.com/rootspan/rootspan/internal/ingest/watch"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 type recordOptions struct {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rootspan/rootspan/internal/redact"
-	"github.com/rootspan/rootspan/internal/render"
+	"github.com/rootspan/rootspan/internal/model/redact"
+	"github.com/rootspan/rootspan/internal/output/render"
 )
 
 // Exit codes.

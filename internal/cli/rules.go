@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rootspan/rootspan/internal/phrase"
-	"github.com/rootspan/rootspan/internal/render"
-	"github.com/rootspan/rootspan/internal/rules"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+	"github.com/rootspan/rootspan/internal/output/render"
 )
 
 // rulesVariable lists rule files and folders, as PATH lists programs.

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/rootspan/rootspan/internal/cli/wait"
 	"github.com/rootspan/rootspan/internal/engine"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/redact"
-	"github.com/rootspan/rootspan/internal/render"
-	"github.com/rootspan/rootspan/internal/wait"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/redact"
+	"github.com/rootspan/rootspan/internal/output/render"
 )
 
 type waitOptions struct {

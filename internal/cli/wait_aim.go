@@ -12,11 +12,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/rootspan/rootspan/internal/health"
-	"github.com/rootspan/rootspan/internal/objectname"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/phrase"
-	"github.com/rootspan/rootspan/internal/wait"
+	"github.com/rootspan/rootspan/internal/cli/objectname"
+	"github.com/rootspan/rootspan/internal/cli/wait"
+	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 // accessCheckTimeout can be short, since the watch tells of whatever such a check misses.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/cli/wait"
 	"github.com/rootspan/rootspan/internal/engine"
-	"github.com/rootspan/rootspan/internal/phrase"
-	"github.com/rootspan/rootspan/internal/render"
-	"github.com/rootspan/rootspan/internal/wait"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+	"github.com/rootspan/rootspan/internal/output/render"
 )
 
 const (

@@ -22,7 +22,7 @@ import (
 
 	"github.com/rootspan/rootspan/connector/diagnosisconnector"
 	"github.com/rootspan/rootspan/exporter/reportexporter"
-	"github.com/rootspan/rootspan/internal/redact"
+	"github.com/rootspan/rootspan/internal/model/redact"
 	"github.com/rootspan/rootspan/processor/diagnosisprocessor"
 )
 

@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/engine"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/project"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/slim"
 	"github.com/rootspan/rootspan/test/truth"
 )
 
@@ -23,7 +23,7 @@ var epoch = time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC)
 type cluster struct {
 	t         *testing.T
 	now       time.Time
-	projector *project.Projector
+	slimmer   *slim.Slimmer
 	engine    *engine.Engine
 	observed  []observation.Observation
 	revisions []diagnosis.Diagnosis
@@ -31,7 +31,7 @@ type cluster struct {
 }
 
 func newCluster(t *testing.T, now time.Time) *cluster {
-	return &cluster{t: t, now: now, projector: project.New(nil), engine: engine.New(engine.Config{Cluster: "test"})}
+	return &cluster{t: t, now: now, slimmer: slim.New(nil), engine: engine.New(engine.Config{Cluster: "test"})}
 }
 
 var ago = regexp.MustCompile(`@\d+[smh]`)
@@ -57,7 +57,7 @@ func (c *cluster) apply(kind, name, metadata, rest string) {
 	})
 	var obj map[string]any
 	require.NoError(c.t, yaml.Unmarshal([]byte(text), &obj), text)
-	c.observe(c.projector.Object(c.now, obj)...)
+	c.observe(c.slimmer.Object(c.now, obj)...)
 }
 
 func refOf(kind, name string) diagnosis.Ref {
@@ -72,7 +72,7 @@ func refOf(kind, name string) diagnosis.Ref {
 }
 
 func (c *cluster) remove(kind, name string) {
-	c.observe(c.projector.Deleted(c.now, refOf(kind, name), "")...)
+	c.observe(c.slimmer.Deleted(c.now, refOf(kind, name), "")...)
 }
 
 // The statuses of a pod whose container is called app.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 // note records an event that has come count times over a span, up to now.

@@ -16,14 +16,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/blame"
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/incident"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/project"
-	"github.com/rootspan/rootspan/internal/rules"
-	"github.com/rootspan/rootspan/internal/signature"
-	"github.com/rootspan/rootspan/internal/world"
+	"github.com/rootspan/rootspan/internal/engine/internal/blame"
+	"github.com/rootspan/rootspan/internal/engine/internal/incident"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/slim"
 )
 
 // The defaults of Config.
@@ -69,7 +69,7 @@ type Stats struct {
 
 // Engine judges one cluster. It is not safe for concurrent use.
 type Engine struct {
-	world   *world.World
+	store   *store.Store
 	judge   *judge
 	tracker *incident.Tracker
 	mutes   []Mute
@@ -83,12 +83,12 @@ type Engine struct {
 
 // New returns an engine that has seen nothing.
 func New(config Config) *Engine {
-	w := world.New()
+	w := store.New()
 	if config.Rules == nil {
 		config.Rules = rules.Builtin()
 	}
 	return &Engine{
-		world: w, judge: newJudge(w, config.Rules), mutes: config.Mutes,
+		store: w, judge: newJudge(w, config.Rules), mutes: config.Mutes,
 		tracker: &incident.Tracker{
 			Cluster: config.Cluster, Scope: config.Scope, ResolveAfter: cmp.Or(config.ResolveAfter, DefaultResolveAfter), Hold: cmp.Or(config.Hold, DefaultHold),
 		},
@@ -98,14 +98,14 @@ func New(config Config) *Engine {
 // SetRules replaces the rules. Everything is judged again at the next Advance.
 func (e *Engine) SetRules(set *rules.Set) {
 	e.judge.rules, e.judge.matches = set, signature.Memo{}
-	e.world.ForgetReadings()
-	e.world.TouchAll()
+	e.store.ForgetReadings()
+	e.store.TouchAll()
 }
 
 // Observe takes in one observation and judges nothing.
 func (e *Engine) Observe(o observation.Observation) {
 	o.Time = o.Time.UTC()
-	e.world.Observe(project.ScreenChanges(o))
+	e.store.Observe(slim.ScreenChanges(o))
 	if o.Coverage != nil && o.Coverage.Status != observation.Alive {
 		e.unblamed = ofFaults
 	}
@@ -114,7 +114,7 @@ func (e *Engine) Observe(o observation.Observation) {
 // Advance judges what changed or fell due, and returns the new revisions. It
 // is cheap when nothing did. After a Listing it waits for Synced, once.
 func (e *Engine) Advance(now time.Time) []diagnosis.Diagnosis {
-	w := e.world
+	w := e.store
 	if now.After(w.Now) {
 		w.Now = now.UTC()
 	}
@@ -135,15 +135,15 @@ func (e *Engine) Advance(now time.Time) []diagnosis.Diagnosis {
 
 func (e *Engine) blameDue(reviewDue bool) bool {
 	pause := time.Duration(e.judge.count/freeFindings*freeFindings) * blameCost
-	if e.unblamed == ofWaiting && !reviewDue {
+	if e.unblamed == ofGracePeriods && !reviewDue {
 		pause = max(pause, lazyBlame)
 	}
-	return e.unblamed != noNews && e.world.Now.Sub(e.blamed) >= pause
+	return e.unblamed != noNews && e.store.Now.Sub(e.blamed) >= pause
 }
 
 func (e *Engine) resolve() {
-	e.unblamed, e.blamed, e.muted = noNews, e.world.Now, map[string]bool{}
-	e.incidents = slices.DeleteFunc(blame.Resolve(e.world, e.judge.rules, e.judgeable(e.judge.all())), func(in blame.Incident) bool {
+	e.unblamed, e.blamed, e.muted = noNews, e.store.Now, map[string]bool{}
+	e.incidents = slices.DeleteFunc(blame.Resolve(e.store, e.judge.rules, e.judgeable(e.judge.all())), func(in blame.Incident) bool {
 		if !e.isMuted(in.Diagnosis) {
 			return false
 		}
@@ -157,7 +157,7 @@ func (e *Engine) Replay(o observation.Observation) []diagnosis.Diagnosis {
 	var revisions []diagnosis.Diagnosis
 	// The end of a dump comes after its snapshot, which shows no time but the last.
 	ends := o.Coverage != nil && o.Coverage.Status == observation.End
-	if last := e.world.Now; !last.IsZero() && !ends && o.Time.Sub(e.advanced) >= replayStep && o.Time.After(last) {
+	if last := e.store.Now; !last.IsZero() && !ends && o.Time.Sub(e.advanced) >= replayStep && o.Time.After(last) {
 		stride := max(replayStride, o.Time.Sub(last)/maxReplayTicks)
 		for at := last; at.Before(o.Time); at = at.Add(stride) {
 			revisions = append(revisions, e.Advance(at)...)
@@ -170,7 +170,7 @@ func (e *Engine) Replay(o observation.Observation) []diagnosis.Diagnosis {
 // Report ends a one-shot run: nothing is held back, and what is only waiting
 // shows as info. It fails where too little was seen to judge.
 func (e *Engine) Report(now time.Time) (diagnosis.Report, error) {
-	w := e.world
+	w := e.store
 	if !now.IsZero() {
 		w.Now = now.UTC()
 	}
@@ -195,7 +195,7 @@ func (e *Engine) Report(now time.Time) (diagnosis.Report, error) {
 }
 
 func (e *Engine) tooLittle(report diagnosis.Report) error {
-	switch w := e.world; {
+	switch w := e.store; {
 	case slices.ContainsFunc(report.Diagnoses, diagnosis.Diagnosis.Pages):
 		return nil
 	case w.Outage != nil:
@@ -222,11 +222,11 @@ func (e *Engine) Open() []diagnosis.Diagnosis {
 }
 
 // Gaps returns what cannot be seen at present.
-func (e *Engine) Gaps() []diagnosis.Gap { return e.world.Gaps() }
+func (e *Engine) Gaps() []diagnosis.Gap { return e.store.Gaps() }
 
 // Stats returns the engine's own health.
 func (e *Engine) Stats() Stats {
-	dropped := maps.Clone(e.world.Dropped)
+	dropped := maps.Clone(e.store.Dropped)
 	dropped["diagnoses"] = e.tracker.Dropped
-	return Stats{Objects: e.world.Objects, Findings: e.judge.count, Open: e.tracker.Count(), Muted: len(e.muted), Dropped: dropped}
+	return Stats{Objects: e.store.Objects, Findings: e.judge.count, Open: e.tracker.Count(), Muted: len(e.muted), Dropped: dropped}
 }

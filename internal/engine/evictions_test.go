@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 const (

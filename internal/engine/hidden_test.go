@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rootspan/rootspan/internal/engine"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/project"
-	"github.com/rootspan/rootspan/internal/recording"
+	"github.com/rootspan/rootspan/internal/ingest/recording"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/slim"
 )
 
 func TestASlightDifferenceBetweenHiddenValuesIsSeen(t *testing.T) {
@@ -38,7 +38,7 @@ func TestHiddenValuesAreEqualAcrossProcesses(t *testing.T) {
 	c := newCluster(t, epoch)
 	east, west := turn{"east", "swordfish"}, turn{"west", "barracuda"}
 	c.take("example.com/v1/Widget", "spec.password", 1, 5*time.Second, east, west, east)
-	c.projector = project.New(nil)
+	c.slimmer = slim.New(nil)
 	c.take("example.com/v1/Widget", "spec.password", 1, 5*time.Second, east, west, east)
 	diagnoses := c.report().Diagnoses
 	require.Len(t, diagnoses, 1)

@@ -5,34 +5,34 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/clientlog"
-	"github.com/rootspan/rootspan/internal/detect"
-	"github.com/rootspan/rootspan/internal/detect/budget"
-	"github.com/rootspan/rootspan/internal/detect/churn"
-	"github.com/rootspan/rootspan/internal/detect/claim"
-	"github.com/rootspan/rootspan/internal/detect/clientwait"
-	"github.com/rootspan/rootspan/internal/detect/clue"
-	"github.com/rootspan/rootspan/internal/detect/complaint"
-	"github.com/rootspan/rootspan/internal/detect/controlplane"
-	"github.com/rootspan/rootspan/internal/detect/crashloop"
-	"github.com/rootspan/rootspan/internal/detect/deletion"
-	"github.com/rootspan/rootspan/internal/detect/eviction"
-	"github.com/rootspan/rootspan/internal/detect/external"
-	"github.com/rootspan/rootspan/internal/detect/fight"
-	"github.com/rootspan/rootspan/internal/detect/hardware"
-	"github.com/rootspan/rootspan/internal/detect/job"
-	"github.com/rootspan/rootspan/internal/detect/node"
-	"github.com/rootspan/rootspan/internal/detect/podstart"
-	"github.com/rootspan/rootspan/internal/detect/recreate"
-	"github.com/rootspan/rootspan/internal/detect/resize"
-	"github.com/rootspan/rootspan/internal/detect/schedule"
-	"github.com/rootspan/rootspan/internal/detect/service"
-	"github.com/rootspan/rootspan/internal/detect/status"
-	"github.com/rootspan/rootspan/internal/detect/unready"
-	"github.com/rootspan/rootspan/internal/detect/workload"
-	"github.com/rootspan/rootspan/internal/rules"
-	"github.com/rootspan/rootspan/internal/signature"
-	"github.com/rootspan/rootspan/internal/world"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/budget"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/churn"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/claim"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/clientwait"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/controlplane"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/crashloop"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/deletion"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/enrich"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/eviction"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/external"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/fight"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/hardware"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/job"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/logerrors"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/node"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/podstart"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/recreate"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/resize"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/schedule"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/service"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/status"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/unready"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/workload"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/clientlog"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
 )
 
 // detectors run in this order. A pod goes to the first that explains it, and later ones see what earlier ones found.
@@ -41,7 +41,7 @@ var detectors = []*detect.Detector{
 	eviction.Detector, job.Detector, resize.Detector, hardware.Detector, workload.Detector,
 	node.Detector, claim.Detector, service.Detector, budget.Detector, controlplane.Detector, status.Detector,
 	fight.Detector, churn.Detector, recreate.Detector, external.Detector,
-	complaint.Detector, crashloop.Aftermath, clue.Detector,
+	logerrors.Detector, crashloop.Aftermath, enrich.Detector,
 }
 
 const (
@@ -58,8 +58,8 @@ type news int
 
 const (
 	noNews news = iota
-	// ofWaiting can open no diagnosis by itself.
-	ofWaiting
+	// ofGracePeriods can open no diagnosis by itself.
+	ofGracePeriods
 	ofFaults
 )
 
@@ -67,30 +67,30 @@ func newsOf(findings []*detect.Finding) news {
 	switch {
 	case len(findings) == 0:
 		return noNews
-	case slices.ContainsFunc(findings, func(f *detect.Finding) bool { return !f.Waiting }):
+	case slices.ContainsFunc(findings, func(f *detect.Finding) bool { return !f.InGracePeriod }):
 		return ofFaults
 	}
-	return ofWaiting
+	return ofGracePeriods
 }
 
 // judge keeps the findings up to date.
 type judge struct {
-	world   *world.World
+	store   *store.Store
 	rules   *rules.Set
 	matches signature.Memo
 	pass    detect.Pass // used again for each subject
 	// final is set for the last judgement of a one-shot run.
 	final bool
 
-	findings map[*world.Entry][]*detect.Finding
+	findings map[*store.Entry][]*detect.Finding
 	// unattached holds the findings that are about no object that was seen.
 	unattached []*detect.Finding
 	count      int
 	timers     timers
-	due        map[*world.Entry]time.Time
-	failures   map[*world.ClientLog]parsedLog
+	due        map[*store.Entry]time.Time
+	failures   map[*store.ClientLog]parsedLog
 	// outdated holds the subjects that are due only because their neighbours changed.
-	outdated map[*world.Entry]bool
+	outdated map[*store.Entry]bool
 	// othersDue is when the unattached findings are next taken as news, since they too rest on objects.
 	othersDue time.Time
 }
@@ -100,18 +100,18 @@ type parsedLog struct {
 	failures []clientlog.Failure
 }
 
-func newJudge(w *world.World, set *rules.Set) *judge {
+func newJudge(w *store.Store, set *rules.Set) *judge {
 	return &judge{
-		world: w, rules: set,
-		findings: map[*world.Entry][]*detect.Finding{}, due: map[*world.Entry]time.Time{}, outdated: map[*world.Entry]bool{},
+		store: w, rules: set,
+		findings: map[*store.Entry][]*detect.Finding{}, due: map[*store.Entry]time.Time{}, outdated: map[*store.Entry]bool{},
 	}
 }
 
 // advance judges the subjects that changed or fell due.
 func (j *judge) advance() (told news) {
-	now := j.world.Now
-	subjects := j.world.TakeDirty()
-	for _, e := range j.world.TakeOutdated() {
+	now := j.store.Now
+	subjects := j.store.TakeDirty()
+	for _, e := range j.store.TakeOutdated() {
 		j.outdated[e] = true
 		j.wake(e, now.Add(max(outdatedDelay, time.Duration(len(j.outdated))*recheckCost)))
 	}
@@ -135,10 +135,10 @@ func (j *judge) advance() (told news) {
 	return told
 }
 
-func (j *judge) subject(e *world.Entry, again time.Time) news {
+func (j *judge) subject(e *store.Entry, again time.Time) news {
 	pass := &j.pass
-	*pass = detect.Pass{World: j.world, Rules: j.rules, Matches: &j.matches, Subject: e}
-	j.world.Follow(e, func() bool {
+	*pass = detect.Pass{Store: j.store, Rules: j.rules, Matches: &j.matches, Subject: e}
+	j.store.Follow(e, func() bool {
 		if e.Subject() == e {
 			pass.Judge(detectors)
 		}
@@ -160,7 +160,7 @@ func (j *judge) subject(e *world.Entry, again time.Time) news {
 }
 
 // wake has a subject judged at that time, if there is one, or earlier.
-func (j *judge) wake(e *world.Entry, at time.Time) {
+func (j *judge) wake(e *store.Entry, at time.Time) {
 	if due, set := j.due[e]; !at.IsZero() && (!set || at.Before(due)) {
 		j.due[e] = at
 		heap.Push(&j.timers, timer{at, e})
@@ -171,19 +171,19 @@ func (j *judge) wake(e *world.Entry, at time.Time) {
 func (j *judge) others() (changed bool) {
 	before := len(j.unattached)
 	j.unattached = nil
-	if outage := controlplane.Outage(j.world, j.rules); outage != nil {
+	if outage := controlplane.Outage(j.store, j.rules); outage != nil {
 		j.unattached = append(j.unattached, outage)
 	}
-	pass, parsed := &detect.Pass{World: j.world, Rules: j.rules}, map[*world.ClientLog]parsedLog{}
-	for _, log := range j.world.Clients() {
+	pass, parsed := &detect.Pass{Store: j.store, Rules: j.rules}, map[*store.ClientLog]parsedLog{}
+	for _, log := range j.store.Clients() {
 		if parsed[log] = j.failures[log]; parsed[log].version != log.Version {
 			parsed[log], changed = parsedLog{log.Version, clientlog.Parse(log.Text)}, true
 		}
 		j.unattached = append(j.unattached, clientwait.Find(pass, parsed[log].failures, log)...)
 	}
 	j.failures = parsed
-	if j.final && j.count == 0 && len(j.unattached) == 0 && !j.world.Watching() && len(j.world.All("Pod", "")) == 0 {
-		for _, log := range j.world.LooseLogs() {
+	if j.final && j.count == 0 && len(j.unattached) == 0 && !j.store.Watching() && len(j.store.All("Pod", "")) == 0 {
+		for _, log := range j.store.LooseLogs() {
 			if f := clientwait.FromLooseLog(pass, log); f != nil {
 				j.unattached = append(j.unattached, f)
 			}
@@ -202,7 +202,7 @@ func (j *judge) all() []*detect.Finding {
 
 type timer struct {
 	at      time.Time
-	subject *world.Entry
+	subject *store.Entry
 }
 
 // timers is a heap, the earliest on top.

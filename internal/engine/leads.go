@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/detect"
-	"github.com/rootspan/rootspan/internal/detect/fight"
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/world"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/fight"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
 // Leads returns the objects that seem to be fought over, where too few writes
@@ -15,12 +15,12 @@ import (
 func (e *Engine) Leads(now time.Time) []diagnosis.Ref {
 	e.Advance(now)
 	var leads []diagnosis.Ref
-	pass := &detect.Pass{World: e.world, Rules: e.judge.rules}
-	for pass.Subject = range e.world.Entries {
+	pass := &detect.Pass{Store: e.store, Rules: e.judge.rules}
+	for pass.Subject = range e.store.Entries {
 		if fight.Suspected(pass) {
 			leads = append(leads, pass.Subject.Ref)
 		}
 	}
-	slices.SortFunc(leads, world.CompareRefs)
+	slices.SortFunc(leads, store.CompareRefs)
 	return leads
 }

@@ -5,16 +5,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/rules"
-	"github.com/rootspan/rootspan/internal/world"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
 // The annotations that mute an object, or everything in a namespace.
 const (
 	// MuteAnnotation holds "true", or causes separated by commas.
 	MuteAnnotation = "rootspan.io/mute"
-	// MuteUntilAnnotation holds an RFC 3339 time or a date. Alone, it mutes every cause until then.
+	// MuteUntilAnnotation holds an RFC 3339 time or a date. Isolated, it mutes every cause until then.
 	MuteUntilAnnotation = "rootspan.io/mute-until"
 )
 
@@ -26,12 +26,12 @@ type Mute struct {
 }
 
 func (e *Engine) isMuted(d diagnosis.Diagnosis) bool {
-	root, now := e.world.Find(d.Root), e.world.Now
+	root, now := e.store.Find(d.Root), e.store.Now
 	return slices.ContainsFunc(e.mutes, func(m Mute) bool { return m.covers(d, root, now) }) ||
-		mutedByAnnotation(root, d.Cause, now) || mutedByAnnotation(e.world.Get("Namespace", "", d.Root.Namespace), d.Cause, now)
+		mutedByAnnotation(root, d.Cause, now) || mutedByAnnotation(e.store.Get("Namespace", "", d.Root.Namespace), d.Cause, now)
 }
 
-func (m Mute) covers(d diagnosis.Diagnosis, root *world.Entry, now time.Time) bool {
+func (m Mute) covers(d diagnosis.Diagnosis, root *store.Entry, now time.Time) bool {
 	for key, value := range m.Labels {
 		if root == nil || root.Labels[key] == "" || !rules.Wildcard(value, root.Labels[key]) {
 			return false
@@ -50,7 +50,7 @@ func fitsCause(pattern string, cause diagnosis.Cause) bool {
 }
 
 // mutedByAnnotation errs towards speaking: an expiry that cannot be read mutes nothing.
-func mutedByAnnotation(e *world.Entry, cause diagnosis.Cause, now time.Time) bool {
+func mutedByAnnotation(e *store.Entry, cause diagnosis.Cause, now time.Time) bool {
 	if e == nil {
 		return false
 	}

@@ -3,17 +3,17 @@ package engine
 import (
 	"slices"
 
-	"github.com/rootspan/rootspan/internal/blame"
-	"github.com/rootspan/rootspan/internal/detect/writer"
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/incident"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/world"
+	"github.com/rootspan/rootspan/internal/engine/internal/blame"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/incident"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 // Kinds returns the kinds of which Refs has any, in order.
 func (e *Engine) Kinds() []string {
-	kinds := e.world.Kinds()
+	kinds := e.store.Kinds()
 	for subject := range e.judge.findings {
 		kinds = append(kinds, subject.Kind)
 	}
@@ -24,7 +24,7 @@ func (e *Engine) Kinds() []string {
 // Refs returns the objects of a kind in order: those that were seen, and those in trouble that only their pods or events name.
 func (e *Engine) Refs(kind string) []diagnosis.Ref {
 	var refs []diagnosis.Ref
-	for _, entry := range e.world.All(kind, "") {
+	for _, entry := range e.store.All(kind, "") {
 		refs = append(refs, entry.Ref)
 	}
 	for subject := range e.judge.findings {
@@ -32,14 +32,14 @@ func (e *Engine) Refs(kind string) []diagnosis.Ref {
 			refs = append(refs, subject.Ref)
 		}
 	}
-	slices.SortFunc(refs, world.CompareRefs)
+	slices.SortFunc(refs, store.CompareRefs)
 	return refs
 }
 
 // Definitions returns the CustomResourceDefinitions that were seen.
 func (e *Engine) Definitions() []*observation.Object {
 	var all []*observation.Object
-	for _, crd := range e.world.All("CustomResourceDefinition", "") {
+	for _, crd := range e.store.All("CustomResourceDefinition", "") {
 		all = append(all, crd.Object)
 	}
 	return all
@@ -79,12 +79,12 @@ func (e *Engine) Holds(namespace string) bool {
 			return true
 		}
 	}
-	return e.world.Get("Namespace", "", namespace) != nil ||
-		slices.ContainsFunc(e.world.Kinds(), func(kind string) bool { return len(e.world.All(kind, namespace)) > 0 })
+	return e.store.Get("Namespace", "", namespace) != nil ||
+		slices.ContainsFunc(e.store.Kinds(), func(kind string) bool { return len(e.store.All(kind, namespace)) > 0 })
 }
 
 func (e *Engine) unmuted() []blame.Incident {
-	return blame.Resolve(e.world, e.judge.rules, e.judge.all())
+	return blame.Resolve(e.store, e.judge.rules, e.judge.all())
 }
 
 // publish gives incidents the identities that they have in the engine, or would get, and changes nothing.
@@ -92,7 +92,7 @@ func (e *Engine) publish(incidents []blame.Incident) []diagnosis.Diagnosis {
 	tracker := &incident.Tracker{Cluster: e.tracker.Cluster, Scope: e.tracker.Scope}
 	due := map[string]bool{}
 	for _, in := range incidents {
-		due[tracker.Fingerprint(in.Diagnosis)] = !in.Waiting
+		due[tracker.Fingerprint(in.Diagnosis)] = !in.InGracePeriod
 	}
 	for _, episode := range e.tracker.Episodes() {
 		if due[episode.Published.Fingerprint] {
@@ -101,7 +101,7 @@ func (e *Engine) publish(incidents []blame.Incident) []diagnosis.Diagnosis {
 			tracker.Adopt([]*incident.Episode{&own})
 		}
 	}
-	tracker.Update(e.world, incidents, nil, true)
+	tracker.Update(e.store, incidents, nil, true)
 	published := []diagnosis.Diagnosis{}
 	for _, episode := range tracker.Episodes() {
 		published = append(published, episode.Published)
@@ -129,15 +129,15 @@ func (e *Engine) concerning(incidents []blame.Incident, refs []diagnosis.Ref) (k
 
 // question is a set of objects, arranged so that a storm of findings is not held against each.
 type question struct {
-	*world.World
+	*store.Store
 	// bySubject lists the objects by what is judged for them, which for a pod is its workload.
 	bySubject map[diagnosis.Ref][]diagnosis.Ref
 	// holders are those that stand on objects which they do not own.
-	holders []*world.Entry
+	holders []*store.Entry
 }
 
 func (e *Engine) ask(refs []diagnosis.Ref) question {
-	q := question{World: e.world, bySubject: map[diagnosis.Ref][]diagnosis.Ref{}}
+	q := question{Store: e.store, bySubject: map[diagnosis.Ref][]diagnosis.Ref{}}
 	for _, ref := range refs {
 		subject := ref
 		if entry := q.Find(ref); entry != nil {
@@ -164,7 +164,7 @@ func (q question) reachedBy(troubled diagnosis.Ref) []diagnosis.Ref {
 	}
 	for _, holder := range q.holders {
 		holds := holder.BuiltIn() && (holder.Kind == "Namespace" && holder.Name == member.Namespace || holder.Kind == "Service" && holder.Serves(member))
-		if holds || slices.ContainsFunc(append(owners, member), func(part *world.Entry) bool { return writer.Manages(holder, part) }) {
+		if holds || slices.ContainsFunc(append(owners, member), func(part *store.Entry) bool { return writer.Manages(holder, part) }) {
 			reached = append(reached, holder.Ref)
 		}
 	}

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/blame"
-	"github.com/rootspan/rootspan/internal/detect"
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/health"
-	"github.com/rootspan/rootspan/internal/phrase"
-	"github.com/rootspan/rootspan/internal/world"
+	"github.com/rootspan/rootspan/internal/engine/internal/blame"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 const (
@@ -33,7 +33,7 @@ func (e *Engine) Hopeless(refs []diagnosis.Ref, since time.Time) bool {
 	}
 	incidents, _ := e.concerning(e.unmuted(), refs)
 	return slices.ContainsFunc(incidents, func(in blame.Incident) bool {
-		return !in.Waiting && slices.ContainsFunc(e.judge.findings[e.world.Find(in.Root)], func(f *detect.Finding) bool {
+		return !in.InGracePeriod && slices.ContainsFunc(e.judge.findings[e.store.Find(in.Root)], func(f *detect.Finding) bool {
 			return f.Cause == in.Cause && f.Severity != diagnosis.Info && e.lasting(f) && e.current(f, since)
 		})
 	})
@@ -41,7 +41,7 @@ func (e *Engine) Hopeless(refs []diagnosis.Ref, since time.Time) bool {
 
 func (e *Engine) lasting(f *detect.Finding) bool {
 	switch {
-	case f.Waiting, f.Cause.Base() == diagnosis.Unauthorized && f.Class == diagnosis.CrashLoop: // a database refuses its users while it sets itself up
+	case f.InGracePeriod, f.Cause.Base() == diagnosis.Unauthorized && f.Class == diagnosis.CrashLoop: // a database refuses its users while it sets itself up
 		return false
 	case f.Match != nil && f.Match.Permanent, f.Confidence == diagnosis.High && slices.Contains(lastingCauses, f.Cause.Base()):
 		return true
@@ -56,14 +56,14 @@ func (e *Engine) current(f *detect.Finding, since time.Time) bool {
 	if health.Stale(s.Object) || !s.BuiltIn() && e.awaitsAnswer(s) {
 		return false
 	}
-	longAgo := e.world.Now.Sub(since) > world.LongestBackOff
+	longAgo := e.store.Now.Sub(since) > store.LongestBackOff
 	if len(f.Pods) == 0 {
 		return longAgo || !f.Since.Before(since.Add(-justMade)) || slices.ContainsFunc(f.Evidence, func(seen diagnosis.Evidence) bool { return seen.Time.After(since) })
 	}
-	return slices.ContainsFunc(f.Pods, func(pod *world.Entry) bool { return ofLatestTemplate(s, pod) && (longAgo || failedAfter(pod, since)) })
+	return slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool { return ofLatestTemplate(s, pod) && (longAgo || failedAfter(pod, since)) })
 }
 
-func ofLatestTemplate(workload, pod *world.Entry) bool {
+func ofLatestTemplate(workload, pod *store.Entry) bool {
 	const revision = "deployment.kubernetes.io/revision"
 	switch workload.Kind {
 	case "Deployment":
@@ -76,13 +76,13 @@ func ofLatestTemplate(workload, pod *world.Entry) bool {
 	return true
 }
 
-func failedAfter(pod *world.Entry, since time.Time) bool {
+func failedAfter(pod *store.Entry, since time.Time) bool {
 	for _, s := range pod.Pod.Statuses {
 		if s.Ended != nil && s.Ended.Started.After(since) || s.Last != nil && s.Last.Started.After(since) {
 			return true
 		}
 	}
-	return pod.Created.After(since.Add(-justMade)) || slices.ContainsFunc(pod.Events(), func(event *world.Event) bool {
+	return pod.Created.After(since.Add(-justMade)) || slices.ContainsFunc(pod.Events(), func(event *store.Event) bool {
 		return event.Last.After(since) && strings.HasPrefix(event.Message, "Failed to pull")
 	})
 }
@@ -99,31 +99,31 @@ func (e *Engine) ReportOverdue(now time.Time, pending []Progress, waited time.Du
 			refs = append(refs, p.Ref)
 		}
 	}
-	incidents, explained := e.concerning(blame.Resolve(e.world, e.judge.rules, findings), refs)
+	incidents, explained := e.concerning(blame.Resolve(e.store, e.judge.rules, findings), refs)
 	for _, in := range incidents {
 		e.promote(in)
 	}
-	incidents, _ = e.concerning(blame.Resolve(e.world, e.judge.rules, findings), refs)
+	incidents, _ = e.concerning(blame.Resolve(e.store, e.judge.rules, findings), refs)
 	var unexplained []*detect.Finding
 	for _, p := range pending {
 		if !explained[p.Ref] {
 			unexplained = append(unexplained, e.overdue(p, waited))
 		}
 	}
-	report.Diagnoses = e.publish(append(incidents, blame.Resolve(e.world, e.judge.rules, unexplained)...))
+	report.Diagnoses = e.publish(append(incidents, blame.Resolve(e.store, e.judge.rules, unexplained)...))
 	return report
 }
 
 // superseded is true for a fault of a Deployment's old pods, which do not hold up the new ones.
 func superseded(f *detect.Finding) bool {
 	return f.Subject != nil && f.Subject.Kind == "Deployment" && f.Stage != detect.Terminating && len(f.Pods) > 0 &&
-		!slices.ContainsFunc(f.Pods, func(pod *world.Entry) bool { return ofLatestTemplate(f.Subject, pod) })
+		!slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool { return ofLatestTemplate(f.Subject, pod) })
 }
 
 func (e *Engine) promote(in blame.Incident) {
 	for _, member := range in.Members {
-		for _, f := range e.judge.findings[e.world.Find(member)] {
-			if f.Waiting = false; f.Severity == diagnosis.Info {
+		for _, f := range e.judge.findings[e.store.Find(member)] {
+			if f.InGracePeriod = false; f.Severity == diagnosis.Info {
 				f.Severity = diagnosis.Warning
 			}
 		}
@@ -131,27 +131,27 @@ func (e *Engine) promote(in blame.Incident) {
 }
 
 func (e *Engine) overdue(p Progress, waited time.Duration) *detect.Finding {
-	f := detect.New(diagnosis.Timeout, "is not ready", e.world.Now.Add(-waited))
+	f := detect.New(diagnosis.Timeout, "is not ready", e.store.Now.Add(-waited))
 	f.Root, f.Rule = p.Ref, "wait"
 	f.Because(diagnosis.DeadlineExceeded, diagnosis.Medium, "%s", p.Text)
-	f.Saw(diagnosis.FromStatus, p.Ref, e.world.Now, "%s", p.Text)
-	f.Say("The wait ended after %s", phrase.Duration(waited))
+	f.AddEvidence(diagnosis.FromStatus, p.Ref, e.store.Now, "%s", p.Text)
+	f.Explain("The wait ended after %s", phrase.Duration(waited))
 	switch {
 	case p.Absent:
 		f.Cause = diagnosis.MissingReference
-		f.Do("Check its name and namespace, and that it was applied", phrase.Kubectl(p.Ref.Namespace, "get", phrase.Resource(p.Ref)))
+		f.AddFix("Check its name and namespace, and that it was applied", phrase.Kubectl(p.Ref.Namespace, "get", phrase.Resource(p.Ref)))
 	case p.Unseen && p.Ref.Kind == "Namespace":
 		f.Cause, f.Confidence = diagnosis.Unknown, diagnosis.Low
-		f.Do("Check the name and the selector, and that the objects were applied", phrase.Kubectl(p.Ref.Name, "get", "all", "--show-labels"))
+		f.AddFix("Check the name and the selector, and that the objects were applied", phrase.Kubectl(p.Ref.Name, "get", "all", "--show-labels"))
 	case p.Unseen:
 		f.Cause, f.Confidence = diagnosis.Unknown, diagnosis.Low
-		f.Do("Check that it can be read", phrase.KubectlOn(p.Ref, "get"))
+		f.AddFix("Check that it can be read", phrase.KubectlOn(p.Ref, "get"))
 	default:
-		f.Say("Nothing that it runs or names shows an error")
-		f.Do("If it is only slow, raise --timeout; its status and events show how far it got", phrase.KubectlOn(p.Ref, "describe"))
+		f.Explain("Nothing that it runs or names shows an error")
+		f.AddFix("If it is only slow, raise --timeout; its status and events show how far it got", phrase.KubectlOn(p.Ref, "describe"))
 	}
-	if subject := e.world.Find(p.Ref); subject != nil {
-		(&detect.Pass{World: e.world, Rules: e.judge.rules, Subject: subject}).Route(f)
+	if subject := e.store.Find(p.Ref); subject != nil {
+		(&detect.Pass{Store: e.store, Rules: e.judge.rules, Subject: subject}).Route(f)
 	}
 	return f
 }

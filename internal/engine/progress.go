@@ -6,13 +6,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/detect"
-	"github.com/rootspan/rootspan/internal/detect/status"
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/health"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/phrase"
-	"github.com/rootspan/rootspan/internal/world"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/status"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 const (
@@ -38,7 +38,7 @@ type Progress struct {
 
 // Progress says whether an object has become what its spec asks, as of the last Advance.
 func (e *Engine) Progress(ref diagnosis.Ref) Progress {
-	w, p := e.world, Progress{Ref: ref}
+	w, p := e.store, Progress{Ref: ref}
 	entry := w.Get(ref.Kind, ref.Namespace, ref.Name)
 	if entry != nil && entry.Group() != ref.Group() {
 		entry = w.Find(ref)
@@ -52,7 +52,7 @@ func (e *Engine) Progress(ref diagnosis.Ref) Progress {
 		p.Absent, p.Text = true, "it does not exist"
 	case !known:
 		p.Unseen, p.Text = true, "it has not been seen: its kind is not served, or cannot be listed"
-	case world.IsWorkload(ref) && w.Hidden("Pod", ref.Namespace):
+	case store.IsWorkload(ref) && w.Hidden("Pod", ref.Namespace):
 		p.Ref, p.Unseen, p.HiddenKind, p.Text = entry.Ref, true, "Pod", "its pods cannot be listed"
 	case !entry.Deleting.IsZero():
 		p.Ref, p.Text = entry.Ref, "it is being deleted"
@@ -67,7 +67,7 @@ func (e *Engine) Progress(ref diagnosis.Ref) Progress {
 }
 
 // gaveUp takes more than a word such as "invalid" or "Failed", after which many controllers try again.
-func gaveUp(entry *world.Entry, v health.Verdict) bool {
+func gaveUp(entry *store.Entry, v health.Verdict) bool {
 	stalled := slices.ContainsFunc(entry.Conditions, func(c observation.Condition) bool {
 		return c.True() && (c.Type == "Stalled" || strings.HasSuffix(c.Type, "Terminal"))
 	})
@@ -81,7 +81,7 @@ func bySetting(v health.Verdict) bool {
 
 func waiting(why string) health.Verdict { return health.Verdict{State: health.Waiting, Signal: why} }
 
-func (e *Engine) readiness(entry *world.Entry) health.Verdict {
+func (e *Engine) readiness(entry *store.Entry) health.Verdict {
 	known := e.judge.rules.For(entry.Ref)
 	v, rule := known.Health(entry.Object)
 	if entry.BuiltIn() && (v.State != health.Failed || rule == nil || rule.Failed == "") {
@@ -101,23 +101,23 @@ func (e *Engine) readiness(entry *world.Entry) health.Verdict {
 	case v.State != health.Unknown:
 	case health.HasStatus(entry.Object):
 		v.Signal = "no convention or rule says what its status means, so it counts as ready; see `rootspan rules --help`"
-	case known.Defines(health.Healthy) || status.Expected(e.world, entry):
+	case known.Defines(health.Healthy) || status.Expected(e.store, entry):
 		return waiting("it has no status yet")
 	}
 	return v
 }
 
 // crashLoops catches a pod with no readiness probe, which is ready for a moment in each run.
-func (e *Engine) crashLoops(entry *world.Entry) bool {
+func (e *Engine) crashLoops(entry *store.Entry) bool {
 	return slices.ContainsFunc(e.judge.findings[entry.Subject()], func(f *detect.Finding) bool {
-		return f.Class == diagnosis.CrashLoop && f.Severity == diagnosis.Critical && slices.ContainsFunc(f.Pods, func(pod *world.Entry) bool {
+		return f.Class == diagnosis.CrashLoop && f.Severity == diagnosis.Critical && slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool {
 			return pod.Known && (entry.Pod == nil || pod == entry)
 		})
 	})
 }
 
 // awaitsAnswer is true for a moment after a write of the spec that no write of the status has followed.
-func (e *Engine) awaitsAnswer(entry *world.Entry) bool {
+func (e *Engine) awaitsAnswer(entry *store.Entry) bool {
 	written, answered := entry.Created, time.Time{}
 	for _, m := range entry.Managers {
 		if m.Subresource == "status" {
@@ -130,18 +130,18 @@ func (e *Engine) awaitsAnswer(entry *world.Entry) bool {
 	if !answered.Before(written) || answered.IsZero() && health.HasStatus(entry.Object) || entry.Get("status.observedGeneration").Int() == entry.Generation {
 		return false
 	}
-	if written.After(e.world.Now) { // the API server's clock is ahead of ours
+	if written.After(e.store.Now) { // the API server's clock is ahead of ours
 		written = entry.WatchedSince()
 	}
-	return e.world.Now.Sub(written) < answerTime
+	return e.store.Now.Sub(written) < answerTime
 }
 
 // Contents returns the objects of a namespace, or with "" of all, that have a readiness of their own.
 // They hold until the next Observe.
 func (e *Engine) Contents(namespace string) []*observation.Object {
 	var all []*observation.Object
-	for _, kind := range e.world.Kinds() {
-		for _, entry := range e.world.All(kind, namespace) {
+	for _, kind := range e.store.Kinds() {
+		for _, entry := range e.store.All(kind, namespace) {
 			if entry.Namespace != "" && entry.Subject() == entry && entry.Deleting.IsZero() && e.counts(entry) {
 				all = append(all, entry.Object)
 			}
@@ -151,7 +151,7 @@ func (e *Engine) Contents(namespace string) []*observation.Object {
 }
 
 // counts leaves out what lies around in a sound namespace and never gets ready.
-func (e *Engine) counts(entry *world.Entry) bool {
+func (e *Engine) counts(entry *store.Entry) bool {
 	v := health.Rollout(entry.Object)
 	switch {
 	case !entry.BuiltIn():
@@ -159,10 +159,10 @@ func (e *Engine) counts(entry *world.Entry) bool {
 	case v.State == health.Unknown:
 		return false
 	case entry.Kind == "PersistentVolumeClaim":
-		class := e.world.Get("StorageClass", "", entry.Get("spec.storageClassName").Str)
+		class := e.store.Get("StorageClass", "", entry.Get("spec.storageClassName").Str)
 		bindsLate := entry.Event("WaitForFirstConsumer") != nil || class != nil && class.Get("volumeBindingMode").Str == "WaitForFirstConsumer"
 		return v.State == health.Healthy || !bindsLate
 	}
 	task := entry.Pod != nil || entry.BuiltIn() && entry.Kind == "Job" || !entry.BuiltIn() && status.IsTask(entry)
-	return !task || v.State != health.Failed || !v.Final || e.world.Now.Sub(cmp.Or(v.Since, entry.Created)) < oldFailure
+	return !task || v.State != health.Failed || !v.Final || e.store.Now.Sub(cmp.Or(v.Since, entry.Created)) < oldFailure
 }

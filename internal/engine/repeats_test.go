@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 // series plays ten ownerless objects with one generateName, each deleted after 20 s and followed after a gap.

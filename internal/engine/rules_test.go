@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/rules"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 const pipeline = "data.example.com/v1/Pipeline"
@@ -176,7 +176,7 @@ func TestBuiltinExamplesReachTheDiagnosis(t *testing.T) {
 			object, err := rule.Manifest(example)
 			require.NoError(t, err)
 			c := newCluster(t, epoch.Add(11*time.Hour))
-			c.observe(c.projector.Listed(time.Time{}, object)...)
+			c.observe(c.slimmer.Listed(time.Time{}, object)...)
 			all := c.report().Diagnoses
 			if unwell := example.State == "failed" || example.State == "waiting"; !unwell {
 				assert.Empty(t, all, "%s, example %d", rule.ID, i+1)

@@ -3,19 +3,19 @@ package engine
 import (
 	"slices"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/incident"
-	"github.com/rootspan/rootspan/internal/project"
-	"github.com/rootspan/rootspan/internal/redact"
+	"github.com/rootspan/rootspan/internal/engine/internal/incident"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/redact"
+	"github.com/rootspan/rootspan/internal/model/slim"
 )
 
 // screen hides the values in saved state that are not known to be harmless.
 func (s *state) screen() {
-	for _, saved := range s.World.Histories {
+	for _, saved := range s.Store.Histories {
 		for _, field := range saved.History.Fields {
 			for i := 0; field != nil && i < len(field.Writes); i++ {
 				w := &field.Writes[i]
-				w.From, w.To = project.ScreenValue(field.Path, w.From), project.ScreenValue(field.Path, w.To)
+				w.From, w.To = slim.ScreenValue(field.Path, w.From), slim.ScreenValue(field.Path, w.To)
 			}
 		}
 	}
@@ -36,10 +36,10 @@ func screenEpisode(e *incident.Episode) {
 	d := &e.Published
 	if d.Class == diagnosis.ReconcileLoop || d.Trigger != nil || slices.Contains(quoteSettings, d.Cause.Base()) {
 		d.Evidence, d.NextSteps, d.Explanation, d.Timeline, d.Trigger = []diagnosis.Evidence{}, []string{}, "", nil, nil
-		e.Gist = incident.Gist{}
+		e.RevisionKey = incident.RevisionKey{}
 	}
 	for i := 0; d.Fight != nil && i < len(d.Fight.Sides); i++ {
-		d.Fight.Sides[i].Value = project.ScreenValue(d.Fight.Path, d.Fight.Sides[i].Value)
+		d.Fight.Sides[i].Value = slim.ScreenValue(d.Fight.Path, d.Fight.Sides[i].Value)
 	}
 	var builtIn *redact.Redactor
 	*d = d.Rewritten(builtIn.Text).Rewritten(new(redact.Numbers).Replace)

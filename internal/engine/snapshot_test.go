@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/dump"
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/ingest/dump"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 // A fresh listing is all that `rootspan diagnose` has. A reconcile loop shows in its writes, which a listing lacks.

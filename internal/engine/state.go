@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/detect"
-	"github.com/rootspan/rootspan/internal/detect/controlplane"
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/incident"
-	"github.com/rootspan/rootspan/internal/world"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/controlplane"
+	"github.com/rootspan/rootspan/internal/engine/internal/incident"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
 // StateVersion is the version of the format that SaveHistory and SaveEpisodes write.
@@ -25,19 +25,19 @@ type state struct {
 	// Screened says that the values in it were screened. Restore screens those of any other.
 	Screened bool                `json:"screened,omitempty"`
 	Episodes []*incident.Episode `json:"episodes,omitempty"`
-	World    world.Saved         `json:"world,omitzero"`
+	Store    store.Saved         `json:"world,omitzero"`
 }
 
 // SaveHistory returns what a fresh list cannot bring back: loop history and learned times.
 func (e *Engine) SaveHistory() ([]byte, error) {
-	return json.Marshal(state{Version: StateVersion, Screened: true, World: e.world.Save()})
+	return json.Marshal(state{Version: StateVersion, Screened: true, Store: e.store.Save()})
 }
 
 // SaveEpisodes returns the open episodes and the history of their loops, in at most limit bytes. To fit,
 // it first leaves out that history, their evidence and their symptoms, and then the mildest episodes.
 func (e *Engine) SaveEpisodes(limit int) ([]byte, error) {
 	s := state{Version: StateVersion, Screened: true, Episodes: e.tracker.Episodes()}
-	s.World = e.world.SaveOf(looping(s.Episodes))
+	s.Store = e.store.SaveOf(looping(s.Episodes))
 	for stripped := false; ; stripped = true {
 		data, err := json.Marshal(s)
 		if err != nil || len(data) <= limit || len(s.Episodes) == 0 {
@@ -48,12 +48,12 @@ func (e *Engine) SaveEpisodes(limit int) ([]byte, error) {
 			e.tracker.Dropped += int64(len(s.Episodes) - kept)
 			s.Episodes = s.Episodes[:kept]
 		}
-		s.World = world.Saved{}
+		s.Store = store.Saved{}
 		for i, episode := range s.Episodes {
 			bare := *episode
 			d := &bare.Published
 			d.Evidence, d.Symptoms, d.Timeline, d.NextSteps, d.Explanation = d.Evidence[:0], d.Symptoms[:0], nil, d.NextSteps[:0], ""
-			bare.Gist = incident.Gist{} // so that the next revision brings them back
+			bare.RevisionKey = incident.RevisionKey{} // so that the next revision brings them back
 			s.Episodes[i] = &bare
 		}
 	}
@@ -78,7 +78,7 @@ func (e *Engine) Inherit(open []diagnosis.Diagnosis, now time.Time) (took bool, 
 	before := e.tracker.Count()
 	doubled = e.tracker.Inherit(open, now)
 	if took = e.tracker.Count() > before; took {
-		e.world.AwaitSync()
+		e.store.AwaitSync()
 		e.unblamed = ofFaults
 	}
 	return took, doubled
@@ -99,7 +99,7 @@ func (e *Engine) Restore(data []byte) error {
 		return errors.New("the saved state is damaged: an episode has no id")
 	}
 	remembered := map[string]bool{}
-	for _, h := range s.World.Histories {
+	for _, h := range s.Store.Histories {
 		remembered[h.Ref.String()] = true
 	}
 	for _, episode := range s.Episodes {
@@ -111,20 +111,20 @@ func (e *Engine) Restore(data []byte) error {
 		s.screen()
 	}
 	e.tracker.Adopt(s.Episodes)
-	e.world.Restore(s.World)
-	if len(s.Episodes)+len(s.World.Histories) > 0 {
-		e.world.AwaitSync()
+	e.store.Restore(s.Store)
+	if len(s.Episodes)+len(s.Store.Histories) > 0 {
+		e.store.AwaitSync()
 	}
 	e.unblamed = ofFaults
 	return nil
 }
 
 // AwaitSync holds back all judgement until a source says Synced, unless one has already.
-func (e *Engine) AwaitSync() { e.world.AwaitSync() }
+func (e *Engine) AwaitSync() { e.store.AwaitSync() }
 
 // judgeable leaves only an outage while the first lists are out: half a cluster would give wrong roots.
 func (e *Engine) judgeable(findings []*detect.Finding) []*detect.Finding {
-	if !e.world.Syncing() || e.judge.final {
+	if !e.store.Syncing() || e.judge.final {
 		return findings
 	}
 	return slices.DeleteFunc(findings, func(f *detect.Finding) bool { return f.Rule != OutageRule })

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 func TestStorms(t *testing.T) {

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rootspan/rootspan/internal/detect"
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/health"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/world"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 // endGrace is for a dump that does not say when it was taken. Its latest time
@@ -17,19 +17,19 @@ import (
 // period. The gap that it returns says so, where that made a difference.
 func (e *Engine) endGrace() []diagnosis.Gap {
 	gaps := []diagnosis.Gap{}
-	if e.world.NowAssumed == "" {
+	if e.store.NowAssumed == "" {
 		return gaps
 	}
 	for _, f := range e.judge.all() {
-		if !f.Waiting || f.Aside || f.OnlySymptom || f.Retrying {
+		if !f.InGracePeriod || f.Advisory || f.OnlySymptom || f.Retrying {
 			continue
 		}
-		gaps = []diagnosis.Gap{{Reason: string(observation.Assumed), Subject: "now", Text: e.world.NowAssumed}}
+		gaps = []diagnosis.Gap{{Reason: string(observation.Assumed), Subject: "now", Text: e.store.NowAssumed}}
 		if e.showsError(f) {
-			if f.Waiting = false; f.Severity == diagnosis.Critical {
+			if f.InGracePeriod = false; f.Severity == diagnosis.Critical {
 				f.Severity = diagnosis.Warning
 			}
-			f.Say("The input does not show how long this has lasted")
+			f.Explain("The input does not show how long this has lasted")
 		}
 	}
 	return gaps
@@ -42,7 +42,7 @@ var passingCauses = []diagnosis.Cause{
 
 func (e *Engine) showsError(f *detect.Finding) bool {
 	switch {
-	case f.Subject == nil || f.Derived || f.Class == diagnosis.CrashLoop: // exits are counted, not timed
+	case f.Subject == nil || f.Relayed || f.Class == diagnosis.CrashLoop: // exits are counted, not timed
 		return false
 	case f.Match != nil, !slices.Contains(passingCauses, f.Cause.Base()):
 		return true
@@ -55,7 +55,7 @@ func (e *Engine) showsError(f *detect.Finding) bool {
 }
 
 // refused reports whether the scheduler or the kubelet has tried a pod and failed.
-func refused(pod *world.Entry) bool {
+func refused(pod *store.Entry) bool {
 	return pod.Condition("PodScheduled").Reason == "Unschedulable" || slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool {
 		return strings.Contains(s.Waiting, "Err") || s.Waiting == "ImagePullBackOff"
 	})

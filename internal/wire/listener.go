@@ -3,7 +3,7 @@ package wire
 import (
 	"context"
 
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 // Listener is a gateway's own receiver, which learns from the processor what logs its agents have sent.

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rootspan/rootspan/internal/diagnosistest"
 	"github.com/rootspan/rootspan/internal/engine"
+	"github.com/rootspan/rootspan/internal/model/diagnosistest"
 	"github.com/rootspan/rootspan/internal/wire"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/wire"
 )
 

@@ -8,7 +8,7 @@ import (
 	"go.opentelemetry.io/collector/component"
 
 	"github.com/rootspan/rootspan/internal/engine"
-	"github.com/rootspan/rootspan/internal/redact"
+	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
 // Config configures the rootspan_diagnosis processor.

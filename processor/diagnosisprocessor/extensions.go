@@ -9,9 +9,9 @@ import (
 	"go.opentelemetry.io/collector/extension/xextension/storage"
 	"go.uber.org/zap"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/engine"
 	"github.com/rootspan/rootspan/internal/leader"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
 func (p *diagnosisProcessor) findExtensions(ctx context.Context, host component.Host) (err error) {

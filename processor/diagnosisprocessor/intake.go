@@ -9,8 +9,8 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.uber.org/zap"
 
+	"github.com/rootspan/rootspan/internal/ingest/contrib"
 	"github.com/rootspan/rootspan/internal/leader"
-	"github.com/rootspan/rootspan/internal/stock"
 	"github.com/rootspan/rootspan/internal/wire"
 )
 
@@ -125,12 +125,12 @@ func (p *diagnosisProcessor) appendForeign(ctx context.Context, batch []numbered
 
 // adapterOf returns the reader of a cluster's stock records. Past the limit on
 // clusters it is not kept, and what it reads is refused with its cluster.
-func (p *diagnosisProcessor) adapterOf(cluster string) *stock.Adapter {
+func (p *diagnosisProcessor) adapterOf(cluster string) *contrib.Adapter {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	adapter, known := p.adapters[cluster]
 	if !known {
-		if adapter = stock.New(p.redactor); len(p.adapters) < p.config.MaxClusters {
+		if adapter = contrib.New(p.redactor); len(p.adapters) < p.config.MaxClusters {
 			p.adapters[cluster] = adapter
 		}
 	}

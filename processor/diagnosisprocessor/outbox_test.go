@@ -14,9 +14,9 @@ import (
 	"go.opentelemetry.io/otel/metric/noop"
 	"go.uber.org/zap"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/diagnosistest"
-	"github.com/rootspan/rootspan/internal/ledger"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/diagnosistest"
+	"github.com/rootspan/rootspan/internal/output/ledger"
 )
 
 func TestOneDeadExporterHoldsUpNoOther(t *testing.T) {

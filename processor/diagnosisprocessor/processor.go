@@ -15,10 +15,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/rootspan/rootspan/internal/engine"
+	"github.com/rootspan/rootspan/internal/ingest/contrib"
 	"github.com/rootspan/rootspan/internal/leader"
-	"github.com/rootspan/rootspan/internal/ledger"
-	"github.com/rootspan/rootspan/internal/redact"
-	"github.com/rootspan/rootspan/internal/stock"
+	"github.com/rootspan/rootspan/internal/model/redact"
+	"github.com/rootspan/rootspan/internal/output/ledger"
 	"github.com/rootspan/rootspan/internal/wire"
 )
 
@@ -42,7 +42,7 @@ type diagnosisProcessor struct {
 
 	mu       sync.Mutex
 	clusters map[clusterKey]*cluster
-	adapters map[string]*stock.Adapter // by cluster
+	adapters map[string]*contrib.Adapter // by cluster
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -78,7 +78,7 @@ func newProcessor(settings processor.Settings, config *Config, next consumer.Log
 		ruleFiles: ruleFiles,
 		newEngine: ruleFiles.newEngine,
 		clusters:  map[clusterKey]*cluster{},
-		adapters:  map[string]*stock.Adapter{},
+		adapters:  map[string]*contrib.Adapter{},
 		stop:      func() {},
 	}
 	if config.Pool != "" {

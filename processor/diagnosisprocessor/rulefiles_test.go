@@ -15,9 +15,9 @@ import (
 	"go.opentelemetry.io/collector/processor/processortest"
 	"sigs.k8s.io/yaml"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/project"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/slim"
 	"github.com/rootspan/rootspan/internal/wire"
 )
 
@@ -83,7 +83,7 @@ func followConfigMap(t *testing.T, path string) {
 		var object map[string]any
 		require.NoError(t, yaml.Unmarshal(fmt.Appendf(nil, `{apiVersion: data.example.com/v1, kind: %s, spec: {workers: 2, warehouse: main}, status: {workers: 1},
 			metadata: {namespace: shop, name: main, creationTimestamp: '1999-01-01T00:00:00Z'}}`, kind), &object))
-		seen = append(seen, project.New(nil).Listed(time.Now(), object)...)
+		seen = append(seen, slim.New(nil).Listed(time.Now(), object)...)
 	}
 	require.NoError(t, p.ConsumeLogs(t.Context(), wire.NewEncoder(wire.Origin{Cluster: "prod", Source: "agent", Epoch: 1}).Encode(seen)))
 

@@ -19,10 +19,10 @@ import (
 	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/collector/processor/processortest"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/diagnosistest"
 	"github.com/rootspan/rootspan/internal/leader"
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/diagnosistest"
+	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/wire"
 	"github.com/rootspan/rootspan/processor/diagnosisprocessor/internal/metadata"
 )

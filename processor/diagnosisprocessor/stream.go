@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 const (

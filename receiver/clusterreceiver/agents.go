@@ -3,7 +3,7 @@ package clusterreceiver
 import (
 	"path"
 
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 // Attach implements wire.Listener.

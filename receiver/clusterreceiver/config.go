@@ -7,8 +7,8 @@ import (
 
 	"go.opentelemetry.io/collector/component"
 
-	"github.com/rootspan/rootspan/internal/redact"
-	"github.com/rootspan/rootspan/internal/watch"
+	"github.com/rootspan/rootspan/internal/ingest/watch"
+	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
 // minResendInterval keeps a slip of the unit from listing the cluster without pause.

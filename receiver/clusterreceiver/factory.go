@@ -9,7 +9,7 @@ import (
 	"go.opentelemetry.io/collector/receiver"
 	"go.opentelemetry.io/collector/receiver/receiverhelper"
 
-	"github.com/rootspan/rootspan/internal/watch"
+	"github.com/rootspan/rootspan/internal/ingest/watch"
 	"github.com/rootspan/rootspan/receiver/clusterreceiver/internal/metadata"
 )
 

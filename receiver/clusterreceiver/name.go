@@ -9,7 +9,7 @@ import (
 	"go.opentelemetry.io/collector/component/componentstatus"
 	"go.uber.org/zap"
 
-	"github.com/rootspan/rootspan/internal/watch"
+	"github.com/rootspan/rootspan/internal/ingest/watch"
 	"github.com/rootspan/rootspan/internal/wire"
 )
 

@@ -16,9 +16,9 @@ import (
 	"go.opentelemetry.io/otel/metric"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/rootspan/rootspan/internal/ingest/watch"
 	"github.com/rootspan/rootspan/internal/leader"
-	"github.com/rootspan/rootspan/internal/redact"
-	"github.com/rootspan/rootspan/internal/watch"
+	"github.com/rootspan/rootspan/internal/model/redact"
 	"github.com/rootspan/rootspan/internal/wire"
 	"github.com/rootspan/rootspan/receiver/clusterreceiver/internal/metadata"
 )

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/watch"
+	"github.com/rootspan/rootspan/internal/ingest/watch"
+	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/wire"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/redact"
+	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
 // Config configures the rootspan_dump receiver.

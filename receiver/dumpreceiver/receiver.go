@@ -16,9 +16,9 @@ import (
 	"go.opentelemetry.io/collector/receiver/receiverhelper"
 	"go.uber.org/zap"
 
-	"github.com/rootspan/rootspan/internal/dump"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/redact"
+	"github.com/rootspan/rootspan/internal/ingest/dump"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/redact"
 	"github.com/rootspan/rootspan/internal/wire"
 	"github.com/rootspan/rootspan/receiver/dumpreceiver/internal/metadata"
 )

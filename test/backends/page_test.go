@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/diagnosistest"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/diagnosistest"
 	"github.com/rootspan/rootspan/test/process"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/rootspan/rootspan/internal/project"
+	"github.com/rootspan/rootspan/internal/model/slim"
 	"github.com/rootspan/rootspan/internal/wire"
 )
 
@@ -23,7 +23,7 @@ processors: {rootspan_diagnosis: {hold: 1s, rule_files: [%q]}}
 exporters: {rootspan_alertmanager: {endpoint: "http://%s", resend_interval: 1s}}
 service: {pipelines: {logs: {exporters: [rootspan_telemetry, rootspan_alertmanager]}}}`, rules, address))
 
-	c.send(t, wire.NewEncoder(wire.Origin{Cluster: "prod", Source: "agent", Epoch: 1}).Encode(project.New(nil).Listed(time.Now(), map[string]any{
+	c.send(t, wire.NewEncoder(wire.Origin{Cluster: "prod", Source: "agent", Epoch: 1}).Encode(slim.New(nil).Listed(time.Now(), map[string]any{
 		"apiVersion": "example.com/v1", "kind": "Pipeline", "spec": map[string]any{"workers": 2}, "status": map[string]any{"workers": 1},
 		"metadata": map[string]any{"namespace": "shop", "name": "orders", "creationTimestamp": time.Now().Add(-time.Hour).Format(time.RFC3339)},
 	})))

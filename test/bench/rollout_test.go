@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/test/bench/fleet"
 )
 
@@ -48,7 +48,7 @@ func (w *simulation) podStart(i, day int) (seen []observation.Observation) {
 		pod.CreationTimestamp = now
 		seen = append(seen, w.projectPod(pod)...)
 		if state == fleet.Creating {
-			seen = append(seen, w.projector.Event(w.now, &corev1.Event{
+			seen = append(seen, w.slimmer.Event(w.now, &corev1.Event{
 				ObjectMeta:     metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name + ".1"},
 				InvolvedObject: corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID},
 				Type:           corev1.EventTypeNormal, Reason: "Pulled", Message: "Successfully pulled image " + pod.Spec.Containers[0].Image,
@@ -63,5 +63,5 @@ func (w *simulation) podEnd(i, day int) []observation.Observation {
 	pod := w.pod(i, day, fleet.Ready)
 	pod.DeletionTimestamp = new(metav1.NewTime(w.now))
 	return slices.Concat(w.projectPod(pod),
-		w.projector.Deleted(w.now, observation.Ref{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name}, ""))
+		w.slimmer.Deleted(w.now, observation.Ref{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name}, ""))
 }

@@ -13,10 +13,10 @@ import (
 	k8sruntime "k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
 	"github.com/rootspan/rootspan/internal/engine"
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/project"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/slim"
 	"github.com/rootspan/rootspan/test/bench/fleet"
 )
 
@@ -25,7 +25,7 @@ type simulation struct {
 	testing.TB
 	fleet.Fleet
 	now                time.Time
-	projector          *project.Projector
+	slimmer            *slim.Slimmer
 	engine             *engine.Engine
 	observed, resolved int
 }
@@ -34,7 +34,7 @@ type simulation struct {
 func newSimulation(tb testing.TB, pods int) *simulation {
 	w := &simulation{
 		TB: tb, Fleet: fleet.Fleet{Pods: pods}, now: time.Now().UTC(),
-		projector: project.New(nil), engine: engine.New(engine.Config{}),
+		slimmer: slim.New(nil), engine: engine.New(engine.Config{}),
 	}
 	cover := func(status observation.CoverageStatus) {
 		w.observe([]observation.Observation{{Time: w.now, Coverage: &observation.Coverage{Status: status, APIVersion: "v1", Kind: "Pod"}}})
@@ -79,22 +79,22 @@ func (w *simulation) project(apiVersion, kind string, typed any) []observation.O
 	object, err := k8sruntime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	require.NoError(w, err)
 	object["apiVersion"], object["kind"] = apiVersion, kind
-	return w.projector.Object(w.now, object)
+	return w.slimmer.Object(w.now, object)
 }
 
 // projectPod goes through protobuf as the watcher does, since that decides what siblings share.
 func (w *simulation) projectPod(pod *corev1.Pod) []observation.Observation {
 	data, err := pod.Marshal()
 	require.NoError(w, err)
-	var encoded project.EncodedPod
+	var encoded slim.EncodedPod
 	require.NoError(w, encoded.Unmarshal(data))
-	seen, err := w.projector.EncodedPod(w.now, &encoded, false)
+	seen, err := w.slimmer.EncodedPod(w.now, &encoded, false)
 	require.NoError(w, err)
 	return seen
 }
 
 func (w *simulation) remove(apiVersion, kind string, meta metav1.ObjectMeta) {
-	w.observe(w.projector.Deleted(w.now, observation.Ref{APIVersion: apiVersion, Kind: kind, Namespace: meta.Namespace, Name: meta.Name}, ""))
+	w.observe(w.slimmer.Deleted(w.now, observation.Ref{APIVersion: apiVersion, Kind: kind, Namespace: meta.Namespace, Name: meta.Name}, ""))
 }
 
 // released returns a workload as it is once that day's release has rolled out.

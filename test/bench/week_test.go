@@ -68,7 +68,7 @@ func (w *simulation) rollOut(workload, day int) {
 		w.remove("v1", "Pod", w.pod(i, day-1, fleet.Ready).ObjectMeta)
 		for _, reason := range []string{"Scheduled", "Pulled", "Started"} {
 			pod := w.pod(i, day, state).ObjectMeta
-			w.observe(w.projector.Event(w.now, &corev1.Event{
+			w.observe(w.slimmer.Event(w.now, &corev1.Event{
 				ObjectMeta:     metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name + "." + reason},
 				InvolvedObject: corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID},
 				Type:           corev1.EventTypeNormal, Reason: reason, Message: reason + " " + pod.Name, LastTimestamp: metav1.NewTime(w.now), Count: 1,

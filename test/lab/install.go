@@ -4,7 +4,7 @@ import (
 	"context"
 	"regexp"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
 var uuid = regexp.MustCompile(`^[0-9a-f-]{36}$`)

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/test/otlpsink"
 	"github.com/rootspan/rootspan/test/truth"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/test/otlpsink"
 	"github.com/rootspan/rootspan/test/truth"
 )

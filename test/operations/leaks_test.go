@@ -27,7 +27,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/rootspan/rootspan/extension/leaderextension"
-	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/wire"
 	"github.com/rootspan/rootspan/processor/diagnosisprocessor"
 	"github.com/rootspan/rootspan/receiver/clusterreceiver"

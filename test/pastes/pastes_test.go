@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/rootspan/rootspan/internal/clientlog"
-	"github.com/rootspan/rootspan/internal/dump"
-	"github.com/rootspan/rootspan/internal/observation"
+	"github.com/rootspan/rootspan/internal/ingest/dump"
+	"github.com/rootspan/rootspan/internal/knowledge/clientlog"
+	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/test/controlplane"
 )
 

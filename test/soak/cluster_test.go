@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
-	"github.com/rootspan/rootspan/internal/observation"
-	"github.com/rootspan/rootspan/internal/project"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/slim"
 	"github.com/rootspan/rootspan/internal/wire"
 )
 
@@ -21,7 +21,7 @@ type cluster struct {
 	t         *testing.T
 	collector *collector
 	name      string
-	projector *project.Projector
+	slimmer   *slim.Slimmer
 	encoder   *wire.Encoder
 	began     time.Time
 	objects   []observation.Ref
@@ -29,7 +29,7 @@ type cluster struct {
 }
 
 func newCluster(t *testing.T, to *collector, name string) *cluster {
-	c := &cluster{t: t, collector: to, name: name, projector: project.New(nil), encoder: wire.NewEncoder(wire.Origin{Cluster: name, Source: "receiver", Epoch: 1})}
+	c := &cluster{t: t, collector: to, name: name, slimmer: slim.New(nil), encoder: wire.NewEncoder(wire.Origin{Cluster: name, Source: "receiver", Epoch: 1})}
 	c.cover(observation.Coverage{Status: observation.Synced})
 	return c
 }
@@ -51,7 +51,7 @@ func (c *cluster) apply(apiVersion, kind, metadata, rest string) observation.Ref
 		apiVersion, kind, ref.Namespace, ref.Name, c.began.Add(-time.Hour).Format(time.RFC3339), metadata, rest)
 	var object map[string]any
 	require.NoError(c.t, yaml.Unmarshal([]byte(strings.ReplaceAll(text, "NOW", `"`+time.Now().Format(time.RFC3339)+`"`)), &object))
-	c.send(c.projector.Object(time.Now(), object)...)
+	c.send(c.slimmer.Object(time.Now(), object)...)
 	c.objects = append(c.objects, ref)
 	return ref
 }
@@ -61,7 +61,7 @@ func (c *cluster) live(period time.Duration) {
 	c.cover(observation.Coverage{Status: observation.Alive, ValidFor: 2 * step})
 	if time.Since(c.began) >= period {
 		for _, ref := range c.objects {
-			c.send(c.projector.Deleted(time.Now(), ref, "")...)
+			c.send(c.slimmer.Deleted(time.Now(), ref, "")...)
 		}
 		c.cover(observation.Coverage{Status: observation.Restored, Subject: c.namespace()})
 		c.began, c.objects = time.Now(), nil

@@ -29,7 +29,7 @@ import (
 	"github.com/rootspan/rootspan/connector/diagnosisconnector"
 	"github.com/rootspan/rootspan/exporter/alertmanagerexporter"
 	"github.com/rootspan/rootspan/exporter/reportexporter"
-	"github.com/rootspan/rootspan/internal/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/wire"
 	"github.com/rootspan/rootspan/processor/diagnosisprocessor"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/diagnosis"
-	"github.com/rootspan/rootspan/internal/rules"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
 // Case is the file expected.json of a case.

@@ -1,0 +1,191 @@
+// Package clientwait reports installers and CI jobs that gave up, and names the
+// wait that ran out. Package blame joins it to the cluster's own diagnosis
+// where there is one.
+package clientwait
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/clientlog"
+	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+const (
+	// Rule names the findings of this package.
+	Rule = "client-wait"
+	// news is how long a failure that was streamed in stays open: no later line says that it was fixed.
+	news = time.Hour
+	// lastWithTokens is the last minor version that made a token Secret for each ServiceAccount.
+	lastWithTokens = 23
+)
+
+// Find returns a finding for each failure in the clients' logs.
+func Find(p *detect.Pass, failures []clientlog.Failure, log *store.ClientLog) []*detect.Finding {
+	if !p.Within(log.Time, news) {
+		return nil
+	}
+	var found []*detect.Finding
+	for _, failure := range failures {
+		found = append(found, explain(p, failure))
+	}
+	return found
+}
+
+func explain(p *detect.Pass, failure clientlog.Failure) *detect.Finding {
+	tool := cmp.Or(failure.Tool, "the installer")
+	f := detect.New(diagnosis.Stuck, "failed", failure.Time)
+	f.Root = diagnosis.Ref{Kind: diagnosis.External, Namespace: failure.Namespace, Name: cmp.Or(failure.Release, tool)}
+	f.Severity, f.Needs, f.Message = diagnosis.Critical, slices.Clone(failure.Objects), failure.Detail+" "+failure.Line
+	f.Release, f.Scope, f.Facts["tool"] = failure.Release, failure.Namespace, tool
+	for i, ref := range f.Needs {
+		if e := p.Get(ref.Kind, cmp.Or(ref.Namespace, failure.Namespace), ref.Name); e != nil {
+			f.Needs[i] = e.Ref
+		}
+	}
+	if failure.TimedOut {
+		f.Symptom = "timed out"
+	}
+	if len(f.Needs) > 0 {
+		f.Root, f.Headline = f.Needs[0], tool+" "+f.Symptom+" on "+phrase.Object(f.Needs[0])
+		f.Symptom = "is where " + tool + " " + f.Symptom
+	}
+	operation := cmp.Or(failure.Operation, tool)
+	if failure.TimedOut {
+		f.Class, f.Overdue = diagnosis.Timeout, true
+		waited := ""
+		if failure.Waited > 0 {
+			waited, f.Facts["waited_seconds"] = " after "+phrase.Duration(failure.Waited), int(failure.Waited.Seconds())
+		}
+		if !failure.Time.IsZero() {
+			f.Since = failure.Time.Add(-failure.Waited)
+		}
+		f.Explain("The run of %s gave up waiting%s", operation, waited)
+	} else {
+		f.Explain("The run of %s failed", operation)
+	}
+	for _, line := range []string{failure.Detail, failure.Line} {
+		if line != "" {
+			f.AddEvidence(diagnosis.FromLog, f.Root, failure.Time, "%s", line)
+		}
+	}
+	nameCause(p, f, failure)
+	f.Rule = Rule
+	return f
+}
+
+func nameCause(p *detect.Pass, f *detect.Finding, failure clientlog.Failure) {
+	m := p.Match(failure.Line)
+	if m == nil || m.Rank == signature.Vague {
+		if detail := p.Match(failure.Detail); detail != nil && detail.Rank > signature.Vague {
+			m = detail
+		}
+	}
+	switch {
+	case failure.TimedOut && waitsForToken(p, f, failure):
+	case m != nil && (m.Rank > signature.Vague || !failure.TimedOut):
+		f.Explain("It ends with %s", phrase.Quote(m.Text))
+		f.Adopt(m, failure.Namespace)
+	case failure.TimedOut:
+		f.Relayed = true
+		f.Because(diagnosis.DeadlineExceeded, diagnosis.Medium, "%s", phrase.Clip(cmp.Or(failure.Detail, failure.Line), 140))
+		f.NotSeen = append(f.NotSeen, "a fault in the cluster that explains the wait; a dump taken at that time would show one")
+	default:
+		f.Relayed, f.Why = true, phrase.Clip(failure.Line, 140)
+	}
+}
+
+var minorVersion = regexp.MustCompile(`^v?1\.(\d+)`)
+
+// waitsForToken reports a wait on a ServiceAccount, which has nothing to wait for but a token Secret.
+func waitsForToken(p *detect.Pass, f *detect.Finding, failure clientlog.Failure) bool {
+	i := slices.IndexFunc(f.Needs, func(ref diagnosis.Ref) bool { return ref.Kind == "ServiceAccount" })
+	if i < 0 {
+		return false
+	}
+	version, minor := cmp.Or(p.ServerVersion, failure.ServerVersion), 0
+	if found := minorVersion.FindStringSubmatch(version); found != nil {
+		minor, _ = strconv.Atoi(found[1])
+	}
+	account := p.Get("ServiceAccount", f.Needs[i].Namespace, f.Needs[i].Name)
+	if minor > 0 && minor <= lastWithTokens || account != nil && account.Get("secrets.0").Exists() {
+		return false
+	}
+	f.Root, f.Needs = f.Needs[i], nil
+	f.Headline = cmp.Or(failure.Tool, "the installer") + " timed out on " + phrase.Object(f.Root)
+	f.Because(diagnosis.LegacyTokenWait, diagnosis.High, "it waits for a token Secret, which Kubernetes 1.24 and later never make")
+	f.Explain("A ServiceAccount has no status, so the only thing to wait for is its token Secret")
+	if account != nil {
+		f.Explain("This one exists and lists no Secret")
+		f.AddEvidence(diagnosis.FromStatus, account.Ref, account.Created, "exists, with no secrets")
+	}
+	if minor == 0 {
+		f.Confidence, f.NotSeen = diagnosis.Medium, append(f.NotSeen, "the cluster's version")
+	} else {
+		f.Explain("The cluster runs %s", version)
+		f.Facts["server_version"] = version
+	}
+	f.AddFix("Upgrade the Kubernetes provider of "+cmp.Or(failure.Tool, "the installer")+" to one that knows 1.24, or make it skip the wait", "")
+	f.AddInspection("See that it lists no Secret", phrase.KubectlOn(f.Root, "get", "-o", "yaml"))
+	return true
+}
+
+// FromLooseLog reports the error that ends a log whose pod was not seen.
+func FromLooseLog(p *detect.Pass, log *store.Log) *detect.Finding {
+	r := log.Ending(p.Rules.Signatures)
+	if r.Match == nil && !r.Fatal {
+		r = log.RecurringError(p.Rules.Signatures)
+	}
+	if !r.Failed || r.Match == nil && !r.Fatal {
+		if r.Line, r.Match = quotedError(p, log); r.Match == nil {
+			return nil
+		}
+	}
+	f := detect.New(diagnosis.Stuck, "logs an error", log.Time)
+	if f.Root = log.Object; f.Root.Name == "" {
+		f.Root = diagnosis.Ref{Kind: diagnosis.External, Name: cmp.Or(log.File, "log")}
+	}
+	if r.Fatal {
+		f.Class, f.Symptom = diagnosis.CrashLoop, "exits"
+	}
+	if f.Root.Kind == diagnosis.External {
+		f.Headline = "a program " + f.Symptom
+	}
+	f.Rule, f.Message = "log-alone", r.Line
+	f.Explain("Its log ends with %s", phrase.Quote(r.Line))
+	f.AddEvidence(diagnosis.FromLog, f.Root, log.Time, "%s", r.Line)
+	if f.Why = phrase.Clip(r.Line, 140); r.Match != nil {
+		f.Adopt(r.Match, f.Root.Namespace)
+		if f.Confidence = diagnosis.Medium; f.Root.Kind == diagnosis.External && f.IsCall() && f.Target.Known() {
+			f.Root.Name = f.Target.String()
+		}
+	} else if r.Uncaught {
+		f.Cause = diagnosis.Panic
+	}
+	f.NotSeen = append(f.NotSeen, "the pod itself; `kubectl describe pod` would show how it ended")
+	return f
+}
+
+// quotedError returns the last known error among a few lines: someone picked them, so their level does not matter.
+func quotedError(p *detect.Pass, log *store.Log) (line string, match *signature.Match) {
+	const few = 12
+	lines := strings.Split(strings.TrimSpace(log.Text), "\n")
+	if len(lines) > few || log.Object.Name != "" {
+		return "", nil
+	}
+	for _, text := range lines {
+		if m := p.Match(text); m != nil && (match == nil || m.Rank >= match.Rank) && (m.Rank > signature.Vague || health.SoundsBad(text)) {
+			line, match = strings.TrimSpace(text), m
+		}
+	}
+	return line, match
+}

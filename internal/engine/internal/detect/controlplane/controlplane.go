@@ -1,0 +1,66 @@
+// Package controlplane reports a scheduler or controller manager that has
+// stopped, by its lease, and an API server that cannot be reached.
+package controlplane
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+const (
+	// leasePatience allows for renewal times being kept to the minute.
+	leasePatience = 4 * time.Minute
+	// outagePatience rides out a restart of the API server.
+	outagePatience = 20 * time.Second
+)
+
+// Detector reports control plane components that no longer renew their lease.
+var Detector = &detect.Detector{ID: "control-plane", Run: run}
+
+func run(p *detect.Pass) {
+	s := p.Subject
+	work := map[string]string{"kube-scheduler": "no pod gets a node", "kube-controller-manager": "no workload is reconciled"}[s.Name]
+	if !p.Is("Lease") || s.Namespace != "kube-system" || work == "" || p.Blind(s.Ref) {
+		return
+	}
+	renewed, err := time.Parse(time.RFC3339, s.Get("spec.renewTime").Str)
+	if err != nil || !p.Outlasted(renewed, leasePatience) {
+		return
+	}
+	f := detect.New(diagnosis.Stuck, "is not renewed", renewed)
+	f.Severity = diagnosis.Critical
+	f.Because(diagnosis.NoController, diagnosis.High, "%s has stopped, so %s", s.Name, work)
+	f.Explain("Its leader renews it every few seconds, and has not%s", p.For(renewed))
+	f.AddEvidence(diagnosis.FromStatus, s.Ref, renewed, "last renewed by %s", s.Get("spec.holderIdentity").Str)
+	f.AddFix("Start "+s.Name+" again on the control plane; its manifest or its certificate is the usual cause", phrase.Kubectl("kube-system", "get", "pods", "-l", "component="+s.Name))
+	p.Report(f)
+}
+
+// OutageRule is the Rule of what Outage finds.
+const OutageRule = "api-unreachable"
+
+// Outage returns the finding for an API server that is out of reach, or nil.
+func Outage(w *store.Store, known *rules.Set) *detect.Finding {
+	outage := w.Outage
+	if outage == nil || w.Now.Sub(outage.Since) < outagePatience {
+		return nil
+	}
+	f := detect.New(diagnosis.Timeout, "does not answer", outage.Since)
+	address := strings.TrimPrefix(strings.TrimPrefix(cmp.Or(outage.Address, "API server"), "https://"), "http://")
+	f.Root, f.Rule, f.Severity = diagnosis.Ref{Kind: diagnosis.External, Name: address}, OutageRule, diagnosis.Critical
+	f.Because(diagnosis.APIUnavailable, diagnosis.High, "the API server cannot be reached")
+	if m := known.Signatures.Match(outage.Error); m != nil {
+		f.Explain("%s", phrase.Capital(m.Fill(m.Title)))
+	}
+	f.Explain("Until it answers, nothing new is seen and nothing resolves")
+	f.AddEvidence(diagnosis.FromLog, f.Root, outage.Since, "%s", outage.Error)
+	f.NotSeen = append(f.NotSeen, "whether other clients can reach it")
+	return f
+}

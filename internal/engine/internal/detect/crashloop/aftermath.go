@@ -1,0 +1,42 @@
+package crashloop
+
+import (
+	"slices"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+// exitsRead bounds the work for a workload whose pods have all restarted.
+const exitsRead = 3
+
+// Aftermath notes a container that exited on a failed call and runs again. That is no loop yet, but it shows what a fault in the callee reaches.
+var Aftermath = &detect.Detector{ID: "crashloop", Run: aftermath}
+
+func aftermath(p *detect.Pass) {
+	if slices.ContainsFunc(p.Findings, func(f *detect.Finding) bool { return f.Class == diagnosis.CrashLoop }) {
+		return
+	}
+	runsAgain := func(s observation.ContainerStatus) bool {
+		return !s.Running.IsZero() && s.Last != nil && s.Last.ExitCode != 0 && p.Within(s.Last.Finished, longRun)
+	}
+	var pods []*store.Entry
+	for pod := range p.Subject.NotablePods {
+		if len(pod.History().Logs) > 0 && pod.Deleting.IsZero() && slices.ContainsFunc(pod.Pod.Statuses, runsAgain) {
+			pods = append(pods, pod)
+		}
+	}
+	slices.SortFunc(pods, store.Compare)
+	for _, pod := range pods[:min(len(pods), exitsRead)] {
+		s := &pod.Pod.Statuses[slices.IndexFunc(pod.Pod.Statuses, runsAgain)]
+		f := detect.New(diagnosis.CrashLoop, "has exited and runs again", s.Last.Finished)
+		f.Stage, f.Pods, f.Container, f.InGracePeriod, f.OnlySymptom = detect.Running, []*store.Entry{pod}, s.Name, true, true
+		describeRuns(f, pod, s, pod.Pod.Spec.Container(s.Name), *s.Last)
+		if ExplainRun(p, f, pod, s, *s.Last); f.IsCall() {
+			p.Report(f)
+			return
+		}
+	}
+}

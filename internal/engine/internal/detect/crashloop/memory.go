@@ -1,0 +1,54 @@
+package crashloop
+
+import (
+	"cmp"
+
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+// limit is the one in force for the container, whether its own or its pod's.
+func (e *ended) limit(resource string) string {
+	amount, _ := e.pod.Pod.Limit(e.container, resource)
+	return amount
+}
+
+func (e *ended) outOfMemory() {
+	f := e.f
+	limit, ofPod := e.pod.Pod.Limit(e.container, "memory")
+	if limit == "" {
+		f.Because(diagnosis.OutOfMemory, diagnosis.High, "the kernel kills it for memory")
+		if e.container.Image != "" {
+			f.Explain("It has no memory limit, so it is node %s that runs out", e.pod.Pod.Node)
+			f.AddFix("Give it a memory request as large as what it uses, so that it lands on a node with room", "")
+		}
+		return
+	}
+	f.Because(diagnosis.OutOfMemory, diagnosis.High, "it is killed at its memory limit of %s", limit)
+	f.Facts["memory_limit"] = limit
+	if e.run.Length() >= longRun {
+		f.Explain("It takes %s to get there, as with a leak or a growing cache", phrase.Duration(e.run.Length()))
+	}
+	holder, shared := containerName(e.container), e.pod.Pod.Spec.Limits["memory"]
+	if ofPod {
+		f.Why, holder = "it is killed at its pod's memory limit of "+limit, "the pod, in spec.resources,"
+	} else if shared != "" {
+		f.Explain("It also shares the pod's limit of %s with the other containers, and that may be reached first", shared)
+	}
+	if asked := cmp.Or(e.container.Limits["memory"], shared); asked != limit {
+		e.awaitsResize(asked)
+		return
+	}
+	f.AddFix("Raise the memory limit of "+holder+" above "+limit, phrase.KubectlOn(e.Subject.Ref, "edit"))
+}
+
+func (e *ended) awaitsResize(asked string) {
+	c := cmp.Or(e.pod.Condition(observation.ResizePending), e.pod.Condition(observation.ResizeInProgress))
+	e.f.Explain("Its spec asks for %s, but that resize is not done (%s)", asked, cmp.Or(c.Reason, "in progress"))
+	if c.Message != "" {
+		e.f.Explain("The kubelet says %s", phrase.Quote(c.Message))
+	}
+	e.f.AddEvidence(diagnosis.FromStatus, e.pod.Ref, c.Since, "memory limit in force: %s; resize %s %s", e.limit("memory"), c.Reason, c.Message)
+	e.f.AddFix("Make room for the resize on node "+e.pod.Pod.Node+", or make the pod anew at that size so that it is scheduled where it fits", "")
+}

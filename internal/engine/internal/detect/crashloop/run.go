@@ -1,0 +1,245 @@
+package crashloop
+
+import (
+	"cmp"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/logread"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+// Exit codes: 128 plus a signal's number, and the shell's own.
+const (
+	unknownExit   = -1
+	notExecutable = 126
+	notFound      = 127
+	sigIll        = 132
+	sigAbort      = 134
+	sigBus        = 135
+	sigKill       = 137
+	sigSegv       = 139
+	sigTerm       = 143
+)
+
+// ended is one run and what it left behind.
+type ended struct {
+	*detect.Pass
+	f         *detect.Finding
+	pod       *store.Entry
+	container observation.Container
+	run       observation.Run
+	reading   logread.Reading
+	log       *store.Log
+	source    diagnosis.Source
+}
+
+// ExplainRun says why one run of a container ended.
+func ExplainRun(p *detect.Pass, f *detect.Finding, pod *store.Entry, s *observation.ContainerStatus, run observation.Run) {
+	if run.Reason == restartingAll || run.Reason == "ContainerStatusUnknown" {
+		run.ExitCode, run.Message = unknownExit, "" // the kubelet makes up both
+	}
+	e := &ended{Pass: p, f: f, pod: pod, container: pod.Pod.Spec.Container(s.Name), run: run}
+	logRead := e.readLog(s)
+	if run.ExitCode != unknownExit {
+		f.Facts["exit_code"] = int(run.ExitCode)
+	}
+	if s.Name != "" {
+		f.Facts["container"] = s.Name
+	}
+	if e.container.Image != "" {
+		f.Facts["image"] = e.container.Image
+	}
+	switch {
+	case run.Reason == "OOMKilled":
+		e.outOfMemory()
+	case e.killedByProbe():
+	case e.postStartFailed(s):
+	case run.ExitCode == 0 && (e.reading.Match == nil || e.reading.Indirect):
+		e.exitedCleanly()
+	case e.logExplainsCode():
+		e.adoptLog()
+	default:
+		e.byExitCode()
+	}
+	if restartsAll(e.container) && s.Restarts > 0 {
+		f.Explain("Its rule RestartAllContainers restarts the whole pod with it")
+	}
+	if f.LogUnread = !logRead && f.Confidence != diagnosis.High; f.LogUnread {
+		f.NotSeen = append(f.NotSeen, "the log of the run that ended")
+	}
+	flags := []string{"logs", pod.Name}
+	if s.Name != "" {
+		flags = append(flags, "-c", s.Name)
+	}
+	if s.Ended == nil || s.Restarts > 0 {
+		flags = append(flags, "--previous")
+	}
+	f.AddInspection("Read the whole log of the last run", phrase.Kubectl(pod.Namespace, flags...))
+}
+
+// logExplainsCode is false where a signal ended the run, and the log's error is not of the kind that brings it.
+func (e *ended) logExplainsCode() bool {
+	m := e.reading.Match
+	if m == nil {
+		return false
+	}
+	switch cause := m.Cause.Base(); e.run.ExitCode {
+	case sigKill:
+		return cause == diagnosis.OutOfMemory
+	case sigIll:
+		return m.Rank > signature.Vague
+	case sigSegv, sigBus:
+		return e.reading.Fatal || e.reading.Uncaught || !detect.IsCall(m.Cause) && m.Rank > signature.Vague
+	}
+	return true
+}
+
+// readLog reads the run's log and its termination message, and reports whether there was a log.
+func (e *ended) readLog(s *observation.ContainerStatus) bool {
+	current, previous := e.LogOf(e.pod, s.Name, false), e.LogOf(e.pod, s.Name, true)
+	if current != nil && current.Started.After(e.run.Started) {
+		current = nil // of the run after
+	}
+	logs := []*store.Log{previous, current}
+	if s.Ended != nil {
+		logs = []*store.Log{current, previous}
+	} else if !s.Running.IsZero() && previous != nil {
+		logs = logs[:1]
+	}
+	e.source = diagnosis.FromLog
+	for _, log := range logs {
+		if log == nil {
+			continue
+		}
+		if r := log.Ending(e.Rules.Signatures); e.reading.Line == "" || e.reading.Match == nil && r.Match != nil && !e.reading.Failed {
+			e.reading, e.log = r, log
+		}
+	}
+	if message := cmp.Or(e.run.Message, startError(s)); message != "" {
+		if r := logread.Parse(message).Ending(e.Rules.Signatures); r.Match != nil && e.reading.Match == nil || e.reading.Line == "" {
+			e.reading, e.source = r, diagnosis.FromStatus
+		}
+	}
+	return current != nil || previous != nil
+}
+
+func startError(s *observation.ContainerStatus) string {
+	if s.Waiting == "RunContainerError" {
+		return s.Message
+	}
+	return ""
+}
+
+func (e *ended) quote(lead string) {
+	if e.reading.Line != "" {
+		e.f.Message = e.reading.Line
+		e.f.Explain("%s %s", lead, phrase.Quote(e.reading.Line))
+		e.f.AddEvidence(e.source, e.pod.Ref, e.run.Finished, "%s", e.reading.Line)
+	}
+	if e.reading.Detail != "" {
+		e.f.Explain("The error before that is %s", phrase.Quote(e.reading.Detail))
+		e.f.AddEvidence(e.source, e.pod.Ref, e.run.Finished, "%s", e.reading.Detail)
+	}
+}
+
+func (e *ended) adoptLog() {
+	e.quote("It ends with")
+	e.f.Adopt(e.reading.Match, e.pod.Namespace)
+	if e.f.Cause == diagnosis.InvalidSpec && e.reading.Match.Rank == signature.Vague {
+		e.f.Because(diagnosis.BadConfig, diagnosis.Medium, "it rejects its settings (%s)", phrase.Clip(e.reading.Match.Innermost(), 110))
+	}
+	if e.reading.Indirect {
+		e.f.Confidence = diagnosis.Medium
+	}
+	if e.source == diagnosis.FromLog && e.log.Assumed {
+		e.f.Confidence = diagnosis.Medium
+		e.f.Explain("That line stands beside the pod in the input, and is only assumed to be from its log")
+	}
+}
+
+func (e *ended) postStartFailed(s *observation.ContainerStatus) bool {
+	event := e.pod.Event("FailedPostStartHook")
+	if event != nil && event.Container != "" && s.Name != "" && event.Container != s.Name {
+		event = nil
+	}
+	waits := s.Waiting == "PostStartHookError"
+	if !waits && (event == nil || event.Last.Before(e.run.Started) || e.reading.Fatal) {
+		return false
+	}
+	var message string
+	if waits {
+		message = s.Message
+		e.f.AddEvidence(diagnosis.FromStatus, e.pod.Ref, e.run.Finished, "%s: %s", s.Waiting, message)
+	}
+	if event != nil {
+		e.f.AddEvent(event)
+		// Newer kubelets keep the hook's output out of the event.
+		if len(event.Message) > len(message) {
+			message = event.Message
+		}
+	}
+	if e.Read(e.f, "Its postStart hook fails:", message) {
+		e.f.Why = "its postStart hook fails, as " + e.f.Why
+	} else {
+		e.f.Because("bad_command.post_start", diagnosis.Medium, "its postStart hook fails, so the kubelet kills it")
+		e.f.AddFix("Correct the hook, or make it wait until the program is up", "")
+	}
+	if e.container.PostStart != "" {
+		e.f.Explain("The hook begins with %s", phrase.Quote(e.container.PostStart))
+	}
+	return true
+}
+
+func (e *ended) exitedCleanly() {
+	e.f.Because(diagnosis.ExitsCleanly, diagnosis.High, "it exits with code 0 where it should keep running")
+	switch {
+	case e.reading.Failed:
+		e.f.Confidence = diagnosis.Medium
+		e.quote("Its log has an error all the same:")
+	case e.reading.Line != "":
+		e.quote("Its last line is")
+	}
+	if len(e.container.Command) > 0 {
+		e.f.Explain("Its command is %s", phrase.Quote(writer.Command(e.container)))
+	} else if e.container.Image != "" {
+		e.f.Explain("It has no command, so it runs the default of %s", e.container.Image)
+	}
+}
+
+func (e *ended) byExitCode() {
+	f, code := e.f, e.run.ExitCode
+	if e.reading.Failed {
+		e.quote("Its last error is")
+	} else {
+		e.quote("Its log ends with no error, on")
+	}
+	switch {
+	case code == sigIll:
+		f.Because("wrong_architecture.instruction", diagnosis.High, "it dies of an illegal instruction (SIGILL), which this node's CPU lacks")
+	case code == notFound:
+		f.Because(diagnosis.BadCommand, diagnosis.Medium, "it exits 127, which means that a command was not found")
+	case code == notExecutable:
+		f.Because(diagnosis.PermissionDenied, diagnosis.Medium, "it exits 126, which means that its command may not be executed")
+	case e.reading.Uncaught && code != sigKill:
+		f.Because(diagnosis.Panic, diagnosis.Medium, "%s", phrase.Clip(e.reading.Line, 140))
+	case code == sigSegv || code == sigAbort || code == sigBus:
+		f.Because(diagnosis.Panic, diagnosis.Medium, "it dies of %s", map[int32]string{sigSegv: "a segmentation fault (SIGSEGV)", sigAbort: "an abort (SIGABRT)", sigBus: "a bus error (SIGBUS)"}[code])
+	case code == sigKill && e.limit("memory") != "" && e.container.Liveness == nil && e.container.Startup == nil:
+		f.Because(diagnosis.OutOfMemory, diagnosis.Low, "it is killed, most likely for memory at its limit of %s", e.limit("memory"))
+		f.Explain("No probe could have killed it. The runtime does not say OOMKilled when only a child process is killed")
+		f.AddFix("Look for the OOM killer in the kernel log of node "+e.pod.Pod.Node, "journalctl -k --grep oom")
+	case code == sigKill || code == sigTerm:
+		f.Because(diagnosis.Unknown, diagnosis.Low, "something outside it kills it (signal %d)", code-128)
+		f.AddFix("A probe's Killing event or the node's kernel log would say who", phrase.KubectlOn(e.pod.Ref, "describe"))
+	case e.reading.Failed:
+		f.Because(diagnosis.Unknown, diagnosis.Low, "%s", phrase.Clip(e.reading.Line, 140))
+		f.AddFix("No rule fits this error. Its debug output, or a log file of its own, would settle it", "")
+	default:
+		f.Because(diagnosis.Unknown, diagnosis.Low, "nothing that was seen says why")
+	}
+}

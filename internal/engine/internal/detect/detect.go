@@ -1,0 +1,117 @@
+// Package detect is what detectors have in common: the pass in which one
+// subject is judged, and the finding that results.
+//
+// A detector is a package below this one that exports one Detector. It says
+// what is wrong with one object, and leaves to package blame whether something
+// else is behind that. It has no client, clock or goroutine.
+package detect
+
+import (
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+)
+
+// Detector finds one family of faults. It sets Run, Pod or both.
+type Detector struct {
+	ID string
+	// Run judges the pass's subject.
+	Run func(*Pass)
+	// Pod explains one troubled pod of the subject, or returns nil.
+	Pod func(*Pass, *store.Entry) *Finding
+}
+
+// Pass is the judging of one subject at one moment.
+type Pass struct {
+	*store.Store
+	Rules   *rules.Set
+	Matches *signature.Memo
+	Subject *store.Entry
+	// Findings holds what earlier detectors found.
+	Findings []*Finding
+	// Wake is when the judgement may change by time alone, or zero.
+	Wake time.Time
+
+	detector string
+	verdict  health.Verdict
+	read     bool // whether verdict and rule are set
+	rule     *rules.Kind
+}
+
+// Judge runs the detectors, in order, on the subject and its pods.
+func (p *Pass) Judge(detectors []*Detector) {
+	p.judgePods(detectors)
+	for _, d := range detectors {
+		if p.detector = d.ID; d.Run != nil {
+			d.Run(p)
+		}
+	}
+}
+
+// Report adds a finding on the subject.
+func (p *Pass) Report(f *Finding) {
+	f.Subject, f.Root = p.Subject, p.Subject.Ref
+	if f.Rule == "" {
+		f.Rule = p.detector
+	}
+	p.Findings = append(p.Findings, f)
+}
+
+// Is reports whether the subject is a built-in object of that kind, and was seen.
+func (p *Pass) Is(kind string) bool {
+	return p.Subject.Kind == kind && p.Subject.Known && p.Subject.BuiltIn()
+}
+
+// Health is what the subject says of itself, and the rule that read it, if any.
+func (p *Pass) Health() (health.Verdict, *rules.Kind) {
+	if !p.read {
+		p.verdict, p.rule = p.Rules.For(p.Subject.Ref).Health(p.Subject.Object)
+		p.read = true
+	}
+	return p.verdict, p.rule
+}
+
+// Outlasted reports whether something has gone on for longer than patience. If
+// not, the subject is judged again when it has. With no start, it has.
+func (p *Pass) Outlasted(since time.Time, patience time.Duration) bool {
+	due := since.Add(patience)
+	if since.IsZero() || p.Now.IsZero() || !due.After(p.Now) {
+		return true
+	}
+	if p.Wake.IsZero() || due.Before(p.Wake) {
+		p.Wake = due
+	}
+	return false
+}
+
+// Within reports whether something happened no longer ago than the window, or at no known time.
+func (p *Pass) Within(at time.Time, window time.Duration) bool {
+	return at.IsZero() || p.Now.IsZero() || !p.Outlasted(at, window)
+}
+
+// Age is how long ago something happened, or zero where that is not known.
+func (p *Pass) Age(since time.Time) time.Duration {
+	if since.IsZero() || p.Now.Before(since) {
+		return 0
+	}
+	return p.Now.Sub(since)
+}
+
+// Later returns the later of two times.
+func Later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// Earlier returns the earlier of two times, of those that are known.
+func Earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,151 @@
+package enrich
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+func architecture(p *detect.Pass, f *detect.Finding) {
+	if f.Pod() == nil {
+		return
+	}
+	node := p.Get("Node", "", f.Pod().Pod.Node)
+	if node == nil || node.Labels["kubernetes.io/arch"] == "" {
+		return
+	}
+	arch := node.Labels["kubernetes.io/arch"]
+	f.Explain("Node %s is %s", node.Name, arch)
+	f.AddEvidence(diagnosis.FromStatus, node.Ref, time.Time{}, "kubernetes.io/arch=%s", arch)
+	f.Facts["architecture"] = arch
+}
+
+// portHolder says who else may listen on the port: a pod on the same host, or a container beside it.
+func portHolder(p *detect.Pass, f *detect.Finding) {
+	pod := f.Pod()
+	if pod == nil || f.Match == nil {
+		return
+	}
+	declares := func(c observation.Container) bool {
+		return slices.ContainsFunc(c.Ports, func(port observation.Port) bool { return strconv.Itoa(int(port.Number)) == f.Match.Group("port") })
+	}
+	for _, c := range pod.Pod.Spec.Containers {
+		if c.Name != f.Container && declares(c) {
+			f.Explain("Container %s declares that port too, and the containers of a pod share their ports", c.Name)
+			f.AddFix("Give one of the two another port", phrase.KubectlOn(p.Subject.Ref, "edit"))
+			return
+		}
+	}
+	if !pod.Pod.Spec.HostNetwork {
+		return
+	}
+	f.Explain("With hostNetwork it shares the ports of node %s", pod.Pod.Node)
+	for _, other := range p.PodsOn(pod.Pod.Node) {
+		if other != pod && other.Pod.Spec.HostNetwork && store.IsReady(other) && slices.ContainsFunc(other.Pod.Spec.Containers, declares) {
+			f.Explain("%s runs there and declares that port", phrase.Object(other.Subject().Ref))
+			f.AddEvidence(diagnosis.FromStatus, other.Ref, time.Time{}, "ready, on the host's network, with port %s", f.Match.Group("port"))
+			f.AddFix("Remove one of the two, or give this one another port", "")
+			return
+		}
+	}
+}
+
+var heapSize = regexp.MustCompile(`-Xmx(\d+)([mMgG])|--max[-_]old[-_]space[-_]size=(\d+)`)
+
+// memory holds the limit against the heap that the runtime is told to take.
+func memory(f *detect.Finding) {
+	if f.Pod() == nil {
+		return
+	}
+	c := container(f)
+	written, _ := f.Pod().Pod.Limit(c, "memory")
+	limit, err := resource.ParseQuantity(written)
+	if err != nil {
+		return
+	}
+	if f.Facts["memory_limit"] == nil {
+		f.Explain("Its memory limit is %s", written)
+	}
+	found := heapSize.FindStringSubmatch(strings.Join(settingsOf(c), " "))
+	if found == nil {
+		return
+	}
+	mebibytes, _ := strconv.ParseInt(found[1]+found[3], 10, 32)
+	if strings.EqualFold(found[2], "g") {
+		mebibytes <<= 10
+	}
+	// A runtime needs about a quarter again beside its heap.
+	if mebibytes<<20 > limit.Value()*4/5 {
+		f.Explain("It is started with %s, which leaves it no room within that limit", found[0])
+		f.AddFix("Or lower "+found[0]+" to about three quarters of the limit", "")
+	} else {
+		f.Explain("It is started with %s", found[0])
+	}
+}
+
+// limitUnit finds a memory limit in which nothing can start, as when 128m is written for 128Mi.
+func limitUnit(p *detect.Pass, f *detect.Finding) {
+	cause := f.Cause.Base()
+	if f.Pod() == nil || f.Stage == detect.Scheduling || cause != diagnosis.OutOfMemory && f.Cause != diagnosis.PodNetwork && cause != diagnosis.Unknown {
+		return
+	}
+	for _, c := range f.Pod().Pod.Spec.Containers {
+		written, _ := f.Pod().Pod.Limit(c, "memory")
+		limit, err := resource.ParseQuantity(written)
+		if err != nil || limit.IsZero() || limit.Value() >= 1<<20 {
+			continue
+		}
+		f.Because("out_of_memory.limit_unit", diagnosis.High, "its memory limit of %s is %g bytes", written, limit.AsApproximateFloat64())
+		f.AddEvidence(diagnosis.FromStatus, f.Pod().Ref, time.Time{}, "container %s: memory limit %s", c.Name, written)
+		f.Facts["memory_limit"], f.NextSteps, f.OwnCheck = written, nil, true
+		f.AddFix("Write the limit and the request in Mi, as in "+strings.TrimRight(written, "mkKi")+"Mi", phrase.KubectlOn(p.Subject.Ref, "edit"))
+		return
+	}
+}
+
+func settingsOf(c observation.Container) []string {
+	settings := slices.Clone(c.Command)
+	for _, env := range c.Env {
+		settings = append(settings, env.Value)
+	}
+	return settings
+}
+
+// account notes a pod that is denied as the default ServiceAccount while one was made for it.
+func account(p *detect.Pass, f *detect.Finding) {
+	if f.Pod() == nil || f.Match == nil || !strings.HasSuffix(f.Match.Group("user"), ":default") {
+		return
+	}
+	f.Explain("It runs as the default ServiceAccount")
+	for _, own := range p.InOrder("ServiceAccount", p.Subject.Namespace) {
+		if own.Name != "default" && (strings.HasPrefix(own.Name, p.Subject.Name) || strings.HasPrefix(p.Subject.Name, own.Name)) {
+			f.AddEvidence(diagnosis.FromStatus, own.Ref, time.Time{}, "exists")
+			f.AddFirstFix("If ServiceAccount "+own.Name+" was meant for it, set it as serviceAccountName", phrase.KubectlOn(p.Subject.Ref, "edit"))
+			return
+		}
+	}
+}
+
+// stalePod notes a StatefulSet's pod of an earlier template, which is never replaced while it is not ready.
+func stalePod(p *detect.Pass, f *detect.Finding) {
+	pod := f.Pod()
+	if !p.Is("StatefulSet") || pod == nil || p.Subject.Template == nil || store.IsReady(pod) || f.Stage == detect.Terminating {
+		return
+	}
+	revision, latest := pod.Labels["controller-revision-hash"], p.Subject.Get("status.updateRevision").Str
+	image := p.Subject.Template.Spec.Container(f.Container).Image
+	if revision != "" && latest != "" && revision != latest || revision == "" && image != "" && !pod.Partial && image != container(f).Image {
+		f.Explain("The pod is of an earlier template, and a StatefulSet does not replace a pod that is not ready")
+		f.AddFix("If the template has been mended since, delete the pod", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name))
+	}
+}

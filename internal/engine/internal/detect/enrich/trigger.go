@@ -1,0 +1,126 @@
+package enrich
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+	"github.com/rootspan/rootspan/internal/model/redact"
+)
+
+// justBefore is how long before the onset a change is still worth showing.
+const justBefore = 30 * time.Minute
+
+// trigger shows the change that came just before the onset. It claims no more than the order in time.
+func trigger(p *detect.Pass, f *detect.Finding) {
+	if f.Class == diagnosis.ReconcileLoop || f.Since.IsZero() {
+		return
+	}
+	from, to := f.Since.Add(-justBefore), f.Since.Add(time.Minute)
+	if f.Trigger = cmp.Or(LastWrite(p.Store, p.Subject, from, to), lastRevision(p, f, from), lastEdit(p, from, to)); f.Trigger != nil {
+		f.Explain("Just before it began, %s", f.Trigger.Text)
+		f.Evidence = append(f.Evidence, *f.Trigger)
+	}
+}
+
+// LastWrite returns the latest write in a span of time to an object or to the configuration that its pods read.
+func LastWrite(w *store.Store, e *store.Entry, from, to time.Time) *diagnosis.Evidence {
+	var latest *diagnosis.Evidence
+	for _, object := range append(writer.Configuration(w, e), e) {
+		for _, field := range object.History().Fields {
+			if field.InStatus() || strings.HasPrefix(field.Path, "metadata") || followsStatus(object, field) {
+				continue
+			}
+			for _, write := range field.Writes {
+				// Of the fields of one write, the image says most.
+				if write.Time.Before(from) || write.Time.After(to) || latest != nil && (write.Time.Before(latest.Time) || write.Time.Equal(latest.Time) && !strings.HasSuffix(field.Path, "image")) {
+					continue
+				}
+				text := fmt.Sprintf("%s changed %s from %s to %s", writer.Name(w, object, write), field.Path, writer.Shown(write.From), writer.Shown(write.To))
+				if object != e {
+					text += " in " + phrase.Object(object.Ref)
+				}
+				latest = &diagnosis.Evidence{Time: write.Time, Object: object.Ref, Source: diagnosis.FromChange, Text: text}
+			}
+		}
+	}
+	return latest
+}
+
+// followsStatus is true of the taints that Kubernetes sets from a node's conditions: they come of a fault, and cause none.
+func followsStatus(e *store.Entry, field *store.Field) bool {
+	return e.Kind == "Node" && strings.HasPrefix(field.Path, "spec.taints") && field.Last().Writer == "kube-controller-manager"
+}
+
+// lastEdit goes by managedFields, which keep when and by whom a ConfigMap or Secret was last written, though not what changed.
+func lastEdit(p *detect.Pass, from, to time.Time) *diagnosis.Evidence {
+	for _, source := range writer.Configuration(p.Store, p.Subject) {
+		for _, m := range source.Managers {
+			if m.Time.After(from) && !m.Time.After(to) && m.Time.Sub(source.Created) > time.Minute {
+				return &diagnosis.Evidence{Time: m.Time, Object: source.Ref, Source: diagnosis.FromChange, Text: m.Name + " wrote " + phrase.Object(source.Ref)}
+			}
+		}
+	}
+	return nil
+}
+
+// lastRevision compares the failing pod's revision with the one before, where the write itself was not seen.
+func lastRevision(p *detect.Pass, f *detect.Finding, from time.Time) *diagnosis.Evidence {
+	revisions := p.Subject.Revisions()
+	if len(revisions) < 2 || revisions[0].Created.Before(from) || revisions[0].Created.After(f.Since.Add(time.Minute)) {
+		return nil
+	}
+	changes := compare(revisions[1].Template.Spec, revisions[0].Template.Spec, f.Container)
+	if len(changes) == 0 {
+		return nil
+	}
+	who := "a rollout"
+	for _, m := range p.Subject.Managers {
+		if m.Subresource == "" && m.Name != "kube-controller-manager" && m.Time.Sub(revisions[0].Created).Abs() < time.Minute {
+			who = m.Name
+		}
+	}
+	return &diagnosis.Evidence{Time: revisions[0].Created, Object: revisions[0].Ref, Source: diagnosis.FromChange, Text: who + " changed " + phrase.List(changes)}
+}
+
+func compare(before, after *observation.PodSpec, only string) []string {
+	var changes []string
+	for _, now := range after.Containers {
+		if only != "" && now.Name != only {
+			continue
+		}
+		was, is := settings(before.Container(now.Name)), settings(now)
+		all := maps.Clone(was)
+		maps.Copy(all, is)
+		for _, name := range slices.Backward(slices.Sorted(maps.Keys(all))) {
+			if was[name] != is[name] {
+				changes = append(changes, fmt.Sprintf("%s from %s to %s", name, writer.Shown(was[name]), writer.Shown(is[name])))
+			}
+		}
+	}
+	return changes
+}
+
+func settings(c observation.Container) map[string]string {
+	var builtIn *redact.Redactor
+	all := map[string]string{"the image": c.Image, "the command": writer.Command(c), "its security context": strings.Join(c.Security, ", ")}
+	for name, value := range c.Limits {
+		all["its "+name+" limit"] = value
+	}
+	for name, value := range c.Requests {
+		all["its "+name+" request"] = value
+	}
+	for _, env := range c.Env {
+		all["env "+env.Name] = strings.TrimSpace(builtIn.Variable(env.Name, env.Value) + env.Source().Name + " " + env.Source().Key)
+	}
+	return all
+}

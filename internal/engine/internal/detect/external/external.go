@@ -1,0 +1,144 @@
+// Package external reports controllers that keep updating something outside
+// the cluster. Nothing of that is seen but an event or a log line that repeats
+// far more often than the spec has changed, or a condition that flickers.
+package external
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+const (
+	minUpdates = 5
+	// slowest covers providers that poll every ten minutes.
+	slowest = 15 * time.Minute
+)
+
+// Detector reports update loops outside the cluster.
+var Detector = &detect.Detector{ID: "external-loop", Run: run}
+
+var (
+	updateReason = regexp.MustCompile(`^(?:Updat(?:ed|ing)(?:ExternalResource)?|CreatedExternalResource|(?:Ensured|Updated)LoadBalancer|SuccessfullyReconciled|Modified|BeginCreateOrUpdate)$`)
+	updateLine   = regexp.MustCompile(`(?i)updated resource|updating (?:external|underlying)|requested update|desired resource state has changed|diff detected|modif(?:ying|ied) `)
+	loggedPath   = regexp.MustCompile(`"Parts":\[([^\]]+)\]|(?i)diff\w*\\?"?[:=] ?\\?"?([\w.]{3,})`)
+)
+
+func run(p *detect.Pass) {
+	s := p.Subject
+	if !s.Known || s.BuiltIn() && s.Kind != "Service" && s.Kind != "Ingress" || !s.Deleting.IsZero() {
+		return
+	}
+	i := slices.IndexFunc(p.Findings, func(f *detect.Finding) bool { return f.Class == diagnosis.ReconcileLoop })
+	if i >= 0 && (p.Findings[i].Cause != diagnosis.HotLoop || !strings.HasPrefix(field(p.Findings[i]), "status")) {
+		return
+	}
+	f := cmp.Or(fromEvents(p), fromLog(p, i >= 0))
+	if f == nil && i >= 0 && mirrorsOutside(s) {
+		f = start(p.Findings[i].Since, diagnosis.Medium)
+		f.Explain("%s", p.Findings[i].Explanation)
+	}
+	if f == nil {
+		return
+	}
+	if i >= 0 {
+		f.Evidence, f.Timeline = append(f.Evidence, p.Findings[i].Evidence...), p.Findings[i].Timeline
+		f.Since = detect.Earlier(f.Since, p.Findings[i].Since)
+		p.Findings = slices.Delete(p.Findings, i, i+1)
+	}
+	if f.Facts["field"] == nil {
+		explainDifference(p, f)
+	}
+	p.Report(f)
+}
+
+func field(f *detect.Finding) string {
+	path, _ := f.Facts["field"].(string)
+	return path
+}
+
+func mirrorsOutside(e *store.Entry) bool {
+	return e.Get("spec.forProvider").Exists() || e.Get("status.ackResourceMetadata").Exists() || strings.Contains(e.Group(), "cnrm.cloud.google.com") || strings.HasSuffix(e.Group(), ".azure.com")
+}
+
+func start(since time.Time, confidence diagnosis.Confidence) *detect.Finding {
+	f := detect.New(diagnosis.ReconcileLoop, "never converges", since)
+	f.Because(diagnosis.ExternalUpdateLoop, confidence, "its controller keeps updating the outside resource")
+	return f
+}
+
+func fromEvents(p *detect.Pass) *detect.Finding {
+	s := p.Subject
+	for _, event := range s.Events() {
+		if event.Warning || event.Count < minUpdates || !updateReason.MatchString(event.Reason) {
+			continue
+		}
+		every := event.Last.Sub(event.First) / time.Duration(event.Count-1)
+		// A load balancer is rightly ensured again whenever nodes come and go.
+		routine := !mirrorsOutside(s) && !strings.Contains(event.Reason, "External") && (event.Count < 4*minUpdates || every > 2*time.Minute || pollsEvery(s, every))
+		if routine || event.Reason == "UpdatedLoadBalancer" && nodesChange(p, event.First) || every > slowest || int64(event.Count) < s.Generation+2 || !p.Within(event.Last, max(3*every, 6*time.Minute)) {
+			continue
+		}
+		f := start(event.First, diagnosis.High)
+		f.Tally, f.Facts["updates"] = event.Count, event.Count
+		f.AddEvent(event)
+		f.Explain("Its controller has reported %s %d times in %s, about every %s, with no change of spec to explain it",
+			event.Reason, event.Count, phrase.Duration(event.Last.Sub(event.First)), phrase.Duration(every))
+		return f
+	}
+	return nil
+}
+
+// pollsEvery is true where the spec asks for a refresh about that often.
+func pollsEvery(e *store.Entry, every time.Duration) bool {
+	for field, value := range e.Get("spec").Map() {
+		asked, err := time.ParseDuration(value.Str)
+		if err == nil && asked > 0 && every >= asked/2 && slices.ContainsFunc(phrase.Words(field), isPace) {
+			return true
+		}
+	}
+	return false
+}
+
+func isPace(word string) bool { return word == "interval" || word == "refresh" || word == "period" }
+
+// nodesChange is true where a node has joined since then, or the nodes were not seen.
+func nodesChange(p *detect.Pass, since time.Time) bool {
+	nodes := p.InOrder("Node", "")
+	return len(nodes) == 0 || slices.ContainsFunc(nodes, func(node *store.Entry) bool { return node.Created.After(since) })
+}
+
+func fromLog(p *detect.Pass, suspected bool) *detect.Finding {
+	s := p.Subject
+	if !suspected && (!mirrorsOutside(s) || s.Generation > minUpdates) {
+		return nil
+	}
+	for _, log := range p.LogsNaming(s) {
+		lines := slices.DeleteFunc(log.Parsed().About(s.Name).Lines(), func(line string) bool { return !updateLine.MatchString(line) })
+		if len(lines) < 2*minUpdates && (!suspected || len(lines) < 3) || !suspected && !p.Within(log.Time, slowest) {
+			continue
+		}
+		f := start(time.Time{}, diagnosis.High)
+		f.Explain("The log of %s shows update after update of it, in %d lines, with no change of spec", log.Object.Name, len(lines))
+		quoted := lines[len(lines)-1]
+		for _, line := range lines {
+			if found := loggedPath.FindStringSubmatch(line); found != nil {
+				quoted, f.Facts["field"] = line, cmp.Or(strings.NewReplacer(`"`, "", ",", ".").Replace(found[1]), found[2])
+			}
+		}
+		if path := field(f); path != "" {
+			f.Why += " over " + path
+			f.Explain("Each time it finds that %s differs", path)
+		}
+		f.AddEvidence(diagnosis.FromLog, log.Object, log.Time, "%s", quoted)
+		return f
+	}
+	return nil
+}

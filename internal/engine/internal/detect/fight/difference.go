@@ -1,0 +1,105 @@
+package fight
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+	"github.com/rootspan/rootspan/internal/model/redact"
+	"github.com/rootspan/rootspan/internal/model/valuediff"
+)
+
+// The differences after which the fix is to leave the field to the other side, whose value changes.
+const (
+	injectedBundle  = "a CA bundle that is injected at run time"
+	injectedSidecar = "a container that is injected at run time"
+	scaled          = "a fixed replica count against an autoscaler's"
+	defaulted       = "a value that one side fills in and the other leaves out"
+)
+
+var containerItem = regexp.MustCompile(`ontainers\[name=[^\]]+\]$`)
+
+func difference(path string, a, b store.Write) string {
+	x, y := strings.Trim(a.To, `"`), strings.Trim(b.To, `"`)
+	slight := slightDifference(a, b)
+	switch {
+	case a.Reordered || b.Reordered:
+		return "only the order of the items"
+	case strings.HasSuffix(path, "caBundle"):
+		return injectedBundle
+	case path == "spec.replicas":
+		return scaled
+	case containerItem.MatchString(path):
+		return injectedSidecar
+	case a.To == "" || b.To == "":
+		return defaulted
+	case slight != "":
+		return slight
+	case strings.HasSuffix(path, "image") && (strings.HasSuffix(x, "/"+y) || strings.HasSuffix(y, "/"+x)):
+		return "only the registry in front of the image"
+	case strings.HasSuffix(path, "image") && (strings.HasPrefix(x, y+"@") || strings.HasPrefix(y, x+"@")):
+		return "only the digest that pins the image"
+	case same(x, y, time.ParseDuration, func(d time.Duration) int64 { return int64(d) }):
+		return "only the spelling of one duration"
+	case same(x, y, resource.ParseQuantity, func(q resource.Quantity) int64 { return q.MilliValue() }):
+		return "only the spelling of one quantity"
+	}
+	return ""
+}
+
+// slightDifference takes the word of a write from one value to the other, which was given before they were hidden.
+func slightDifference(a, b store.Write) string {
+	if a.Difference != "" && a.From == b.To {
+		return a.Difference
+	}
+	if b.Difference != "" && b.From == a.To {
+		return b.Difference
+	}
+	return valuediff.Between(a.To, b.To)
+}
+
+func same[T any](x, y string, parse func(string) (T, error), value func(T) int64) bool {
+	first, errFirst := parse(x)
+	second, errSecond := parse(y)
+	return errFirst == nil && errSecond == nil && value(first) == value(second)
+}
+
+// advise gives the fix on the GitOps side, which is the one that a person can change.
+func advise(p *detect.Pass, f *detect.Finding, path, pointer string, sides []store.Write) {
+	tool, other := writer.ToolOf(sides[0].Writer), sides[1]
+	if !tool.GitOps() && tool != writer.Person {
+		f.AddFix(fmt.Sprintf("Let one writer own %s: make both want the same value, or stop one from managing it", path), "")
+		return
+	}
+	where := "the manifest"
+	if sources := writer.Sources(p.Store, p.Subject); len(sources) > 0 {
+		where = "the source of " + phrase.Object(sources[0].Ref)
+	}
+	switch kind := f.Fight.Difference; {
+	case kind == scaled || kind == injectedBundle:
+		f.AddFix(fmt.Sprintf("Remove %s from %s, so that %s owns it", path, where, writer.Name(p.Store, p.Subject, other)), "")
+	case other.Reordered:
+		f.AddFix(fmt.Sprintf("In %s, list %s in the order in which %s writes it", where, path, other.Writer), "")
+	case other.To == "" || kind == injectedSidecar:
+	case strings.Contains(other.To, redact.Mask) || strings.HasPrefix(other.To, "(hidden"):
+		f.AddFix(fmt.Sprintf("In %s, set %s to the value that %s writes", where, path, writer.Name(p.Store, p.Subject, other)), "")
+	default:
+		f.AddFix(fmt.Sprintf("In %s, set %s to %s", where, path, writer.Shown(other.To)), "")
+	}
+	switch ref := p.Subject.Ref; tool {
+	case writer.ArgoCD:
+		f.AddFix(fmt.Sprintf("To make Argo CD leave it alone, give the Application the sync option RespectIgnoreDifferences=true and ignoreDifferences: [{group: %q, kind: %s, name: %s, jsonPointers: [%s]}]", ref.Group(), ref.Kind, ref.Name, pointer), "")
+	case writer.FluxHelm:
+		f.AddFix(fmt.Sprintf("To make Flux leave it alone, give the HelmRelease driftDetection.ignore: [{paths: [%s], target: {kind: %s, name: %s}}]", pointer, ref.Kind, ref.Name), "")
+	case writer.Flux:
+		f.AddFix(fmt.Sprintf("To make Flux leave it alone, give the Kustomization a patch on %s %s: [{op: remove, path: %s}]", ref.Kind, ref.Name, pointer), "")
+	default:
+	}
+}

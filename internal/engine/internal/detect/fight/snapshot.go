@@ -1,0 +1,203 @@
+package fight
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+const (
+	minGeneration = 100
+	// slowestLead is the longest mean time between generations that no person's work explains.
+	slowestLead = 12 * time.Minute
+	// minHeals is how often Argo CD must have put the same revision back.
+	minHeals = 5
+)
+
+// fromSnapshot reports what can be told of a fight whose writes were not seen.
+func fromSnapshot(p *detect.Pass) {
+	if p.Subject.Kind == "Application" {
+		unseenWrites(p)
+	} else {
+		highGeneration(p)
+	}
+}
+
+func highGeneration(p *detect.Pass) {
+	s := p.Subject
+	if s.Generation < minGeneration || p.Age(s.Created) == 0 || !generationIsSpec(p) {
+		return
+	}
+	period := p.Age(s.Created) / time.Duration(s.Generation)
+	sources := slices.DeleteFunc(writer.Sources(p.Store, s), func(app *store.Entry) bool { return !outOfSync(app, s) })
+	corroborated := len(s.Drift) > 0 && (len(sources) > 0 || writer.ToolOf(applier(s)).GitOps())
+	slowest := slowestLead
+	if corroborated && len(sources) > 0 {
+		slowest *= 6
+	}
+	if period > slowest || !stillWritten(p, period) {
+		return
+	}
+	f := detect.New(diagnosis.ReconcileLoop, "seems to be fought over", s.Created)
+	f.Rule, f.Facts["generation"] = "high-generation", int(s.Generation)
+	f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "generation %d, created %s ago", s.Generation, phrase.Duration(p.Age(s.Created)))
+	f.Explain("It is at generation %d after %s, which is a change of spec about every %s", s.Generation, phrase.Duration(p.Age(s.Created)), phrase.Duration(period))
+	writers, undone := recentWriters(p, period), scaledBack(p)
+	switch {
+	case len(s.Drift) > 0:
+		drift := s.Drift[0]
+		describe(p, f, drift.Path, drift.Pointer, []store.Write{{Writer: cmp.Or(applier(s), appliedBy(sources)), To: drift.From, Reordered: drift.Reordered}, {Writer: drift.Writer, From: drift.From, To: drift.To, Difference: drift.Difference}})
+		f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "%s was last applied as %s and is now %s", drift.Path, writer.Shown(drift.From), writer.Shown(drift.To))
+	case undone != nil:
+		f.Because(diagnosis.FieldFight, diagnosis.Low, "its replicas are set up and down again")
+		f.Explain("Its controller has reported %s %d times", phrase.Quote(undone.Message), undone.Count)
+		f.AddEvent(undone)
+		corroborated = true
+	case len(writers) > 1:
+		f.Because(diagnosis.FieldFight, diagnosis.Low, "%s have both just written its spec", phrase.List(writers))
+	default:
+		f.Symptom = "seems to be rewritten without end"
+		f.Because(diagnosis.HotLoop, diagnosis.Low, "generation %d is far too high for its age", s.Generation)
+		f.Explain("Its spec was last written by %s", cmp.Or(phrase.List(writers), "a writer that was not seen"))
+	}
+	if f.Confidence = diagnosis.Low; corroborated {
+		f.Confidence = diagnosis.Medium
+	} else if len(sources) == 0 && (period > slowestLead/3 || s.Generation < 3*minGeneration) {
+		f.Severity = diagnosis.Info
+	}
+	for _, app := range sources {
+		f.Explain("%s lists it as OutOfSync", phrase.Object(app.Ref))
+		f.AddEvidence(diagnosis.FromStatus, app.Ref, time.Time{}, "%s is OutOfSync", phrase.Object(s.Ref))
+	}
+	f.NotSeen = append(f.NotSeen, "the writes themselves, so this is a lead and no proof")
+	f.AddInspection("To prove it, watch the writes and their writers", writer.Watch(s.Ref))
+	p.Report(f)
+}
+
+// scaledBack returns the event of one ReplicaSet being scaled down time after time, which no rollout does.
+func scaledBack(p *detect.Pass) *store.Event {
+	for _, event := range p.Subject.Events() {
+		if event.Count >= 2*minHeals && strings.HasPrefix(event.Message, "Scaled down") && p.Within(event.Last, slowestLead) {
+			return event
+		}
+	}
+	return nil
+}
+
+// generationIsSpec is false where something else raises the generation by right.
+func generationIsSpec(p *detect.Pass) bool {
+	s := p.Subject
+	if s.BuiltIn() {
+		replicasDrift := slices.ContainsFunc(s.Drift, func(d observation.FieldChange) bool { return d.Path == "spec.replicas" })
+		scaledByRight := writer.Autoscaler(p.Store, s) != nil || slices.ContainsFunc(s.Managers, func(m observation.Manager) bool { return m.Subresource == "scale" })
+		return s.Kind != "Lease" && s.Kind != "HorizontalPodAutoscaler" && (!scaledByRight || replicasDrift && writer.ToolOf(applier(s)).GitOps())
+	}
+	if p.Rules.For(s.Ref).HasBusySpec() {
+		return false
+	}
+	// Without a status subresource, every write of the status counts too.
+	return slices.ContainsFunc(s.Managers, func(m observation.Manager) bool { return m.Subresource == "status" }) || len(s.Drift) > 0 ||
+		s.Get("status.observedGeneration").Int() > 0 && len(s.Managers) == 0
+}
+
+// stillWritten is false once the managers' times, or a watch, show that the writes have stopped.
+func stillWritten(p *detect.Pass, period time.Duration) bool {
+	s := p.Subject
+	watched := s.WatchedSince()
+	for _, field := range s.History().Fields {
+		if len(field.Writes) > minReversals && !field.InStatus() {
+			return false // the writes were seen, and judged as such
+		} else if !field.InStatus() {
+			watched = detect.Later(watched, field.Last().Time)
+		}
+	}
+	if !watched.IsZero() && p.Outlasted(watched, max(3*period, slowestLead)) {
+		return false
+	}
+	return len(s.Managers) == 0 || len(recentWriters(p, period)) > 0
+}
+
+func recentWriters(p *detect.Pass, period time.Duration) []string {
+	var found []string
+	for _, m := range p.Subject.Managers {
+		if m.Subresource != "status" && !m.Time.IsZero() && p.Within(m.Time, max(3*period, slowestLead)) && !slices.Contains(found, m.Name) {
+			found = append(found, m.Name)
+		}
+	}
+	return found
+}
+
+// applier is the manager that applies manifests to the object, a GitOps tool first.
+func applier(e *store.Entry) string {
+	name := ""
+	for _, m := range e.Managers {
+		if tool := writer.ToolOf(m.Name); tool.GitOps() || tool == writer.Person && name == "" {
+			name = m.Name
+		}
+	}
+	return name
+}
+
+func appliedBy(applications []*store.Entry) string {
+	if len(applications) > 0 {
+		return "argocd-controller"
+	}
+	return "kubectl apply"
+}
+
+func outOfSync(app, e *store.Entry) bool {
+	return slices.ContainsFunc(app.Get(`status.resources.#(status=="OutOfSync")#`).Array(), func(r gjson.Result) bool {
+		return r.Get("kind").Str == e.Kind && r.Get("name").Str == e.Name
+	})
+}
+
+// unseenWrites reports an Application that heals one revision again and again
+// and stays out of sync. A write that a webhook undoes is never stored, so this is its only trace.
+func unseenWrites(p *detect.Pass) {
+	app := p.Subject
+	operation := app.Get("status.operationState")
+	heals := int(operation.Get("operation.sync.autoHealAttemptsCount").Int())
+	since := time.Time{}
+	for _, field := range app.History().Fields {
+		if field.Path == "status.operationState.startedAt" && !slices.ContainsFunc(app.History().Fields, isRevision) {
+			heals, since = max(heals, field.Total+1), field.First
+		}
+	}
+	finished, _ := time.Parse(time.RFC3339, operation.Get("finishedAt").Str)
+	drifted := app.Get(`status.resources.#(status=="OutOfSync")`)
+	if heals < minHeals || !drifted.Exists() || operation.Get("phase").Str != "Succeeded" || !p.Within(finished, 2*slowestLead) {
+		return
+	}
+	ref := diagnosis.Ref{APIVersion: drifted.Get("group").Str + "/" + drifted.Get("version").Str, Kind: drifted.Get("kind").Str, Namespace: drifted.Get("namespace").Str, Name: drifted.Get("name").Str}
+	f := detect.New(diagnosis.ReconcileLoop, "syncs without end", cmp.Or(since, finished))
+	f.Rule, f.Relayed, f.Needs, f.Tally = "endless-self-heal", true, []diagnosis.Ref{ref}, heals
+	f.Because(diagnosis.FieldFight, diagnosis.Medium, "%s is out of sync again after every sync", phrase.Object(ref))
+	f.Explain("Argo CD has applied one revision %d times, each with success", heals)
+	f.AddEvidence(diagnosis.FromStatus, app.Ref, finished, "%d syncs of one revision; %s is OutOfSync", heals, phrase.Object(ref))
+	if target := p.Find(ref); target != nil && len(target.Drift) > 0 {
+		d := target.Drift[0]
+		f.Explain("Its %s is applied as %s and stays %s", d.Path, writer.Shown(d.From), writer.Shown(d.To))
+		f.Fight = &diagnosis.Fight{Path: d.Path, Difference: difference(d.Path, store.Write{To: d.From}, store.Write{From: d.From, To: d.To, Difference: d.Difference}),
+			Sides: []diagnosis.Side{{Writer: "Argo CD", Value: d.From}, {Writer: "an unnamed writer", Value: d.To}}}
+	}
+	if hooks := writer.MutatingWebhooks(p.Store, ref); len(hooks) > 0 {
+		f.Explain("It passes through the mutating webhook %s. A write that a webhook undoes is not stored and leaves no trace", phrase.List(hooks))
+	}
+	f.NotSeen = append(f.NotSeen, "the other side's writes")
+	f.AddFix("See which field differs, then put the live value in Git or add it to ignoreDifferences", phrase.Command("argocd", "app", "diff", app.Name))
+	p.Report(f)
+}
+
+func isRevision(field *store.Field) bool {
+	return field.Path == "status.sync.revision" && field.Total > 1
+}

@@ -1,0 +1,170 @@
+// Package node reports nodes that are down, not reporting or under pressure.
+//
+// A node that is joining, or that was drained and then switched off, is given
+// the time that this takes.
+package node
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+const (
+	patience = 2 * time.Minute
+	// joinPatience holds for a new node, and leavePatience for a cordoned one, which may be rebooting.
+	joinPatience  = 5 * time.Minute
+	leavePatience = 20 * time.Minute
+)
+
+// Detector reports unwell nodes.
+var Detector = &detect.Detector{ID: "node", Run: run}
+
+func run(p *detect.Pass) {
+	if !p.Is("Node") {
+		return
+	}
+	if ready := p.Subject.Condition("Ready"); ready.Status != "" && !ready.True() {
+		notReady(p, ready)
+		return
+	}
+	for _, c := range p.Subject.Conditions {
+		if c.True() && (slices.Contains([]string{"MemoryPressure", "DiskPressure", "PIDPressure", "KernelDeadlock", "ReadonlyFilesystem"}, c.Type) || health.SoundsBad(c.Type)) {
+			impaired(p, c)
+			return
+		}
+	}
+	if event := relapses(p); event != nil {
+		f := detect.New(diagnosis.Stuck, "keeps dropping out", event.First)
+		f.Because(diagnosis.NodeNotReady, diagnosis.High, "it has gone NotReady %d times in %s", event.Count, phrase.Duration(event.Last.Sub(event.First)))
+		f.Explain("It is ready just now. Each time, its pods are taken out of their Services")
+		f.AddEvent(event)
+		f.AddFix("Look for a stalling runtime, a saturated disk or lack of memory in its kubelet's log", "journalctl -u kubelet -n 200")
+		p.Report(f)
+		return
+	}
+	full(p)
+}
+
+// relapses returns the event that counts a node's outages, where they are many and still come.
+func relapses(p *detect.Pass) *store.Event {
+	const minRelapses, slowest = 4, 15 * time.Minute
+	event := p.Subject.Event("NodeNotReady")
+	if event == nil || event.Count < minRelapses || event.Last.Sub(event.First) > time.Duration(event.Count)*slowest || !p.Within(event.Last, slowest) {
+		return nil
+	}
+	return event
+}
+
+// full notes a described node that takes no more pods. Nothing need wait for it, so it is only a note.
+func full(p *detect.Pass) {
+	node := p.Subject
+	held, limit := node.Get("status.allocated.pods").Int(), node.Get("status.allocatable.pods").Int()
+	if limit == 0 || held < limit {
+		return
+	}
+	f := detect.New(diagnosis.Stuck, "is full", time.Time{})
+	f.Severity, f.Advisory = diagnosis.Info, true
+	f.Because(diagnosis.InsufficientResources, diagnosis.High, "it runs %d of the %d pods that it takes", held, limit)
+	f.Explain("No further pod can be placed on it, a new DaemonSet's included")
+	f.AddEvidence(diagnosis.FromStatus, node.Ref, time.Time{}, "%d pods; allocatable %d", held, limit)
+	f.AddFix("Add a node, or raise the kubelet's maxPods as far as the pod network has addresses", "")
+	p.Report(f)
+}
+
+func notReady(p *detect.Pass, ready observation.Condition) {
+	node := p.Subject
+	f := detect.New(diagnosis.Stuck, "is not ready", ready.Since)
+	f.Severity, f.Message = diagnosis.Critical, ready.Message
+	f.AddEvidence(diagnosis.FromStatus, node.Ref, ready.Since, "Ready=%s (%s): %s", ready.Status, ready.Reason, ready.Message)
+	f.Because(diagnosis.NodeNotReady, diagnosis.High, "its kubelet has stopped reporting")
+	f.Explain("Node %s has not been ready%s", node.Name, p.For(ready.Since))
+	if ready.False() {
+		f.Why = "its kubelet says that it cannot run pods"
+		if ready.Message != "" {
+			f.Explain("The kubelet says %s", phrase.Quote(ready.Message))
+		}
+		if m := p.Match(ready.Message); m != nil && m.Cause.Base() == diagnosis.PodNetwork {
+			f.Adopt(m, "")
+		}
+	} else {
+		f.Explain("The machine is off or cut off, or its kubelet has died; from here these look alike")
+	}
+	if pods := p.PodsOn(node.Name); len(pods) > 0 {
+		f.Explain("It holds %s", phrase.Count(len(pods), "pod"))
+	}
+	if outOfService(node) {
+		f.Explain("It is tainted out-of-service, so its pods and volumes are freed")
+	} else if !ready.False() {
+		f.AddInspection("If the machine is surely off, free its pods and volumes",
+			phrase.Kubectl("", "taint", "node", node.Name, "node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"))
+	}
+	wait := patience
+	switch {
+	case leaving(node):
+		wait, f.Severity = leavePatience, diagnosis.Warning
+	case ready.Since.Sub(node.Created) < time.Minute:
+		wait = joinPatience
+	}
+	f.InGracePeriod = !p.Outlasted(ready.Since, wait) && relapses(p) == nil
+	p.Report(f)
+}
+
+func outOfService(node *store.Entry) bool {
+	return node.Get(`spec.taints.#(key=="node.kubernetes.io/out-of-service")`).Exists()
+}
+
+// planned lists the conditions by which an administrator says that a node is meant to be down.
+var planned = []string{"GracefulNodeShutdownInProgress", "DrainInProgress", "Drained", "MaintenanceInProgress"}
+
+func leaving(node *store.Entry) bool {
+	announced := slices.ContainsFunc(node.Conditions, func(c observation.Condition) bool {
+		return c.True() && slices.Contains(planned, c.Type) || c.Type == "Ready" && strings.Contains(c.Message, "node is shutting down")
+	})
+	return announced || outOfService(node) || node.Get("spec.unschedulable").Bool() || !node.Deleting.IsZero() ||
+		node.Get(`spec.taints.#(key%"*ToBeDeleted*")`).Exists() || node.Get(`spec.taints.#(key%"karpenter.sh/disrupt*")`).Exists() ||
+		node.Get(`spec.taints.#(key%"*node-termination*")`).Exists()
+}
+
+func impaired(p *detect.Pass, c observation.Condition) {
+	f := detect.New(diagnosis.Stuck, "has "+c.Type, c.Since)
+	f.AddEvidence(diagnosis.FromStatus, p.Subject.Ref, c.Since, "%s=True (%s): %s", c.Type, c.Reason, c.Message)
+	f.Explain("The condition has held%s", p.For(c.Since))
+	switch c.Type {
+	case "DiskPressure", "MemoryPressure", "PIDPressure":
+		f.Because(diagnosis.Evicted, diagnosis.High, "it evicts pods and takes no new ones")
+		f.Facts["condition"] = c.Type
+		quoteCondition(f, c)
+		f.AddFix("Find what fills the node, and free it or give the node more", phrase.KubectlOn(p.Subject.Ref, "describe"))
+	case "NetworkUnavailable":
+		f.Because(diagnosis.PodNetwork, diagnosis.High, "its pod network is not set up")
+		if quoteCondition(f, c); c.Reason == "NoRouteCreated" {
+			f.Why = "the cloud has no route to its pods"
+			f.AddFix("See why the cloud controller manager cannot create the route, such as a full route table or a denied call", phrase.KubectlOn(p.Subject.Ref, "describe"))
+		}
+	default:
+		f.Because(diagnosis.NodeNotReady, diagnosis.Medium, "%s", phrase.Clip(c.Message, 120))
+		f.AddFix("Repair on the node what the condition names, or drain and replace the node", phrase.KubectlOn(p.Subject.Ref, "describe"))
+		f.WrongIf = "If the node works, the agent that set the condition has not cleared it."
+	}
+	if event := p.Subject.Event("EvictionThresholdMet", "FreeDiskSpaceFailed", "ImageGCFailed"); event != nil {
+		f.Explain("The kubelet says %s", phrase.Quote(event.Message))
+		f.AddEvent(event)
+	}
+	// The kubelet holds a pressure condition for five minutes after it has passed.
+	f.InGracePeriod = !p.Outlasted(c.Since, joinPatience+time.Minute)
+	p.Report(f)
+}
+
+func quoteCondition(f *detect.Finding, c observation.Condition) {
+	if c.Message != "" {
+		f.Explain("It says %s", phrase.Quote(c.Message))
+	}
+}

@@ -1,0 +1,181 @@
+package detect
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+// explainedPerShape bounds the work in a storm: of pods that look alike only a few are explained.
+const explainedPerShape = 3
+
+// OnlyARow is the fact that a pod was seen in a table and nowhere else.
+const OnlyARow = "table_row_only"
+
+func (p *Pass) judgePods(detectors []*Detector) {
+	var unwell []*store.Entry
+	for pod := range p.Subject.NotablePods {
+		if troubled(pod) {
+			unwell = append(unwell, pod)
+		}
+	}
+	if len(unwell) == 0 {
+		return
+	}
+	for _, pods := range p.byShape(unwell) {
+		slices.SortFunc(pods, func(a, b *store.Entry) int {
+			return cmp.Or(len(b.History().Logs)-len(a.History().Logs), int(store.Restarts(b.Object)-store.Restarts(a.Object)),
+				a.Created.Compare(b.Created), store.Compare(a, b))
+		})
+		var first *Finding
+		for i, pod := range pods {
+			if i < explainedPerShape {
+				first = cmp.Or(first, p.explainPod(detectors, pod))
+			} else if first != nil {
+				first.Pods = append(first.Pods, pod)
+			}
+		}
+	}
+	p.absorbUnread()
+	p.rate()
+}
+
+func troubled(pod *store.Entry) bool {
+	if pod.Pod.Phase == "Succeeded" {
+		return !pod.Deleting.IsZero()
+	}
+	// The kubelet may have forgotten the runs that it killed.
+	restarted := len(pod.History().Runs) > 0 || store.Restarts(pod.Object) > 0 && pod.Event("Killing") != nil
+	return !store.IsReady(pod) || !pod.Deleting.IsZero() || restarted || pod.OftenUnready() != nil
+}
+
+// Unexplained returns, in order, the subject's live pods that pass a test and are in no finding so far.
+func (p *Pass) Unexplained(fits func(*store.Entry) bool) (pods []*store.Entry) {
+	for pod := range p.Subject.NotablePods {
+		if pod.Pod.Phase != "Running" || !pod.Deleting.IsZero() || !fits(pod) {
+			continue
+		}
+		if !slices.ContainsFunc(p.Findings, func(f *Finding) bool { return slices.Contains(f.Pods, pod) }) {
+			pods = append(pods, pod)
+		}
+	}
+	slices.SortFunc(pods, store.Compare)
+	return pods
+}
+
+// byShape groups the pods that most likely fail alike.
+func (p *Pass) byShape(pods []*store.Entry) (groups [][]*store.Entry) {
+	if len(pods) == 1 {
+		return append(groups, pods)
+	}
+	shapes := map[string][]*store.Entry{}
+	for _, pod := range pods {
+		shape := p.shapeOf(pod)
+		shapes[shape] = append(shapes[shape], pod)
+	}
+	for _, shape := range slices.Sorted(maps.Keys(shapes)) {
+		groups = append(groups, shapes[shape])
+	}
+	return groups
+}
+
+// shapeOf does without fmt, since a storm calls it for every pod.
+func (p *Pass) shapeOf(pod *store.Entry) string {
+	shape := append(append(make([]byte, 0, 128), pod.Pod.Phase...), pod.Pod.Reason...)
+	for _, flag := range []bool{pod.Pod.Scheduled, pod.Deleting.IsZero(), p.OnLostNode(pod)} {
+		shape = strconv.AppendBool(shape, flag)
+	}
+	shape = strconv.AppendUint(shape, pod.Pod.Spec.Hash, 10)
+	for _, s := range pod.Pod.Statuses {
+		shape = strconv.AppendBool(append(shape, s.Waiting...), s.Ready)
+		if run := cmp.Or(s.Ended, s.Last); run != nil {
+			shape = append(strconv.AppendInt(shape, int64(run.ExitCode), 10), run.Reason...)
+		}
+	}
+	return string(shape)
+}
+
+// OnLostNode reports whether a pod is bound to a node that does not report or is not ready.
+func (p *Pass) OnLostNode(pod *store.Entry) bool {
+	node := p.Get("Node", "", pod.Pod.Node)
+	return pod.Pod.Scheduled && node != nil && node.Condition("Ready").Status != "" && !node.Condition("Ready").True()
+}
+
+// explainPod returns the finding that the pod now belongs to, if any.
+func (p *Pass) explainPod(detectors []*Detector, pod *store.Entry) *Finding {
+	for _, d := range detectors {
+		if d.Pod == nil {
+			continue
+		}
+		f := d.Pod(p, pod)
+		if f == nil {
+			continue
+		}
+		f.Pods, p.detector = []*store.Entry{pod}, d.ID
+		for _, other := range p.Findings {
+			if other.Stage == f.Stage && other.Cause == f.Cause && other.Container == f.Container {
+				other.merge(f)
+				return other
+			}
+		}
+		p.Report(f)
+		return f
+	}
+	return nil
+}
+
+// merge takes in a sibling's finding, and the sibling's words where it has more to say.
+func (f *Finding) merge(other *Finding) {
+	since, pods := Earlier(f.Since, other.Since), slices.Concat(f.Pods, other.Pods)
+	if f.InGracePeriod && !other.InGracePeriod || f.InGracePeriod == other.InGracePeriod && f.LogUnread && !other.LogUnread {
+		pods = slices.Concat(other.Pods, f.Pods)
+		other.Subject, other.Root, other.Rule = f.Subject, f.Root, cmp.Or(other.Rule, f.Rule)
+		*f = *other
+	}
+	f.Since, f.Pods = since, pods
+}
+
+// absorbUnread lets a pod whose log was not read, or that was only just made, share its siblings' cause.
+func (p *Pass) absorbUnread() {
+	p.Findings = slices.DeleteFunc(slices.Clone(p.Findings), func(f *Finding) bool {
+		i := slices.IndexFunc(p.Findings, func(other *Finding) bool {
+			return other != f && !other.LogUnread && other.Cause != diagnosis.Unknown && other.Stage == f.Stage && other.Container == f.Container
+		})
+		if i < 0 || !f.LogUnread || f.Cause != diagnosis.Unknown {
+			return false
+		}
+		sibling := p.Findings[i]
+		sibling.Pods, sibling.Since = append(sibling.Pods, f.Pods...), Earlier(sibling.Since, f.Since)
+		sibling.InGracePeriod = sibling.InGracePeriod && f.InGracePeriod
+		return true
+	})
+}
+
+// rate makes the pods' findings critical where the workload serves nobody.
+func (p *Pass) rate() {
+	if len(p.Findings) == 0 {
+		return
+	}
+	total, serving := p.Subject.CountPods()
+	for _, f := range p.Findings {
+		// A crashing pod is ready for a moment in each run, which serves nobody.
+		for _, pod := range f.Pods {
+			if store.IsReady(pod) && pod.Deleting.IsZero() && f.Severity == diagnosis.Critical {
+				serving--
+			}
+		}
+	}
+	batch := p.Subject.IsBatch()
+	for _, f := range p.Findings {
+		if f.Severity = diagnosis.Warning; serving <= 0 && !batch && f.Stage != Terminating {
+			f.Severity = diagnosis.Critical
+		}
+		if total > 1 && len(f.Pods) <= total && f.Stage != Terminating {
+			f.Explain("This affects %d of its %d pods", len(f.Pods), total)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package podstart
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+var (
+	quotedImage = regexp.MustCompile(`image "([^"]+)"`)
+	// noAnswer is all that a status says of a pull, up to 1.31, once it backs off.
+	noAnswer = regexp.MustCompile(`^Failed to pull: (?:\w+|Back-off pulling image(?: "[^"]*")?)$`)
+)
+
+// failingImage returns the image that does not come, which may be a volume's, and the events that say why.
+func failingImage(pod *store.Entry, s observation.ContainerStatus) (name string, reports []*store.Event) {
+	name = pod.Pod.Spec.Container(s.Name).Image
+	for _, v := range pod.Pod.Spec.Volumes {
+		if v.Kind == "Image" && v.Source != "" && strings.Contains(s.Message, v.Source) {
+			name = v.Source
+		}
+	}
+	for _, event := range pod.Events() {
+		if found := quotedImage.FindStringSubmatch(event.Message); event.Warning && found != nil && !strings.HasPrefix(event.Message, "Back-off") {
+			if name = cmp.Or(name, found[1]); found[1] == name || event.Container == s.Name {
+				reports = append(reports, event)
+			}
+		}
+	}
+	return name, reports
+}
+
+func image(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *detect.Finding {
+	name, reports := failingImage(pod, s)
+	f := start(pod, detect.Pulling, "cannot pull "+cmp.Or(name, "its image"))
+	f.Container, f.Facts["image"] = s.Name, name
+	f.AddEvidence(diagnosis.FromStatus, pod.Ref, f.Since, "container %s: %s %s", s.Name, s.Waiting, s.Message)
+	message := "Failed to pull: " + cmp.Or(s.Message, s.Waiting)
+	if event := p.MostSpecific(reports); event != nil && (p.Match(message) == nil || p.Match(event.Message) != nil) {
+		message = event.Message
+		f.AddEvent(event)
+	}
+	switch {
+	case p.Read(f, "The kubelet reports", message):
+	case !noAnswer.MatchString(message):
+		f.Because(diagnosis.Unknown, diagnosis.Low, "%s", phrase.Clip(strings.TrimPrefix(message[strings.LastIndex(message, `": `)+1:], ": "), 120))
+		f.AddFix("No rule fits this error. A pull by hand on node "+pod.Pod.Node+" shows whether it lies with the registry or the node", "")
+	default:
+		f.Because(diagnosis.Unknown, diagnosis.Low, "the registry's answer was not seen")
+		f.LogUnread = true
+		f.NotSeen = append(f.NotSeen, "the pod's Failed event, which holds the registry's answer")
+		if s.Waiting == "ImagePullBackOff" {
+			f.Because(diagnosis.ImageNotFound, diagnosis.Low, "most often the name or tag is wrong")
+		}
+	}
+	if f.Cause == diagnosis.Unauthorized || f.Cause.Base() == diagnosis.Forbidden {
+		f.Cause = diagnosis.ImageAuth
+	}
+	if f.Cause == diagnosis.DeadlineExceeded {
+		f.Because("response_timeout.pull", diagnosis.Medium, "the pull does not finish in time")
+	}
+	if !f.Target.Known() && name != "" {
+		f.Target = signature.Target{Host: registryOf(name)}
+	}
+	if f.Cause.Base() == diagnosis.ImageAuth {
+		explainPullSecrets(p, f, pod)
+	}
+	return wait(p, f, errorPatience)
+}
+
+func registryOf(image string) string {
+	if host, _, nested := strings.Cut(image, "/"); nested && (strings.ContainsAny(host, ".:") || host == "localhost") {
+		return host
+	}
+	return "docker.io"
+}
+
+func explainPullSecrets(p *detect.Pass, f *detect.Finding, pod *store.Entry) {
+	secrets := pod.Pod.Spec.PullSecrets
+	absent := slices.DeleteFunc(slices.Clone(secrets), func(name string) bool {
+		return !p.Listed("Secret", pod.Namespace) || p.Get("Secret", pod.Namespace, name) != nil
+	})
+	switch event := pod.Event("FailedToRetrieveImagePullSecret"); {
+	case event != nil || len(absent) > 0:
+		f.Explain("Its pull secret %s does not exist in namespace %s", phrase.List(secrets), pod.Namespace)
+		f.AddFix("Create the pull secret in this namespace, or correct its name", "")
+		if event != nil {
+			f.AddEvent(event)
+		}
+	case len(secrets) > 0:
+		f.Explain("It uses the pull secret %s", phrase.List(secrets))
+	case !pod.Partial:
+		f.Explain("The pod has no imagePullSecrets")
+	}
+}

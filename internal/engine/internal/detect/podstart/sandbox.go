@@ -1,0 +1,41 @@
+package podstart
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+var ofNetwork = regexp.MustCompile(`(?i)network|\bcni\b|plugin type=`)
+
+func network(p *detect.Pass, pod *store.Entry, event *store.Event) *detect.Finding {
+	f := start(pod, detect.Networking, "gets no pod network")
+	networked := ofNetwork.MatchString(event.Message)
+	if !networked {
+		f.Symptom = "cannot start"
+	}
+	f.AddEvent(event)
+	f.Message = event.Message
+	f.Explain("The kubelet cannot create the pod's sandbox: %s", phrase.Quote(event.Message))
+	switch m := p.Match(event.Message); {
+	case m == nil:
+		f.Because(diagnosis.PodNetwork, diagnosis.High, "its sandbox cannot be created")
+	case strings.Contains(event.Message, "sandbox image") || strings.Contains(event.Message, "failed pulling image"):
+		f.Stage, f.Symptom = detect.Pulling, "cannot pull its sandbox's image"
+		f.Adopt(m, pod.Namespace)
+	case m.Cause == "missing_reference.on_node" || m.Permanent && !networked && m.Cause.Base() != diagnosis.PodNetwork ||
+		m.Cause == diagnosis.MissingReference && strings.Contains(m.Group("kind"), "attachment"):
+		f.Stage, f.Symptom = detect.Mounting, "cannot start"
+		f.Adopt(m, pod.Namespace)
+	case slices.Contains([]diagnosis.Cause{diagnosis.PodNetwork, diagnosis.OutOfMemory, diagnosis.DiskFull, diagnosis.OSLimit, diagnosis.ImageNotFound, diagnosis.ImageAuth}, m.Cause.Base()):
+		f.Adopt(m, pod.Namespace)
+	default:
+		f.Because(diagnosis.PodNetwork, diagnosis.High, "the network plugin fails, as %s", m.Fill(m.Title))
+	}
+	return wait(p, f, errorPatience)
+}

@@ -1,0 +1,138 @@
+// Package probe works out which of a failing probe's port, protocol, path or
+// timing is off. It serves the detectors of crash loops and of unready pods.
+package probe
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+// Budget is how long after the start a probe that never passes gives up.
+func Budget(p *observation.Probe) time.Duration {
+	if p == nil {
+		return 0
+	}
+	return time.Duration(p.Delay+p.Period*p.Failures) * time.Second
+}
+
+// Describe is what a probe calls: "http :8080/healthz".
+func Describe(p *observation.Probe) string {
+	if p.Protocol == "exec" {
+		return "exec " + phrase.Clip(p.Path, 80)
+	}
+	if p.Protocol == "grpc" && p.Path != "" {
+		return "grpc :" + p.Port + ", service " + p.Path
+	}
+	return p.Protocol + " :" + p.Port + p.Path
+}
+
+// Flaw is what is wrong with a probe. Certain means that more time would not help.
+type Flaw struct {
+	Text, Fix, Command string
+	Certain            bool
+}
+
+func certain(text, fix string) (Flaw, bool) { return Flaw{Text: text, Fix: fix, Certain: true}, true }
+
+var (
+	statusCode = regexp.MustCompile(`statuscode: (\d+)`)
+	listening  = regexp.MustCompile(`(?i)(?:listening|serving|started|running|bound)\b.{0,40}?(?:port\W{0,4}|(?P<host>127\.0\.0\.1|localhost|0\.0\.0\.0|\]|\s|"):)(\d{2,5})\b`)
+)
+
+var timedOut = regexp.MustCompile(`deadline exceeded|timed out|Timeout exceeded|i/o timeout|did not complete within`)
+
+// TimedOut reports whether a probe's failure is that no answer came in time.
+func TimedOut(message string) bool {
+	return timedOut.MatchString(message) && !grpcUnreached.MatchString(message)
+}
+
+// FindFlaw compares a probe with the container's ports, its log and the way the probe fails.
+func FindFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, p *observation.Probe, failure *store.Event) (Flaw, bool) {
+	message := ""
+	if failure != nil {
+		message = failure.Message
+	}
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(message, w) })
+	}
+	code := ""
+	if found := statusCode.FindStringSubmatch(message); found != nil {
+		code = found[1]
+	}
+	if flaw, found := grpcFlaw(pass, pod, c, p, message); found {
+		return flaw, true
+	}
+	var said *signature.Match
+	if p.Protocol == "exec" {
+		said = pass.Matches.Match(pass.Rules.Signatures, message)
+	}
+	switch {
+	case has("HTTP response to HTTPS client"):
+		return certain("it speaks HTTPS to a plain HTTP port", "Set the probe's scheme to HTTP")
+	case has("malformed HTTP response") || code == "400" && p.Protocol == "http":
+		return certain("it speaks plain HTTP to a port that expects TLS or gRPC", "Set the probe's scheme to HTTPS, or use a grpc or tcpSocket probe")
+	case code == "404":
+		return certain(fmt.Sprintf("its path %s answers 404", p.Path), "Point the probe at a path that the program serves")
+	case code == "401" || code == "403":
+		return certain(fmt.Sprintf("its path %s answers %s", p.Path, code), "Point the probe at a path that needs no login")
+	case !pod.Partial && unnamed(c, p.Port):
+		return certain("the container has no port named "+p.Port, "Give the port that name, or the probe a number")
+	case has("executable file not found", "command not found", ": not found"):
+		return certain("its command is not in the image", "Use a command that the image has, or an httpGet probe")
+	case said != nil && said.Rank > signature.Vague && (!detect.IsCall(said.Cause) || said.Target.Known() && !said.Target.Local()):
+		fix, command := diagnosis.SplitStep(said.Step(cmp.Or(said.Fix, "Run the probe's command in the container, and clear its error"), pod.Namespace))
+		return Flaw{Text: "its command fails, as " + said.Fill(said.Title), Fix: strings.TrimSuffix(fix, ":"), Command: command, Certain: said.Permanent}, true
+	case TimedOut(message):
+		return Flaw{Text: fmt.Sprintf("it does not answer within the timeout of %d s", p.Timeout), Fix: "Raise the probe's timeoutSeconds, or make its check cheaper"}, true
+	case code != "":
+		return Flaw{Text: fmt.Sprintf("%s answers %s", p.Path, code), Fix: "Call that path by hand: its answer should say which of the program's checks fails"}, true
+	case p.Port != "":
+		return portFlaw(pass, pod, c, p.Port)
+	}
+	return Flaw{}, false
+}
+
+// unnamed is true of a port's name that the container does not declare.
+func unnamed(c observation.Container, port string) bool {
+	return strings.ContainsFunc(port, unicode.IsLetter) && !slices.ContainsFunc(c.Ports, func(p observation.Port) bool { return p.Name == port })
+}
+
+func portFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, port string) (Flaw, bool) {
+	var declared []string
+	for _, candidate := range c.Ports {
+		if declared = append(declared, fmt.Sprint(candidate.Number)); candidate.Name == port {
+			port = fmt.Sprint(candidate.Number)
+		}
+	}
+	var heard []string
+	for _, previous := range []bool{false, true} {
+		if log := pass.LogOf(pod, c.Name, previous); log != nil {
+			for _, found := range listening.FindAllStringSubmatch(log.Text, 8) {
+				if found[2] == port && (found[1] == "127.0.0.1" || found[1] == "localhost") && !pod.Pod.Spec.HostNetwork {
+					return certain("the program listens on "+found[1]+" only, and the probe calls the pod's address", "Make the program listen on 0.0.0.0")
+				}
+				heard = append(heard, found[2])
+			}
+		}
+	}
+	switch {
+	case slices.Contains(heard, port):
+	case len(heard) > 0:
+		return certain(fmt.Sprintf("it calls port %s and the program listens on %s", port, heard[0]), "Set the probe's port to "+heard[0])
+	case len(declared) > 0 && !slices.Contains(declared, port):
+		return certain(fmt.Sprintf("it calls port %s and the container declares only %s", port, phrase.List(declared)), "Set the probe's port to the one that the program listens on")
+	}
+	return Flaw{}, false
+}

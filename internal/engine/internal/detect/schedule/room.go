@@ -1,0 +1,113 @@
+package schedule
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+// maxNodesWeighed bounds the sums of requests in a large cluster.
+const maxNodesWeighed = 50
+
+// explainRoom says what the pod asks for and what is free, and reports whether no node could ever hold it.
+func (s *nodeFilter) explainRoom(f *detect.Finding) (hopeless bool) {
+	var names []string
+	for _, found := range lacking.FindAllStringSubmatch(f.Message, -1) {
+		if name := cmp.Or(found[1], found[2], found[3], found[4]); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	f.Because(diagnosis.InsufficientResources, diagnosis.High, "no node that it may use has room (%s)", phrase.List(names))
+	f.Facts["resource"] = names[0]
+	if len(s.usable) < len(s.all) && len(s.usable) > 0 {
+		f.Explain("Of %s, it may use %d", phrase.Count(len(s.all), "node"), len(s.usable))
+	}
+	if len(s.nearVolumes) < len(s.labelled) {
+		f.Explain("Its %s", s.volumeRule)
+	}
+	for _, name := range names {
+		hopeless = s.weigh(f, name) || hopeless
+	}
+	if slices.Contains(names, "pods") && len(s.usable) > 0 {
+		node := s.usable[0]
+		if limit := node.Get("status.allocatable.pods").Int(); limit > 0 && int64(len(s.PodsOn(node.Name))) >= limit {
+			f.Explain("Node %s runs %d of the %d pods that it takes", node.Name, limit, limit)
+			f.AddFix("Add a node, or raise the kubelet's maxPods as far as the pod network has addresses", "")
+		}
+	}
+	f.Isolated = hopeless
+	return hopeless
+}
+
+func (s *nodeFilter) weigh(f *detect.Finding, name string) (tooLarge bool) {
+	wanted := reserved(s.Store, s.pod)[name]
+	if wanted == 0 {
+		return false
+	}
+	asks := fmt.Sprintf("It requests %s of %s", amount(wanted, name), name)
+	if s.pod.Pod.Spec.Requests[name] != "" {
+		asks += " in the pod's own resources"
+	}
+	if overhead := s.pod.Pod.Spec.Overhead[name]; overhead != "" {
+		asks += " with its RuntimeClass's overhead of " + overhead
+	}
+	if len(s.usable) > maxNodesWeighed {
+		f.Explain("%s", asks)
+		return false
+	}
+	var roomiest *store.Entry
+	var free, largest int64
+	for _, node := range s.usable {
+		left := milli(node.Get("status.allocatable").Map()[name].String())
+		largest = max(largest, left)
+		for _, other := range s.PodsOn(node.Name) {
+			if other.Pod.Phase != "Succeeded" && other.Pod.Phase != "Failed" {
+				left -= reserved(s.Store, other)[name]
+			}
+		}
+		if roomiest == nil || left > free {
+			roomiest, free = node, left
+		}
+	}
+	switch {
+	case roomiest == nil || roomiest.Partial && largest == 0:
+		f.Explain("%s", asks)
+	case largest == 0:
+		f.Explain("%s, which no node offers; a device plugin would have to advertise it", asks)
+		return true
+	case wanted > largest:
+		f.Explain("%s, more than the largest node has in all (%s)", asks, amount(largest, name))
+		return true
+	case free < wanted:
+		f.Explain("%s, and the most that is unrequested is %s, on %s", asks, amount(max(free, 0), name), roomiest.Name)
+		f.AddEvidence(diagnosis.FromStatus, roomiest.Ref, time.Time{}, "%s of %s is not requested by its pods", amount(max(free, 0), name), name)
+	default:
+		f.Explain("%s", asks)
+	}
+	return false
+}
+
+func milli(text string) int64 {
+	quantity, err := resource.ParseQuantity(text)
+	if err != nil {
+		return 0
+	}
+	return quantity.MilliValue()
+}
+
+func amount(thousandths int64, name string) string {
+	const mebibyte = 1 << 20
+	if name == "memory" || name == "ephemeral-storage" || strings.HasPrefix(name, "hugepages-") {
+		return resource.NewQuantity(thousandths/1000/mebibyte*mebibyte, resource.BinarySI).String()
+	}
+	return resource.NewMilliQuantity(thousandths, resource.DecimalSI).String()
+}

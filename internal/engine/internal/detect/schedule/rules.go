@@ -1,0 +1,185 @@
+package schedule
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+var (
+	// awayFromVolume holds the scheduler's wordings, old and new, for a node that cannot reach a volume.
+	awayFromVolume = regexp.MustCompile(`volume node affinity|PersistentVolume's node affinity|no available volume zone|satisfy plugin\(s\) \[[^\]]*VolumeBinding`)
+	amongPods      = regexp.MustCompile(`anti-affinity|pod affinity|topology spread`)
+)
+
+// heldByVolume is true where the nodes that lack room could not reach the pod's volume anyway.
+// The scheduler checks room first, so its tally need not say so.
+func (s *nodeFilter) heldByVolume(tally string) bool {
+	return s.volumeRule != "" && len(s.usable) == 0 && (awayFromVolume.MatchString(tally) || !s.all[0].Partial)
+}
+
+// explainRules names the rule that takes the last nodes away, and reports whether it is one that stays.
+func (s *nodeFilter) explainRules(f *detect.Finding) (hopeless bool) {
+	f.Because(diagnosis.PlacementConstraints, diagnosis.High, "%s", ruleInTally(f.Message))
+	switch spread := phrase.List(s.pod.Pod.Spec.Spread); {
+	case len(s.all) == 0:
+		f.NotSeen = append(f.NotSeen, "the nodes, whose labels and taints would say more")
+		if rule := s.labelRule(); rule != "" {
+			f.Explain("It asks for nodes with %s", rule)
+		}
+	case len(s.labelled) == 0:
+		s.explainLabels(f)
+		return true
+	case len(s.nearVolumes) == 0:
+		f.Why = s.volumeRule + ", where it has no node"
+		f.AddFix("Bring back a node there, or restore the data to a new volume", "")
+	case len(s.usable) == 0:
+		return s.explainTaints(f)
+	case strings.Contains(f.Message, "free ports"):
+		s.explainPorts(f)
+	case strings.Contains(f.Message, "required features"):
+		f.Cause = "placement_constraints.features"
+		f.AddFix("Upgrade the nodes' kubelet and runtime, or drop the field that needs the feature",
+			phrase.Kubectl("", "get", "nodes", "-o", "custom-columns=NAME:.metadata.name,FEATURES:.status.declaredFeatures"))
+	case spread != "" && strings.Contains(f.Message, "missing required label"):
+		f.Why = "the nodes that it may use lack the label for its " + spread
+		f.AddFix("Label the nodes, or correct the topologyKey", "")
+	case spread != "" && amongPods.MatchString(f.Message):
+		f.Why = fmt.Sprintf("its %s rules out the %s that it may use", spread, phrase.Count(len(s.usable), "node"))
+		f.AddFix("Add a node, run fewer replicas, or make the rule a preference; in a rollout, allow maxUnavailable 1", "")
+	}
+	return false
+}
+
+func ruleInTally(tally string) string {
+	tally = awayFromVolume.ReplaceAllString(tally, "volume node affinity")
+	for _, rule := range [][2]string{
+		{"existing pods anti-affinity", "the anti-affinity of other pods keeps it off the nodes that it may use"},
+		{"anti-affinity", "pod anti-affinity rules out the nodes that it may use"},
+		{"pod affinity", "no node runs the pods that its affinity asks for"},
+		{"topology spread", "its topology spread rules out the nodes that it may use"},
+		{"free ports", "its host port is taken on the nodes that it may use"},
+		{"volume node affinity", "its volume is tied to nodes that it cannot use"},
+		{"not available on the node", "its devices are on a node that it cannot use"},
+		{"required features", "no node declares the features that its spec needs"},
+		{"scheduler-enforced node affinity", "the node affinity of its scheduler's profile rules out the nodes"},
+		{"node affinity", "no node matches its node selector or affinity"},
+		{"selector", "no node matches its node selector"},
+		{"taint", "every node has a taint that it does not tolerate"},
+		{"unschedulable", "the nodes are cordoned"},
+	} {
+		if strings.Contains(tally, rule[0]) {
+			return rule[1]
+		}
+	}
+	return "its rules leave no node"
+}
+
+// selectorRules is the node selector, with the one node that a DaemonSet's pod is pinned to.
+func (s *nodeFilter) selectorRules() (rules store.Selector) {
+	selector := s.pod.Pod.Spec.NodeSelector
+	for _, key := range slices.Sorted(maps.Keys(selector)) {
+		rules = append(rules, observation.Requirement{Key: key, Operator: "In", Values: []string{selector[key]}})
+	}
+	if node := s.pod.Pod.Node; node != "" {
+		rules = append(rules, observation.Requirement{Key: "metadata.name", Operator: "In", Values: []string{node}, Field: true})
+	}
+	return rules
+}
+
+func (s *nodeFilter) labelRule() string {
+	rules := s.selectorRules()
+	if len(s.pod.Pod.Spec.NodeAffinity) > 0 {
+		rules = append(rules, s.pod.Pod.Spec.NodeAffinity[0]...)
+	}
+	return rules.String()
+}
+
+func (s *nodeFilter) explainLabels(f *detect.Finding) {
+	f.Why = "no node has " + s.labelRule()
+	for _, rule := range slices.Concat(s.selectorRules(), slices.Concat(s.pod.Pod.Spec.NodeAffinity...)) {
+		alone := store.Selector{rule}
+		if slices.ContainsFunc(s.all, matcher(nil, alone)) {
+			continue
+		}
+		values := map[string]bool{}
+		for _, n := range s.all {
+			if value, present := n.Labels[rule.Key]; present {
+				values[value] = true
+			}
+		}
+		if f.Why = "no node has " + alone.String(); len(values) > 0 {
+			f.Explain("The nodes have %s=%s", rule.Key, phrase.List(slices.Sorted(maps.Keys(values))))
+		}
+		f.AddFix("Correct the pod's node selector or affinity, or label a node", phrase.Kubectl("", "get", "nodes", "-L", rule.Key))
+		break
+	}
+	f.AddEvidence(diagnosis.FromStatus, s.pod.Ref, time.Time{}, "asks for %s, which none of %s has", s.labelRule(), phrase.Count(len(s.all), "node"))
+}
+
+func (s *nodeFilter) explainTaints(f *detect.Finding) (hopeless bool) {
+	tolerations, first := tolerationsOf(s.pod.Pod.Spec), s.nearVolumes[0]
+	taints := store.OfNodes(s.Store, s.rules+" taints", func() (all []string) {
+		for _, n := range s.nearVolumes {
+			all = append(all, barriers(tolerations, n)...)
+		}
+		slices.Sort(all)
+		return slices.Clone(slices.Compact(all))
+	})
+	f.Why = fmt.Sprintf("it does not tolerate %s on the %s that it fits", phrase.List(taints), phrase.Count(len(s.nearVolumes), "node"))
+	if s.volumeRule != "" {
+		f.Explain("Its %s", s.volumeRule)
+	}
+	own := strings.Join(barriers(tolerations, first), ", ")
+	f.AddEvidence(diagnosis.FromStatus, first.Ref, time.Time{}, "taints: %s", own)
+	switch {
+	case strings.Contains(own, corev1.TaintNodeOutOfService) && first.Condition("Ready").True():
+		f.Explain("Node %s is ready again, and nothing lifts that taint by itself", first.Name)
+		f.AddFix("Remove the taint", phrase.Kubectl("", "taint", "node", first.Name, corev1.TaintNodeOutOfService+"-"))
+	case slices.ContainsFunc(taints, passing):
+		f.AddFix("Make those nodes ready again, or uncordon them", phrase.Kubectl("", "get", "nodes"))
+		return false
+	default:
+		f.AddFix("Add a toleration for that taint, or add a node without it", "")
+	}
+	return true
+}
+
+// explainPorts names a pod that holds one of the host ports.
+func (s *nodeFilter) explainPorts(f *detect.Finding) {
+	f.Cause = "placement_constraints.host_port"
+	wanted := hostPorts(s.pod)
+	for _, other := range s.PodsOn(s.usable[0].Name) {
+		for _, port := range hostPorts(other) {
+			if slices.Contains(wanted, port) && other.Pod.Phase != "Succeeded" && other.Pod.Phase != "Failed" {
+				f.Why = fmt.Sprintf("its host port %d is taken on the nodes that it may use", port)
+				f.Explain("On %s it is held by a pod of %s", other.Pod.Node, phrase.Object(other.Subject().Ref))
+				f.AddEvidence(diagnosis.FromStatus, other.Ref, time.Time{}, "hostPort %d", port)
+				f.AddFix("Use another host port or none, or run fewer replicas; in a rollout, allow maxUnavailable 1", "")
+				return
+			}
+		}
+	}
+}
+
+func hostPorts(pod *store.Entry) (ports []int32) {
+	for _, c := range pod.Pod.Spec.Containers {
+		for _, port := range c.Ports {
+			if port.Host != 0 {
+				ports = append(ports, port.Host)
+			}
+		}
+	}
+	return ports
+}

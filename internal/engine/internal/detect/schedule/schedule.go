@@ -1,0 +1,180 @@
+// Package schedule reports pods that get no node, and explains the scheduler's tally.
+//
+// The scheduler counts each node once, under the first rule that it fails, so
+// the largest count is often of nodes that the pod could never use. The cause
+// is what stops the nodes that it could use: lack of room where there is any
+// such node, else the rule that takes the last nodes away.
+package schedule
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+const (
+	// patience is about what an autoscaler needs to add a node, and twice that holds once it says it will.
+	patience      = 5 * time.Minute
+	shortPatience = 30 * time.Second
+)
+
+// Detector reports unscheduled pods.
+var Detector = &detect.Detector{ID: "schedule", Pod: explain}
+
+func explain(p *detect.Pass, pod *store.Entry) *detect.Finding {
+	if !awaitsNode(pod) {
+		return nil
+	}
+	// A pod that runs nothing but the pause image is there to hold room, and to give way.
+	if containers := pod.Pod.Spec.Containers; len(containers) == 1 && placeholder.MatchString(containers[0].Image) && placeholderName.MatchString(pod.Name) {
+		return nil
+	}
+	if len(pod.Pod.Spec.Gates) > 0 {
+		return gated(p, pod)
+	}
+	f := detect.New(diagnosis.Stuck, "cannot be scheduled", pod.Created)
+	f.Stage = detect.Scheduling
+	for _, v := range pod.Pod.Spec.Volumes {
+		if claim := v.Claim(pod.Name); claim != "" {
+			f.Needs = append(f.Needs, diagnosis.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: pod.Namespace, Name: claim})
+		}
+	}
+	condition, event := pod.Condition("PodScheduled"), pod.Event("FailedScheduling")
+	if event != nil {
+		f.AddEvent(event)
+		f.Message = event.Message
+	}
+	if condition.Message != "" {
+		if f.Message = condition.Message; event == nil || event.Message != condition.Message {
+			f.AddEvidence(diagnosis.FromStatus, pod.Ref, condition.Since, "PodScheduled=False: %s", condition.Message)
+		}
+	}
+	f.Message, _, _ = strings.Cut(f.Message, " preemption:")
+	if f.Message = strings.TrimSuffix(f.Message, " no new claims to deallocate,"); f.Message != "" {
+		f.Explain("The pod has been Pending%s. The scheduler says %s", p.For(f.Since), phrase.Quote(f.Message))
+	}
+	hopeless := false
+	switch {
+	case unmadeClaim(p, f, pod), incompleteGroup(p, f, pod):
+	case f.Message == "":
+		unseen(p, f, pod)
+	default:
+		hopeless = readTally(p, f, pod) && !growing(p)
+	}
+	f.InGracePeriod = !p.Outlasted(f.Since, patienceFor(f, pod, hopeless))
+	return f
+}
+
+func awaitsNode(pod *store.Entry) bool {
+	unstarted := !slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool { return s.Waiting != "" && s.Waiting != "Pending" })
+	// Only a kubelet writes Ready, so a row of a table that has it is on some node.
+	placed := pod.Pod.Scheduled || pod.Condition("Ready").Status != "" && !pod.Condition("PodScheduled").False() && pod.Partial
+	return !placed && pod.Pod.Phase == "Pending" && pod.Deleting.IsZero() && unstarted
+}
+
+var (
+	placeholder     = regexp.MustCompile(`(?:^|/)pause(?:[:@]|$)`)
+	placeholderName = regexp.MustCompile(`overprovision|placeholder|balloon|headroom|buffer|reserv`)
+)
+
+func patienceFor(f *detect.Finding, pod *store.Entry, hopeless bool) time.Duration {
+	if nominated := pod.Condition(observation.Nominated); nominated.True() {
+		f.Explain("Room is being made for it on node %s, where pods of lower priority have to end first", nominated.Reason)
+		f.AddEvidence(diagnosis.FromStatus, pod.Ref, time.Time{}, "nominatedNodeName: %s", nominated.Reason)
+		return 3 * patience
+	}
+	switch event := pod.Event("TriggeredScaleUp", "Nominated", "NotTriggerScaleUp", "FailedScaleUp"); {
+	case event != nil && (event.Reason == "TriggeredScaleUp" || event.Reason == "Nominated"):
+		f.Explain("An autoscaler has set out to add a node")
+		f.AddEvent(event)
+		return 2 * patience
+	case event != nil:
+		f.Explain("The autoscaler cannot help: %s", phrase.Quote(event.Message))
+		f.AddEvent(event)
+		return patience / 2
+	case hopeless:
+		return shortPatience
+	}
+	return patience
+}
+
+func unseen(p *detect.Pass, f *detect.Finding, pod *store.Entry) {
+	f.AddEvidence(diagnosis.FromStatus, pod.Ref, pod.Created, "phase Pending, with no node and no word from a scheduler")
+	switch scheduler, missing := pod.Pod.Spec.Scheduler, unseenNeeds(p, pod); {
+	case pod.Partial:
+		f.Why = "the scheduler's reason was not seen"
+		f.AddFix("Its FailedScheduling event would say why", phrase.KubectlOn(pod.Ref, "describe"))
+	case scheduler != "" && scheduler != "default-scheduler":
+		f.Because(diagnosis.NoController, diagnosis.High, "no scheduler named %s has looked at it", scheduler)
+		f.AddFix("Start that scheduler, or remove schedulerName from the pod's spec", "")
+	case len(missing) > 0:
+		explainUnseen(f, pod, missing)
+	case pod.Pod.Spec.Group != "" || len(pod.Pod.Spec.DeviceClaims) > 0:
+		f.Why = "the scheduler has not queued it, as when its group is incomplete or a device claim is not made yet"
+		f.AddFix("Check the PodGroup and the claims that it names", phrase.KubectlOn(pod.Ref, "describe"))
+	default:
+		f.Because("no_controller.scheduler", diagnosis.Medium, "the scheduler has not looked at it")
+		f.AddFix("Check that kube-scheduler runs and renews its lease", phrase.Kubectl("kube-system", "get", "lease", "kube-scheduler", "-o", "yaml"))
+	}
+	f.Explain("The pod has been Pending%s with no event or condition", p.For(f.Since))
+}
+
+var (
+	lacking = regexp.MustCompile(`Insufficient ([\w./-]*\w)|Too many (pods)|exceed max (volume) count|not have enough free (storage)`)
+	unbound = regexp.MustCompile(`unbound immediate PersistentVolumeClaims|persistent volumes to bind|VolumeBinding[^\]]|is being deleted`)
+)
+
+// readTally names the cause, and reports whether no change of load could cure it.
+func readTally(p *detect.Pass, f *detect.Finding, pod *store.Entry) (hopeless bool) {
+	says := func(words string) bool { return strings.Contains(f.Message, words) }
+	nodes := newNodeFilter(p, pod)
+	switch m := p.Match(f.Message); {
+	case m != nil && m.Cause == diagnosis.MissingReference && m.Group("name") != "":
+		f.Adopt(m, pod.Namespace)
+		return true
+	case m != nil && m.Cause == "invalid_spec.device_selector":
+		f.Adopt(m, pod.Namespace)
+		return true
+	case m != nil && m.Cause == "volume_attach.no_driver" && !lacking.MatchString(f.Message):
+		f.Adopt(m, pod.Namespace)
+	case says("resourceclaim") && says("is being deleted"):
+		f.Because(diagnosis.MissingReference, diagnosis.High, "its resource claim is being deleted")
+	case unbound.MatchString(f.Message):
+		f.Because(diagnosis.VolumeUnbound, diagnosis.High, "its claim has no volume")
+	case lacking.MatchString(f.Message) && !nodes.heldByVolume(f.Message):
+		return nodes.explainRoom(f)
+	case says("ReadWriteOncePod"):
+		explainHolder(p, f, pod)
+	case says("cannot allocate all claims") || says("resourceclaim in use"):
+		explainDevices(p, f, pod)
+	case ofGang.MatchString(f.Message):
+		f.Because(diagnosis.InsufficientResources, diagnosis.Medium, "there is no room for all the pods of its group at once")
+	case says("no nodes available"):
+		f.Because(diagnosis.InsufficientResources, diagnosis.High, "the cluster has no nodes")
+	case says("nodes are available") || says("node(s)") || says("incompatible"):
+		return nodes.explainRules(f)
+	case m != nil:
+		f.Adopt(m, pod.Namespace)
+	default:
+		f.Why = phrase.Clip(f.Message, 120)
+	}
+	return false
+}
+
+// growing is true while nodes are joining, so that one that fits may be next.
+func growing(p *detect.Pass) bool {
+	newest := store.OfNodes(p.Store, "newest", func() (at time.Time) {
+		for _, n := range p.InOrder("Node", "") {
+			at = detect.Later(at, n.Created)
+		}
+		return at
+	})
+	return !newest.IsZero() && p.Age(newest) < 2*patience
+}

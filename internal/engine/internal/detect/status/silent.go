@@ -1,0 +1,202 @@
+package status
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+const (
+	silencePatience = 10 * time.Minute
+	// minWarnings and warningLife tell a warning that keeps coming from one that passed.
+	minWarnings = 5
+	warningLife = 20 * time.Minute
+)
+
+// unreconciled reports an object that no controller has looked at, or not since its spec changed.
+func unreconciled(p *detect.Pass) bool {
+	s := p.Subject
+	if s.Partial || s.Created.IsZero() || s.Pod != nil {
+		return false
+	}
+	// A rule may know that an object is sound with no status at all.
+	if verdict, rule := p.Health(); verdict.State == health.Paused || verdict.State == health.Healthy && rule != nil && !store.HasStatus(s.Object) {
+		return false
+	}
+	observed := s.Get("status.observedGeneration")
+	behind := observed.Int() > 0 && observed.Int() < s.Generation
+	untouched := !store.HasStatus(s.Object) && len(s.Events()) == 0
+	if !behind && !untouched {
+		return false
+	}
+	f := detect.New(diagnosis.Stuck, "is not reconciled", s.Created)
+	switch {
+	case untouched && s.BuiltIn() && s.Get("status").Exists() && slices.Contains([]string{"Deployment", "StatefulSet", "ReplicaSet"}, s.Kind):
+		f.Because("no_controller.manager", diagnosis.Medium, "kube-controller-manager has never written its status")
+	case untouched && !s.BuiltIn() && Expected(p.Store, s):
+		f.Because(diagnosis.NoController, diagnosis.Medium, "no controller has ever written its status")
+		if others := p.Stats(s.Ref).WithStatus; others > 0 {
+			f.Explain("A controller wrote one for %s of this kind, so it does not watch this namespace or class, or has stopped since", phrase.Count(others, "other object"))
+		}
+	case behind && !lastSpecWrite(s).IsZero() && statusIsOlder(s):
+		f.Since = lastSpecWrite(s)
+		f.Because(diagnosis.NoController, diagnosis.Medium, "its status is of generation %d, and its spec of %d", observed.Int(), s.Generation)
+		if s.BuiltIn() {
+			f.Cause = "no_controller.manager"
+		}
+	default:
+		return false
+	}
+	f.Explain("It has waited%s with no event", p.For(f.Since))
+	f.AddEvidence(diagnosis.FromStatus, s.Ref, f.Since, "generation %d, observed generation %d", s.Generation, observed.Int())
+	if s.BuiltIn() || !p.AskController(f) {
+		nameController(p, f)
+	}
+	f.InGracePeriod = !p.Outlasted(f.Since, silencePatience)
+	p.Report(f)
+	return true
+}
+
+// Expected reports whether a custom object should get a status: others of its kind have one, it
+// has a placeholder, or its CRD prints a Ready or Phase column, which nothing but a controller fills.
+func Expected(w *store.Store, e *store.Entry) bool {
+	return w.Stats(e.Ref).WithStatus > 0 || e.Get("status.observedGeneration").Int() < 0 ||
+		slices.ContainsFunc(w.All("CustomResourceDefinition", ""), func(crd *store.Entry) bool {
+			return crd.Get("spec.group").Str == e.Group() && crd.Get("spec.names.kind").Str == e.Kind && crd.Get("printsStatus").Bool()
+		})
+}
+
+func lastSpecWrite(e *store.Entry) (at time.Time) {
+	for _, m := range e.Managers {
+		if m.Subresource != "status" {
+			at = detect.Later(at, m.Time)
+		}
+	}
+	for _, field := range e.History().Fields {
+		if !field.InStatus() {
+			at = detect.Later(at, field.Last().Time)
+		}
+	}
+	return at
+}
+
+// statusIsOlder keeps out controllers that write a status and forget its observedGeneration.
+func statusIsOlder(e *store.Entry) bool {
+	return !slices.ContainsFunc(e.Managers, func(m observation.Manager) bool { return m.Subresource == "status" && !m.Time.Before(lastSpecWrite(e)) })
+}
+
+func nameController(p *detect.Pass, f *detect.Finding) {
+	if p.Subject.BuiltIn() {
+		f.AddFix("Check that kube-controller-manager runs and renews its lease", phrase.Kubectl("kube-system", "get", "lease", "kube-controller-manager", "-o", "yaml"))
+		return
+	}
+	programs := p.Programs(store.ControllerWords(p.Subject))
+	if len(programs) == 0 {
+		return
+	}
+	controller := programs[0]
+	_, ready := controller.CountPods()
+	f.Explain("Going by its name, the controller is %s, with %s", phrase.Object(controller.Ref), phrase.Count(ready, "ready pod"))
+	for _, c := range controller.PodTemplate().Spec.Containers {
+		settings := slices.Clone(c.Command)
+		for _, env := range c.Env {
+			if env.Value != "" && strings.Contains(env.Name, "WATCH") {
+				settings = append(settings, env.Name+"="+env.Value)
+			}
+		}
+		for _, setting := range settings {
+			if lower := strings.ToLower(setting); strings.Contains(lower, "namespace") && !strings.Contains(lower, "leader") && !strings.Contains(setting, p.Subject.Namespace) {
+				f.Explain("It runs with %s, which may keep it out of %s", setting, p.Subject.Namespace)
+				f.AddEvidence(diagnosis.FromStatus, controller.Ref, time.Time{}, "container %s has %s", c.Name, setting)
+				break
+			}
+		}
+	}
+	f.AddFix("Make that controller run and watch this object, or move the object to where it does", phrase.KubectlOn(controller.Ref, "describe"))
+}
+
+// repeatedWarning reports an object whose status is silent or green while its controller keeps warning.
+func repeatedWarning(p *detect.Pass, v health.Verdict) {
+	events := slices.DeleteFunc(p.Warnings(p.Subject), func(e *store.Event) bool {
+		return e.Count < minWarnings || e.Last.Sub(e.First) < errorPatience || !p.Within(e.Last, warningLife) || e.Last.Before(v.Since) || p.Subject.Kind == "HorizontalPodAutoscaler" && v.State == health.Healthy
+	})
+	if event := p.MostSpecific(events); event != nil {
+		if f := fromEvent(p, event); f.Match != nil && f.Match.Rank > signature.Vague || v.State == health.Unknown && health.SoundsBad(event.Reason) {
+			p.Report(f)
+		}
+		return
+	}
+	if v.State != health.Unknown || p.Subject.BuiltIn() {
+		return
+	}
+	f := detect.New(diagnosis.Stuck, "fails", p.Subject.Created)
+	if p.AskController(f) && f.Match != nil && f.Match.Rank > signature.Vague {
+		f.Confidence, f.InGracePeriod = diagnosis.Medium, !p.Outlasted(f.Since, errorPatience)
+		p.Report(f)
+	}
+}
+
+func fromEvent(p *detect.Pass, event *store.Event) *detect.Finding {
+	f := detect.New(diagnosis.Stuck, "fails", event.First)
+	f.AddEvent(event)
+	if f.Tally = event.Count; !p.Read(f, "Its event "+event.Reason+", seen "+phrase.Count(event.Count, "time")+", says", event.Message) {
+		byReason(p, f, event.Reason, event.Message)
+	}
+	f.Relayed = f.IsVague()
+	f.AddInspection("See its status and events", phrase.KubectlOn(event.Object, "describe"))
+	return f
+}
+
+// fromEventsAlone judges an object of which the input holds only events.
+func fromEventsAlone(p *detect.Pass) {
+	s := p.Subject
+	if len(p.Findings) > 0 || !p.MayBeUnseen(s.Ref) {
+		return
+	}
+	events := slices.DeleteFunc(p.Warnings(s), func(e *store.Event) bool {
+		return e.Reason == "Unhealthy" && e.Count < minWarnings && !strings.HasPrefix(e.Message, "Liveness") || !health.SoundsBad(e.Reason)
+	})
+	event := p.MostSpecific(events)
+	if event == nil {
+		return
+	}
+	f := fromEvent(p, event)
+	switch {
+	case event.Reason == "FailedScheduling" && strings.Contains(event.Message, "Insufficient"):
+		f.Because(diagnosis.InsufficientResources, diagnosis.Medium, "no node has room for it")
+	case event.Reason == "FailedScheduling" && strings.Contains(event.Message, "node(s)"):
+		f.Because(diagnosis.PlacementConstraints, diagnosis.Medium, "its rules leave no node")
+	case event.Reason == "Unhealthy":
+		// The address in a probe's error is the pod's own.
+		f = detect.New(diagnosis.Stuck, "is not ready", event.First)
+		f.AddEvent(event)
+		f.Explain("The kubelet reports %s", phrase.Quote(event.Message))
+		if f.Because(diagnosis.ReadinessProbe, diagnosis.Low, "its readiness probe fails"); !strings.HasPrefix(event.Message, "Readiness") {
+			f.Because(diagnosis.LivenessProbe, diagnosis.Low, "its liveness or startup probe fails")
+		}
+	case event.Reason == "FailedCreatePodSandBox" && f.Cause.Base() != diagnosis.PodNetwork:
+		f.Because(diagnosis.PodNetwork, diagnosis.Medium, "its sandbox cannot be created")
+	case (event.Reason == "FailedMount" || event.Reason == "FailedAttachVolume") && f.IsVague():
+		f.Because(diagnosis.VolumeAttach, diagnosis.Medium, "its volume cannot be attached or mounted")
+	case event.Reason == "ProvisioningFailed" && f.IsVague():
+		f.Because(diagnosis.VolumeUnbound, diagnosis.Medium, "its provisioner fails")
+	case event.Reason == "BackOff" && strings.Contains(event.Message, "restarting"):
+		f.Class, f.Symptom = diagnosis.CrashLoop, "crash-loops"
+	}
+	if f.Confidence == diagnosis.High {
+		f.Confidence = diagnosis.Medium
+	}
+	f.NotSeen = append(f.NotSeen, "the object itself, so it may have recovered since")
+	// A message that is quoted with no age is the complaint itself, unless pods are shown that it may be about.
+	quoted := event.First.IsZero() && len(p.InOrder("Pod", "")) == 0
+	f.InGracePeriod = event.Count < 3 && !quoted && (f.Match == nil || !f.Match.Permanent)
+	p.Report(f)
+}

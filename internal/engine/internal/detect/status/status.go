@@ -1,0 +1,154 @@
+// Package status reports any object whose own status, events or controller say
+// that it is not well, and any that nothing reconciles.
+//
+// It holds no knowledge of one kind or another; that is in package rules. Slow
+// is relative: an object with no error is given several times what others of
+// its kind took in this cluster.
+package status
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+const (
+	// errorPatience rides out the errors of a controller whose dependencies are still starting.
+	errorPatience = 3 * time.Minute
+	// defaultPatience holds where no time has been learned: cloud resources take this long.
+	defaultPatience = 30 * time.Minute
+	minSamples      = 2
+	// news is how long a finished task's failure stays worth telling.
+	news = 24 * time.Hour
+)
+
+// Detector reports objects by their own account.
+var Detector = &detect.Detector{ID: "status", Run: run}
+
+// judgedElsewhere lists the built-in kinds that have detectors of their own.
+var judgedElsewhere = []string{"Pod", "Node", "PersistentVolumeClaim", "Namespace", "Service", "Ingress", "PodDisruptionBudget", "PodGroup"}
+
+func run(p *detect.Pass) {
+	s := p.Subject
+	if !s.Deleting.IsZero() || s.Gone {
+		return
+	}
+	if !s.Known {
+		fromEventsAlone(p)
+		return
+	}
+	verdict, rule := p.Health()
+	if verdict.TooCostly != "" {
+		tooCostly(p, verdict.TooCostly)
+	}
+	// Only a rule's own test adds to what the other detectors say of their kinds.
+	if s.BuiltIn() && (store.IsWorkload(s.Ref) || slices.Contains(judgedElsewhere, s.Kind)) && (verdict.State != health.Failed || rule == nil || rule.Failed == "") {
+		unreconciled(p)
+		return
+	}
+	switch verdict.State {
+	case health.Failed, health.Waiting:
+		unwell(p, verdict, rule)
+	case health.Unknown, health.Healthy:
+		if !unreconciled(p) {
+			repeatedWarning(p, verdict)
+		}
+	case health.Paused:
+	}
+}
+
+func unwell(p *detect.Pass, v health.Verdict, rule *rules.Kind) {
+	s := p.Subject
+	f := detect.New(diagnosis.Stuck, "is not ready", onset(p, v))
+	if v.State == health.Failed {
+		f.Symptom = "fails"
+	}
+	f.AddEvidence(diagnosis.FromStatus, s.Ref, v.Since, "%s", strings.TrimSuffix(v.Signal+": "+v.Message, ": "))
+	f.Explain("It has reported this%s: %s", p.For(f.Since), v.Signal)
+	explained := findCause(p, f, v)
+	unsure := f.Match == nil || f.Match.Rank == signature.Vague
+	missing := unsure && missingReferent(p, f)
+	byRule := unsure && !missing && v.State == health.Failed && rule != nil && rule.Cause != ""
+	if byRule {
+		f.Because(rule.Cause, diagnosis.High, "%s", phrase.Clip(cmp.Or(v.Message, v.Signal), 140))
+		f.Class, f.Match, f.Rule, f.NextSteps = classOf(rule.Cause), nil, rule.ID, nil
+		f.OwnCheck = rule.Fix != ""
+	}
+	explained = explained || missing || byRule
+	switch {
+	case f.Match != nil && f.Match.Permanent, v.Final:
+	case explained && (f.Match == nil || f.Match.Rank > signature.Vague) || v.State == health.Failed:
+		// A paste with no later time in it does not show that the error is young.
+		f.InGracePeriod = !p.Outlasted(f.Since, errorPatience) && (!s.Partial || v.Since.IsZero() || p.Age(v.Since) > 0)
+	default:
+		slow(p, f, v)
+	}
+	if v.Final && !p.Within(v.Since, news) && IsTask(s) {
+		f.Severity = diagnosis.Info
+	} else if s.Kind == "APIService" || !v.Serving && v.Since.Sub(s.Created) < time.Hour && !v.Since.IsZero() && explained {
+		f.Severity = diagnosis.Critical
+	}
+	credit(f, rule, v.State, s.Ref)
+	// A rule's cause is for want of a better one, which what the object owns or names may have.
+	f.Relayed = !missing && (f.IsVague() || f.Confidence != diagnosis.High || byRule)
+	f.Overdue = f.Cause == diagnosis.DeadlineExceeded && !f.InGracePeriod
+	f.AddInspection("See its status and events", phrase.KubectlOn(s.Ref, "describe"))
+	p.Report(f)
+}
+
+// IsTask reports whether an object runs once and ends.
+func IsTask(e *store.Entry) bool {
+	return e.GenerateName != "" || e.Kind == "Backup" || e.Kind == "Restore" || e.Kind == "AnalysisRun" || e.Get("status.finishedAt").Exists() || e.Get("status.completionTime").Exists() || e.Get("status.completionTimestamp").Exists()
+}
+
+// onset falls back on the last write that was seen, where the status gives no time.
+func onset(p *detect.Pass, v health.Verdict) time.Time {
+	if !v.Since.IsZero() {
+		return v.Since
+	}
+	since := p.Subject.Created
+	for _, field := range p.Subject.History().Fields {
+		named := field.InStatus() && slices.ContainsFunc(phrase.Words(field.Path), func(w string) bool { return w == "phase" || w == "state" || w == "health" })
+		if named || slices.Contains(v.Fields, field.Path) {
+			since = detect.Later(since, field.Last().Time)
+		}
+	}
+	return since
+}
+
+func slow(p *detect.Pass, f *detect.Finding, v health.Verdict) {
+	s := p.Subject
+	if f.Cause == diagnosis.Unknown || f.Match != nil && f.Match.Rank == signature.Vague && f.Cause == diagnosis.MissingReference {
+		f.Match, f.Rule = nil, ""
+		f.Because(diagnosis.NoProgress, diagnosis.Low, "%s%s, with no error", v.Signal, p.For(f.Since))
+		if health.SoundsBad(v.Message) || strings.Contains(v.Message, "not ready") {
+			f.Why = phrase.Clip(v.Message, 140)
+		}
+	}
+	wait := defaultPatience
+	stats := p.Stats(s.Ref)
+	if usual := rules.First(p.Rules.For(s.Ref), func(k *rules.Kind) time.Duration { return k.UsualTime }); len(stats.Samples) >= minSamples {
+		median, longest := stats.Usual()
+		wait = max(3*median, median+5*time.Minute, min(longest*3/2, 5*median), usual)
+		f.Explain("%d others of its kind got ready here in about %s, the slowest in %s", len(stats.Samples), phrase.Duration(median), phrase.Duration(longest))
+		f.AddEvidence(diagnosis.FromStatus, diagnosis.Ref{APIVersion: s.APIVersion, Kind: s.Kind, Namespace: s.Namespace, Name: stats.Samples[0].Name},
+			stats.Samples[0].Created, "ready %s after it was created", phrase.Duration(stats.Samples[0].Took))
+		f.Facts["usual_seconds"], f.Confidence = int(median.Seconds()), diagnosis.Medium
+	} else if usual > 0 {
+		wait = 3 * usual
+		f.Explain("Its kind usually takes about %s", phrase.Duration(usual))
+	} else if s.BuiltIn() {
+		wait = errorPatience
+	}
+	f.NotSeen = append(f.NotSeen, "an error from its controller, whose log or provider would say more")
+	f.InGracePeriod = !p.Outlasted(f.Since, wait)
+}

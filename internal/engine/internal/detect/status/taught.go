@@ -1,0 +1,74 @@
+package status
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+// missingReferent reports whether an object that a rule says the subject needs is known to be absent, and if so makes that the cause.
+func missingReferent(p *detect.Pass, f *detect.Finding) bool {
+	s := p.Subject
+	for _, named := range p.Rules.For(s.Ref).Referents(s.Object) {
+		if named.Creates || !p.Listed(named.Kind, named.Namespace) || p.Get(named.Kind, named.Namespace, named.Name) != nil {
+			continue
+		}
+		// A cluster-scoped object names a namespaced one without saying where.
+		if named.Namespace == "" && !clusterScoped(p, named.Kind) {
+			continue
+		}
+		if clusterScoped(p, named.Kind) {
+			named.Namespace = ""
+		}
+		f.Because(diagnosis.MissingReference, diagnosis.Medium, "%s does not exist", phrase.Object(named.Ref))
+		f.Class, f.Match, f.Rule, f.NextSteps, f.Needs = diagnosis.Stuck, nil, "", nil, append(f.Needs, named.Ref)
+		f.Explain("Its %s names %s, which does not exist", named.Path, phrase.Object(named.Ref))
+		f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "%s is %s", named.Path, named.Name)
+		f.AddFix("Create "+phrase.Object(named.Ref)+", or correct "+named.Path, phrase.KubectlOn(s.Ref, "edit"))
+		return true
+	}
+	return false
+}
+
+func clusterScoped(p *detect.Pass, kind string) bool {
+	all := p.All(kind, "")
+	return len(all) > 0 && all[0].Namespace == ""
+}
+
+func classOf(cause diagnosis.Cause) diagnosis.Class {
+	switch cause.Base() {
+	case diagnosis.DeadlineExceeded, diagnosis.DNSTimeout, diagnosis.ConnectTimeout, diagnosis.ResponseTimeout:
+		return diagnosis.Timeout
+	default:
+		return diagnosis.Stuck
+	}
+}
+
+// credit adds what the rule that read the object has to give, behind what a signature gave.
+func credit(f *detect.Finding, rule *rules.Kind, state health.State, ref diagnosis.Ref) {
+	if rule == nil {
+		return
+	}
+	f.Rule, f.Runbook, f.Team = cmp.Or(f.Rule, rule.ID), cmp.Or(f.Runbook, rule.Runbook), cmp.Or(f.Team, rule.Team)
+	if f.Rule != rule.ID {
+		f.Facts["kind_rule"] = rule.ID
+	}
+	// The fix of a rule that knows a failure is for that, and not for being slow.
+	if rule.Fix != "" && (state == health.Failed || rule.Failed == "") && len(f.NextSteps) == 0 {
+		f.NextSteps = append(f.NextSteps, rule.Step(ref))
+	}
+}
+
+// tooCostly says that a rule had no say, which would otherwise pass for good health.
+func tooCostly(p *detect.Pass, rule string) {
+	f := detect.New(diagnosis.Stuck, "is not judged by rule "+rule, p.Subject.Created)
+	f.Severity, f.Rule, f.Why = diagnosis.Info, rule, "its CEL goes over the cost limit"
+	f.Explain("The expression was stopped after %d steps, and counts as false", rules.CostLimit)
+	f.AddFix("Make the rule cheaper: look for a loop within a loop, and add this object to its examples", "")
+	p.Report(f)
+}

@@ -1,0 +1,236 @@
+// Package unready reports pods that run and never get ready, and init
+// containers that never finish.
+//
+// The log is read for an error that keeps coming back; only without one is the
+// probe itself the cause. A container that is killed is package crashloop's.
+package unready
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/probe"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+const (
+	patience = 5 * time.Minute
+	// shortPatience holds where waiting cannot help, and longPatience for init containers, which may copy or migrate.
+	shortPatience = time.Minute
+	longPatience  = 15 * time.Minute
+	// copyPatience holds while the log shows work going on.
+	copyPatience = time.Hour
+)
+
+// Detector reports unready pods.
+var Detector = &detect.Detector{ID: "unready", Pod: explain}
+
+func explain(p *detect.Pass, pod *store.Entry) *detect.Finding {
+	if !pod.Deleting.IsZero() || pod.Pod.Phase == "Failed" {
+		return nil
+	}
+	if store.IsReady(pod) {
+		return flapping(p, pod)
+	}
+	for _, s := range pod.Pod.Statuses {
+		if !s.Ready && s.Waiting == "" && s.Ended == nil {
+			return explainContainer(p, pod, s)
+		}
+	}
+	if node := p.Get("Node", "", pod.Pod.Node); node != nil && node.Condition("Ready").Status == "Unknown" {
+		return cutOff(pod, node)
+	}
+	for _, gate := range pod.Pod.Spec.ReadinessGates {
+		if c := pod.Condition(gate); !c.True() {
+			f := detect.New(diagnosis.Stuck, "never gets ready", pod.Condition("Ready").Since)
+			f.Stage, f.InGracePeriod = detect.Running, !p.Outlasted(f.Since, patience)
+			f.Because("readiness_probe.gate", diagnosis.Medium, "its readiness gate %s is not met", gate)
+			f.Explain("Its containers are ready. The gate is set by another controller, most often a load balancer's")
+			if said := cmp.Or(c.Message, c.Reason); said != "" {
+				f.Explain("That controller says %s", phrase.Quote(said))
+			} else if c.Status == "" && !pod.Partial {
+				f.Explain("Nothing has written that condition, so its controller may not be running")
+			}
+			f.WrongIf = "If a new pod passes the gate, the controller has only missed this one."
+			f.AddEvidence(diagnosis.FromStatus, pod.Ref, c.Since, "%s is not True: %s %s", gate, c.Reason, c.Message)
+			f.AddFix("Check the health of the pod as that controller sees it", phrase.KubectlOn(pod.Ref, "describe"))
+			return f
+		}
+	}
+	return nil
+}
+
+// cutOff is a pod whose containers still read as ready, since no kubelet says otherwise. It only ever waits: when to speak is for its node to say.
+func cutOff(pod, node *store.Entry) *detect.Finding {
+	f := detect.New(diagnosis.Stuck, "has pods that are out of service", detect.Later(node.Condition("Ready").Since, pod.Condition("Ready").Since))
+	f.Stage, f.InGracePeriod = detect.Running, true
+	f.Because(diagnosis.NodeNotReady, diagnosis.High, "node %s does not report", node.Name)
+	f.AddEvidence(diagnosis.FromStatus, pod.Ref, f.Since, "marked not ready with its node %s", node.Name)
+	return f
+}
+
+var standby = regexp.MustCompile(`(?i)attempting to acquire leader lease|entering standby|standby mode|waiting (?:to become|for) (?:the )?leader(?:ship)?\W*$|not the leader|new leader elected`)
+
+// standsBy is true of a replica that is unready by design, while another leads.
+func standsBy(p *detect.Pass, pod *store.Entry, container string) bool {
+	_, ready := p.Subject.CountPods()
+	log := p.LogOf(pod, container, false)
+	return ready > 0 && log != nil && !log.RecurringError(p.Rules.Signatures).Failed && standby.MatchString(log.Parsed().Message())
+}
+
+func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *detect.Finding {
+	if standsBy(p, pod, s.Name) {
+		return nil
+	}
+	c := pod.Pod.Spec.Container(s.Name)
+	since := detect.Later(detect.Later(s.Running, pod.Condition("Ready").Since), pod.Created)
+	f := detect.New(diagnosis.Stuck, "runs and is not ready", since)
+	f.Stage, f.Container = detect.Running, s.Name
+	wait := patience + probe.Budget(c.Startup)
+	if c.Readiness != nil {
+		wait += time.Duration(c.Readiness.Delay) * time.Second
+	}
+	initializing := isInit(pod, c, s)
+	if initializing {
+		f.Symptom, wait = strings.TrimSpace("waits in init container "+s.Name), longPatience
+		f.Explain("%s has not finished%s", strings.TrimSpace("Init container "+s.Name), p.For(since))
+	} else {
+		f.Explain("Container %s has been running without being ready%s", s.Name, p.For(since))
+	}
+	f.AddEvidence(diagnosis.FromStatus, pod.Ref, since, "container %s is running and not ready, with %d restarts", s.Name, s.Restarts)
+
+	failure := probeFailure(pod, s.Name)
+	if failure != nil {
+		f.AddEvent(failure)
+	}
+	flaw, flawed := probe.Flaw{}, false
+	starting := awaitsStartup(c, failure)
+	if starting {
+		c.Readiness = c.Startup
+	}
+	if c.Readiness != nil {
+		flaw, flawed = probe.FindFlaw(p, pod, c, c.Readiness, failure)
+	}
+	switch {
+	case (!flaw.Certain || failure == nil) && blameLog(p, f, pod, s.Name):
+		wait = min(wait, patience)
+		if f.Match.Permanent {
+			wait = shortPatience
+		}
+	case initializing:
+		f.Because(diagnosis.NoProgress, diagnosis.Low, "it does not finish, and shows no error")
+		f.Message += " " + strings.Join(c.Command, " ")
+	case starting && !flaw.Certain && p.Within(s.Running, probe.Budget(c.Startup)):
+		f.Because("no_progress.starting", diagnosis.Medium, "it is still starting, within the %s that its startup probe allows", phrase.Duration(probe.Budget(c.Startup)))
+	default:
+		blameProbe(f, c, failure)
+		if flawed {
+			f.Why += ", since " + flaw.Text
+			f.AddFix(flaw.Fix, flaw.Command)
+		}
+		// A server that is still deploying its application answers 404 too.
+		if flaw.Certain && starting {
+			wait = min(wait, longPatience)
+		} else if flaw.Certain && failure != nil {
+			wait = 2 * shortPatience
+		}
+	}
+	if !flaw.Certain && f.Match == nil && progressing(p, pod, s.Name) {
+		wait = max(wait, copyPatience)
+	}
+	if c.Readiness != nil && !starting && keepsFailing(p, failure, c.Readiness) && failure.First.Before(since) {
+		f.Since, f.Symptom = failure.First, dropsOut
+	}
+	f.InGracePeriod = !p.Outlasted(f.Since, wait)
+	f.AddInspection("Read its log", phrase.Kubectl(pod.Namespace, "logs", pod.Name, "--all-containers", "--tail=100"))
+	return f
+}
+
+// awaitsStartup reports whether it is the startup probe that keeps a container unready.
+func awaitsStartup(c observation.Container, failure *store.Event) bool {
+	return c.Startup != nil && (c.Readiness == nil || failure != nil && strings.HasPrefix(failure.Message, "Startup"))
+}
+
+// isInit also serves a row of a table, which names no container: a pod that is still Pending can only be running an init container.
+func isInit(pod *store.Entry, c observation.Container, s observation.ContainerStatus) bool {
+	return c.Init && !c.Sidecar || s.Name == "" && pod.Pod.Phase == "Pending"
+}
+
+var progress = regexp.MustCompile(`(?i)\d ?%|\b(?:restor|replay|recover|download|copy|index|compact)ing\b|WAL segment loaded|\d+ ?(?:/|of) ?\d+ ?[KMG]i?B`)
+
+func progressing(p *detect.Pass, pod *store.Entry, container string) bool {
+	log := p.LogOf(pod, container, false)
+	return log != nil && !log.RecurringError(p.Rules.Signatures).Failed && progress.MatchString(log.Parsed().Message())
+}
+
+// keepsFailing is true where a quarter or more of the probes have failed, for a long time and up to now.
+func keepsFailing(p *detect.Pass, failure *store.Event, readiness *observation.Probe) bool {
+	if failure == nil || failure.Count < store.ManyFailures || !p.Within(failure.Last, 2*patience) {
+		return false
+	}
+	return failure.Last.Sub(failure.First) <= 4*time.Duration(failure.Count*int(readiness.Period))*time.Second
+}
+
+// probeFailure returns the commonest of the ways in which its probe has lately failed.
+func probeFailure(pod *store.Entry, container string) *store.Event {
+	var latest, commonest *store.Event
+	for _, event := range pod.Events() {
+		if event.Reason != "Unhealthy" || strings.HasPrefix(event.Message, "Liveness") || event.Container != "" && container != "" && event.Container != container {
+			continue
+		}
+		if latest = cmp.Or(latest, event); commonest == nil || event.Count > commonest.Count && latest.Last.Sub(event.Last) < patience {
+			commonest = event
+		}
+	}
+	return commonest
+}
+
+// blameLog reports whether the container's log gives the cause.
+func blameLog(p *detect.Pass, f *detect.Finding, pod *store.Entry, container string) bool {
+	log := p.LogOf(pod, container, false)
+	if log == nil {
+		f.LogUnread, f.NotSeen = true, []string{"the container's log"}
+		return false
+	}
+	r := log.RecurringError(p.Rules.Signatures)
+	if r.Line == "" {
+		return false
+	}
+	f.Message = r.Line
+	f.AddEvidence(diagnosis.FromLog, pod.Ref, log.Time, "%s", r.Line)
+	if r.Match == nil || r.Match.Rank == signature.Vague && !r.Match.Target.Known() && r.Match.Cause.Base() != diagnosis.ReadinessProbe {
+		f.Explain("Its log says %s", phrase.Quote(r.Line))
+		return false
+	}
+	f.Explain("Its log keeps saying %s", phrase.Quote(r.Line))
+	if f.Adopt(r.Match, pod.Namespace); r.Count < 2 {
+		f.Confidence = diagnosis.Medium
+	}
+	return true
+}
+
+func blameProbe(f *detect.Finding, c observation.Container, failure *store.Event) {
+	f.Because(diagnosis.ReadinessProbe, diagnosis.Medium, "its readiness probe fails")
+	if c.Startup != nil && c.Readiness == c.Startup {
+		f.Why = "its startup probe fails"
+	}
+	if c.Readiness != nil {
+		f.Explain("The probe is %s", probe.Describe(c.Readiness))
+	}
+	if failure != nil {
+		f.Explain("The kubelet reports %s", phrase.Quote(failure.Message))
+		if probe.TimedOut(failure.Message) {
+			f.Class = diagnosis.Timeout
+		}
+		if !f.LogUnread {
+			f.Confidence = diagnosis.High
+		}
+	}
+}

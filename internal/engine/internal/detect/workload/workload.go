@@ -1,0 +1,163 @@
+// Package workload reports what is wrong with a workload beyond its pods: it
+// cannot create them, its rollout has passed its deadline, or it is short of
+// replicas for a reason that was not seen.
+package workload
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+const (
+	// createPatience rides out a webhook's restart, and quotaPatience a quota that old pods are about to free.
+	createPatience = time.Minute
+	quotaPatience  = 3 * time.Minute
+	shortPatience  = 10 * time.Minute
+)
+
+// Detector reports workloads that cannot make or roll out their pods.
+var Detector = &detect.Detector{ID: "workload", Run: run}
+
+func run(p *detect.Pass) {
+	s := p.Subject
+	if !s.Deleting.IsZero() || s.Gone {
+		return
+	}
+	cannotCreate(p)
+	if !s.Known || !s.BuiltIn() || !store.IsWorkload(s.Ref) {
+		return
+	}
+	if verdict, _ := p.Health(); verdict.State == health.Paused {
+		return
+	}
+	if c := s.Condition("Progressing"); c.False() && c.Reason == "ProgressDeadlineExceeded" {
+		pastDeadline(p, c)
+	} else if len(p.Findings) == 0 {
+		short(p)
+	}
+}
+
+// makers returns the objects that create the subject's pods, and may have been refused.
+func makers(s *store.Entry) []*store.Entry {
+	all := s.ChildrenThat(func(child *store.Entry) bool {
+		makes := child.Kind == "ReplicaSet" || child.Kind == "Job" || child.Kind == "ReplicationController"
+		return makes && (len(child.Conditions) > 0 || len(child.History().Events) > 0)
+	})
+	if store.IsWorkload(s.Ref) {
+		all = append(all, s)
+	}
+	return all
+}
+
+func cannotCreate(p *detect.Pass) {
+	for _, maker := range makers(p.Subject) {
+		condition, event := maker.Condition("ReplicaFailure"), maker.Event("FailedCreate")
+		if !condition.True() && (event == nil || !p.Within(event.Last, detect.EventLife) || !lacksPods(p, maker, event)) {
+			continue
+		}
+		f := detect.New(diagnosis.Stuck, "cannot create pods", condition.Since)
+		f.Stage, f.Severity = detect.Creating, diagnosis.Critical
+		message := condition.Message
+		if event != nil {
+			message, f.Since = event.Message, detect.Earlier(f.Since, event.First)
+			f.AddEvent(event)
+		} else {
+			f.AddEvidence(diagnosis.FromStatus, maker.Ref, condition.Since, "ReplicaFailure: %s", message)
+		}
+		if !p.Read(f, "The API server refuses them:", message) {
+			f.Why = phrase.Clip(message, 120)
+		}
+		if _, ready := p.Subject.CountPods(); ready > 0 {
+			f.Explain("%s from before still serve", phrase.Capital(phrase.Count(ready, "pod")))
+		}
+		wait := createPatience
+		if f.Cause == diagnosis.QuotaExceeded {
+			wait = quotaPatience
+		}
+		f.InGracePeriod = (f.Match == nil || !f.Match.Permanent) && !p.Outlasted(f.Since, wait)
+		p.Report(f)
+		return
+	}
+}
+
+// lacksPods tells a refusal that still holds from one that was overcome.
+func lacksPods(p *detect.Pass, maker *store.Entry, refusal *store.Event) bool {
+	if !maker.Known {
+		return !maker.Gone && p.MayBeUnseen(maker.Ref)
+	}
+	switch status := maker.Get("status"); maker.Kind {
+	case "CronJob":
+		return !slices.ContainsFunc(maker.Children("Job"), func(job *store.Entry) bool { return job.Created.After(refusal.Last) })
+	case "Job":
+		return health.Read(maker.Object).State == health.Unknown && status.Get("active").Int() == 0
+	case "DaemonSet":
+		return status.Get("currentNumberScheduled").Int() < status.Get("desiredNumberScheduled").Int() || status.Get("observedGeneration").Int() < maker.Generation
+	default:
+		return status.Get("replicas").Int() < maker.Get("spec.replicas").Int()
+	}
+}
+
+func pastDeadline(p *detect.Pass, c observation.Condition) {
+	s := p.Subject
+	deadline := time.Duration(cmp.Or(s.Get("spec.progressDeadlineSeconds").Int(), 600)) * time.Second
+	f := detect.New(diagnosis.Timeout, "has passed its progress deadline", c.Since)
+	f.Relayed, f.Overdue = true, true
+	f.Because(diagnosis.DeadlineExceeded, diagnosis.Medium, "its rollout made no progress for %s", phrase.Duration(deadline))
+	f.AddEvidence(diagnosis.FromStatus, s.Ref, c.Since, "Progressing=False (ProgressDeadlineExceeded): %s", c.Message)
+	f.Facts["progress_deadline_seconds"] = int(deadline.Seconds())
+	wanted, ready, _ := health.Replicas(s.Object)
+	f.Explain("It has %d of %d replicas ready, and %d up to date", ready, wanted, s.Get("status.updatedReplicas").Int())
+	if ready == 0 {
+		f.Severity = diagnosis.Critical
+	}
+	f.AddFix("See what its new pods wait for, or raise progressDeadlineSeconds if they are only slow", phrase.KubectlOn(s.Ref, "describe"))
+	f.AddInspection("To go back to the last revision", phrase.Kubectl(s.Namespace, "rollout", "undo", phrase.Resource(s.Ref)+"/"+s.Name))
+	p.Report(f)
+}
+
+// short reports missing replicas that no pod explains.
+func short(p *detect.Pass) {
+	s := p.Subject
+	verdict, _ := p.Health()
+	if verdict.State != health.Waiting {
+		return
+	}
+	total, _ := s.CountPods()
+	wanted, _, _ := health.Replicas(s.Object)
+	podsSeen := p.Listed("Pod", s.Namespace)
+	if int64(total) >= wanted || total > 0 && !podsSeen {
+		return
+	}
+	since := detect.Later(verdict.Since, s.Created)
+	for _, m := range s.Managers {
+		since = detect.Later(since, m.Time)
+	}
+	for _, c := range s.Conditions {
+		since = detect.Later(since, c.Since)
+	}
+	for pod := range s.Pods {
+		since = detect.Later(detect.Later(since, pod.Created), pod.Deleting)
+	}
+	f := detect.New(diagnosis.Stuck, "is short of replicas", since)
+	f.Relayed, f.Why, f.InGracePeriod = true, verdict.Signal, !p.Outlasted(since, shortPatience)
+	f.AddEvidence(diagnosis.FromStatus, s.Ref, since, "%s", verdict.Signal)
+	f.Explain("%s, and no pod shows why", phrase.Capital(verdict.Signal))
+	if !podsSeen {
+		f.NotSeen = append(f.NotSeen, "its pods and their events")
+		// Without its pods, a dip in a workload that still serves cannot be told from a rollout.
+		f.InGracePeriod = f.InGracePeriod || verdict.Serving && verdict.Since.IsZero()
+	}
+	if !verdict.Serving {
+		f.Severity = diagnosis.Critical
+	}
+	f.AddFix("Its events, or those of its pods, would settle it", phrase.KubectlOn(s.Ref, "describe"))
+	p.Report(f)
+}

@@ -1,0 +1,77 @@
+package writer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+	"github.com/rootspan/rootspan/internal/model/redact"
+)
+
+const (
+	shownWrites  = 12
+	quotedWrites = 4
+)
+
+// Record puts a field's latest writes into a finding, as its timeline and its evidence.
+func Record(p *detect.Pass, f *detect.Finding, field *store.Field) {
+	writes := field.Writes[max(0, len(field.Writes)-shownWrites):]
+	for i, w := range writes {
+		name := Name(p.Store, p.Subject, w)
+		f.Timeline = append(f.Timeline, diagnosis.Moment{Time: w.Time, Actor: name, Text: Shown(w.To)})
+		if i >= len(writes)-quotedWrites {
+			f.AddEvidence(diagnosis.FromChange, p.Subject.Ref, w.Time, "%s changed %s from %s to %s", name, field.Path, Shown(w.From), Shown(w.To))
+		}
+	}
+	f.Tally, f.Facts["field"], f.Facts["writes"] = field.Total, field.Path, field.Total
+	if p.Subject.Generation > 0 {
+		f.Facts["generation"] = int(p.Subject.Generation)
+	}
+}
+
+// Shown is a value as a sentence holds it.
+func Shown(value string) string { return cmp.Or(phrase.Clip(value, 100), "(absent)") }
+
+// Command is a container's command line as a sentence holds it. It is screened here too, whatever its source did.
+func Command(c observation.Container) string {
+	var builtIn *redact.Redactor
+	return strings.Join(builtIn.Command(c.Command), " ")
+}
+
+// Watch is the command that shows each write to an object, with its writer.
+func Watch(ref diagnosis.Ref) string {
+	return phrase.KubectlOn(ref, "get", "--watch", "--show-managed-fields", "-o", "yaml")
+}
+
+// MutatingWebhooks returns the configurations whose rules cover an object's API group and kind.
+func MutatingWebhooks(w *store.Store, ref diagnosis.Ref) []string {
+	resource := phrase.Plural(phrase.Resource(diagnosis.Ref{Kind: ref.Kind}))
+	var names []string
+	for _, configuration := range w.All("MutatingWebhookConfiguration", "") {
+		for _, rule := range configuration.Get("webhooks.#.rules|@flatten").Array() {
+			covers := func(field, value string) bool {
+				return rule.Get(field+`.#(=="*")`).Exists() || slices.Contains(texts(rule.Get(field).Value()), value)
+			}
+			if covers("apiGroups", ref.Group()) && covers("resources", resource) && !slices.Contains(names, configuration.Name) {
+				names = append(names, configuration.Name)
+			}
+		}
+	}
+	return names
+}
+
+func texts(list any) []string {
+	items, _ := list.([]any)
+	var found []string
+	for _, item := range items {
+		if text, ok := item.(string); ok {
+			found = append(found, text)
+		}
+	}
+	return found
+}

@@ -1,0 +1,69 @@
+package incident
+
+import (
+	"math"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/blame"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+// exactMembers is up to how many affected objects each new one is worth a revision.
+const exactMembers = 16
+
+// RevisionKey is what is material in a diagnosis. Counts are kept by their order of magnitude.
+type RevisionKey struct {
+	Cause      diagnosis.Cause      `json:"cause"`
+	Severity   diagnosis.Severity   `json:"severity"`
+	Confidence diagnosis.Confidence `json:"confidence"`
+	Endpoint   string               `json:"endpoint,omitempty"`
+	Team       string               `json:"team,omitempty"`
+	Runbook    string               `json:"runbook,omitempty"`
+	Members    int                  `json:"members"`
+	Pods       int                  `json:"pods"`
+	Tally      int                  `json:"tally"`
+}
+
+func revisionKeyOf(in blame.Incident) RevisionKey {
+	members := len(in.Members)
+	if members > exactMembers {
+		members = exactMembers + magnitude(members, 1.25)
+	}
+	g := RevisionKey{
+		Cause: in.Cause, Severity: in.Severity, Confidence: in.Confidence, Team: in.Team, Runbook: in.Runbook,
+		Members: members, Pods: magnitude(in.PodCount, 2), Tally: magnitude(in.Tally, 10),
+	}
+	// An address may differ from one try to the next, so it is not compared.
+	if in.Cause.Base() == diagnosis.DNSNotFound {
+		g.Endpoint, _ = in.Facts["endpoint"].(string)
+	}
+	return g
+}
+
+func magnitude(n int, base float64) int {
+	return int(math.Log(float64(max(n, 1)))/math.Log(base) + 1e-9)
+}
+
+type change int
+
+const (
+	same change = iota
+	// worse is news to be told at once, and milder only once it has lasted.
+	worse
+	milder
+)
+
+func (g RevisionKey) against(old RevisionKey) change {
+	g.Tally = max(g.Tally, old.Tally) // a new pod starts to count anew
+	switch {
+	case g == old:
+		return same
+	case g.Severity.Rank() > old.Severity.Rank():
+		return worse
+	case g.Confidence.Rank() < old.Confidence.Rank() || g.Cause == diagnosis.Unknown && old.Cause != diagnosis.Unknown:
+		return milder
+	case g.Cause != old.Cause || g.Endpoint != old.Endpoint || g.Confidence != old.Confidence || g.Team != old.Team || g.Runbook != old.Runbook ||
+		g.Members > old.Members || g.Pods > old.Pods || g.Tally > old.Tally:
+		return worse
+	}
+	return milder
+}

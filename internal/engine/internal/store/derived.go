@@ -1,0 +1,49 @@
+package store
+
+// maxDerived bounds the values that are kept. A full table starts afresh.
+const maxDerived = 1024
+
+type derivedKey struct{ name, namespace string }
+
+// derived holds what was worked out from all the objects of some kinds.
+type derived struct {
+	values map[derivedKey]any
+	// resting has the values that rest on each kind, in one namespace or in all.
+	resting map[topic]map[derivedKey]struct{}
+}
+
+// Derive returns what compute gives, which must follow from the name and from
+// the objects of those kinds in a namespace, or with "" in all. It is kept
+// until one of them changes, so that an index is built once for all the
+// subjects that need it. The caller must not change it.
+func Derive[V any](w *Store, name, namespace string, kinds []string, compute func() V) V {
+	for _, kind := range kinds {
+		w.readers.read(topic{kind: kind, namespace: namespace})
+	}
+	d, key := &w.derived, derivedKey{name, namespace}
+	if value, kept := d.values[key].(V); kept {
+		return value
+	}
+	value := compute()
+	if d.values == nil || len(d.values) >= maxDerived || len(d.resting) >= 8*maxDerived {
+		*d = derived{values: map[derivedKey]any{}, resting: map[topic]map[derivedKey]struct{}{}}
+	}
+	d.values[key] = value
+	for _, kind := range kinds {
+		on := topic{kind: kind, namespace: namespace}
+		if d.resting[on] == nil {
+			d.resting[on] = map[derivedKey]struct{}{}
+		}
+		d.resting[on][key] = struct{}{}
+	}
+	return value
+}
+
+func (d *derived) objectChanged(e *Entry) {
+	for _, on := range [...]topic{{kind: e.Kind, namespace: e.Namespace}, {kind: e.Kind}} {
+		for key := range d.resting[on] {
+			delete(d.values, key)
+		}
+		delete(d.resting, on)
+	}
+}

@@ -1,0 +1,34 @@
+package store
+
+import (
+	"slices"
+
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+// keptRevisions is enough to tell what the last rollout changed.
+const keptRevisions = 2
+
+// Revisions returns a workload's latest ReplicaSets or ControllerRevisions, the newest first.
+// An older one is among them only while it has pods.
+func (e *Entry) Revisions() []*Entry {
+	revisions := slices.DeleteFunc(slices.Concat(e.Children("ReplicaSet"), e.Children("ControllerRevision")), func(e *Entry) bool { return e.Template == nil })
+	slices.SortStableFunc(revisions, func(a, b *Entry) int { return b.Created.Compare(a.Created) })
+	return revisions
+}
+
+// retireRevisions keeps little more than the names of an entry's older siblings.
+// A workload keeps ten by default, which would be most of a cluster's memory.
+func retireRevisions(e *Entry) {
+	if e.Template == nil || e.Kind == "Job" || e.owner == nil || !e.partOf(e.owner) || len(e.owner.children.all)-e.owner.children.calm <= keptRevisions {
+		return
+	}
+	revisions := e.owner.Revisions()
+	for _, old := range revisions[min(len(revisions), keptRevisions):] {
+		if old.Deleting.IsZero() && len(old.Conditions) == 0 && old.Get("spec.replicas").Int() == 0 && old.Get("status.replicas").Int() == 0 {
+			*old.Object = observation.Object{
+				Ref: old.Ref, UID: old.UID, Created: old.Created, Owners: old.Owners, Partial: old.Partial, Body: `{"spec":{"replicas":0},"status":{"replicas":0}}`,
+			}
+		}
+	}
+}

@@ -1,0 +1,168 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+func (w *Store) observeState(at time.Time, state *observation.Object) {
+	e := w.entry(state.Ref)
+	replaced, wasSettled := e.UID != "" && state.UID != "" && e.UID != state.UID, settled(e.Object)
+	if e.Known && replaced {
+		w.noteDeath(e)
+	}
+	// Most updates are of a pod that stays where it is.
+	inPlace := e.Known && e.Pod != nil && state.Pod != nil && e.Pod.Scheduled == state.Pod.Scheduled && e.Pod.Node == state.Pod.Node && samePairs(e.Labels, state.Labels)
+	if !e.Known {
+		w.enrol(e, +1)
+	} else if !inPlace {
+		w.index(e, -1)
+	}
+	if replaced {
+		w.noteRebirth(e, state)
+	}
+	formerOwners := e.Owners
+	w.shared.store(e, state)
+	e.Known, e.Gone, e.listing = true, false, w.listing
+	if e.watched == 0 && !at.IsZero() {
+		e.watched = uint32(max(at.Unix(), 1))
+	}
+	if !inPlace {
+		w.index(e, +1)
+	}
+	if !inPlace || !slices.Equal(formerOwners, e.Owners) || e.owner != nil && !e.owner.Known {
+		if owner := w.ownerOf(e.Object); owner != e.owner {
+			w.touch(e)
+			w.adopt(e, owner)
+		}
+	}
+	e.refile()
+	if e.Pod != nil {
+		w.notePod(e, state)
+	} else {
+		w.learn(e.Object)
+		retireRevisions(e)
+	}
+	// A pod that was and is running well changes no judgement, and most updates are of that kind.
+	if !inPlace || !wasSettled || !settled(e.Object) || e.history != nil {
+		w.touch(e)
+	}
+}
+
+func settled(o *observation.Object) bool {
+	return o.Pod != nil && o.Deleting.IsZero() && o.Condition("Ready").True() && Restarts(o) == 0 && !anyUnready(o) &&
+		(len(o.Conditions) == 1 || !slices.ContainsFunc(o.Conditions, observation.Condition.Impaired))
+}
+
+// anyUnready is true in the moment between a container's exit and its pod's Ready condition following.
+func anyUnready(pod *observation.Object) bool {
+	return slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool { return !s.Ready && (s.Ended == nil || s.Ended.ExitCode != 0) })
+}
+
+// Restarts sums the restarts of a pod's containers.
+func Restarts(pod *observation.Object) int32 {
+	var sum int32
+	for i := range pod.Pod.Statuses {
+		sum += pod.Pod.Statuses[i].Restarts
+	}
+	return sum
+}
+
+// entry finds or makes the entry for a reference.
+func (w *Store) entry(ref observation.Ref) *Entry {
+	if e := w.Find(ref); e != nil {
+		return e
+	}
+	key := keyOf(ref)
+	e := &Entry{Object: &observation.Object{Ref: w.shared.ref(ref)}, namesake: w.entries[key]}
+	w.entries[key] = e
+	return e
+}
+
+// enrol counts an entry in or out of the Known.
+func (w *Store) enrol(e *Entry, sign int) {
+	w.Objects += sign
+	if w.byKind[e.Kind] == nil {
+		w.byKind[e.Kind] = rosters{}
+	}
+	w.byKind[e.Kind].update(e.Namespace, e, sign, placeInKind)
+	if sign < 0 && e.Kind == "Pod" && w.byKind[e.Kind][e.Namespace] == nil {
+		delete(w.byLabel.keys, e.Namespace)
+	}
+	delete(w.ordered, [2]string{e.Kind, e.Namespace})
+	delete(w.ordered, [2]string{e.Kind, ""})
+}
+
+// index enters or removes what can change from one version of an object to the next.
+func (w *Store) index(e *Entry, sign int) {
+	switch {
+	case e.Kind == "Pod":
+		w.byLabel.update(e, sign)
+	case sign < 0:
+		delete(w.controllers, e)
+	case (e.Kind == "Deployment" || e.Kind == "StatefulSet") && LooksLikeController(e):
+		w.controllers[e] = struct{}{}
+	}
+	switch {
+	case e.Pod != nil && e.Pod.Scheduled:
+		w.podsByNode.update(e.Pod.Node, e, sign, placeOnNode)
+	case e.Kind == "Node" && e.BuiltIn():
+		clear(w.nodeMemos)
+	case e.Kind == "Service" && e.BuiltIn():
+		if ip := e.Get("spec.clusterIP").Str; sign > 0 {
+			w.serviceByIP[ip] = e
+		} else if w.serviceByIP[ip] == e {
+			delete(w.serviceByIP, ip)
+		}
+	case !e.BuiltIn() && HasStatus(e.Object):
+		stats := w.Stats(e.Ref)
+		if stats.WithStatus += sign; stats.WithStatus == 1 {
+			w.readers.changed(topic{kind: e.Kind, name: statusOfKind})
+		}
+	}
+}
+
+func (w *Store) remove(e *Entry) {
+	if !e.Known {
+		return
+	}
+	w.touch(e)
+	w.noteDeath(e)
+	w.index(e, -1)
+	w.enrol(e, -1)
+	e.Known, e.Gone, w.sawDeletion = false, true, true
+	w.adopt(e, nil)
+	// A generated name never comes back; any other may, which is a recreate loop.
+	if e.GenerateName != "" && e.Labels[statefulPodLabel] == "" {
+		w.forgetHistory(e)
+	} else {
+		w.historyOf(e)
+	}
+	w.release(e)
+}
+
+const statefulPodLabel = "statefulset.kubernetes.io/pod-name"
+
+// release drops an entry that nothing needs any more.
+func (w *Store) release(e *Entry) {
+	if e.Known || e.history != nil || e.children != nil {
+		return
+	}
+	w.touch(e)
+	w.adopt(e, nil)
+	key := keyOf(e.Ref)
+	switch first := w.entries[key]; {
+	case first == e && e.namesake == nil:
+		delete(w.entries, key)
+	case first == e:
+		w.entries[key] = e.namesake
+	default:
+		for other := first; other != nil; other = other.namesake {
+			if other.namesake == e {
+				other.namesake = e.namesake
+			}
+		}
+	}
+}

@@ -1,0 +1,237 @@
+// Package store is the engine's bounded memory: the objects as they are now,
+// their recent history, and the links between them. It judges nothing.
+package store
+
+import (
+	"cmp"
+	"container/list"
+	"slices"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+// Entry is an object and what is remembered of it.
+type Entry struct {
+	// Object holds only its Ref where the entry was never Known. Each new state is written over it.
+	*observation.Object
+	// Known is false for an object that is gone, or that was only ever named by an event or a child.
+	Known bool
+	// Gone is set once it was seen to be deleted.
+	Gone bool
+
+	// Its places among its owner's children, its kind and its node's pods.
+	ownerSlot, kindSlot, nodeSlot int32
+
+	listing  uint32
+	watched  uint32 // Unix time of the first timed observation
+	ready    uint32 // Unix time at which a pod last got ready
+	owner    *Entry
+	children *children // nil where there are none
+	namesake *Entry    // same key, as when two API groups have one kind
+	history  *History
+}
+
+// WatchedSince is when the object was first seen by a watch, or zero for a snapshot.
+func (e *Entry) WatchedSince() time.Time {
+	if e.watched == 0 {
+		return time.Time{}
+	}
+	return time.Unix(int64(e.watched), 0)
+}
+
+// keyOf is a hash, since the three names as a key would be a tenth of what a pod costs.
+func keyOf(ref observation.Ref) uint64 {
+	return xxhash.Sum64String(ref.Kind)*3 + xxhash.Sum64String(ref.Namespace)*5 + xxhash.Sum64String(ref.Name)
+}
+
+type set map[*Entry]struct{}
+
+// Store is one cluster. It is not safe for concurrent use.
+type Store struct {
+	// Now is the latest time given.
+	Now time.Time
+	// NowAssumed says why Now may be too early, where a dump does not tell when it was taken.
+	NowAssumed string
+	Coverage
+	// Dropped counts what bounded buffers let go, by buffer.
+	Dropped map[string]int64
+	// Objects, Events and Logs count what is known and what was read.
+	Objects, Events, Logs int
+
+	entries     map[uint64]*Entry
+	byKind      map[string]rosters     // kind, namespace
+	ordered     map[[2]string][]*Entry // what All gave, until a member comes or goes
+	nodeMemos   map[string]any
+	derived     derived
+	requests    map[uint64]map[string]int64 // by the hash of a spec
+	podsByNode  rosters
+	byLabel     labelIndex
+	serviceByIP map[string]*Entry
+	controllers set // the Deployments and StatefulSets that look like one
+	kinds       map[string]*KindStats
+	shared      sharing
+
+	readers      readers
+	dirty, taken set
+	aging        *list.List // entries with a history, the latest touched first
+	historyBytes int
+	logged       set
+	loose        []*Log
+	clients      []*ClientLog
+}
+
+// New returns an empty world.
+func New() *Store {
+	return &Store{
+		Coverage: newCoverage(), Dropped: map[string]int64{},
+		entries: map[uint64]*Entry{}, ordered: map[[2]string][]*Entry{}, byKind: map[string]rosters{}, podsByNode: rosters{},
+		byLabel:     labelIndex{keys: map[string][]string{}, pods: map[uint64][]*Entry{}},
+		readers:     readers{byTopic: map[topic]set{}, topics: map[*Entry][]topic{}},
+		serviceByIP: map[string]*Entry{}, kinds: map[string]*KindStats{}, shared: newSharing(),
+		nodeMemos: map[string]any{}, dirty: set{}, taken: set{}, aging: list.New(), logged: set{}, controllers: set{},
+	}
+}
+
+// Observe takes in one observation. Taking one in twice does no harm.
+func (w *Store) Observe(o observation.Observation) {
+	if o.Time.After(w.Now) {
+		w.Now = o.Time
+	}
+	switch {
+	case o.State != nil:
+		w.observeState(o.Time, o.State)
+	case o.Gone != nil:
+		if e := w.Find(o.Gone.Ref); e != nil && (o.Gone.UID == "" || e.UID == "" || o.Gone.UID == e.UID) {
+			w.remove(e)
+		}
+	case o.Change != nil:
+		w.observeChange(cmp.Or(o.Time, w.Now), o.Change)
+	case o.Event != nil:
+		w.observeEvent(o.Event)
+	case o.Log != nil:
+		w.observeLog(o.Time, o.Log)
+	case o.Coverage != nil:
+		if o.Coverage.Status == observation.End {
+			w.NowAssumed = o.Coverage.Text
+		}
+		w.observeCoverage(o.Coverage)
+		w.readers.changed(topic{kind: o.Coverage.Kind, name: coverageOfKind})
+	}
+}
+
+// Find returns the entry for a reference, Known or not, or nil.
+func (w *Store) Find(ref observation.Ref) *Entry {
+	w.readers.read(topic{ref.Kind, ref.Namespace, ref.Name})
+	for e := w.entries[keyOf(ref)]; e != nil; e = e.namesake {
+		if e.Name != ref.Name || e.Namespace != ref.Namespace || e.Kind != ref.Kind {
+			continue
+		}
+		if ref.APIVersion == e.APIVersion || ref.APIVersion == "" || e.APIVersion == "" || ref.Group() == e.Group() || ref.BuiltIn() && e.BuiltIn() {
+			return e
+		}
+	}
+	return nil
+}
+
+// Get returns a Known object of that namespace, or else of the cluster, or nil.
+func (w *Store) Get(kind, namespace, objectName string) *Entry {
+	for _, ns := range []string{namespace, ""} {
+		if e := w.Find(observation.Ref{Kind: kind, Namespace: ns, Name: objectName}); e != nil && e.Known {
+			return e
+		}
+	}
+	return nil
+}
+
+// All returns the Known objects of a kind, in order, in a namespace or with "" in all.
+func (w *Store) All(kind, namespace string) []*Entry {
+	return slices.Clone(w.InOrder(kind, namespace))
+}
+
+// InOrder is All for a caller that will not change the list.
+func (w *Store) InOrder(kind, namespace string) []*Entry {
+	w.readers.read(topic{kind: kind, namespace: namespace})
+	all, kept := w.ordered[[2]string{kind, namespace}]
+	if kept {
+		return all
+	}
+	if namespace != "" {
+		all = slices.Clone(w.byKind[kind][namespace])
+	} else {
+		for _, inNamespace := range w.byKind[kind] {
+			all = append(all, inNamespace...)
+		}
+	}
+	slices.SortFunc(all, Compare)
+	if len(all) > 0 {
+		w.ordered[[2]string{kind, namespace}] = all
+	}
+	return all
+}
+
+// Kinds returns the kinds of which an object is Known, in order.
+func (w *Store) Kinds() []string {
+	kinds := make([]string, 0, len(w.byKind))
+	for kind := range w.byKind {
+		kinds = append(kinds, kind)
+	}
+	slices.Sort(kinds)
+	return kinds
+}
+
+// TakeDirty returns the subjects whose judgement may have changed since the last call.
+// The set is the caller's until the next.
+func (w *Store) TakeDirty() map[*Entry]struct{} {
+	// Clearing costs as much as a set has ever held, so a storm's is not used again.
+	const reusable = 512
+	if len(w.taken) > reusable {
+		w.taken = set{}
+	}
+	clear(w.taken)
+	w.dirty, w.taken = w.taken, w.dirty
+	return w.taken
+}
+
+// TouchAll marks every subject dirty.
+func (w *Store) TouchAll() {
+	for e := range w.Entries {
+		w.touch(e)
+	}
+}
+
+// Entries yields every entry, in no order.
+func (w *Store) Entries(yield func(*Entry) bool) {
+	for _, first := range w.entries {
+		for e := first; e != nil; e = e.namesake {
+			if !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+func (w *Store) touch(e *Entry) {
+	w.dirty[e.Subject()] = struct{}{}
+	w.readers.objectChanged(e)
+	w.derived.objectChanged(e)
+}
+
+// Compare orders entries by name, so that no answer depends on the order of arrival.
+func Compare(a, b *Entry) int { return CompareRefs(a.Ref, b.Ref) }
+
+// CompareRefs is Compare for references.
+func CompareRefs(a, b observation.Ref) int {
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.APIVersion, b.APIVersion))
+}
+
+func sorted(entries set) []*Entry {
+	all := make([]*Entry, 0, len(entries))
+	for e := range entries {
+		all = append(all, e)
+	}
+	slices.SortFunc(all, Compare)
+	return all
+}

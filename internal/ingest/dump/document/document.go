@@ -1,0 +1,130 @@
+// Package document reads one YAML or JSON document out of a stream of lines.
+//
+// It stops where the document does, so text may stand around it. The items of
+// a list are decoded one at a time: a list of any length takes little memory,
+// and damage costs only the item that it is in.
+package document
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/model/lines"
+)
+
+// Limits on one document, or one item of a list. The API server stores no
+// object over 1.5 MiB.
+const (
+	MaxBytes = 16 << 20
+	MaxDepth = 200
+	// MaxValues bounds memory, since a value of two bytes takes a hundred or more once it is parsed.
+	MaxValues = 250_000
+	// MaxAliasNodes bounds what YAML aliases may expand to, and aliasNodesPerByte does so for a short text.
+	MaxAliasNodes     = 100_000
+	aliasNodesPerByte = 20
+)
+
+// limitError is damage that no repair can help.
+type limitError string
+
+func (e limitError) Error() string { return string(e) }
+
+var (
+	errTooLarge = limitError(fmt.Sprintf("one object is over the limit of %d MiB", MaxBytes>>20))
+	errTooMany  = limitError(fmt.Sprintf("one object is over the limit of %d values", MaxValues))
+	errTooDeep  = limitError(fmt.Sprintf("nesting is over the limit of %d levels", MaxDepth))
+	errAliases  = limitError(fmt.Sprintf("YAML aliases expand past the limit of %d values, or %d for each byte", MaxAliasNodes, aliasNodesPerByte))
+)
+
+// Role says where in a document a Part stands.
+type Role int
+
+// The roles. A list gives its Items, then one ListEnd.
+const (
+	Whole Role = iota
+	Item
+	ListEnd
+)
+
+// Part is a document, or a piece of a list.
+type Part struct {
+	Role Role
+	Line int
+	// Value is what could be read, or nil. For a ListEnd it is the list's own fields.
+	Value map[string]any
+	// Head is, for an Item, the list's fields that came before its items.
+	Head map[string]any
+	// Damage is set where some or all of it could not be read.
+	Damage *Damage
+	// Source is the text of a Whole, for when it proves to be no object.
+	Source []lines.Line
+}
+
+// Damage is a place that could not be read.
+type Damage struct {
+	Line   int
+	Reason string
+	// OverLimit tells a refusal from a syntax error.
+	OverLimit bool
+}
+
+func overLimit(line int, of *identity, err error) *Damage {
+	return &Damage{Line: line, Reason: strings.TrimPrefix(of.String()+": "+err.Error(), ": "), OverLimit: true}
+}
+
+// chunk gathers the lines of one part, up to the limits.
+type chunk struct {
+	lines        []lines.Line
+	size, values int
+	// refused is set once it is past a limit. It goes on reading, to find a name that comes late.
+	refused *identity
+}
+
+func (c *chunk) add(line lines.Line) {
+	if c.refused != nil {
+		c.refused.readYAML(line)
+		return
+	}
+	c.lines, c.size, c.values = append(c.lines, line), c.size+len(line.Text)+1, c.values+valuesIn(line)
+	if c.excess() != nil {
+		c.refused, c.lines = c.identity(), []lines.Line{c.lines[0]}
+	}
+}
+
+// excess returns the limit that it is past, if any.
+func (c *chunk) excess() error {
+	switch {
+	case c.size > MaxBytes:
+		return errTooLarge
+	case c.values > MaxValues:
+		return errTooMany
+	}
+	return nil
+}
+
+func (c *chunk) identity() *identity {
+	if c.refused != nil {
+		return c.refused
+	}
+	id := &identity{}
+	for _, line := range c.lines {
+		id.readYAML(line)
+	}
+	return id
+}
+
+func (c *chunk) reset() { *c = chunk{lines: c.lines[:0]} }
+
+func join(source []lines.Line) []byte {
+	size := 0
+	for _, line := range source {
+		size += len(line.Text) + 1
+	}
+	text := make([]byte, 0, size)
+	for _, line := range source {
+		if text = append(text, line.Text...); !line.More {
+			text = append(text, '\n')
+		}
+	}
+	return text
+}

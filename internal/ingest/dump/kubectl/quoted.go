@@ -1,0 +1,61 @@
+package kubectl
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/model/kinds"
+)
+
+// podMessages are the starts of the messages that tell an event of a pod without its other columns.
+var podMessages = []struct{ reason, start string }{
+	{"FailedScheduling", `0/\d+ nodes are available|pod has unbound (?:immediate )?PersistentVolumeClaims|no nodes available to schedule`},
+	{"FailedCreatePodSandBox", `Failed (?:to )?create pod sandbox`},
+	{"FailedMount", `MountVolume\.\w+ failed|Unable to (?:attach or )?mount volumes`},
+	{"FailedAttachVolume", `AttachVolume\.Attach failed|Multi-Attach error`},
+	{"Failed", `Failed to pull image`},
+	{"BackOff", `Back-off (?:pulling image|restarting failed container)`},
+	{"Unhealthy", `(?:Liveness|Readiness|Startup) probe (?:failed|errored)`},
+}
+
+var (
+	// quotedMessage has a group for each of podMessages, after whichever columns were kept.
+	quotedMessage = func() *regexp.Regexp {
+		starts := make([]string, len(podMessages))
+		for i, m := range podMessages {
+			starts[i] = "(" + m.start + ")"
+		}
+		return regexp.MustCompile(`^(?:(?:Warning|Normal|Failed\w*|BackOff|Unhealthy|kubelet|default-scheduler|attachdetach-controller|` + seriesPattern +
+			`):?\s+|\(combined from similar events\): )*(?:` + strings.Join(starts, "|") + `)`)
+	}()
+	agelessEvent = regexp.MustCompile(`^Warning\s+([A-Z][a-z]+[A-Z]\w+|Failed):?\s+(\S.*)`)
+)
+
+// QuotedEvent reads a warning that was copied without some or all of its columns. Its time is unknown, and so may its object be.
+func QuotedEvent(line string, command kinds.Command) (View, bool) {
+	line = strings.Trim(line, " \t`")
+	if line == "" || strings.IndexByte("0123456789ABFLMNRSUWdknp(", line[0]) < 0 {
+		return View{}, false
+	}
+	event := tree{"type": "Warning", "count": int64(1)}
+	var kind kinds.Kind
+	if at := quotedMessage.FindStringSubmatchIndex(line); at != nil {
+		for i, m := range podMessages {
+			if start := at[2*i+2]; start >= 0 {
+				event["reason"], event["message"], kind = m.reason, line[start:], kinds.KindOf("Pod")
+			}
+		}
+	} else if m := agelessEvent.FindStringSubmatch(line); m != nil {
+		event["reason"], event["message"] = m[1], m[2]
+	} else {
+		return View{}, false
+	}
+	v := View{Rank: Mention, Object: tree{}, Events: []tree{event}}
+	asked, name := command.Target()
+	if kind = cmp.Or(kind, asked, kindByEvents(v.Events)); kind.Name != asked.Name {
+		name = ""
+	}
+	identify(v, kind, command.Flag("namespace"), name)
+	return v, true
+}

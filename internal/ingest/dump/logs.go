@@ -1,0 +1,135 @@
+package dump
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+// logSet holds the tails of logs until every object is known.
+type logSet struct {
+	all    []*heldLog
+	packed int
+	// shortened counts the logs that were cut further for want of room.
+	shortened int
+}
+
+// heldLog is the redacted tail of a log, and all that hints at its owner.
+type heldLog struct {
+	owner
+	file *scroll
+	// line is where it starts, and caption the prose just before it.
+	line     int
+	caption  string
+	standing standing
+	// namesObject marks stray text that may be a controller's log, where there is no pod to mistake it for.
+	namesObject bool
+	// placed marks text that only stands beside kubectl's output, and mayFit stray text that is not likely a client's.
+	placed, mayFit bool
+	client         bool
+	packed         string
+	empty          bool
+	last           time.Time
+}
+
+// shortTail is what is kept of each log once the room for tails is half used.
+const shortTail = 2 << 10
+
+var (
+	defaulted = regexp.MustCompile(`(?m)\A\s*Default(?:ed|ing) container (?:name to )?"?([-a-z0-9]+).*\n`)
+	// notALog matches what kubectl prints where it could get no log.
+	notALog = regexp.MustCompile(`\A\s*(?:Error from server|error: (?:a container name must|container \S+ is not valid)|unable to retrieve container logs|Request log error).*\s*\z`)
+)
+
+func (s *store) addLog(log heldLog, text string) {
+	text = withoutLeadingNoise(text)
+	if m := defaulted.FindStringSubmatch(text); m != nil {
+		log.container, text = cmp.Or(log.container, m[1]), text[len(m[0]):]
+	}
+	if notALog.MatchString(text) && log.standing != noiseOfOutput {
+		s.gaps.skipped(log.file.at.name, 0, "no log, only: "+strings.TrimSpace(text))
+		return
+	}
+	text, log.last = unwrap(withoutLeadingNoise(text))
+	if strings.TrimSpace(text) == "" && log.name == "" {
+		return
+	}
+	size := observation.MaxLogBytes
+	if s.logs.packed > s.limits.packed/2 && len(text) > shortTail {
+		size = shortTail
+		s.logs.shortened++
+	}
+	s.holdLog(log, lastBytes(s.redactor.Text(text), size))
+}
+
+// addClientLog keeps a client's log whole, in parts.
+func (s *store) addClientLog(file *scroll, text string) {
+	log := heldLog{file: file, client: true, last: lastTime(text)}
+	for text = s.redactor.Text(text); text != ""; {
+		part := text[:min(len(text), observation.MaxLogBytes)]
+		if end := strings.LastIndexByte(part, '\n'); end >= 0 {
+			part = part[:end+1]
+		}
+		s.holdLog(log, strings.ToValidUTF8(part, ""))
+		text = text[len(part):]
+	}
+}
+
+func (s *store) holdLog(log heldLog, text string) {
+	s.count()
+	if log.standing == offered {
+		one := witness{id: xxhash.Sum64String(text), file: log.file.at.name, name: "a line of a log", sort: settled}
+		s.witnesses.add(one, log.last, timeBefore(text, log.last.Add(-daysAhead)))
+	}
+	log.packed, log.empty = s.packer.pack([]byte(text)), text == ""
+	s.logs.all = append(s.logs.all, &log)
+	if s.logs.packed += len(log.packed); s.logs.packed > s.limits.packed {
+		s.fail(overLimit("the tails of the logs take over %d MiB compressed; give only the namespaces that matter", s.limits.packed>>20))
+	}
+}
+
+// lastRuns keeps, of a runtime's files for one container, the last run and the one before.
+func lastRuns(logs []*heldLog) []*heldLog {
+	runs := map[owner][]*heldLog{}
+	containerOf := func(log *heldLog) owner {
+		return owner{namespace: log.namespace, name: log.name, container: log.container}
+	}
+	for _, log := range logs {
+		if log.fromNode {
+			runs[containerOf(log)] = append(runs[containerOf(log)], log)
+		}
+	}
+	keep := map[*heldLog]bool{}
+	for _, files := range runs {
+		slices.SortStableFunc(files, func(a, b *heldLog) int { return cmp.Or(b.last.Compare(a.last), cmp.Compare(b.run, a.run)) })
+		// The same run is often there twice, under pods/ and under containers/.
+		files = slices.CompactFunc(files, func(a, b *heldLog) bool { return a.last.Equal(b.last) && a.packed == b.packed })
+		for i, log := range files[:min(2, len(files))] {
+			keep[log], log.previous = true, i == 1
+		}
+	}
+	return slices.DeleteFunc(logs, func(log *heldLog) bool { return log.fromNode && !keep[log] })
+}
+
+func (s *store) replayLogs(logs []*tiedLog, emit func(observation.Observation) error) error {
+	for _, log := range logs {
+		ready := log.Log
+		for _, held := range log.parts {
+			text, err := s.packer.unpack(held.packed)
+			if err != nil {
+				return err
+			}
+			ready.Text, held.packed = lastBytes(ready.Text+string(text), observation.MaxLogBytes), ""
+		}
+		if err := emit(observation.Observation{Log: &ready}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,280 @@
+package dump
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/ingest/dump/document"
+	"github.com/rootspan/rootspan/internal/ingest/dump/kubectl"
+	"github.com/rootspan/rootspan/internal/ingest/recording"
+	"github.com/rootspan/rootspan/internal/model/kinds"
+	"github.com/rootspan/rootspan/internal/model/lines"
+	"github.com/rootspan/rootspan/internal/model/nested"
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+// scroll reads one text file. Any file is taken for a terminal's scroll, in
+// which commands, documents, descriptions, tables, logs and prose may follow
+// each other; a clean YAML file is only the simplest case.
+type scroll struct {
+	store *store
+	at    place
+	in    *lines.Reader
+	// base is the file's own name, and implied the command that it recalls.
+	base    string
+	implied kinds.Command
+
+	// command is the one whose output is being read, if that is known.
+	command kinds.Command
+	loose   *looseText
+	margins marginFinder
+	// subject is the object that was shown last.
+	subject observation.Ref
+
+	// list counts the items of the open list, and documents what stands outside lists.
+	list, documents census
+	foreignItems    int
+	damagedLine     int
+
+	inRecording bool
+	timeline    *spool
+	clock       time.Time
+	// understood counts what was recognised in this file, and understoodBefore
+	// how much of it came before the present command.
+	understood, understoodBefore int
+	// holdsDump says that the file has whole objects, and stamped that their lines had timestamps.
+	holdsDump, stamped bool
+}
+
+// readText reads a file to its end. An error ends the whole input.
+func readText(store *store, at place, in *lines.Reader) error {
+	s := &scroll{store: store, at: at, in: in, base: at.base(), implied: kubectl.ImpliedCommand(at.base())}
+	// The snapshot remembers its scrolls, which must not hold on to buffers.
+	defer func() { s.in, s.loose, s.documents = nil, nil, census{} }()
+
+	stripCounter(in)
+	// A container may trace its own commands with a plus, but it prints no prompt.
+	first := in.PeekText(0)
+	isTerminal := isBoundary(first) && !strings.HasPrefix(first.Text, "+")
+	if owner, isLog := ownerByLayout(at); isLog || namedAsContainerLog(at) && !isTerminal {
+		s.logFile(owner)
+		return nil
+	}
+	s.loose = newLooseText(s)
+	in.FindFences()
+	for line, ok := in.Peek(0); ok && store.failure == nil; line, ok = in.Peek(0) {
+		if s.margins.strip(in) {
+			continue
+		}
+		isRecording, err := recording.IsHeader(line.Text)
+		if isRecording && err == nil {
+			err = s.recording()
+		}
+		if err != nil {
+			return err
+		}
+		if !isRecording {
+			s.step(line)
+		}
+	}
+	s.endCommand()
+	s.loose.finish()
+	return nil
+}
+
+// step reads whatever starts at line, which is the next one.
+func (s *scroll) step(line lines.Line) {
+	if line.Blank() || line.Continued {
+		s.in.Next()
+		s.loose.add(line)
+		return
+	}
+	if document.StartsJSON(s.in) {
+		s.document(line, func() { document.ReadJSON(s.in, s.part) })
+		return
+	}
+	if s.unfold(line) || s.openJSON(line) {
+		return
+	}
+	if owner, marked := ownerByMarker(line.Text); marked {
+		s.markedLog(owner)
+		return
+	}
+	if command, ok := kinds.ParseCommand(line.Text); ok {
+		s.startCommand(line, command)
+		return
+	}
+	if s.view(line) || s.quotedEvent(line) {
+		return
+	}
+	if document.StartsYAML(line) {
+		s.document(line, func() { document.ReadYAML(s.in, isBoundary, s.part) })
+		return
+	}
+	if command, ok := s.announced(line); ok {
+		s.startCommand(line, command)
+		return
+	}
+	s.in.Next()
+	if s.remark(line) {
+		return
+	}
+	if s.command.Program != "" && s.understood > s.understoodBefore {
+		s.endCommand() // its output is over
+	}
+	s.loose.add(line)
+}
+
+// document reads one that starts at first, past what a client wrote to standard error meanwhile.
+func (s *scroll) document(first lines.Line, read func()) {
+	before := s.understood
+	s.in.Without(func(line lines.Line) bool {
+		return line.Indent() <= first.Indent() && interruptsDocument(line.Trimmed())
+	}, read)
+	if s.understood > before {
+		s.stamped = first.Stamp != ""
+		s.loose.output(s.loose.passage.client)
+	}
+}
+
+// announced returns the command that a sentence gives for the block under it.
+func (s *scroll) announced(line lines.Line) (kinds.Command, bool) {
+	if s.loose.fenced || !strings.Contains(line.Text, "kubectl ") && !strings.Contains(line.Text, "oc ") || !isFence(s.in.PeekText(1).Text) {
+		return kinds.Command{}, false
+	}
+	return kinds.CommandIn(line.Text)
+}
+
+// isBoundary recognises the lines that end any output.
+func isBoundary(line lines.Line) bool {
+	if isFence(line.Text) || strings.HasPrefix(line.Text, "==== START") {
+		return true
+	}
+	_, isCommand := kinds.ParseCommand(line.Text)
+	return isCommand
+}
+
+func isFence(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") || strings.HasPrefix(text, "{code") || text == "{noformat}"
+}
+
+func (s *scroll) startCommand(line lines.Line, command kinds.Command) {
+	s.in.Next()
+	s.endCommand()
+	s.command, s.understoodBefore = command, s.understood
+	s.loose.command(line, command)
+	if command.Is("logs") {
+		s.commandLog(line)
+	}
+}
+
+func (s *scroll) endCommand() {
+	if !s.command.Narrowed() {
+		s.store.listings.add(s.at.name, s.documents.whole(false, false)...)
+	}
+	s.documents, s.command = census{}, kinds.Command{}
+}
+
+var (
+	serverVersion = regexp.MustCompile(`^(?:Server|Kubernetes) Version: (?:version\.Info\{.*GitVersion:")?(v1\.[^\s"]+)`)
+	bareVersion   = regexp.MustCompile(`^v1\.\d+\.\d+\S*$`)
+	// frame matches the lines that bat and diff put around a file.
+	frame        = regexp.MustCompile(`^(?:[─┬┼┴]{8,}$|│ (?:File: |STDIN|Size: )|diff --git |new file mode |index \w+\.\.\w+|(?:---|\+\+\+) (?:[ab]/|/dev/null)|@@ -\d)`)
+	refusedList  = regexp.MustCompile(`^Error from server \(Forbidden\): .* cannot list `)
+	nothingFound = regexp.MustCompile(`^No (?:resources|events) found`)
+)
+
+// remark takes the single lines that mean something, and reports whether this is one.
+func (s *scroll) remark(line lines.Line) bool {
+	text := line.Trimmed()
+	switch {
+	case text == "---" || text == "...":
+		return true
+	case frame.MatchString(text):
+		return true
+	case isFence(text):
+		s.loose.fence()
+		return true
+	case serverVersion.MatchString(text):
+		s.store.serverVersion = serverVersion.FindStringSubmatch(text)[1]
+	case s.base == "kubernetes-version.txt" && bareVersion.MatchString(text):
+		s.store.serverVersion = text
+	case s.base == "timestamp" && !lines.TimeOf(line.Stamp+text).IsZero():
+		s.store.sawClock(lines.TimeOf(line.Stamp + text)) // when a must-gather ran
+	case nothingFound.MatchString(text):
+	case strings.HasPrefix(text, "Error from server") && (s.command.Is("get", "describe", "events") || s.holdsDump && refusedList.MatchString(text)):
+		s.refusal(line.Number, text)
+	default:
+		return false
+	}
+	s.understood++
+	return true
+}
+
+// view reads a description or a table, if one starts at line.
+func (s *scroll) view(line lines.Line) bool {
+	command := s.command
+	if command.Program == "" {
+		command = s.implied
+	}
+	if isClientNoise(line.Trimmed()) {
+		return false
+	}
+	found, kindless := false, false
+	s.in.Without(func(next lines.Line) bool { return next.Indent() <= line.Indent() && isClientNoise(next.Trimmed()) }, func() {
+		found = kubectl.Read(s.in, command, isBoundary, func(v kubectl.View) { kindless = !s.takeView(v) })
+	})
+	if kindless {
+		s.store.gaps.skipped(s.at.name, line.Number, "a table or description of no known kind; put the command that printed it on the line above")
+	}
+	if found {
+		s.loose.output(false)
+	}
+	return found
+}
+
+// takeView reports whether the view could be used: one of no known kind must tell how its object is doing.
+func (s *scroll) takeView(v kubectl.View) bool {
+	if nested.Text(v.Object, "kind") == "" && !s.continuesSubject(v.Object) {
+		if len(v.Events) == 0 && len(nested.List(v.Object, "status", "conditions")) == 0 {
+			return false
+		}
+		v.Object["kind"] = anyKind
+	}
+	s.understood++
+	s.subject = nested.Ref(v.Object)
+	s.store.addView(s, v)
+	return true
+}
+
+// quotedEvent takes an event that stands alone, with the indented lines that continue its message.
+func (s *scroll) quotedEvent(line lines.Line) bool {
+	if s.loose.passage.inLog || s.loose.passage.client && !s.command.Is("describe", "get", "events") {
+		return false
+	}
+	text, more := line.Text, 0
+	if next, _ := s.in.Peek(1); strings.HasSuffix(text, ":") && next.Indent() > line.Indent() {
+		text, more = text+" "+next.Trimmed(), 1
+	}
+	v, found := kubectl.QuotedEvent(text, s.command)
+	if !found {
+		return false
+	}
+	for range 1 + more {
+		s.in.Next()
+	}
+	return s.takeView(v)
+}
+
+// continuesSubject takes a piece with no kind and no name for more of the object shown last.
+func (s *scroll) continuesSubject(piece tree) bool {
+	if s.subject.Name == "" || nested.Text(piece, "metadata", "name") != "" {
+		return false
+	}
+	piece["apiVersion"], piece["kind"] = s.subject.APIVersion, s.subject.Kind
+	meta := branch(piece, "metadata")
+	meta["namespace"], meta["name"] = s.subject.Namespace, s.subject.Name
+	return true
+}

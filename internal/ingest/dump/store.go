@@ -1,0 +1,205 @@
+package dump
+
+import (
+	"slices"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/rootspan/rootspan/internal/model/nested"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/redact"
+	"github.com/rootspan/rootspan/internal/model/slim"
+)
+
+// store holds what was read until the input ends, since files come in any
+// order and observations must not.
+type store struct {
+	redactor *redact.Redactor
+	limits   limits
+	packer   *packer
+
+	// Watches and snapshots are projected apart, so that going from one to the
+	// other is never taken for a write.
+	watching, listing *slim.Slimmer
+
+	timelines []*spool
+	// watched has the newest resourceVersion of each object in a timed watch.
+	watched map[uint64]uint64
+
+	objects  map[uint64]*entry
+	snapshot []*entry
+	// states holds every version that was the newest when it was read; serials counts them.
+	states  *spool
+	serials int
+	// untimed holds events, and what a recording has with no time.
+	untimed *spool
+	// eventCounts has the highest count of each Event, and eventTexts what each says.
+	eventCounts map[uint64]int32
+	eventTexts  map[uint64]struct{}
+
+	views    viewSet
+	logs     logSet
+	listings listings
+	gaps     gapList
+
+	// witnesses tell when the input was taken, and saved is the time of its newest file.
+	witnesses     witnessList
+	saved         time.Time
+	serverVersion string
+	// assumed is what a recording says of a time that was only assumed when it was made.
+	assumed string
+	// understood counts the objects, logs and other things that were read.
+	understood int
+	// garbled tells of the first dump that could not be read.
+	garbled string
+	failure error
+}
+
+func newStore(redactor *redact.Redactor, limits limits) (*store, error) {
+	packer, err := newPacker()
+	if err != nil {
+		return nil, err
+	}
+	return &store{
+		redactor: redactor, limits: limits, packer: packer,
+		watching: slim.New(redactor), listing: slim.New(redactor),
+		watched: map[uint64]uint64{}, objects: map[uint64]*entry{}, states: &spool{packer: packer},
+		untimed: &spool{packer: packer}, eventCounts: map[uint64]int32{}, eventTexts: map[uint64]struct{}{},
+		gaps: gapList{redactor: redactor, counts: map[observation.CoverageStatus]*gapCount{}},
+	}, nil
+}
+
+func identity(ref observation.Ref) uint64 {
+	return xxhash.Sum64String(ref.Group() + "/" + ref.Kind + "/" + ref.Namespace + "/" + ref.Name)
+}
+
+// eventText identifies an event by what it says, for views that show no name.
+func eventText(e *observation.Event) uint64 {
+	return xxhash.Sum64String(e.Object.String() + "\n" + e.Reason + "\n" + e.Message)
+}
+
+func eventIdentity(e *observation.Event) uint64 {
+	return xxhash.Sum64String(e.Object.String() + "\n" + e.Name)
+}
+
+// count notes one more thing understood.
+func (s *store) count() {
+	if s.understood++; len(s.snapshot)+len(s.views.all) > s.limits.objects {
+		s.fail(overLimit("the input holds over %d objects; give only the namespaces that matter", s.limits.objects))
+	}
+}
+
+func (s *store) fail(err error) {
+	if s.failure == nil {
+		s.failure = err
+	}
+}
+
+func (s *store) queue(into *spool, o observation.Observation) {
+	if e := o.Event; e != nil {
+		id := eventIdentity(e)
+		s.eventCounts[id] = max(s.eventCounts[id], int32(min(e.Count, 1<<30)))
+		s.eventTexts[eventText(e)] = struct{}{}
+	}
+	s.fail(into.add(o))
+	if s.packer.spooled > s.limits.packed {
+		s.fail(overLimit("the objects, events and watch history take over %d MiB compressed; give a shorter span or fewer namespaces", s.limits.packed>>20))
+	}
+}
+
+// timed adds to the timeline of a file, in which time never goes back.
+func (s *store) timed(file *scroll, o observation.Observation) {
+	if file.timeline == nil {
+		file.timeline = &spool{packer: s.packer}
+		s.timelines = append(s.timelines, file.timeline)
+	}
+	file.clock = later(file.clock, o.Time)
+	if o.Time = file.clock; !o.Time.IsZero() {
+		s.queue(file.timeline, o)
+	}
+}
+
+// addWatched takes a watch event that has a time.
+func (s *store) addWatched(file *scroll, at time.Time, obj tree, deleted bool) {
+	s.count()
+	ref, version := nested.Ref(obj), versionOf(obj)
+	id := identity(ref)
+	if version != 0 && version < s.watched[id] {
+		return
+	}
+	s.watched[id] = version
+	s.sawClock(at)
+	var observed []observation.Observation
+	if deleted {
+		observed = s.watching.Deleted(at, ref, nested.Text(obj, "metadata", "uid"))
+	} else {
+		observed = s.watching.Object(at, obj)
+	}
+	for _, o := range observed {
+		s.timed(file, o)
+	}
+}
+
+// addObject takes an object of the snapshot. Where one file holds several
+// versions of it, as `kubectl get -w` prints them, they are a history too.
+func (s *store) addObject(file *scroll, obj tree, partial bool) {
+	s.count()
+	times := timesIn(obj)
+	id, next := identity(nested.Ref(obj)), entry{version: versionOf(obj), at: slices.MaxFunc(times, time.Time.Compare), file: file}
+	before := s.objects[id]
+	if before != nil && (next.version != 0 && next.version < before.version || partial && !before.gone && !before.partial) {
+		return
+	}
+	next.streamed = before != nil && before.file == file && next.version > before.version
+	if next.streamed && !before.streamed && !before.gone && before.state != nil {
+		s.timed(file, observation.Observation{Time: before.at, State: before.state})
+	}
+	if kind := nested.Text(obj, "kind"); (kind == "Pod" || kind == "Event") && nested.Ref(obj).BuiltIn() {
+		delete(branch(obj, "metadata"), "managedFields") // half of a pod's text, and never read
+	}
+	for _, o := range s.listing.Listed(time.Time{}, obj) {
+		s.sawObject(file, o, next.at, times)
+		switch {
+		case o.Event != nil:
+			s.queue(s.untimed, o)
+			return
+		case o.State != nil:
+			o.State.Partial = partial
+			next.summarise(o.State)
+			next.serial, s.serials = s.serials, s.serials+1
+			s.queue(s.states, o)
+			if len(s.snapshot) < maxKeptStates {
+				next.state = o.State
+			}
+		}
+		if o.Time = next.at; next.streamed {
+			s.timed(file, o)
+		}
+	}
+	if before == nil {
+		before = &entry{}
+		s.objects[id], s.snapshot = before, append(s.snapshot, before)
+	}
+	*before = next
+}
+
+// removeObject takes a deletion that has no time.
+func (s *store) removeObject(file *scroll, obj tree) {
+	s.addObject(file, obj, false)
+	ref := nested.Ref(obj)
+	gone := s.objects[identity(ref)]
+	if gone == nil || gone.version > versionOf(obj) {
+		return
+	}
+	for _, o := range s.listing.Deleted(gone.at, ref, nested.Text(obj, "metadata", "uid")) {
+		s.timed(file, o)
+	}
+	gone.gone = true
+}
+
+// outdated reports whether a watch saw this version of the object or a newer one.
+func (s *store) outdated(e *entry) bool {
+	watched, seen := s.watched[identity(e.Ref)]
+	return seen && e.version != 0 && e.version <= watched
+}

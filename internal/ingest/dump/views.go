@@ -1,0 +1,223 @@
+package dump
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/rootspan/rootspan/internal/ingest/dump/kubectl"
+	"github.com/rootspan/rootspan/internal/model/kinds"
+	"github.com/rootspan/rootspan/internal/model/nested"
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+// viewSet holds the partial views of objects until all of them are known.
+type viewSet struct {
+	all []heldView
+}
+
+// heldView is a view as JSON, which takes a fraction of the room of its maps.
+type heldView struct {
+	ref  observation.Ref
+	rank kubectl.Rank
+	data []byte
+	file *scroll
+}
+
+func (s *store) addView(file *scroll, v kubectl.View) {
+	data, err := json.Marshal(v)
+	if err != nil {
+		s.gaps.unreadable(file.at.name, 0, err.Error())
+		return
+	}
+	s.views.all = append(s.views.all, heldView{ref: nested.Ref(v.Object), rank: v.Rank, data: data, file: file})
+	s.count()
+	ref := nested.Ref(v.Object)
+	// A view is pasted because something is wrong with its object.
+	s.witnesses.add(witness{id: identity(ref), file: file.at.name, name: ref.String(), sort: unwell}, timesIn(v.Object)...)
+}
+
+// subject is an object with all its views, the weakest first.
+type subject struct {
+	ref   observation.Ref
+	views []heldView
+}
+
+func (sub *subject) rank() kubectl.Rank { return sub.views[len(sub.views)-1].rank }
+
+// merged is the views of an input, sorted by what they are views of.
+type merged struct {
+	subjects []*subject
+	// captured is the earliest that the text can have been printed, by its ages.
+	captured time.Time
+}
+
+// unnamed stands for the name of an object that the input does not name.
+const unnamed = "unnamed"
+
+// anyKind stands for the kind of an object of which only events are shown, by a reporter that does not give it away.
+const anyKind = "Object"
+
+func (s *store) mergeViews(known *directory) merged {
+	s.placeViews(known)
+	var m merged
+	bySubject := map[string]*subject{}
+	for _, v := range s.views.all {
+		key := strings.ToLower(v.ref.Kind) + "/" + v.ref.Namespace + "/" + v.ref.Name
+		if bySubject[key] == nil {
+			bySubject[key] = &subject{}
+			m.subjects = append(m.subjects, bySubject[key])
+		}
+		bySubject[key].views = append(bySubject[key].views, v)
+	}
+	s.views.all = nil
+	for _, sub := range m.subjects {
+		slices.SortStableFunc(sub.views, func(a, b heldView) int { return cmp.Compare(a.rank, b.rank) })
+		sub.ref = sub.views[len(sub.views)-1].ref
+		for _, v := range sub.views {
+			// A manifest states its kind, which a table only implies.
+			if v.rank == kubectl.Manifest || sub.ref.APIVersion == "" {
+				sub.ref = v.ref
+			}
+		}
+		if len(sub.views) > 1 || sub.rank() > kubectl.Row {
+			m.captured = later(m.captured, kubectl.Captured(s.decodeViews(sub)))
+		}
+	}
+	return m
+}
+
+func (s *store) decodeViews(sub *subject) []kubectl.View {
+	views := make([]kubectl.View, len(sub.views))
+	for i, held := range sub.views {
+		var raw struct{ Object, Events json.RawMessage }
+		var events []any
+		views[i].Rank = held.rank
+		if err := cmp.Or(json.Unmarshal(held.data, &raw), kubejson.Unmarshal(raw.Object, &views[i].Object), kubejson.Unmarshal(raw.Events, &events)); err != nil {
+			s.fail(fmt.Errorf("read back a view of %s: %w", sub.ref, err))
+		}
+		for _, event := range events {
+			if fields, ok := event.(tree); ok {
+				views[i].Events = append(views[i].Events, fields)
+			}
+		}
+	}
+	return views
+}
+
+// placeViews gives each view the namespace and the name that it left out.
+func (s *store) placeViews(known *directory) {
+	namespaces := map[string]string{}
+	named := map[string][]observation.Ref{}
+	for _, v := range s.views.all {
+		if v.ref.Namespace != "" {
+			namespaces[strings.ToLower(v.ref.Kind)+"/"+v.ref.Name] = v.ref.Namespace
+		}
+	}
+	// What one file shows with no namespace is all from the same one.
+	ofFile := map[*scroll]string{}
+	for i := range s.views.all {
+		v := &s.views.all[i]
+		if o := known.find(v.ref.Kind, "", v.ref.Name); v.ref.Namespace == "" {
+			if v.ref.Namespace = namespaces[strings.ToLower(v.ref.Kind)+"/"+v.ref.Name]; o != nil {
+				v.ref.Namespace = cmp.Or(v.ref.Namespace, o.Namespace)
+			}
+			ofFile[v.file] = cmp.Or(ofFile[v.file], v.ref.Namespace)
+		}
+	}
+	for i := range s.views.all {
+		v := &s.views.all[i]
+		if kind, isKnown := kinds.KnownKind(v.ref.Kind); kind.ClusterScoped {
+			v.ref.Namespace = ""
+		} else if v.ref.Namespace == "" && v.rank != kubectl.Complete && isKnown {
+			v.ref.Namespace = cmp.Or(ofFile[v.file], "default")
+		}
+		if refs := named[v.ref.Kind]; v.ref.Name != "" && len(refs) < 2 && (len(refs) == 0 || refs[0].Name != v.ref.Name) {
+			named[v.ref.Kind] = append(refs, v.ref)
+		}
+	}
+	s.nameViews(named)
+}
+
+// nameViews takes a nameless piece for a view of the only object of its kind.
+func (s *store) nameViews(named map[string][]observation.Ref) {
+	strangers, all := 0, slices.Concat(slices.Collect(maps.Values(named))...)
+	for i := range s.views.all {
+		v := &s.views.all[i]
+		switch refs := named[v.ref.Kind]; {
+		case v.ref.Name != "":
+		case v.ref.Kind == anyKind && len(all) == 1:
+			v.ref = all[0]
+		case len(refs) == 1 && v.rank != kubectl.Complete:
+			v.ref.Namespace, v.ref.Name = refs[0].Namespace, refs[0].Name
+		case v.rank != kubectl.Complete || strangers == 0:
+			v.ref.Name = unnamed
+			strangers++
+		default:
+			strangers++
+			v.ref.Name = fmt.Sprintf("%s-%d", unnamed, strangers)
+		}
+	}
+}
+
+// addViews adds what the views show to the snapshot. An object that the input
+// also holds in full needs none of them, but for their events.
+func (s *store) addViews(m merged, known *directory, now time.Time) {
+	// Rows of pods come last, since they borrow from their workloads and described siblings.
+	isPodRow := func(sub *subject) bool { return sub.ref.Kind == "Pod" && sub.rank() == kubectl.Row }
+	rows := slices.DeleteFunc(slices.Clone(m.subjects), func(sub *subject) bool { return !isPodRow(sub) })
+	m.subjects = append(slices.DeleteFunc(m.subjects, isPodRow), rows...)
+	siblings := kubectl.Siblings{}
+	manifests := 0
+	podsShown := len(known.runners) > 0 || slices.ContainsFunc(m.subjects, func(sub *subject) bool { return sub.ref.Kind == "Pod" && sub.rank() >= kubectl.Row })
+	for _, sub := range m.subjects {
+		view := kubectl.Merge(s.decodeViews(sub))
+		if o := known.find(sub.ref.Kind, sub.ref.Namespace, sub.ref.Name); o != nil && o.Namespace == sub.ref.Namespace && !o.partial {
+			s.addViewEvents(view, o.Ref, now)
+			continue
+		}
+		// Beside other pods, one that only events name may be long gone.
+		implied := sub.rank() == kubectl.Mention && sub.ref.Kind == "Pod" && !podsShown && kubectl.PodFromEvents(view, now)
+		s.addViewEvents(view, sub.ref, now)
+		if _, watched := s.watched[identity(sub.ref)]; watched || sub.rank() == kubectl.Mention && !implied {
+			continue
+		}
+		if sub.rank() == kubectl.Manifest {
+			manifests++
+		}
+		obj := view.Object
+		obj["apiVersion"], obj["kind"] = sub.ref.APIVersion, sub.ref.Kind
+		meta := branch(obj, "metadata")
+		meta["name"], meta["namespace"] = sub.ref.Name, sub.ref.Namespace
+		siblings.Complete(obj)
+		kubectl.ResolveAges(obj, now)
+		s.addObject(sub.views[len(sub.views)-1].file, obj, sub.rank() != kubectl.Complete)
+		if e := s.objects[identity(sub.ref)]; e != nil {
+			known.add(e)
+		}
+	}
+	if manifests > 0 && manifests == len(s.snapshot) {
+		s.gaps.skipped("status", 0, "the objects are manifests, which say nothing of how they are doing; supply `kubectl get -o yaml` of them")
+	}
+}
+
+func (s *store) addViewEvents(view kubectl.View, about observation.Ref, now time.Time) {
+	for _, event := range view.Events {
+		event["apiVersion"], event["kind"] = "v1", "Event"
+		involved := branch(event, "involvedObject")
+		involved["apiVersion"], involved["kind"], involved["namespace"], involved["name"] = about.APIVersion, about.Kind, about.Namespace, about.Name
+		kubectl.ResolveAges(event, now)
+		for _, o := range s.listing.Object(time.Time{}, event) {
+			if _, seen := s.eventTexts[eventText(o.Event)]; !seen {
+				o.Event.Name = fmt.Sprintf("%s.%x", about.Name, eventText(o.Event))
+				s.queue(s.untimed, o)
+			}
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package watch
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/tidwall/gjson"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	apiwatch "k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/connrotation"
+
+	"github.com/rootspan/rootspan/internal/ingest/apifault"
+	"github.com/rootspan/rootspan/internal/ingest/logtail"
+)
+
+const (
+	pageSize = 500
+	// longestStream ends a streaming list on a server that never says where the list ends.
+	longestStream = 30 * time.Minute
+)
+
+// client makes every request of this package. It repeats none, so that its
+// callers learn the true reason for a failure at once.
+type client struct {
+	host      string
+	http      *http.Client
+	dialer    *connrotation.Dialer
+	rest      rest.Interface
+	discovery *discovery.DiscoveryClient
+}
+
+func newClient(config *rest.Config) (*client, error) {
+	config = rest.CopyConfig(config)
+	config.QPS = -1    // a round has its own limits, which count watches too
+	config.Timeout = 0 // it would cut off watches
+	config.UserAgent = "rootspan"
+	config.WarningHandlerWithContext = rest.NoWarnings{}
+	config.Wrap(apifault.Guard)
+	if config.Dial == nil {
+		config.Dial = (&net.Dialer{Timeout: 30 * time.Second, KeepAlive: 30 * time.Second}).DialContext
+	}
+	dialer := connrotation.NewDialer(config.Dial)
+	config.Dial = dialer.DialContext
+	httpClient, err := rest.HTTPClientFor(config)
+	if err != nil {
+		return nil, err
+	}
+	discoverer, err := discovery.NewDiscoveryClientForConfigAndClient(config, httpClient)
+	if err != nil {
+		return nil, err
+	}
+	once := singleTry{discoverer.RESTClient()}
+	return &client{host: config.Host, http: httpClient, dialer: dialer, rest: once, discovery: discovery.NewDiscoveryClient(once)}, nil
+}
+
+// singleTry turns off client-go's own retries and timeout.
+type singleTry struct{ rest.Interface }
+
+func (s singleTry) Get() *rest.Request { return s.Interface.Get().Timeout(0).MaxRetries(0) }
+
+func (c *client) close() { utilnet.CloseIdleConnectionsFor(c.http.Transport) }
+
+func (c *client) get(path ...string) *rest.Request { return c.rest.Get().AbsPath(path...) }
+
+// patient gives up a request of ctx that has brought nothing for so long.
+func patient(ctx context.Context, idle time.Duration) context.Context {
+	return apifault.WithPatience(ctx, apifault.Patience{Idle: idle})
+}
+
+func (c *client) collection(s scope) *rest.Request {
+	accept := runtime.ContentTypeJSON
+	if _, typed := protobufKinds[s.fullName()]; typed {
+		accept = runtime.ContentTypeProtobuf + "," + accept
+	}
+	request := c.get(s.path()).SetHeader("Accept", accept)
+	if selector := s.fieldSelector(); selector != "" {
+		request.Param("fieldSelector", selector)
+	}
+	return request
+}
+
+// page reads up to limit objects from where the token points, or with no limit all of them. But
+// for a node's few pods it names no resource version, since at version 0 the server ignores the limit.
+func (c *client) page(ctx context.Context, s scope, limit int, token string, each func(metav1.Object)) (metav1.ListMeta, error) {
+	request := c.collection(s)
+	if limit > 0 {
+		request.Param("limit", strconv.Itoa(limit))
+	} else {
+		request.SetHeader("Accept", runtime.ContentTypeJSON) // a protobuf list is held whole while it is decoded
+	}
+	if token != "" {
+		request.Param("continue", token)
+	} else if s.node != "" {
+		// As a kubelet asks: the server's cache has an index by node, and etcd has none.
+		request.Param("resourceVersion", "0")
+	}
+	body, err := request.Stream(ctx)
+	if err != nil {
+		return metav1.ListMeta{}, err
+	}
+	defer body.Close()
+	return decodeList(body, s.kind, each)
+}
+
+// peek fails as a list of s would.
+func (c *client) peek(ctx context.Context, s scope, patience time.Duration) error {
+	_, err := c.page(patient(ctx, patience), s, 1, "", func(metav1.Object) {})
+	return err
+}
+
+var (
+	errListed      = errors.New("the list is whole")
+	errNotStreamed = errors.New("the watch did not say where its list ends")
+)
+
+// stream reads every object of s as the first events of a watch, and returns the list's resource version.
+func (c *client) stream(ctx context.Context, s scope, each func(metav1.Object)) (version string, err error) {
+	request := c.collection(s).Param("sendInitialEvents", "true").Param("resourceVersionMatch", string(metav1.ResourceVersionMatchNotOlderThan))
+	err = c.events(ctx, request, s, longestStream, func(what apiwatch.EventType, object metav1.Object) error {
+		switch {
+		case what == apiwatch.Added:
+			each(object)
+		case what != apiwatch.Bookmark: // a server that ignores sendInitialEvents
+			return errNotStreamed
+		case object.GetAnnotations()[metav1.InitialEventsAnnotationKey] == "true":
+			version = object.GetResourceVersion()
+			return errListed
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, errListed):
+		return version, nil
+	case err == nil:
+		return "", errNotStreamed
+	}
+	return "", err
+}
+
+// watch passes on the writes after a resource version, and asks the server to end the stream after length.
+func (c *client) watch(ctx context.Context, s scope, version string, length time.Duration, each eventFunc) error {
+	return c.events(ctx, c.collection(s).Param("resourceVersion", version), s, length, each)
+}
+
+func (*client) events(ctx context.Context, request *rest.Request, s scope, length time.Duration, each eventFunc) error {
+	body, err := request.
+		Param("watch", "true").
+		Param("allowWatchBookmarks", "true").
+		Param("timeoutSeconds", strconv.Itoa(int(length.Seconds()))).
+		Stream(ctx)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	return decodeWatch(body, s.kind, each)
+}
+
+func (c *client) namespaceUID(ctx context.Context, name string, patience time.Duration) (string, error) {
+	result := c.get("/api/v1/namespaces", name).SetHeader("Accept", runtime.ContentTypeJSON).Do(patient(ctx, patience))
+	body, _ := result.Raw() // Error has the same failure, with the server's own message
+	return gjson.GetBytes(body, "metadata.uid").String(), result.Error()
+}
+
+// log opens a container's log. It sets no limitBytes, which would cut off the last line.
+func (c *client) log(ctx context.Context, r logtail.Request) (io.ReadCloser, error) {
+	return c.get("/api/v1/namespaces", r.Namespace, "pods", r.Pod, "log").
+		Param("container", r.Container).
+		Param("previous", strconv.FormatBool(r.Previous)).
+		Param("tailLines", strconv.Itoa(r.Lines)).
+		Stream(ctx)
+}

@@ -1,0 +1,62 @@
+package watch
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+// inventory names the objects of one scope, so that a new list can tell which
+// were deleted unseen. One goroutine uses it at a time.
+type inventory struct {
+	scope scope
+	list  uint32
+	// seen holds, by namespace and name, the latest list at or after which each was seen.
+	seen map[string]map[string]uint32
+	// unwatched is set while the gap for a failing watch is open, which may outlast a round.
+	unwatched bool
+}
+
+func (w *Watcher) inventoryOf(s scope) *inventory {
+	if w.inventories[s.key()] == nil {
+		w.inventories[s.key()] = &inventory{seen: map[string]map[string]uint32{}}
+	}
+	known := w.inventories[s.key()]
+	known.scope = s // its version may have changed
+	return known
+}
+
+func (v *inventory) beginList() { v.list++ }
+
+func (v *inventory) add(object metav1.Object) {
+	names := v.seen[object.GetNamespace()]
+	if names == nil {
+		names = map[string]uint32{}
+		v.seen[object.GetNamespace()] = names
+	}
+	// Writing again would swap the name that the engine shares for a new copy.
+	if list, known := names[object.GetName()]; !known || list != v.list {
+		names[object.GetName()] = v.list
+	}
+}
+
+func (v *inventory) remove(namespace, name string) {
+	if delete(v.seen[namespace], name); len(v.seen[namespace]) == 0 {
+		delete(v.seen, namespace)
+	}
+}
+
+// sweep removes the objects within listed that were not added since beginList.
+func (v *inventory) sweep(listed scope, gone func(observation.Ref)) {
+	for namespace, names := range v.seen {
+		if listed.namespaced && listed.namespace != "" && listed.namespace != namespace {
+			continue
+		}
+		for name, list := range names {
+			if list != v.list {
+				v.remove(namespace, name)
+				gone(listed.ref(namespace, name))
+			}
+		}
+	}
+}

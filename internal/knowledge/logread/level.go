@@ -1,0 +1,70 @@
+package logread
+
+import (
+	"regexp"
+	"strings"
+)
+
+// levels holds the names and numbers that logging libraries give their levels.
+var levels = func() map[string]level {
+	named := map[string]level{}
+	for lvl, names := range map[level]string{
+		routine: "trace trce debug dbg dbug d info inf information notice note log system i 10 20 30",
+		warning: "warn warning wrn w 40",
+		failure: "error err erro eror fail severe e 50",
+		fatal:   "fatal ftl fata panic dpanic crit critical emerg alert f 60",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			named[name] = lvl
+		}
+	}
+	return named
+}()
+
+// levelForms find the level near the start of a plain line.
+var levelForms = []*regexp.Regexp{
+	regexp.MustCompile(`^([IWEF])\d{4} \d\d:`),      // klog
+	regexp.MustCompile(`^\S+ ([WEF]) +[A-Z-]+ +\[`), // MongoDB before 4.4, whose level I also holds its reason to stop
+	regexp.MustCompile(`\b(TRACE|DEBUG|DBG|INFO|INF|NOTICE|LOG|WARN|WARNING|WRN|ERROR|ERRO|ERR|SEVERE|FATAL|FATA|FTL|PANIC|CRIT|CRITICAL)\b`),
+	regexp.MustCompile(`(?i)[\[\t<|] ?(trace|debug|info|notice|note|system|warn|warning|error|fatal|panic|dpanic|crit|critical|emerg|alert) ?[\]\t>|]`),
+	regexp.MustCompile(`(?i)(?:^|[\s\]])(trce|dbug|info|warn|warning|fail|error|fatal|crit|panic): `),
+}
+
+const levelWithin = 120
+
+func plainLevel(line string) level {
+	start := line[:min(len(line), levelWithin)]
+	found, earliest := unmarked, len(start)
+	for _, form := range levelForms {
+		if at := form.FindStringSubmatchIndex(start); at != nil && at[2] < earliest {
+			found, earliest = levels[strings.ToLower(start[at[2]:at[3]])], at[2]
+		}
+	}
+	return found
+}
+
+var (
+	// complaint marks a line with no level as an error.
+	complaint = regexp.MustCompile(`(?i)\b(?:errors?|fail(?:ed|ure|s)?|fatal|cannot|can't|could ?n[o']t|unable|denied|refused|not found|no such|invalid|illegal|` +
+		`exception|timed out|not permitted|not set|undefined|required|missing|unknown|unrecognized|abort(?:ed|ing)|killed|fault|unexpected|must)\b`)
+	// farewell is what a program says on its way out, which is no sign that it carried on.
+	farewell = regexp.MustCompile(`(?i)shut(?:ting)? ?down|stopp(?:ing|ed)|exit(?:ing|ed)?\b|\bclos(?:ing|ed)|terminat|clean(?:ing)? ?up|disconnect|\bbye|see you|` +
+		`sigterm|signal|destroy|pausing|releas(?:ing|ed)|finished|draining|^\++ |^usage:|^flags:|^\s*--?\w|for more (?:details|information)|--help|condition evaluation|^\W*$|` +
+		`npm (?:err|error|notice)|command failed|aborting`)
+	signalled = regexp.MustCompile(`(?i)(?:received|caught|got|handling|due to)\W+(?:a |os |shutdown )?(?:signal\W+(?:sig)?(?:term|15)|sigterm|termination signal)|sigterm received|commencing graceful shutdown|received (?:fast|smart) shutdown request`)
+	// shrug marks an error that the program meant to outlive.
+	shrug = regexp.MustCompile(`(?i)retry|will try|trying again|ignor(?:ing|ed)|continuing|skipping|falling back|optional|non-fatal`)
+	// surrender marks the end of such retries.
+	surrender = regexp.MustCompile(`(?i)giv(?:ing|e) up|gave up|max(?:imum)? (?:number of )?(?:retries|attempts)|retries (?:exceeded|exhausted)|after \d+ (?:retries|attempts|tries)|too many (?:retries|attempts)|timed? ?out|deadline exceeded`)
+	// fatalMarker marks an error with which the program says that it stops.
+	fatalMarker = regexp.MustCompile(`(?i), terminating\b|\bfatal (?:error|exception)\b|\bexiting due to\b`)
+	// ofClients and ofTelemetry mark errors that a program serves on through.
+	ofClients   = regexp.MustCompile(`(?i)http: TLS handshake error from|, client: \S+, server: |could not receive data from client|Aborted connection \d+`)
+	ofTelemetry = regexp.MustCompile(`(?i)\b(?:traces?|spans?|metrics?|telemetry|logs) export|(?:export|upload|push|send|flush)\w* (?:\w+ )?(?:traces|spans|metrics|telemetry|usage (?:report|stat))|check(?:ing)? for (?:\w+ )?updates|update check`)
+	// turnedAway is PostgreSQL refusing one client, which it calls FATAL.
+	turnedAway = regexp.MustCompile(`\[\d+\](?: \S+@\S+)? FATAL:  (?:the database system is|password authentication|role "|database "[^"]+" does not|no pg_hba|terminating connection|sorry, too many|connection to client)|` +
+		`WARNING: +terminating connection because of crash|"backend_type":"(?:client backend|not initialized)"`)
+	levelWord = regexp.MustCompile(`(?i)\bfatal(?: error)?\b`)
+	// stamp is the time and place that lead a plain line.
+	stamp = regexp.MustCompile(`^(?:[IWEF]\d{4} [\d:.]+ +\d+ \S+\] |\[?\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z| ?[+-]\d\d:?\d\d| UTC| GMT)?\]?\s+)`)
+)

@@ -1,0 +1,231 @@
+// Package logread reads a log as an engineer does: it finds the record that
+// ended the process, or that keeps coming back, and then its innermost cause.
+//
+// It takes JSON, logfmt, klog and plain lines, and the stack traces of the
+// common runtimes. An error after which the program went on with its work is
+// not a cause. It cannot know what a program wrote elsewhere than to its log.
+package logread
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+const (
+	// workAfterError is how many routine records show that an error was survived.
+	workAfterError = 3
+	// maxErrors bounds how far back in one burst of errors the cause is sought.
+	maxErrors = 12
+)
+
+// Log is a parsed log.
+type Log struct {
+	entries []*entry
+}
+
+// Parse reads the tail of a log.
+func Parse(text string) Log { return Log{entries: split(text)} }
+
+// Reading is what a log says went wrong. It is zero for an empty log.
+type Reading struct {
+	// Match is nil where no rule fits. Line is then the most telling line.
+	Match *signature.Match
+	Line  string
+	// Detail is the error before Line, where Line only says that there were errors.
+	Detail string
+	// Failed is false where Line is merely the last line, and no error.
+	Failed bool
+	// Fatal marks a record that ends a process, and Uncaught a panic or an exception.
+	Fatal, Uncaught bool
+	// Indirect marks a cause taken from an error before the last one.
+	Indirect bool
+	// Stopping marks an error from after the program was told to stop.
+	Stopping bool
+	// Unbroken marks a running program that logs little else.
+	Unbroken bool
+	// Count is how many records had this cause.
+	Count int
+}
+
+// Ending reads the log of a run that ended.
+func (l Log) Ending(rules signature.Catalogue) Reading {
+	burst := l.finalErrors(rules)
+	if len(burst) == 0 {
+		last := l.lastWords(rules)
+		if last.Match != nil {
+			return last
+		}
+		return cmp.Or(l.beforeReport(rules), last)
+	}
+	gaveUp := slices.ContainsFunc(burst, func(e *entry) bool {
+		return e.level > warning && surrender.MatchString(e.text()) || e.level == warning && strings.HasSuffix(e.text(), "Terminating")
+	})
+	var best Reading
+	for i, e := range burst {
+		survivable := e.level == warning || e.level < fatal && shrug.MatchString(e.text())
+		if i > 0 && survivable && !gaveUp {
+			continue
+		}
+		r := e.read(rules)
+		r.Indirect = i > 0 && !r.Fatal && !farewell.MatchString(burst[0].text())
+		if best.Line == "" || r.worth() > best.worth() {
+			r.Detail = detailOf(r, burst[i+1:])
+			best = r
+		}
+		if r.sure() {
+			break
+		}
+	}
+	if best.Match != nil && best.Match.Cause == diagnosis.DeadlineExceeded {
+		best = cmp.Or(l.awaited(rules), best)
+	}
+	best.Stopping = !slices.Contains(l.untilSignal(), burst[len(burst)-1])
+	if best.Match != nil {
+		for _, e := range burst {
+			best.Match.Aim(e.text())
+		}
+		best.Match = l.withAttempt(best, burst[len(burst)-1], rules)
+	}
+	return best
+}
+
+// untilSignal returns the records from before the program was told to stop.
+func (l Log) untilSignal() []*entry {
+	for i := max(0, len(l.entries)-recent); i < len(l.entries); i++ {
+		if signalled.MatchString(l.entries[i].text()) {
+			return l.entries[:i]
+		}
+	}
+	return l.entries
+}
+
+func (r Reading) sure() bool { return r.Match != nil && r.Match.Rank > signature.Vague }
+
+// awaited finds what a wait that ran out was up against: an error that kept coming while the program went on with the rest.
+func (l Log) awaited(rules signature.Catalogue) Reading {
+	counts := map[string]int{}
+	for _, e := range slices.Backward(l.entries[max(0, len(l.entries)-2*recent):]) {
+		if e.level < warning || e.aside {
+			continue
+		}
+		if r := e.read(rules); r.sure() {
+			if counts[r.Match.ID]++; counts[r.Match.ID] > 1 {
+				r.Indirect = true
+				return r
+			}
+		}
+	}
+	return Reading{}
+}
+
+// worth orders the readings of one burst: a sure cause, a vague one, then the likeliest line.
+func (r Reading) worth() int {
+	switch {
+	case r.sure():
+		return 5
+	case r.Match != nil:
+		return 4
+	case r.Uncaught:
+		return 3
+	case r.Fatal:
+		return 2
+	case !farewell.MatchString(r.Line):
+		return 1
+	}
+	return 0
+}
+
+// finalErrors returns the errors that no further work followed, the latest first.
+func (l Log) finalErrors(rules signature.Catalogue) []*entry {
+	var burst []*entry
+	work := 0
+	for _, e := range slices.Backward(l.entries) {
+		switch {
+		case e.aside:
+		case e.level == fatal && len(burst) == 0 && work <= 10*workAfterError, e.level >= failure && work < workAfterError:
+			burst = append(burst, e)
+		case e.level == warning && len(burst) > 0 && work < workAfterError:
+			burst = append(burst, e)
+		case e.level < warning && len(burst) > 0 && work == 0 && (!e.marked || complaint.MatchString(e.text())) && e.read(rules).sure(),
+			!e.marked && work < workAfterError && e.read(rules).sure():
+			burst = append(burst, e)
+		case e.level < warning && !farewell.MatchString(e.text()) && !shrug.MatchString(e.text()):
+			// Plain text after an error is as often usage help as it is work.
+			if e.level == routine || len(burst) > 0 || !l.printsUsage() {
+				work++
+			}
+			// A program that went on after one error and then died in other words died of the second.
+			if e.marked && len(burst) > 0 && burst[len(burst)-1].standsAlone() {
+				return burst
+			}
+		}
+		if len(burst) == maxErrors || len(burst) > 0 && work >= workAfterError {
+			break
+		}
+	}
+	return burst
+}
+
+// standsAlone is true of a fatal record that does not look back to earlier ones.
+func (e *entry) standsAlone() bool {
+	return e.level == fatal && !surrender.MatchString(e.text()) && !complaint.MatchString(messageOf(e.text())) && !farewell.MatchString(e.text())
+}
+
+// messageOf leaves out the words that only give a record's level.
+func messageOf(text string) string { return levelWord.ReplaceAllString(text, "") }
+
+func (l Log) printsUsage() bool {
+	return slices.ContainsFunc(l.entries, func(e *entry) bool { return len(e.raw) > 4 && strings.EqualFold(e.raw[:5], "usage") })
+}
+
+// lastWords reads a log that ends in no error: some programs give their reason at a low level.
+func (l Log) lastWords(rules signature.Catalogue) Reading {
+	if len(l.entries) == 0 {
+		return Reading{}
+	}
+	for _, e := range slices.Backward(l.entries[max(0, len(l.entries)-workAfterError):]) {
+		if r := e.read(rules); r.Match != nil && (!e.aside || e == l.entries[len(l.entries)-1] && ofTelemetry.MatchString(e.text())) {
+			r.Indirect = e.level != unmarked
+			return r
+		}
+		if !farewell.MatchString(e.text()) && !shrug.MatchString(e.text()) {
+			break
+		}
+	}
+	return Reading{Line: l.entries[len(l.entries)-1].read(nil).Line}
+}
+
+var ofObjects = []diagnosis.Cause{diagnosis.MissingReference, diagnosis.InvalidSpec, diagnosis.Conflict}
+
+// read finds the innermost cause within one record.
+func (e *entry) read(rules signature.Catalogue) Reading {
+	r := Reading{Failed: e.level >= warning, Fatal: e.level == fatal, Uncaught: e.uncaught, Count: 1, Line: e.raw}
+	if len(e.lines) == 0 {
+		return r
+	}
+	r.Line = e.lines[0]
+	for _, line := range e.lines {
+		if strings.HasPrefix(line, "Caused by") || strings.HasPrefix(line, "--->") || strings.HasSuffix(r.Line, ":") {
+			r.Line = line
+		}
+	}
+	for _, line := range slices.Backward(e.lines) {
+		if m := rules.Match(line); m != nil && (r.Match == nil || m.Rank > r.Match.Rank) {
+			r.Match, r.Line = m, line
+		}
+	}
+	// An exception's "not found" or "already exists" is as a rule about the program's own data.
+	if m := r.Match; m != nil && e.uncaught && m.Rank == signature.Vague && slices.Contains(ofObjects, m.Cause) {
+		r.Match = nil
+	}
+	if r.Match != nil {
+		r.Failed = true
+		r.Match.Aim(e.text())
+	}
+	r.Line = stamp.ReplaceAllString(r.Line, "")
+	return r
+}

@@ -1,0 +1,100 @@
+package logread
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+)
+
+// recent is how many of the last records speak of the present.
+const recent = 40
+
+// stalled marks a routine record that may say what the program lacks.
+var stalled = regexp.MustCompile(`(?i)waiting|not (?:yet|initialized|ready)|sealed|retry`)
+
+// noUpstream is a proxy's error about one request that is no fault of the client.
+var noUpstream = regexp.MustCompile(`while connecting to upstream`)
+
+// RecurringError reads the log of a program that still runs: the cause that its
+// latest records give most often, or else its last error.
+func (l Log) RecurringError(rules signature.Catalogue) Reading {
+	latest := l.entries
+	// A worker's signal, long before the end, stopped nothing.
+	if before := l.untilSignal(); len(latest)-len(before) <= maxErrors {
+		latest = before
+	}
+	latest = latest[max(0, len(latest)-recent):]
+	var best Reading
+	counts, newest := map[string]int{}, map[string]int{}
+	for at, e := range slices.Backward(latest) {
+		if e.aside && !noUpstream.MatchString(e.text()) || e.level == routine && !complaint.MatchString(e.text()) && !stalled.MatchString(e.text()) {
+			continue
+		}
+		r, last := e.read(rules), at
+		if r.Match != nil {
+			if counts[r.Match.ID]++; counts[r.Match.ID] == 1 {
+				newest[r.Match.ID] = at
+			}
+			r.Count, last = counts[r.Match.ID], newest[r.Match.ID]
+		}
+		// An error was outlived once it has stayed away for longer than it used to.
+		if len(latest)-last > 2*max(workAfterError, (last-at)/max(1, r.Count-1)) || r.Match == nil && e.level < failure {
+			continue
+		}
+		if best.Line == "" || r.worth() > best.worth() || r.worth() == best.worth() && r.Count > best.Count {
+			best = r
+		}
+	}
+	best.Unbroken = best.Match != nil && 3*best.Count >= min(len(latest), recent/2)
+	if best.Line == "" && len(latest) > 0 {
+		best.Line = latest[len(latest)-1].read(nil).Line
+	}
+	return best
+}
+
+// About keeps the records that name an object.
+func (l Log) About(name string) Log {
+	var kept Log
+	for _, e := range l.entries {
+		if Names(e.raw, name) || Names(e.text(), name) {
+			kept.entries = append(kept.entries, e)
+		}
+	}
+	return kept
+}
+
+// Lines returns each record's first line as it was written.
+func (l Log) Lines() []string {
+	lines := make([]string, len(l.entries))
+	for i, e := range l.entries {
+		lines[i] = e.raw
+	}
+	return lines
+}
+
+// Names reports whether a text holds a name as a whole, and not as part of a longer one.
+func Names(text, name string) bool {
+	inName := func(i int) bool {
+		return i >= 0 && i < len(text) && (text[i] == '-' || text[i] == '_' || '0' <= text[i] && text[i] <= '9' || 'a' <= text[i]|0x20 && text[i]|0x20 <= 'z')
+	}
+	for from := 0; name != ""; {
+		i := strings.Index(text[from:], name)
+		if i < 0 {
+			break
+		}
+		if from += i + 1; !inName(from-2) && !inName(from-1+len(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Message is what the last record says, without its time and other fields.
+func (l Log) Message() string {
+	if len(l.entries) == 0 {
+		return ""
+	}
+	return l.entries[len(l.entries)-1].read(nil).Line
+}

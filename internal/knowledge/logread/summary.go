@@ -1,0 +1,45 @@
+package logread
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+)
+
+// longestReport is how many undated lines can still be a report, and not the output of work.
+const longestReport = 16
+
+var (
+	// summary marks an error that only counts or refers to those before it.
+	summary   = regexp.MustCompile(`(?i)error(?:s|\(s\)) (?:were )?(?:found|detected|occurred)|contains errors|(?:previous|above|preceding) errors?`)
+	timeOfDay = regexp.MustCompile(`\b\d\d:\d\d:\d\d\b`)
+)
+
+// detailOf returns the error that a summary stands for. The earlier errors come the latest first.
+func detailOf(r Reading, earlier []*entry) string {
+	if !summary.MatchString(r.Line) {
+		return ""
+	}
+	for _, e := range earlier {
+		if line := e.read(nil).Line; e.level >= failure && !summary.MatchString(line) {
+			return line
+		}
+	}
+	return ""
+}
+
+// beforeReport reads a log whose last dated record is a fault that cannot heal. The undated lines after it are a report on it, and no work.
+func (l Log) beforeReport(rules signature.Catalogue) Reading {
+	for _, e := range slices.Backward(l.entries[max(0, len(l.entries)-longestReport):]) {
+		if !timeOfDay.MatchString(e.raw) {
+			continue
+		}
+		if r := e.read(rules); e.level >= failure && r.sure() && r.Match.Permanent {
+			r.Indirect = true
+			return r
+		}
+		break
+	}
+	return Reading{}
+}

@@ -1,0 +1,51 @@
+package signature
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+// placeholder is {name}, or {name|words to use where it has no value}.
+var placeholder = regexp.MustCompile(`\{([a-z_]+)(?:\|([^{}]*))?\}`)
+
+// Always lists the placeholders that a rule may use without a group of that name.
+var Always = []string{"target", "host", "port", "namespace"}
+
+// Placeholders returns the names that a text refers to.
+func Placeholders(text string) []string {
+	var names []string
+	for _, found := range placeholder.FindAllStringSubmatch(text, -1) {
+		names = append(names, found[1])
+	}
+	return names
+}
+
+// WithGroups returns a match of no rule, which serves to fill these placeholders.
+func WithGroups(groups map[string]string) *Match { return &Match{groups: groups} }
+
+// Fill replaces the placeholders in one of the rule's texts.
+func (m *Match) Fill(text string) string {
+	return m.fill(text, "", func(value string) string { return phrase.Clip(value, 160) })
+}
+
+// Step fills in a next step. In its command, each value is quoted for the shell.
+func (m *Match) Step(text, namespace string) string {
+	sentence, command := diagnosis.SplitStep(text)
+	sentence = m.fill(strings.TrimSuffix(sentence, ":"), namespace, func(value string) string { return phrase.Clip(value, 160) })
+	return phrase.Step(sentence, m.fill(command, cmp.Or(namespace, "default"), phrase.Arg))
+}
+
+func (m *Match) fill(text, namespace string, escape func(string) string) string {
+	known := map[string]string{"target": m.Target.String(), "host": m.Target.Name(), "port": m.Target.Port, "namespace": namespace}
+	return placeholder.ReplaceAllStringFunc(text, func(whole string) string {
+		parts := placeholder.FindStringSubmatch(whole)
+		if value := cmp.Or(m.groups[parts[1]], known[parts[1]]); value != "" {
+			return escape(value)
+		}
+		return parts[2]
+	})
+}

@@ -1,0 +1,184 @@
+package slim
+
+import (
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/model/nested"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/redact"
+)
+
+const maxBodyBytes = 48 << 10
+
+// limits bound one attempt at pruning a tree.
+type limits struct{ depth, items, text int }
+
+// attempts are tried in turn until the body fits.
+var attempts = []limits{{14, 256, 2048}, {7, 32, 1024}, {4, 12, 512}, {2, 8, 256}}
+
+// unread fields are bulky or move with every heartbeat, and no detector reads them.
+var unread = map[string]bool{
+	"lastHeartbeatTime": true, "lastProbeTime": true, "openAPIV3Schema": true, "managedFields": true, lastAppliedKey: true,
+}
+
+func (p *Slimmer) body(ref observation.Ref, obj tree) observation.Body {
+	rest := without(obj, "apiVersion", "kind", "metadata")
+	if ref.BuiltIn() {
+		rest = slimBuiltIn(ref.Kind, rest)
+	}
+	if len(rest) == 0 {
+		return ""
+	}
+	for _, bounds := range attempts {
+		if data := encode(p.prune(redact.Root(purposeOf(ref)), rest, bounds)); len(data) <= maxBodyBytes {
+			return observation.Body(data)
+		}
+	}
+	return ""
+}
+
+func purposeOf(ref observation.Ref) redact.Purpose {
+	if ref.BuiltIn() {
+		return redact.BuiltIn
+	}
+	return redact.Custom
+}
+
+// prune copies a tree within bounds, screening each value by its place.
+func (p *Slimmer) prune(place redact.Place, node any, bounds limits) any {
+	inner := limits{bounds.depth - 1, bounds.items, bounds.text}
+	switch node := node.(type) {
+	case string:
+		return cut(p.redactor.Value(place, node), bounds.text)
+	case []any:
+		if bounds.depth == 0 {
+			return []any{}
+		}
+		return p.pruneList(place, node[:min(len(node), bounds.items)], inner)
+	case tree:
+		kept, siblings := tree{}, siblingsIn(node)
+		for _, key := range sortedKeys(node) {
+			switch {
+			case len(kept) >= max(bounds.items, 64) || bounds.depth == 0 || unread[key] || node[key] == nil || place.Hides(key):
+			case key == "caBundle":
+				kept[key] = cut(nested.Text(node, key), 32)
+			default:
+				kept[key] = p.prune(place.Field(key, siblings), node[key], inner)
+			}
+		}
+		return kept
+	case bool, nil:
+		return node
+	}
+	if place.Secret() {
+		return redact.Mask
+	}
+	return node
+}
+
+func (p *Slimmer) pruneList(place redact.Place, list []any, bounds limits) []any {
+	kept, items := make([]any, len(list)), p.redactor.Items(place)
+	for i, item := range list {
+		switch item := item.(type) {
+		case string:
+			kept[i] = cut(items.Next(item), bounds.text)
+		case tree, []any, bool, nil:
+			kept[i] = p.prune(place, item, bounds)
+		default:
+			if kept[i] = item; items.HidesNumber(jsonOf(item)) {
+				kept[i] = redact.Mask
+			}
+		}
+	}
+	return kept
+}
+
+func siblingsIn(node tree) redact.Siblings {
+	return redact.SiblingsOf(func(yield func(string, string) bool) {
+		for name, value := range node {
+			if text, _ := value.(string); !yield(name, text) {
+				return
+			}
+		}
+	})
+}
+
+func slimBuiltIn(kind string, rest tree) tree {
+	switch kind {
+	case "Secret":
+		return tree{"type": rest["type"], "keys": keysOf(rest, "data", "stringData")}
+	case "ConfigMap":
+		// The Corefile says which domain the cluster's names are under.
+		return tree{"keys": keysOf(rest, "data", "binaryData"), "corefile": nested.Child(rest, "data", "Corefile")}
+	case "EndpointSlice", "Endpoints":
+		return countEndpoints(rest)
+	case "ControllerRevision":
+		return tree{"revision": rest["revision"]}
+	case "CustomResourceDefinition":
+		return tree{"spec": without(nested.Map(rest, "spec"), "versions", "validation"), "printsStatus": printsStatus(rest)}
+	case "Lease":
+		spec := without(nested.Map(rest, "spec"), "renewTime")
+		if renewed := nested.Time(rest["spec"], "renewTime"); !renewed.IsZero() {
+			spec["renewTime"] = renewed.Truncate(time.Minute).Format(time.RFC3339)
+		}
+		return tree{"spec": spec}
+	case "Role", "ClusterRole", "FlowSchema", "PriorityLevelConfiguration", "CertificateSigningRequest":
+		return nil
+	}
+	if spec := nested.Map(rest, "spec"); spec != nil {
+		rest["spec"] = without(spec, "template", "jobTemplate", "volumeClaimTemplates")
+	}
+	if status := nested.Map(rest, "status"); status != nil {
+		rest["status"] = without(status, "conditions", "images", "daemonEndpoints", "runtimeHandlers", "features", "volumesInUse", "volumesAttached")
+	}
+	return rest
+}
+
+// printsStatus reports whether a CRD's table has a column for readiness, which only a controller can fill.
+func printsStatus(crd tree) bool {
+	for _, version := range nested.List(crd, "spec", "versions") {
+		for _, column := range nested.List(version, "additionalPrinterColumns") {
+			if path := nested.Text(column, "jsonPath"); strings.HasPrefix(path, ".status.") && (strings.Contains(path, "Ready") || strings.HasSuffix(path, ".phase")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func keysOf(obj tree, fields ...string) []any {
+	keys := []any{}
+	for _, field := range fields {
+		for _, key := range sortedKeys(nested.Map(obj, field)) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func countEndpoints(obj tree) tree {
+	ready, unready := 0, 0
+	for _, endpoint := range nested.List(obj, "endpoints") {
+		if nested.Child(endpoint, "conditions", "ready") == false {
+			unready++
+		} else {
+			ready++
+		}
+	}
+	for _, subset := range nested.List(obj, "subsets") {
+		ready += len(nested.List(subset, "addresses"))
+		unready += len(nested.List(subset, "notReadyAddresses"))
+	}
+	return tree{"ready": ready, "unready": unready}
+}
+
+func without(node tree, keys ...string) tree {
+	rest := make(tree, len(node))
+	maps.Copy(rest, node)
+	for _, key := range keys {
+		delete(rest, key)
+	}
+	return rest
+}

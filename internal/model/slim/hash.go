@@ -1,0 +1,90 @@
+package slim
+
+import (
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+// stateHash leaves out the managers' times, which move with every heartbeat.
+func stateHash(state *observation.Object) uint64 {
+	if state.Pod != nil {
+		return podHash(state)
+	}
+	timeless := *state
+	timeless.Managers, timeless.Body = nil, ""
+	h := hasher(xxhash.Sum64String(string(state.Body)))
+	if template := state.Template; template != nil {
+		h.number(template.Spec.Hash)
+		timeless.Template = &observation.Template{Labels: template.Labels}
+	}
+	h.number(xxhash.Sum64(encode(&timeless)))
+	return uint64(h)
+}
+
+// podHash is spelt out because pods are most updates, and encoding one costs more than all the rest.
+func podHash(o *observation.Object) uint64 {
+	pod, h := o.Pod, hasher(o.Pod.Spec.Hash)
+	h.texts(o.UID, pod.Node, pod.IP, pod.Phase, pod.Reason, pod.Message)
+	h.texts(o.Finalizers...)
+	h.flag(pod.Scheduled)
+	h.times(o.Created, o.Deleting)
+	h.pairs(o.Labels)
+	h.pairs(o.Annotations)
+	for _, owner := range o.Owners {
+		h.texts(owner.Kind, owner.Name)
+	}
+	for _, c := range o.Conditions {
+		h.texts(c.Type, c.Status, c.Reason, c.Message)
+		h.times(c.Since)
+	}
+	for i := range pod.Statuses {
+		s := &pod.Statuses[i]
+		h.texts(s.Name, s.Waiting, s.Message)
+		h.flag(s.Ready)
+		h.number(uint64(s.Restarts))
+		h.times(s.Running)
+		if s.InForce != nil {
+			h.pairs(s.InForce.Requests)
+			h.pairs(s.InForce.Limits)
+		}
+		for _, run := range []*observation.Run{s.Ended, s.Last} {
+			if h.flag(run != nil); run != nil {
+				h.texts(run.Reason, run.Message)
+				h.times(run.Started, run.Finished)
+				h.number(uint64(run.ExitCode))
+			}
+		}
+	}
+	return uint64(h)
+}
+
+type hasher uint64
+
+func (h *hasher) number(n uint64) {
+	const prime = 0x9E3779B97F4A7C15
+	mixed := (uint64(*h) ^ n) * prime
+	*h = hasher(mixed ^ mixed>>32 + 1)
+}
+
+func (h *hasher) flag(set bool) {
+	if h.number(0); set {
+		h.number(1)
+	}
+}
+
+func (h *hasher) texts(texts ...string) {
+	for _, text := range texts {
+		h.number(xxhash.Sum64String(text))
+	}
+}
+
+func (h *hasher) times(times ...time.Time) {
+	for _, at := range times {
+		h.number(uint64(at.Unix()))
+	}
+}
+
+func (h *hasher) pairs(pairs map[string]string) { h.number(observation.HashPairs(pairs)) }

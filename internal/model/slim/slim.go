@@ -1,0 +1,132 @@
+// Package slim turns Kubernetes objects into observations: it slims each to
+// what detectors read, redacts it, and works out who changed which field.
+//
+// Whole objects are not kept. Each costs two hashes. Field values are kept for
+// the objects written most recently, within a fixed budget; an object outside
+// the budget shows its first write without the fields, and later ones in full.
+package slim
+
+import (
+	"sync"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	json "github.com/goccy/go-json"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/rootspan/rootspan/internal/model/nested"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/redact"
+)
+
+// Slimmer makes observations of one cluster. It is safe for concurrent use,
+// as long as the versions of one object arrive in order.
+type Slimmer struct {
+	redactor *redact.Redactor
+
+	mu        sync.Mutex
+	seen      map[uint64]digest
+	snapshots snapshotCache
+	// specs holds one copy of each pod spec, by its hash, and siblings by that of its encoded form.
+	specs, siblings observation.SharedSpecs
+	// environments holds, by the hash of a container's variables, a spec that has them.
+	environments observation.SharedSpecs
+	texts        observation.Shared[string]
+	families     observation.Shared[*family]
+	maps         observation.Shared[map[string]string]
+	sweeps       observation.SweepTimer
+}
+
+// digest is all that is remembered of most objects.
+type digest struct {
+	uid, state, fields uint64
+}
+
+// New returns a Slimmer that has seen nothing.
+func New(redactor *redact.Redactor) *Slimmer {
+	return &Slimmer{
+		redactor: redactor, seen: map[uint64]digest{}, snapshots: newSnapshotCache(snapshotBudget),
+		specs: observation.SharedSpecs{}, siblings: observation.SharedSpecs{}, environments: observation.SharedSpecs{},
+		texts:    observation.Shared[string]{},
+		families: observation.Shared[*family]{}, maps: observation.Shared[map[string]string]{},
+	}
+}
+
+// Object observes a version of any object: its state if the slim form changed,
+// and a change if fields were written. An Event of either API gives an event.
+func (p *Slimmer) Object(at time.Time, obj map[string]any) []observation.Observation {
+	return p.unstructured(at, obj, false)
+}
+
+// Listed is Object for an item of a list, whose state is always given.
+func (p *Slimmer) Listed(at time.Time, obj map[string]any) []observation.Observation {
+	return p.unstructured(at, obj, true)
+}
+
+// Deleted observes that an object is gone. An Event's expiry is no recovery, so it gives nothing.
+func (p *Slimmer) Deleted(at time.Time, ref observation.Ref, uid string) []observation.Observation {
+	if isEvent(ref) {
+		return nil
+	}
+	id := identity(ref)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.seen, id)
+	p.snapshots.remove(id)
+	return []observation.Observation{{Time: at, Gone: &observation.Gone{Ref: ref, UID: uid}}}
+}
+
+func (p *Slimmer) unstructured(at time.Time, obj map[string]any, listed bool) []observation.Observation {
+	obj = bounded(obj)
+	ref := nested.Ref(obj)
+	switch {
+	case isEvent(ref):
+		return p.unstructuredEvent(at, obj)
+	case ref.Kind == "Pod" && ref.Group() == "":
+		return p.observe(at, p.pod(decode[corev1.Pod](obj)), source{}, listed)
+	}
+	return p.observe(at, p.object(ref, obj), sourceOf(ref, obj), listed)
+}
+
+func (p *Slimmer) observe(at time.Time, state *observation.Object, written source, listed bool) []observation.Observation {
+	id := identity(state.Ref)
+	fields := written.encode()
+	now := digest{uid: xxhash.Sum64String(state.UID), state: stateHash(state), fields: xxhash.Sum64(fields)}
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.sweep(at)
+	before, known := p.seen[id]
+	p.seen[id] = now
+
+	var out []observation.Observation
+	if listed || !known || before.state != now.state {
+		out = append(out, observation.Observation{Time: at, State: state})
+	}
+	switch {
+	case fields == nil:
+	case !known || before.uid != now.uid:
+		p.snapshots.offer(id, &snapshot{fields: fields, managers: state.Managers})
+	case before.fields != now.fields:
+		next := &snapshot{fields: fields, managers: state.Managers}
+		change := p.change(state, written, p.snapshots.get(id), next)
+		p.snapshots.put(id, next)
+		out = append(out, observation.Observation{Time: at, Change: change})
+	}
+	return out
+}
+
+func identity(ref observation.Ref) uint64 {
+	var h hasher
+	h.texts(ref.Group(), ref.Kind, ref.Namespace, ref.Name)
+	return uint64(h)
+}
+
+// encode returns nil for what JSON cannot hold, such as NaN read from YAML.
+func encode(value any) []byte {
+	data, err := json.MarshalWithOption(value, json.DisableHTMLEscape())
+	if err != nil {
+		return nil
+	}
+	return data
+}

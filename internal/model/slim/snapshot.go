@@ -1,0 +1,169 @@
+package slim
+
+import (
+	"container/list"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/model/nested"
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+const (
+	snapshotBudget = 24 << 20
+	// keptForWritten is the part of the budget that objects never seen to be written cannot take.
+	keptForWritten   = 14 << 20
+	snapshotOverhead = 256
+	maxSnapshotBytes = 96 << 10
+	maxComparedText  = 4096
+
+	endpointsTriggerKey = "endpoints.kubernetes.io/last-change-trigger-time"
+)
+
+// bookkeeping annotations follow from other writes, or are meant to be rewritten all the time.
+var bookkeeping = []string{
+	lastAppliedKey, endpointsTriggerKey, "control-plane.alpha.kubernetes.io/leader", "deployment.kubernetes.io/revision",
+	"deprecated.daemonset.template.generation", "autoscaling.alpha.kubernetes.io/conditions",
+	"autoscaling.alpha.kubernetes.io/current-metrics", "kapp.k14s.io/original", "banzaicloud.com/last-applied",
+	"objectset.rio.cattle.io/applied",
+}
+
+// source is the part of an object in which writes are followed.
+type source struct {
+	fields  tree
+	managed []any
+}
+
+func sourceOf(ref observation.Ref, obj tree) source {
+	fields := without(obj, "apiVersion", "kind")
+	if ref.BuiltIn() {
+		switch ref.Kind {
+		case "Lease", "Endpoints", "EndpointSlice", "ReplicaSet", "ControllerRevision", "Job":
+			return source{}
+		case "Service", "Ingress": // two controllers can claim one address
+		case "Secret":
+			fields["data"], fields["stringData"] = standIns(obj, "data"), standIns(obj, "stringData")
+		default:
+			delete(fields, "status")
+		}
+	}
+	meta := nested.Map(obj, "metadata")
+	fields["metadata"] = tree{
+		"labels": meta["labels"], "annotations": without(nested.Map(meta, "annotations"), bookkeeping...),
+		"finalizers": meta["finalizers"], "ownerReferences": meta["ownerReferences"],
+	}
+	return source{fields: fields, managed: nested.List(meta, "managedFields")}
+}
+
+func standIns(secret tree, field string) tree {
+	hidden := tree{}
+	for key := range nested.Map(secret, field) {
+		value := nested.Text(secret, field, key)
+		if field == "data" {
+			value = decoded(value)
+		}
+		hidden[key] = standIn(value)
+	}
+	return hidden
+}
+
+// encode gives bounded JSON in which any write still shows: what does not fit gets a stand-in.
+func (s source) encode() []byte {
+	if s.fields == nil {
+		return nil
+	}
+	for _, depth := range []int{32, 6, 3} {
+		if data := encode(condense(s.fields, depth)); len(data) <= maxSnapshotBytes {
+			return data
+		}
+	}
+	return encode(condense(s.fields, 1))
+}
+
+func condense(node any, depth int) any {
+	switch node := node.(type) {
+	case string:
+		if len(node) > maxComparedText {
+			return standIn(node)
+		}
+	case []any:
+		if depth == 0 {
+			return standIn(string(encode(node)))
+		}
+		items := make([]any, len(node))
+		for i, item := range node {
+			items[i] = condense(item, depth-1)
+		}
+		return items
+	case tree:
+		if depth == 0 {
+			return standIn(string(encode(node)))
+		}
+		fields := make(tree, len(node))
+		for key, value := range node {
+			if value != nil && !strings.HasSuffix(key, "HeartbeatTime") {
+				fields[key] = condense(value, depth-1)
+			}
+		}
+		return fields
+	}
+	return node
+}
+
+// snapshot is the last version of an object's followed fields.
+type snapshot struct {
+	id       uint64
+	fields   []byte
+	managers []observation.Manager
+}
+
+func (s *snapshot) size() int { return len(s.fields) + snapshotOverhead }
+
+// snapshotCache keeps the most recently written snapshots within a budget of bytes.
+type snapshotCache struct {
+	free  int
+	order *list.List // most recently written first
+	byID  map[uint64]*list.Element
+}
+
+func newSnapshotCache(budget int) snapshotCache {
+	return snapshotCache{free: budget, order: list.New(), byID: map[uint64]*list.Element{}}
+}
+
+func (c *snapshotCache) get(id uint64) *snapshot {
+	if element := c.byID[id]; element != nil {
+		return snapshotIn(element)
+	}
+	return nil
+}
+
+// offer keeps the snapshot of an object not yet seen to be written, if there is room to spare.
+func (c *snapshotCache) offer(id uint64, s *snapshot) {
+	c.remove(id)
+	if s.id = id; s.size() <= c.free-keptForWritten {
+		c.free -= s.size()
+		c.byID[id] = c.order.PushBack(s)
+	}
+}
+
+func (c *snapshotCache) put(id uint64, s *snapshot) {
+	c.remove(id)
+	s.id = id
+	c.free -= s.size()
+	c.byID[id] = c.order.PushFront(s)
+	for c.free < 0 {
+		c.remove(snapshotIn(c.order.Back()).id)
+	}
+}
+
+func (c *snapshotCache) remove(id uint64) {
+	if element := c.byID[id]; element != nil {
+		c.free += snapshotIn(element).size()
+		c.order.Remove(element)
+		delete(c.byID, id)
+	}
+}
+
+func snapshotIn(element *list.Element) *snapshot {
+	s, _ := element.Value.(*snapshot)
+	return s
+}

@@ -1,0 +1,43 @@
+package slim
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/model/redact"
+)
+
+type tree = map[string]any
+
+// decode reads a typed value. A field that cannot be read, as in a pasted and
+// edited manifest, costs only that field.
+func decode[T any](node tree) *T {
+	into := new(T)
+	fill(into, node, func(value any) any { return value })
+	return into
+}
+
+func fill(into, node any, wrap func(any) any) {
+	err := json.Unmarshal(encode(wrap(node)), into)
+	if _, restWasRead := err.(*json.UnmarshalTypeError); err == nil || restWasRead { //nolint:errorlint // Unmarshal does not wrap it
+		return
+	}
+	fields, _ := node.(tree)
+	for _, key := range sortedKeys(fields) {
+		fill(into, fields[key], func(value any) any { return wrap(tree{key: value}) })
+	}
+}
+
+func sortedKeys[V any](m map[string]V) []string {
+	return slices.Sorted(maps.Keys(m))
+}
+
+// cut keeps both ends of a long text: an error chain ends in its cause.
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:redact.Boundary(text, limit/2)], "") + " … " + strings.ToValidUTF8(text[redact.Boundary(text, len(text)-limit/2):], "")
+}

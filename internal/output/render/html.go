@@ -1,0 +1,122 @@
+package render
+
+import (
+	"cmp"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+// Page says how the page is shown.
+type Page struct {
+	// Refresh makes a served page fetch itself again at that interval.
+	Refresh time.Duration
+	// Clocks holds the present of each cluster that has its own, as a recording does.
+	Clocks map[string]time.Time
+}
+
+var (
+	//go:embed page/page.html
+	pageHTML string
+	//go:embed page/page.css
+	pageCSS string
+	//go:embed page/page.js
+	pageJS string
+)
+
+// ContentSecurityPolicy lets the page run its own script and style and nothing else.
+func (p Page) ContentSecurityPolicy() string {
+	policy := "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; " +
+		"style-src " + hashSource(pageCSS) + "; script-src " + hashSource(pageJS)
+	if p.Refresh > 0 {
+		policy += "; connect-src 'self'"
+	}
+	return policy
+}
+
+func hashSource(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// HTML writes the report as one page that needs no other file.
+func HTML(w io.Writer, report diagnosis.Report, page Page) error {
+	return pageTemplate().Execute(w, pageView{
+		Report:  report,
+		Page:    page,
+		Filters: filtersOf(report),
+		Style:   template.CSS(pageCSS), //nolint:gosec // Embedded, not from the cluster.
+		Script:  template.JS(pageJS),   //nolint:gosec // Embedded, not from the cluster.
+	})
+}
+
+type pageView struct {
+	Report  diagnosis.Report
+	Page    Page
+	Filters []filter
+	Style   template.CSS
+	Script  template.JS
+}
+
+// LesserGaps returns the gaps that the warning on top does not tell.
+func (v pageView) LesserGaps() []diagnosis.Gap {
+	return slices.DeleteFunc(slices.Clone(v.Report.Gaps), diagnosis.Gap.Blinding)
+}
+
+// card is a diagnosis with what the template needs to know around it.
+type card struct {
+	diagnosis.Diagnosis
+	Now      time.Time
+	Unfolded bool
+}
+
+// Cards returns the diagnoses in the order of the report.
+func (v pageView) Cards() []card {
+	cards := make([]card, len(v.Report.Diagnoses))
+	// An unfolded card would push the other things to fix off the screen.
+	alone := len(cards) < 2 || !v.Report.Diagnoses[1].Pages()
+	shown := map[string]bool{}
+	for _, d := range v.Report.Diagnoses {
+		shown[d.ID] = true
+	}
+	for i, d := range v.Report.Diagnoses {
+		d.Absorbed = slices.DeleteFunc(slices.Clone(d.Absorbed), func(id string) bool { return !shown[id] })
+		cards[i] = card{Diagnosis: d, Now: cmp.Or(v.Page.Clocks[d.Cluster], v.Report.Now), Unfolded: i == 0 && d.State == diagnosis.Open && alone}
+	}
+	return cards
+}
+
+type step struct{ Sentence, Command string }
+
+var pageTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page").Funcs(template.FuncMap{
+		"age":      age,
+		"basis":    basis,
+		"blinding": blindingSentences,
+		"clock":    clock,
+		"facts":    factsOf,
+		"gaps":     gapSentences,
+		"headline": headline,
+		"object":   func(ref diagnosis.Ref) string { return Plain(Object(ref)) },
+		"plain":    Plain,
+		"reach":    reach,
+		"sides":    sidesOf,
+		"status":   status,
+		"timeline": timelineOf,
+		"tree":     symptomTree,
+		"unlisted": unlisted,
+		"step": func(text string) step {
+			sentence, command := diagnosis.SplitStep(Plain(text))
+			return step{sentence, command}
+		},
+		"quotes": func(evidence []diagnosis.Evidence, now time.Time) []quote { return quotesOf(now, evidence...) },
+		"quote":  func(e diagnosis.Evidence, now time.Time) quote { return quotesOf(now, e)[0] },
+	}).Parse(pageHTML))
+})

@@ -1,0 +1,206 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+// Text writes a report for a terminal: the thing to fix first on top, gaps last.
+func Text(w io.Writer, report diagnosis.Report, style Style) error {
+	t := &text{screen: screen{Style: style}, now: report.Now, nameCluster: manyClusters(report)}
+	t.paragraph(margin{}, bold, headline(report)+".")
+	t.paragraph(margin{}, faint, basis(report)+".")
+	for _, d := range report.Diagnoses {
+		t.blank()
+		t.diagnosis(d)
+	}
+	if len(report.Gaps) > 0 {
+		t.blank()
+		t.line(margin{}, yellow, "Not seen")
+		for _, gap := range gapSentences(report.Gaps) {
+			t.step(hanging("  - ", normal), gap)
+		}
+	}
+	_, err := io.WriteString(w, t.String())
+	return err
+}
+
+// Update writes one revision, as one entry of a stream.
+func Update(w io.Writer, d diagnosis.Diagnosis, style Style) error {
+	t := &text{screen: screen{Style: style}, now: d.UpdatedAt}
+	verb := "opened"
+	if d.State == diagnosis.Resolved {
+		verb = "resolved"
+	} else if d.Revision > 1 {
+		verb = "updated"
+	}
+	t.line(margin{}, faint, join(" ", "──", d.UpdatedAt.UTC().Format("2006-01-02 15:04:05 UTC"), d.Cluster, verb, d.ID))
+	t.diagnosis(d)
+	t.blank()
+	_, err := io.WriteString(w, t.String())
+	return err
+}
+
+// GapUpdate writes a gap that has just opened, as one entry of a stream.
+func GapUpdate(w io.Writer, gap diagnosis.Gap, style Style) error {
+	t := &text{screen: screen{Style: style}}
+	t.step(hanging("NOT SEEN  ", yellow), gapSentence(gap))
+	t.blank()
+	_, err := io.WriteString(w, t.String())
+	return err
+}
+
+// GapClosed writes that a gap has closed, as one entry of a stream.
+func GapClosed(w io.Writer, gap diagnosis.Gap, style Style) error {
+	t := &text{screen: screen{Style: style}}
+	t.paragraph(hanging("SEEN AGAIN  ", green), normal, gap.Subject)
+	t.blank()
+	_, err := io.WriteString(w, t.String())
+	return err
+}
+
+type text struct {
+	screen
+	now         time.Time
+	nameCluster bool
+}
+
+var statusInks = map[string]ink{"critical": red, "warning": yellow, "info": blue, "resolved": green}
+
+func (t *text) diagnosis(d diagnosis.Diagnosis) {
+	badge := fmt.Sprintf("%-10s", strings.ToUpper(Plain(status(d))))
+	t.paragraph(hanging(badge, statusInks[status(d)]), bold, d.Title)
+	cluster := ""
+	if t.nameCluster {
+		cluster = "cluster " + d.Cluster
+	}
+	t.paragraph(indent(len(badge)), normal,
+		join(" · ", Object(d.Root), cluster, age(d, t.now), string(d.Cause), string(d.Confidence)+" confidence"))
+	if d.State == diagnosis.Resolved {
+		if d.Resolution != "" {
+			t.paragraph(indent(len(badge)), faint, d.Resolution)
+		}
+		return
+	}
+	t.blank()
+	t.paragraph(indent(2), normal, d.Explanation)
+	t.fight(d.Fight)
+	t.steps("What to do", d.NextSteps)
+	if !d.Pages() {
+		return
+	}
+	if d.Trigger != nil {
+		t.evidence("Changed just before", []diagnosis.Evidence{*d.Trigger})
+	}
+	t.evidence("Evidence", d.Evidence)
+	t.symptoms(d)
+	t.notSeen(d.NotSeen)
+	t.blank()
+	t.line(hanging("  More: ", faint), faint, "rootspan explain "+string(d.Cause.Base()))
+	if d.Rule != "" {
+		t.line(hanging("  Rule: ", faint), faint, d.Rule)
+	}
+	if d.Runbook != "" {
+		t.line(hanging("  Runbook: ", faint), normal, d.Runbook)
+	}
+	if d.Team != "" {
+		t.line(hanging("  Team: ", faint), normal, d.Team)
+	}
+}
+
+func (t *text) heading(title string) {
+	t.blank()
+	t.paragraph(indent(2), bold, title)
+}
+
+func (t *text) steps(title string, steps []string) {
+	for i, step := range steps {
+		if i == 0 {
+			t.heading(title)
+		}
+		t.step(hanging(fmt.Sprintf("    %d. ", i+1), normal), step)
+	}
+}
+
+func (t *text) step(m margin, step string) {
+	sentence, command := diagnosis.SplitStep(step)
+	t.paragraph(m, normal, sentence)
+	if command != "" {
+		t.line(indent(len(m.rest)+2), cyan, command)
+	}
+}
+
+func (t *text) notSeen(missing []string) {
+	for i, what := range missing {
+		if i == 0 {
+			t.heading("Would make it surer")
+		}
+		t.step(hanging("    - ", normal), what)
+	}
+}
+
+func (t *text) fight(fight *diagnosis.Fight) {
+	if fight == nil {
+		return
+	}
+	t.heading("The fight over " + fight.Path)
+	widest := 0
+	for _, side := range fight.Sides {
+		widest = max(widest, len(Plain(writerOf(side))))
+	}
+	for _, side := range fight.Sides {
+		label := fmt.Sprintf("    %-*s  ", widest, Plain(writerOf(side)))
+		t.line(hanging(label, normal), cyan, cmp.Or(side.Value, "(removes it)"))
+	}
+	if fight.Difference != "" {
+		t.paragraph(indent(4), faint, "The difference: "+fight.Difference)
+	}
+}
+
+func (t *text) evidence(title string, evidence []diagnosis.Evidence) {
+	for i, q := range quotesOf(t.now, evidence...) {
+		if i == 0 {
+			t.heading(title)
+		}
+		t.paragraph(indent(4), faint, q.From)
+		for _, line := range q.Lines {
+			t.paragraph(margin{first: "    │ ", rest: "    │ ", ink: faint}, normal, line)
+		}
+	}
+}
+
+func (t *text) symptoms(d diagnosis.Diagnosis) {
+	if d.SymptomCount == 0 {
+		return
+	}
+	t.heading("Fails because of it (" + reach(d) + ")")
+	t.line(indent(4), normal, Object(d.Root))
+	t.branches("    ", symptomTree(d))
+	if more := unlisted(d); more > 0 {
+		t.line(indent(4), faint, fmt.Sprintf("and %d more", more))
+	}
+}
+
+func (t *text) branches(trunk string, branches []*branch) {
+	for i, b := range branches {
+		fork, onward := "├─ ", "│  "
+		if i == len(branches)-1 {
+			fork, onward = "└─ ", "   "
+		}
+		under := "  "
+		if len(b.Branches) > 0 {
+			under = "│ "
+		}
+		line := join(": ", Object(b.Object), b.Summary)
+		if b.Through != "" {
+			line += " (via " + b.Through + ")"
+		}
+		t.paragraph(margin{first: trunk + fork, rest: trunk + onward + under, ink: faint}, normal, line)
+		t.branches(trunk+onward, b.Branches)
+	}
+}
