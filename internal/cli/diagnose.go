@@ -44,6 +44,9 @@ is open, and 2 on an error, or when too little was seen to judge.`,
   # Why is this one not ready?
   rootspan diagnose -n shop deploy/api
 
+  # How were the root causes chosen?
+  rootspan diagnose --why
+
   # What kubectl printed
   kubectl get all,events -A -o yaml --show-managed-fields | rootspan diagnose -
 
@@ -56,6 +59,7 @@ is open, and 2 on an error, or when too little was seen to judge.`,
 		RunE:              o.run,
 	}
 	registerFormat(cmd, &o.output)
+	cmd.Flags().BoolVar(&o.why, "why", false, "show the candidates for each root cause, with their evidence and scores")
 	o.register(cmd)
 	return cmd
 }

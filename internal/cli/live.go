@@ -115,7 +115,7 @@ func (s *source) judgeLive(ctx context.Context, status *progress) (*engine.Engin
 	if err != nil {
 		return nil, diagnosis.Report{}, err
 	}
-	run.judge = engine.New(engine.Config{Cluster: cluster, Rules: s.set})
+	run.judge = engine.New(engine.Config{Cluster: cluster, Rules: s.set, Why: s.why})
 	if err := watcher.Once(ctx, s.window, run.observe); err != nil {
 		return nil, diagnosis.Report{}, err
 	}

@@ -18,6 +18,7 @@ import (
 
 // source is what a one-shot run judges: files, or with none a live cluster.
 type source struct {
+	why    bool
 	live   liveFlags
 	rules  rulesFlag
 	now    string
@@ -70,7 +71,7 @@ func (s *source) judge(ctx context.Context, cmd *cobra.Command) (*engine.Engine,
 		return s.judgeLive(ctx, status)
 	}
 
-	judge, now := engine.New(engine.Config{Rules: s.set}), s.moment
+	judge, now := engine.New(engine.Config{Rules: s.set, Why: s.why}), s.moment
 	options := dump.Options{Redactor: s.redactor, Stdin: cmd.InOrStdin(), Now: now, Progress: status.read}
 	err := dump.Read(ctx, s.paths, options, func(seen observation.Observation) error {
 		if seen.Coverage != nil && seen.Coverage.Status == observation.End {

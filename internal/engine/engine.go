@@ -1,7 +1,7 @@
 // Package engine turns observations into diagnoses. It is the only door to
 // the packages that judge.
 //
-//	observation → world → detectors → findings → blame → incidents → diagnosis
+//	observations → store → detect → findings → blame over the topology → explain → incidents
 //
 // It has no client, clock, goroutine or file: time comes in with observations
 // and with calls of Advance, and the same input gives the same bytes out. Work
@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/blame"
+	"github.com/rootspan/rootspan/internal/engine/internal/explain"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/incident"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
@@ -58,6 +60,8 @@ type Config struct {
 	Mutes []Mute
 	// Rules defaults to the built-in ones.
 	Rules *rules.Set
+	// Why adds to each diagnosis the candidates that were weighed.
+	Why bool
 }
 
 // Stats is the engine's own health.
@@ -73,8 +77,9 @@ type Engine struct {
 	judge   *judge
 	tracker *incident.Tracker
 	mutes   []Mute
+	why     bool
 
-	incidents []blame.Incident
+	incidents []incident.Incident
 	muted     map[string]bool // by fingerprint
 	// unblamed is the weightiest news since the incidents were worked out.
 	unblamed         news
@@ -88,7 +93,7 @@ func New(config Config) *Engine {
 		config.Rules = rules.Builtin()
 	}
 	return &Engine{
-		store: w, judge: newJudge(w, config.Rules), mutes: config.Mutes,
+		store: w, judge: newJudge(w, config.Rules), mutes: config.Mutes, why: config.Why,
 		tracker: &incident.Tracker{
 			Cluster: config.Cluster, Scope: config.Scope, ResolveAfter: cmp.Or(config.ResolveAfter, DefaultResolveAfter), Hold: cmp.Or(config.Hold, DefaultHold),
 		},
@@ -141,9 +146,23 @@ func (e *Engine) blameDue(reviewDue bool) bool {
 	return e.unblamed != noNews && e.store.Now.Sub(e.blamed) >= pause
 }
 
+// incidentsOf folds findings under their roots, and puts the one to fix first on top.
+func (e *Engine) incidentsOf(findings []*finding.Finding) []incident.Incident {
+	var incidents []incident.Incident
+	for _, verdict := range blame.Resolve(e.store, e.judge.rules, findings) {
+		d := explain.Diagnosis(verdict, e.store.Now)
+		if e.why {
+			d.Why = explain.Why(verdict)
+		}
+		incidents = append(incidents, incident.From(verdict, d))
+	}
+	slices.SortStableFunc(incidents, func(a, b incident.Incident) int { return incident.Order(a.Diagnosis, b.Diagnosis) })
+	return incidents
+}
+
 func (e *Engine) resolve() {
 	e.unblamed, e.blamed, e.muted = noNews, e.store.Now, map[string]bool{}
-	e.incidents = slices.DeleteFunc(blame.Resolve(e.store, e.judge.rules, e.judgeable(e.judge.all())), func(in blame.Incident) bool {
+	e.incidents = slices.DeleteFunc(e.incidentsOf(e.judgeable(e.judge.all())), func(in incident.Incident) bool {
 		if !e.isMuted(in.Diagnosis) {
 			return false
 		}

@@ -29,6 +29,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/status"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/unready"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/workload"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/clientlog"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
@@ -63,11 +64,11 @@ const (
 	ofFaults
 )
 
-func newsOf(findings []*detect.Finding) news {
+func newsOf(findings []*finding.Finding) news {
 	switch {
 	case len(findings) == 0:
 		return noNews
-	case slices.ContainsFunc(findings, func(f *detect.Finding) bool { return !f.InGracePeriod }):
+	case slices.ContainsFunc(findings, func(f *finding.Finding) bool { return !f.InGracePeriod }):
 		return ofFaults
 	}
 	return ofGracePeriods
@@ -82,9 +83,9 @@ type judge struct {
 	// final is set for the last judgement of a one-shot run.
 	final bool
 
-	findings map[*store.Entry][]*detect.Finding
+	findings map[*store.Entry][]*finding.Finding
 	// unattached holds the findings that are about no object that was seen.
-	unattached []*detect.Finding
+	unattached []*finding.Finding
 	count      int
 	timers     timers
 	due        map[*store.Entry]time.Time
@@ -103,7 +104,7 @@ type parsedLog struct {
 func newJudge(w *store.Store, set *rules.Set) *judge {
 	return &judge{
 		store: w, rules: set,
-		findings: map[*store.Entry][]*detect.Finding{}, due: map[*store.Entry]time.Time{}, outdated: map[*store.Entry]bool{},
+		findings: map[*store.Entry][]*finding.Finding{}, due: map[*store.Entry]time.Time{}, outdated: map[*store.Entry]bool{},
 	}
 }
 
@@ -192,8 +193,8 @@ func (j *judge) others() (changed bool) {
 	return changed || before != len(j.unattached)
 }
 
-func (j *judge) all() []*detect.Finding {
-	all := append(make([]*detect.Finding, 0, j.count), j.unattached...)
+func (j *judge) all() []*finding.Finding {
+	all := append(make([]*finding.Finding, 0, j.count), j.unattached...)
 	for _, findings := range j.findings {
 		all = append(all, findings...)
 	}

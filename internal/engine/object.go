@@ -3,10 +3,10 @@ package engine
 import (
 	"slices"
 
-	"github.com/rootspan/rootspan/internal/engine/internal/blame"
-	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/engine/internal/incident"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/engine/internal/topology"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
@@ -83,12 +83,12 @@ func (e *Engine) Holds(namespace string) bool {
 		slices.ContainsFunc(e.store.Kinds(), func(kind string) bool { return len(e.store.All(kind, namespace)) > 0 })
 }
 
-func (e *Engine) unmuted() []blame.Incident {
-	return blame.Resolve(e.store, e.judge.rules, e.judge.all())
+func (e *Engine) unmuted() []incident.Incident {
+	return e.incidentsOf(e.judge.all())
 }
 
 // publish gives incidents the identities that they have in the engine, or would get, and changes nothing.
-func (e *Engine) publish(incidents []blame.Incident) []diagnosis.Diagnosis {
+func (e *Engine) publish(incidents []incident.Incident) []diagnosis.Diagnosis {
 	tracker := &incident.Tracker{Cluster: e.tracker.Cluster, Scope: e.tracker.Scope}
 	due := map[string]bool{}
 	for _, in := range incidents {
@@ -110,7 +110,7 @@ func (e *Engine) publish(incidents []blame.Incident) []diagnosis.Diagnosis {
 }
 
 // concerning returns the incidents that concern any of the objects, and which of the objects those are.
-func (e *Engine) concerning(incidents []blame.Incident, refs []diagnosis.Ref) (kept []blame.Incident, concerned map[diagnosis.Ref]bool) {
+func (e *Engine) concerning(incidents []incident.Incident, refs []diagnosis.Ref) (kept []incident.Incident, concerned map[diagnosis.Ref]bool) {
 	asked := e.ask(refs)
 	concerned = map[diagnosis.Ref]bool{}
 	for _, in := range incidents {
@@ -130,6 +130,7 @@ func (e *Engine) concerning(incidents []blame.Incident, refs []diagnosis.Ref) (k
 // question is a set of objects, arranged so that a storm of findings is not held against each.
 type question struct {
 	*store.Store
+	rules *rules.Set
 	// bySubject lists the objects by what is judged for them, which for a pod is its workload.
 	bySubject map[diagnosis.Ref][]diagnosis.Ref
 	// holders are those that stand on objects which they do not own.
@@ -137,12 +138,12 @@ type question struct {
 }
 
 func (e *Engine) ask(refs []diagnosis.Ref) question {
-	q := question{Store: e.store, bySubject: map[diagnosis.Ref][]diagnosis.Ref{}}
+	q := question{Store: e.store, rules: e.judge.rules, bySubject: map[diagnosis.Ref][]diagnosis.Ref{}}
 	for _, ref := range refs {
 		subject := ref
 		if entry := q.Find(ref); entry != nil {
 			subject = entry.Subject().Ref
-			if slices.Contains([]string{"Namespace", "Service", "Application", "Kustomization", "HelmRelease"}, entry.Kind) {
+			if entry.Kind == "Namespace" || entry.Kind == "Service" || topology.IsDeployer(q.rules, entry.Ref) {
 				q.holders = append(q.holders, entry)
 			}
 		}
@@ -164,7 +165,7 @@ func (q question) reachedBy(troubled diagnosis.Ref) []diagnosis.Ref {
 	}
 	for _, holder := range q.holders {
 		holds := holder.BuiltIn() && (holder.Kind == "Namespace" && holder.Name == member.Namespace || holder.Kind == "Service" && holder.Serves(member))
-		if holds || slices.ContainsFunc(append(owners, member), func(part *store.Entry) bool { return writer.Manages(holder, part) }) {
+		if holds || slices.ContainsFunc(append(owners, member), func(part *store.Entry) bool { return topology.IsDeployedBy(q.rules, part, holder) }) {
 			reached = append(reached, holder.Ref)
 		}
 	}

@@ -5,8 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/engine/internal/blame"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/incident"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -32,18 +33,18 @@ func (e *Engine) Hopeless(refs []diagnosis.Ref, since time.Time) bool {
 		return false
 	}
 	incidents, _ := e.concerning(e.unmuted(), refs)
-	return slices.ContainsFunc(incidents, func(in blame.Incident) bool {
-		return !in.InGracePeriod && slices.ContainsFunc(e.judge.findings[e.store.Find(in.Root)], func(f *detect.Finding) bool {
+	return slices.ContainsFunc(incidents, func(in incident.Incident) bool {
+		return !in.InGracePeriod && slices.ContainsFunc(e.judge.findings[e.store.Find(in.Root)], func(f *finding.Finding) bool {
 			return f.Cause == in.Cause && f.Severity != diagnosis.Info && e.lasting(f) && e.current(f, since)
 		})
 	})
 }
 
-func (e *Engine) lasting(f *detect.Finding) bool {
+func (e *Engine) lasting(f *finding.Finding) bool {
 	switch {
 	case f.InGracePeriod, f.Cause.Base() == diagnosis.Unauthorized && f.Class == diagnosis.CrashLoop: // a database refuses its users while it sets itself up
 		return false
-	case f.Match != nil && f.Match.Permanent, f.Confidence == diagnosis.High && slices.Contains(lastingCauses, f.Cause.Base()):
+	case f.Match != nil && f.Match.Permanent, f.IsSure() && slices.Contains(lastingCauses, f.Cause.Base()):
 		return true
 	}
 	v, _ := e.judge.rules.For(f.Root).Health(f.Subject.Object)
@@ -51,7 +52,7 @@ func (e *Engine) lasting(f *detect.Finding) bool {
 }
 
 // current reports whether a finding is about the latest spec.
-func (e *Engine) current(f *detect.Finding, since time.Time) bool {
+func (e *Engine) current(f *finding.Finding, since time.Time) bool {
 	s := f.Subject
 	if health.Stale(s.Object) || !s.BuiltIn() && e.awaitsAnswer(s) {
 		return false
@@ -99,28 +100,28 @@ func (e *Engine) ReportOverdue(now time.Time, pending []Progress, waited time.Du
 			refs = append(refs, p.Ref)
 		}
 	}
-	incidents, explained := e.concerning(blame.Resolve(e.store, e.judge.rules, findings), refs)
+	incidents, explained := e.concerning(e.incidentsOf(findings), refs)
 	for _, in := range incidents {
 		e.promote(in)
 	}
-	incidents, _ = e.concerning(blame.Resolve(e.store, e.judge.rules, findings), refs)
-	var unexplained []*detect.Finding
+	incidents, _ = e.concerning(e.incidentsOf(findings), refs)
+	var unexplained []*finding.Finding
 	for _, p := range pending {
 		if !explained[p.Ref] {
 			unexplained = append(unexplained, e.overdue(p, waited))
 		}
 	}
-	report.Diagnoses = e.publish(append(incidents, blame.Resolve(e.store, e.judge.rules, unexplained)...))
+	report.Diagnoses = e.publish(append(incidents, e.incidentsOf(unexplained)...))
 	return report
 }
 
 // superseded is true for a fault of a Deployment's old pods, which do not hold up the new ones.
-func superseded(f *detect.Finding) bool {
-	return f.Subject != nil && f.Subject.Kind == "Deployment" && f.Stage != detect.Terminating && len(f.Pods) > 0 &&
+func superseded(f *finding.Finding) bool {
+	return f.Subject != nil && f.Subject.Kind == "Deployment" && f.Stage != finding.Terminating && len(f.Pods) > 0 &&
 		!slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool { return ofLatestTemplate(f.Subject, pod) })
 }
 
-func (e *Engine) promote(in blame.Incident) {
+func (e *Engine) promote(in incident.Incident) {
 	for _, member := range in.Members {
 		for _, f := range e.judge.findings[e.store.Find(member)] {
 			if f.InGracePeriod = false; f.Severity == diagnosis.Info {
@@ -130,10 +131,10 @@ func (e *Engine) promote(in blame.Incident) {
 	}
 }
 
-func (e *Engine) overdue(p Progress, waited time.Duration) *detect.Finding {
-	f := detect.New(diagnosis.Timeout, "is not ready", e.store.Now.Add(-waited))
+func (e *Engine) overdue(p Progress, waited time.Duration) *finding.Finding {
+	f := finding.New(diagnosis.Timeout, "is not ready", e.store.Now.Add(-waited))
 	f.Root, f.Rule = p.Ref, "wait"
-	f.Because(diagnosis.DeadlineExceeded, diagnosis.Medium, "%s", p.Text)
+	f.Because(diagnosis.DeadlineExceeded, finding.Inferred, "%s", p.Text)
 	f.AddEvidence(diagnosis.FromStatus, p.Ref, e.store.Now, "%s", p.Text)
 	f.Explain("The wait ended after %s", phrase.Duration(waited))
 	switch {
@@ -141,10 +142,10 @@ func (e *Engine) overdue(p Progress, waited time.Duration) *detect.Finding {
 		f.Cause = diagnosis.MissingReference
 		f.AddFix("Check its name and namespace, and that it was applied", phrase.Kubectl(p.Ref.Namespace, "get", phrase.Resource(p.Ref)))
 	case p.Unseen && p.Ref.Kind == "Namespace":
-		f.Cause, f.Confidence = diagnosis.Unknown, diagnosis.Low
+		f.Cause, f.Basis = diagnosis.Unknown, finding.Guessed
 		f.AddFix("Check the name and the selector, and that the objects were applied", phrase.Kubectl(p.Ref.Name, "get", "all", "--show-labels"))
 	case p.Unseen:
-		f.Cause, f.Confidence = diagnosis.Unknown, diagnosis.Low
+		f.Cause, f.Basis = diagnosis.Unknown, finding.Guessed
 		f.AddFix("Check that it can be read", phrase.KubectlOn(p.Ref, "get"))
 	default:
 		f.Explain("Nothing that it runs or names shows an error")

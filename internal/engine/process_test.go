@@ -16,7 +16,7 @@ func (c *cluster) job(name, age, jobStatus, podStatus string, owned bool) {
 	c.apply("batch/v1/Job", name, "creationTimestamp: "+age+owner, "spec: {}, status: {startTime: "+age+", "+jobStatus+"}")
 	if podStatus != "" {
 		c.apply("Pod", name+"-x", fmt.Sprintf("creationTimestamp: %s, ownerReferences: [{apiVersion: batch/v1, kind: Job, name: %s, controller: true}]", age, short),
-			"spec: {nodeName: n0, restartPolicy: Never, containers: [{name: app, image: a}, {name: proxy, image: b}]}, status: {"+podStatus+"}")
+			"spec: {nodeName: n0, restartPolicy: Never, containers: [{name: app, image: a, args: ["+short+"]}, {name: proxy, image: b}]}, status: {"+podStatus+"}")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/status"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -109,7 +110,7 @@ func (e *Engine) readiness(entry *store.Entry) health.Verdict {
 
 // crashLoops catches a pod with no readiness probe, which is ready for a moment in each run.
 func (e *Engine) crashLoops(entry *store.Entry) bool {
-	return slices.ContainsFunc(e.judge.findings[entry.Subject()], func(f *detect.Finding) bool {
+	return slices.ContainsFunc(e.judge.findings[entry.Subject()], func(f *finding.Finding) bool {
 		return f.Class == diagnosis.CrashLoop && f.Severity == diagnosis.Critical && slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool {
 			return pod.Known && (entry.Pod == nil || pod == entry)
 		})

@@ -36,6 +36,7 @@ func screenEpisode(e *incident.Episode) {
 	d := &e.Published
 	if d.Class == diagnosis.ReconcileLoop || d.Trigger != nil || slices.Contains(quoteSettings, d.Cause.Base()) {
 		d.Evidence, d.NextSteps, d.Explanation, d.Timeline, d.Trigger = []diagnosis.Evidence{}, []string{}, "", nil, nil
+		d.Actions = nil
 		e.RevisionKey = incident.RevisionKey{}
 	}
 	for i := 0; d.Fight != nil && i < len(d.Fight.Sides); i++ {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/controlplane"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/incident"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -52,7 +52,8 @@ func (e *Engine) SaveEpisodes(limit int) ([]byte, error) {
 		for i, episode := range s.Episodes {
 			bare := *episode
 			d := &bare.Published
-			d.Evidence, d.Symptoms, d.Timeline, d.NextSteps, d.Explanation = d.Evidence[:0], d.Symptoms[:0], nil, d.NextSteps[:0], ""
+			d.Evidence, d.Symptoms, d.Timeline, d.Explanation = d.Evidence[:0], d.Symptoms[:0], nil, ""
+			d.SetActions(nil)
 			bare.RevisionKey = incident.RevisionKey{} // so that the next revision brings them back
 			s.Episodes[i] = &bare
 		}
@@ -123,9 +124,9 @@ func (e *Engine) Restore(data []byte) error {
 func (e *Engine) AwaitSync() { e.store.AwaitSync() }
 
 // judgeable leaves only an outage while the first lists are out: half a cluster would give wrong roots.
-func (e *Engine) judgeable(findings []*detect.Finding) []*detect.Finding {
+func (e *Engine) judgeable(findings []*finding.Finding) []*finding.Finding {
 	if !e.store.Syncing() || e.judge.final {
 		return findings
 	}
-	return slices.DeleteFunc(findings, func(f *detect.Finding) bool { return f.Rule != OutageRule })
+	return slices.DeleteFunc(findings, func(f *finding.Finding) bool { return f.Rule != OutageRule })
 }

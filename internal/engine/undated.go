@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -40,7 +40,7 @@ var passingCauses = []diagnosis.Cause{
 	diagnosis.Unknown, diagnosis.NoProgress, diagnosis.NoController, diagnosis.ReadinessProbe, diagnosis.VolumeUnbound, diagnosis.DeadlineExceeded,
 }
 
-func (e *Engine) showsError(f *detect.Finding) bool {
+func (e *Engine) showsError(f *finding.Finding) bool {
 	switch {
 	case f.Subject == nil || f.Relayed || f.Class == diagnosis.CrashLoop: // exits are counted, not timed
 		return false

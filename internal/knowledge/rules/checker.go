@@ -68,6 +68,8 @@ func (c *checker) fit(field string, node *yaml.Node, target reflect.Type) *yaml.
 		c.failAt(node.Line, "%s starts with %s, which YAML takes for a tag; put the whole value in quotes", field, node.Tag)
 	case kind == reflect.Struct && node.Kind == yaml.MappingNode:
 		return c.fitFields(node, target)
+	case kind == reflect.Map && node.Kind == yaml.MappingNode:
+		return node
 	case kind == reflect.Slice && node.Kind == yaml.SequenceNode:
 		fitting := *node
 		fitting.Content = nil
@@ -146,6 +148,8 @@ func describe(target reflect.Type) string {
 		return "a whole number without quotes"
 	case kind == reflect.Slice:
 		return "a list, with a dash before each item"
+	case kind == reflect.Map:
+		return "a set of keys and values, such as {app: web}"
 	case kind == reflect.Struct:
 		return "a set of fields, such as " + fieldsOf(target)[0].Tag.Get("yaml") + ": …"
 	}

@@ -152,9 +152,9 @@ func (k *Kind) appliesTo(ref observation.Ref) bool {
 	return k.Group.fit(ref.Group()) && k.Kind.fit(ref.Kind)
 }
 
-// Step is the rule's fix as a next step on an object.
-func (k *Kind) Step(ref observation.Ref) string {
-	return signature.WithGroups(map[string]string{"name": ref.Name, "kind": ref.Kind}).Step(k.Fix, ref.Namespace)
+// Action is the rule's fix as a next step on an object.
+func (k *Kind) Action(ref observation.Ref) diagnosis.Action {
+	return signature.WithGroups(map[string]string{"name": ref.Name, "kind": ref.Kind}).Action(diagnosis.Fix, k.Fix, ref.Namespace)
 }
 
 // Knowledge is the rules that apply to one kind, a user's first.

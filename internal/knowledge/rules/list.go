@@ -9,9 +9,9 @@ import (
 // Summary is one line of a list of rules. Its JSON form is public.
 type Summary struct {
 	ID string `json:"id"`
-	// Type is "signature" or "kind".
+	// Type is "signature", "kind" or "role".
 	Type string `json:"type"`
-	// About is a signature's cause, or the kinds of a rule for kinds.
+	// About is a signature's cause, the kinds of a rule for kinds, or a role.
 	About   string `json:"about"`
 	File    string `json:"file"`
 	Line    int    `json:"line"`
@@ -51,6 +51,9 @@ func (s *Set) summaries() []Summary {
 	}
 	for _, r := range s.signatureRules {
 		all = append(all, Summary{ID: r.ID, Type: "signature", About: string(r.Cause), File: r.place.File, Line: r.place.Line, BuiltIn: !r.byUser, Team: r.Team, Runbook: r.Runbook})
+	}
+	for _, r := range s.roles {
+		all = append(all, Summary{ID: r.ID, Type: "role", About: string(r.Role), File: r.place.File, Line: r.place.Line, BuiltIn: !r.byUser})
 	}
 	return all
 }

@@ -1,5 +1,5 @@
-// Package rules holds what rootspan knows as data: error signatures, and what
-// the status of one kind or another means. The built-in files and a user's own
+// Package rules holds what rootspan knows as data: error signatures, what the
+// status of one kind or another means, and what has which role. The built-in files and a user's own
 // have one format, and every rule carries the examples that test it.
 package rules
 
@@ -28,6 +28,7 @@ type Set struct {
 	Kinds      []*Kind
 
 	signatureRules []*signatureRule
+	roles          []*RoleRule
 	kindCache      sync.Map
 }
 
@@ -81,6 +82,11 @@ func (s *Set) with(files []File, byUser bool) (*Set, Mistakes) {
 			all.Kinds = append(all.Kinds, kind)
 		}
 	}
+	for _, role := range s.roles {
+		if _, replaced := r.places[role.ID]; !replaced {
+			all.roles = append(all.roles, role)
+		}
+	}
 	for _, rule := range all.signatureRules {
 		all.Signatures = append(all.Signatures, rule.compiled)
 	}
@@ -116,6 +122,12 @@ func (s *Set) test(byUser bool) Outcome {
 		if kind.byUser == byUser {
 			o.Rules, o.Examples = o.Rules+1, o.Examples+len(kind.Examples)
 			o.Mistakes = append(o.Mistakes, kind.test(s)...)
+		}
+	}
+	for _, role := range s.roles {
+		if role.byUser == byUser {
+			o.Rules, o.Examples = o.Rules+1, o.Examples+len(role.Matches)+len(role.Ignores)
+			o.Mistakes = append(o.Mistakes, role.test()...)
 		}
 	}
 	return o

@@ -20,6 +20,7 @@ func Schema() ([]byte, error) {
 		"version":    {"const": FormatVersion},
 		"signatures": schemaOf(reflect.TypeFor[[]signatureRule]()),
 		"kinds":      schemaOf(reflect.TypeFor[[]Kind]()),
+		"roles":      schemaOf(reflect.TypeFor[[]RoleRule]()),
 	})
 	root["$schema"], root["title"] = "http://json-schema.org/draft-07/schema#", "rootspan rules"
 	text, err := json.MarshalIndent(root, "", "  ")
@@ -35,7 +36,7 @@ func schemaOf(target reflect.Type) schema {
 		return schema{"anyOf": []schema{{"enum": causes.Names()}, {"type": "string", "pattern": `^(` + strings.Join(causes.Names(), "|") + `)\.`}}}
 	case reflect.TypeFor[Names]():
 		return schema{"anyOf": []schema{text, {"type": "array", "items": text}}}
-	case reflect.TypeFor[lineExample]():
+	case reflect.TypeFor[lineExample](), reflect.TypeFor[roleExample]():
 		return schema{"anyOf": []schema{text, objectSchema(target, nil)}}
 	case reflect.TypeFor[yaml.Node]():
 		return schema{"type": "object"}
@@ -45,6 +46,8 @@ func schemaOf(target reflect.Type) schema {
 		return objectSchema(target, nil)
 	case reflect.Slice:
 		return schema{"type": "array", "items": schemaOf(target.Elem())}
+	case reflect.Map:
+		return schema{"type": "object", "additionalProperties": text}
 	case reflect.Bool:
 		return schema{"type": "boolean"}
 	default:

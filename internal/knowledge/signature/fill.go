@@ -32,11 +32,14 @@ func (m *Match) Fill(text string) string {
 	return m.fill(text, "", func(value string) string { return phrase.Clip(value, 160) })
 }
 
-// Step fills in a next step. In its command, each value is quoted for the shell.
-func (m *Match) Step(text, namespace string) string {
-	sentence, command := diagnosis.SplitStep(text)
+// Action fills in a next step. In its command, each value stays one argument.
+func (m *Match) Action(kind diagnosis.ActionKind, text, namespace string) diagnosis.Action {
+	sentence, line := diagnosis.SplitStep(text)
 	sentence = m.fill(strings.TrimSuffix(sentence, ":"), namespace, func(value string) string { return phrase.Clip(value, 160) })
-	return phrase.Step(sentence, m.fill(command, cmp.Or(namespace, "default"), phrase.Arg))
+	if line == "" {
+		return diagnosis.NewAction(kind, sentence, nil)
+	}
+	return diagnosis.NewAction(kind, sentence, phrase.Arguments(m.fill(line, cmp.Or(namespace, "default"), phrase.Arg)))
 }
 
 func (m *Match) fill(text, namespace string, escape func(string) string) string {

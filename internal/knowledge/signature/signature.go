@@ -132,6 +132,14 @@ func (m *Match) beats(other *Match) bool {
 // Group returns what a named group of the pattern captured.
 func (m *Match) Group(name string) string { return m.groups[name] }
 
+// Key is equal for matches of one rule with the same particulars.
+func (m *Match) Key() string {
+	if m.Rank == Vague && !m.Target.Known() {
+		return m.ID + " " + m.Innermost()
+	}
+	return m.ID + " " + m.Fill(m.Title)
+}
+
 // Innermost is the end of the error chain, from the link that matched.
 func (m *Match) Innermost() string {
 	start := strings.LastIndex(m.Text[:min(m.span[0]+1, len(m.Text))], ": ")

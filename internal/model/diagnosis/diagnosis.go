@@ -65,9 +65,9 @@ type Diagnosis struct {
 
 	Title       string `json:"title"`
 	Explanation string `json:"explanation"`
-	// NextSteps are sentences. One that ends in a command has it after ": ",
-	// and SplitStep separates the two.
+	// NextSteps holds each of the Actions as one text, with its command after ": ".
 	NextSteps []string `json:"next_steps"`
+	Actions   []Action `json:"actions,omitempty"`
 	// NotSeen lists what would have made the diagnosis surer.
 	NotSeen []string `json:"not_seen,omitempty"`
 	// Facts holds strings, numbers and booleans.
@@ -77,6 +77,9 @@ type Diagnosis struct {
 	Symptoms     []Symptom `json:"symptoms"`
 	SymptomCount int       `json:"symptom_count"`
 	PodCount     int       `json:"pod_count,omitempty"`
+
+	// Rivals are the roots of other diagnoses that could as well be behind this one, or behind one of its symptoms, or the other way round.
+	Rivals []Ref `json:"rivals,omitempty"`
 
 	// Timeline holds the latest runs or writes, oldest first.
 	Timeline []Moment `json:"timeline,omitempty"`
@@ -88,6 +91,11 @@ type Diagnosis struct {
 	Rule    string `json:"rule"`
 	Runbook string `json:"runbook,omitempty"`
 	Team    string `json:"team,omitempty"`
+
+	// RowOnly marks a pod that was seen in a table and nowhere else, which puts it further down.
+	RowOnly bool `json:"-"`
+	// Why is there only on request.
+	Why *Why `json:"why,omitempty"`
 }
 
 // Pages reports whether somebody has to act on it.

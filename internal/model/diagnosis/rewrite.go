@@ -15,6 +15,10 @@ func (d Diagnosis) Rewritten(rewrite func(string) string) Diagnosis {
 	}
 	d.Title, d.Explanation, d.Resolution = rewrite(d.Title), rewrite(d.Explanation), rewrite(d.Resolution)
 	d.NextSteps = rewriteAll(d.NextSteps, rewrite, func(s *string) *string { return s })
+	d.Actions = slices.Clone(d.Actions)
+	for i, a := range d.Actions {
+		d.Actions[i].Text, d.Actions[i].Command = rewrite(a.Text), rewriteAll(a.Command, rewrite, func(s *string) *string { return s })
+	}
 	d.Evidence = rewriteAll(d.Evidence, rewrite, func(e *Evidence) *string { return &e.Text })
 	d.Symptoms = rewriteAll(d.Symptoms, rewrite, func(s *Symptom) *string { return &s.Summary })
 	d.Timeline = rewriteAll(d.Timeline, rewrite, func(m *Moment) *string { return &m.Text })

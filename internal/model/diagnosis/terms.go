@@ -1,7 +1,5 @@
 package diagnosis
 
-import "strings"
-
 // State says whether the episode goes on.
 type State string
 
@@ -68,17 +66,3 @@ const (
 	FromLog    Source = "log"
 	FromChange Source = "change"
 )
-
-// SplitStep separates a next step into its sentence and the command that ends it, if any.
-func SplitStep(step string) (sentence, command string) {
-	at := len(step)
-	for _, tool := range []string{"kubectl", "helm", "rootspan", "argocd", "flux", "crane", "openssl", "journalctl", "sysctl"} {
-		if i := strings.Index(step, ": "+tool+" "); i >= 0 && i < at {
-			at = i
-		}
-	}
-	if at == len(step) {
-		return step, ""
-	}
-	return step[:at+1], step[at+2:]
-}

@@ -1,6 +1,10 @@
 package observation
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
 // Pod is the part of a pod that other kinds do not have.
 type Pod struct {
@@ -85,6 +89,27 @@ type Container struct {
 	// RestartPolicy and RestartRules are its own, which come before the pod's. See PodSpec.Restarts.
 	RestartPolicy string        `json:"restartPolicy,omitempty"`
 	RestartRules  []RestartRule `json:"restartRules,omitempty"`
+}
+
+// Repository is its image without the registry, the tag and the digest.
+func (c Container) Repository() string {
+	image, _, _ := strings.Cut(c.Image, "@")
+	if host, rest, nested := strings.Cut(image, "/"); nested && strings.ContainsAny(host, ".:") {
+		image = rest
+	}
+	image, _, _ = strings.Cut(image, ":")
+	return image
+}
+
+// Settings returns the words of its command, and its variables as NAME=value.
+func (c Container) Settings() []string {
+	settings := slices.Clone(c.Command)
+	for _, env := range c.Env {
+		if env.Name != "" {
+			settings = append(settings, env.Name+"="+env.Value)
+		}
+	}
+	return settings
 }
 
 // DeviceClaim is the ResourceClaim, or the ResourceClaimTemplate, by which a pod asks for devices.

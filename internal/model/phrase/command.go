@@ -1,8 +1,9 @@
 package phrase
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/google/shlex"
 
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
@@ -17,11 +18,14 @@ func Arg(word string) string {
 	if word != "" && !strings.ContainsFunc(word, meansMoreToAShell) {
 		return word
 	}
-	return "'" + strings.ReplaceAll(oneLine(word), "'", `'\''`) + "'"
+	return "'" + strings.ReplaceAll(OneLine(word), "'", `'\''`) + "'"
 }
 
-// Command joins words into a command that is safe to paste.
-func Command(words ...string) string {
+// CommandLine joins a program and its arguments into a line that is safe to paste.
+func CommandLine(words []string) string {
+	if len(words) == 3 && words[0] == "sh" && words[1] == "-c" {
+		return words[2]
+	}
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		quoted[i] = Arg(word)
@@ -29,16 +33,24 @@ func Command(words ...string) string {
 	return strings.Join(quoted, " ")
 }
 
-// Kubectl is a kubectl command in a namespace, or in none.
-func Kubectl(namespace string, words ...string) string {
-	if namespace == "" {
-		return "kubectl " + Command(words...)
+// Arguments undoes CommandLine. A line that may need a shell, as for a pipe, is given to one.
+func Arguments(line string) []string {
+	if words, err := shlex.Split(line); err == nil && CommandLine(words) == line {
+		return words
 	}
-	return "kubectl -n " + Arg(namespace) + " " + Command(words...)
+	return []string{"sh", "-c", line}
+}
+
+// Kubectl is a kubectl command in a namespace, or in none.
+func Kubectl(namespace string, words ...string) []string {
+	if namespace == "" {
+		return append([]string{"kubectl"}, words...)
+	}
+	return append([]string{"kubectl", "-n", namespace}, words...)
 }
 
 // KubectlOn is a kubectl command on one object: KubectlOn(ref, "get", "-o", "yaml").
-func KubectlOn(ref observation.Ref, verb string, flags ...string) string {
+func KubectlOn(ref observation.Ref, verb string, flags ...string) []string {
 	return Kubectl(ref.Namespace, append([]string{verb, Resource(ref) + "/" + ref.Name}, flags...)...)
 }
 
@@ -49,20 +61,6 @@ func Resource(ref observation.Ref) string {
 	}
 	return strings.ToLower(ref.Kind) + "." + ref.Group()
 }
-
-// Step is a next step. Whatever its sentence quotes, only the command can be taken for one.
-func Step(sentence, command string) string {
-	if sentence = oneLine(sentence); strings.Contains(sentence, ": ") {
-		sentence = commandLike.ReplaceAllString(sentence, " $1 ")
-	}
-	if command == "" {
-		return Sentences(sentence)
-	}
-	return strings.TrimSuffix(sentence, ".") + ": " + command
-}
-
-// commandLike is what diagnosis.SplitStep looks for.
-var commandLike = regexp.MustCompile(`:+ (kubectl|helm|rootspan|argocd|flux|crane|openssl|journalctl|sysctl) `)
 
 // Object is an object's kind and name: "Deployment shop/api".
 func Object(ref observation.Ref) string {

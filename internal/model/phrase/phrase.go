@@ -70,7 +70,7 @@ func ListOf[T any](things []T, words func(T) string) string {
 
 // Clip puts a text on one line and keeps both ends of a long one.
 func Clip(text string, limit int) string {
-	text = oneLine(text)
+	text = OneLine(text)
 	if len(text) <= limit {
 		return text
 	}
@@ -85,8 +85,8 @@ func Clip(text string, limit int) string {
 	return strings.ToValidUTF8(head, "") + " … " + strings.ToValidUTF8(tail, "")
 }
 
-// oneLine leaves one space between words, and copies no text that is so already.
-func oneLine(text string) string {
+// OneLine leaves one space between words, and copies no text that is so already.
+func OneLine(text string) string {
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c >= utf8.RuneSelf || c == ' ' && (i == 0 || i == len(text)-1 || text[i+1] == ' ') {
 			return strings.Join(strings.Fields(text), " ")

@@ -27,6 +27,11 @@ func (p *Slimmer) body(ref observation.Ref, obj tree) observation.Body {
 	rest := without(obj, "apiVersion", "kind", "metadata")
 	if ref.BuiltIn() {
 		rest = slimBuiltIn(ref.Kind, rest)
+		if ref.Kind == "ConfigMap" {
+			if found := p.addresses(nested.Map(obj, "data")); found != nil {
+				rest["addresses"] = found
+			}
+		}
 	}
 	if len(rest) == 0 {
 		return ""

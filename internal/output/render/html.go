@@ -116,6 +116,11 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 			sentence, command := diagnosis.SplitStep(Plain(text))
 			return step{sentence, command}
 		},
+		"action": func(action diagnosis.Action) step {
+			sentence, command := action.Parts()
+			return step{Plain(sentence), Plain(command)}
+		},
+		"why":    whyLines,
 		"quotes": func(evidence []diagnosis.Evidence, now time.Time) []quote { return quotesOf(now, evidence...) },
 		"quote":  func(e diagnosis.Evidence, now time.Time) quote { return quotesOf(now, e)[0] },
 	}).Parse(pageHTML))

@@ -22,7 +22,7 @@ func Markdown(w io.Writer, report diagnosis.Report) error {
 		if i == 0 {
 			m.block("## Not seen")
 		}
-		m.step("- ", gap)
+		m.step("- ", diagnosis.ParseAction(diagnosis.Inspect, gap))
 	}
 	_, err := io.WriteString(w, strings.TrimSuffix(m.String(), "\n"))
 	return err
@@ -49,7 +49,7 @@ func (m *markdown) diagnosis(d diagnosis.Diagnosis) {
 	}
 	m.block(escape(d.Explanation))
 	m.fight(d.Fight)
-	for i, step := range d.NextSteps {
+	for i, step := range d.Steps() {
 		if i == 0 {
 			m.block("### What to do")
 		}
@@ -64,12 +64,16 @@ func (m *markdown) diagnosis(d diagnosis.Diagnosis) {
 		if i == 0 {
 			m.block("### Would make it surer")
 		}
-		m.step("- ", what)
+		m.step("- ", diagnosis.ParseAction(diagnosis.Inspect, what))
+	}
+	if lines := whyLines(d); lines != nil {
+		m.block("### " + whyHeading)
+		m.block(fence(0, "text", lines))
 	}
 }
 
-func (m *markdown) step(marker, step string) {
-	sentence, command := diagnosis.SplitStep(step)
+func (m *markdown) step(marker string, step diagnosis.Action) {
+	sentence, command := step.Parts()
 	m.block(marker + escape(sentence))
 	if command != "" {
 		m.block(fence(len(marker), "sh", []string{Plain(command)}))

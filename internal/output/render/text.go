@@ -23,7 +23,7 @@ func Text(w io.Writer, report diagnosis.Report, style Style) error {
 		t.blank()
 		t.line(margin{}, yellow, "Not seen")
 		for _, gap := range gapSentences(report.Gaps) {
-			t.step(hanging("  - ", normal), gap)
+			t.step(hanging("  - ", normal), diagnosis.ParseAction(diagnosis.Inspect, gap))
 		}
 	}
 	_, err := io.WriteString(w, t.String())
@@ -49,7 +49,7 @@ func Update(w io.Writer, d diagnosis.Diagnosis, style Style) error {
 // GapUpdate writes a gap that has just opened, as one entry of a stream.
 func GapUpdate(w io.Writer, gap diagnosis.Gap, style Style) error {
 	t := &text{screen: screen{Style: style}}
-	t.step(hanging("NOT SEEN  ", yellow), gapSentence(gap))
+	t.step(hanging("NOT SEEN  ", yellow), diagnosis.ParseAction(diagnosis.Inspect, gapSentence(gap)))
 	t.blank()
 	_, err := io.WriteString(w, t.String())
 	return err
@@ -90,8 +90,9 @@ func (t *text) diagnosis(d diagnosis.Diagnosis) {
 	t.blank()
 	t.paragraph(indent(2), normal, d.Explanation)
 	t.fight(d.Fight)
-	t.steps("What to do", d.NextSteps)
+	t.steps("What to do", d.Steps())
 	if !d.Pages() {
+		t.why(d)
 		return
 	}
 	if d.Trigger != nil {
@@ -100,6 +101,7 @@ func (t *text) diagnosis(d diagnosis.Diagnosis) {
 	t.evidence("Evidence", d.Evidence)
 	t.symptoms(d)
 	t.notSeen(d.NotSeen)
+	t.why(d)
 	t.blank()
 	t.line(hanging("  More: ", faint), faint, "rootspan explain "+string(d.Cause.Base()))
 	if d.Rule != "" {
@@ -118,7 +120,7 @@ func (t *text) heading(title string) {
 	t.paragraph(indent(2), bold, title)
 }
 
-func (t *text) steps(title string, steps []string) {
+func (t *text) steps(title string, steps []diagnosis.Action) {
 	for i, step := range steps {
 		if i == 0 {
 			t.heading(title)
@@ -127,8 +129,8 @@ func (t *text) steps(title string, steps []string) {
 	}
 }
 
-func (t *text) step(m margin, step string) {
-	sentence, command := diagnosis.SplitStep(step)
+func (t *text) step(m margin, step diagnosis.Action) {
+	sentence, command := step.Parts()
 	t.paragraph(m, normal, sentence)
 	if command != "" {
 		t.line(indent(len(m.rest)+2), cyan, command)
@@ -140,7 +142,17 @@ func (t *text) notSeen(missing []string) {
 		if i == 0 {
 			t.heading("Would make it surer")
 		}
-		t.step(hanging("    - ", normal), what)
+		t.step(hanging("    - ", normal), diagnosis.ParseAction(diagnosis.Inspect, what))
+	}
+}
+
+func (t *text) why(d diagnosis.Diagnosis) {
+	for i, line := range whyLines(d) {
+		if i == 0 {
+			t.heading(whyHeading)
+		}
+		words := strings.TrimLeft(line, " ")
+		t.line(indent(4+len(line)-len(words)), normal, words)
 	}
 }
 

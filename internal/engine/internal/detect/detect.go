@@ -9,7 +9,9 @@ package detect
 import (
 	"time"
 
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/engine/internal/topology"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
@@ -21,7 +23,7 @@ type Detector struct {
 	// Run judges the pass's subject.
 	Run func(*Pass)
 	// Pod explains one troubled pod of the subject, or returns nil.
-	Pod func(*Pass, *store.Entry) *Finding
+	Pod func(*Pass, *store.Entry) *finding.Finding
 }
 
 // Pass is the judging of one subject at one moment.
@@ -31,7 +33,7 @@ type Pass struct {
 	Matches *signature.Memo
 	Subject *store.Entry
 	// Findings holds what earlier detectors found.
-	Findings []*Finding
+	Findings []*finding.Finding
 	// Wake is when the judgement may change by time alone, or zero.
 	Wake time.Time
 
@@ -52,7 +54,7 @@ func (p *Pass) Judge(detectors []*Detector) {
 }
 
 // Report adds a finding on the subject.
-func (p *Pass) Report(f *Finding) {
+func (p *Pass) Report(f *finding.Finding) {
 	f.Subject, f.Root = p.Subject, p.Subject.Ref
 	if f.Rule == "" {
 		f.Rule = p.detector
@@ -73,6 +75,19 @@ func (p *Pass) Health() (health.Verdict, *rules.Kind) {
 	}
 	return p.verdict, p.rule
 }
+
+// Providers returns the workloads that best fit a request, and says how they were picked.
+func (p *Pass) Providers(r topology.Request) (programs []*store.Entry, goingBy string) {
+	for _, edge := range topology.Providers(p.Store, p.Rules, r) {
+		if programs, goingBy = append(programs, edge.To), "Going by its spec"; edge.Basis == topology.Guessed {
+			goingBy = "Going by its name"
+		}
+	}
+	return programs, goingBy
+}
+
+// Deployers returns the objects that deploy the subject.
+func (p *Pass) Deployers() []*store.Entry { return topology.Deployers(p.Store, p.Rules, p.Subject) }
 
 // Outlasted reports whether something has gone on for longer than patience. If
 // not, the subject is judged again when it has. With no start, it has.

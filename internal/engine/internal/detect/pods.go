@@ -6,15 +6,13 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
 // explainedPerShape bounds the work in a storm: of pods that look alike only a few are explained.
 const explainedPerShape = 3
-
-// OnlyARow is the fact that a pod was seen in a table and nowhere else.
-const OnlyARow = "table_row_only"
 
 func (p *Pass) judgePods(detectors []*Detector) {
 	var unwell []*store.Entry
@@ -31,7 +29,7 @@ func (p *Pass) judgePods(detectors []*Detector) {
 			return cmp.Or(len(b.History().Logs)-len(a.History().Logs), int(store.Restarts(b.Object)-store.Restarts(a.Object)),
 				a.Created.Compare(b.Created), store.Compare(a, b))
 		})
-		var first *Finding
+		var first *finding.Finding
 		for i, pod := range pods {
 			if i < explainedPerShape {
 				first = cmp.Or(first, p.explainPod(detectors, pod))
@@ -59,7 +57,7 @@ func (p *Pass) Unexplained(fits func(*store.Entry) bool) (pods []*store.Entry) {
 		if pod.Pod.Phase != "Running" || !pod.Deleting.IsZero() || !fits(pod) {
 			continue
 		}
-		if !slices.ContainsFunc(p.Findings, func(f *Finding) bool { return slices.Contains(f.Pods, pod) }) {
+		if !slices.ContainsFunc(p.Findings, func(f *finding.Finding) bool { return slices.Contains(f.Pods, pod) }) {
 			pods = append(pods, pod)
 		}
 	}
@@ -106,7 +104,7 @@ func (p *Pass) OnLostNode(pod *store.Entry) bool {
 }
 
 // explainPod returns the finding that the pod now belongs to, if any.
-func (p *Pass) explainPod(detectors []*Detector, pod *store.Entry) *Finding {
+func (p *Pass) explainPod(detectors []*Detector, pod *store.Entry) *finding.Finding {
 	for _, d := range detectors {
 		if d.Pod == nil {
 			continue
@@ -118,7 +116,7 @@ func (p *Pass) explainPod(detectors []*Detector, pod *store.Entry) *Finding {
 		f.Pods, p.detector = []*store.Entry{pod}, d.ID
 		for _, other := range p.Findings {
 			if other.Stage == f.Stage && other.Cause == f.Cause && other.Container == f.Container {
-				other.merge(f)
+				merge(other, f)
 				return other
 			}
 		}
@@ -129,7 +127,7 @@ func (p *Pass) explainPod(detectors []*Detector, pod *store.Entry) *Finding {
 }
 
 // merge takes in a sibling's finding, and the sibling's words where it has more to say.
-func (f *Finding) merge(other *Finding) {
+func merge(f, other *finding.Finding) {
 	since, pods := Earlier(f.Since, other.Since), slices.Concat(f.Pods, other.Pods)
 	if f.InGracePeriod && !other.InGracePeriod || f.InGracePeriod == other.InGracePeriod && f.LogUnread && !other.LogUnread {
 		pods = slices.Concat(other.Pods, f.Pods)
@@ -141,8 +139,8 @@ func (f *Finding) merge(other *Finding) {
 
 // absorbUnread lets a pod whose log was not read, or that was only just made, share its siblings' cause.
 func (p *Pass) absorbUnread() {
-	p.Findings = slices.DeleteFunc(slices.Clone(p.Findings), func(f *Finding) bool {
-		i := slices.IndexFunc(p.Findings, func(other *Finding) bool {
+	p.Findings = slices.DeleteFunc(slices.Clone(p.Findings), func(f *finding.Finding) bool {
+		i := slices.IndexFunc(p.Findings, func(other *finding.Finding) bool {
 			return other != f && !other.LogUnread && other.Cause != diagnosis.Unknown && other.Stage == f.Stage && other.Container == f.Container
 		})
 		if i < 0 || !f.LogUnread || f.Cause != diagnosis.Unknown {
@@ -171,10 +169,10 @@ func (p *Pass) rate() {
 	}
 	batch := p.Subject.IsBatch()
 	for _, f := range p.Findings {
-		if f.Severity = diagnosis.Warning; serving <= 0 && !batch && f.Stage != Terminating {
+		if f.Severity = diagnosis.Warning; serving <= 0 && !batch && f.Stage != finding.Terminating {
 			f.Severity = diagnosis.Critical
 		}
-		if total > 1 && len(f.Pods) <= total && f.Stage != Terminating {
+		if total > 1 && len(f.Pods) <= total && f.Stage != finding.Terminating {
 			f.Explain("This affects %d of its %d pods", len(f.Pods), total)
 		}
 	}

@@ -3,6 +3,7 @@ package detect
 import (
 	"time"
 
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/logread"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
@@ -19,7 +20,7 @@ func (p *Pass) Match(message string) *signature.Match {
 }
 
 // Read takes the cause from a message, quoting it, and reports whether a signature fits.
-func (p *Pass) Read(f *Finding, lead, message string) bool {
+func (p *Pass) Read(f *finding.Finding, lead, message string) bool {
 	if message == "" {
 		return false
 	}
@@ -57,7 +58,7 @@ func (p *Pass) MostSpecific(events []*store.Event) *store.Event {
 }
 
 // AskController looks in other pods' logs for an error that names the subject, and reports whether it gave the cause.
-func (p *Pass) AskController(f *Finding) bool {
+func (p *Pass) AskController(f *finding.Finding) bool {
 	var best logread.Reading
 	var from *store.Log
 	for _, log := range p.LogsNaming(p.Subject) {
@@ -74,7 +75,7 @@ func (p *Pass) AskController(f *Finding) bool {
 	f.AddEvidence(diagnosis.FromLog, from.Object, from.Time, "%s", best.Line)
 	f.Explain("The log of %s says of it: %s", from.Object.Name, phrase.Quote(best.Line))
 	if best.Match == nil {
-		f.Because(diagnosis.Unknown, diagnosis.Low, "%s", phrase.Clip(best.Line, 120))
+		f.Because(diagnosis.Unknown, finding.Guessed, "%s", phrase.Clip(best.Line, 120))
 	} else {
 		f.Adopt(best.Match, p.Subject.Namespace)
 	}

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/engine/internal/blame"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -19,7 +18,7 @@ type blamed struct {
 }
 
 // noteBlame remembers each symptom for as long as it may outlast its root.
-func (u *update) noteBlame(incidents []blame.Incident) {
+func (u *update) noteBlame(incidents []Incident) {
 	now := u.w.Now
 	if u.blamed == nil {
 		u.blamed = map[diagnosis.Ref]blamed{}
@@ -53,7 +52,7 @@ func (u *update) noteBlame(incidents []blame.Incident) {
 
 // holds reports whether an incident with no episode must wait for one. A final update holds
 // nothing back, and shows as info what is only left over from a root that has recovered.
-func (u *update) holds(in *blame.Incident, fingerprint string, held map[string]time.Time) bool {
+func (u *update) holds(in *Incident, fingerprint string, held map[string]time.Time) bool {
 	if u.leftOver(in) {
 		in.Severity = diagnosis.Info
 		in.Explanation = phrase.Sentences(in.Explanation, "It has not had time to recover since the fault that it was a symptom of")
@@ -73,7 +72,7 @@ func (u *update) holds(in *blame.Incident, fingerprint string, held map[string]t
 
 // leftOver is true of a former symptom that has not had its chance to recover:
 // the quiet period, and for a crash loop a run that began after the root was well.
-func (u *update) leftOver(in *blame.Incident) bool {
+func (u *update) leftOver(in *Incident) bool {
 	b, was := u.blamed[in.Root]
 	if !was || b.until.IsZero() || in.InGracePeriod {
 		return false
@@ -88,7 +87,7 @@ func (u *update) leftOver(in *blame.Incident) bool {
 	return true
 }
 
-func (u *update) timeToRecover(in *blame.Incident, b blamed) time.Duration {
+func (u *update) timeToRecover(in *Incident, b blamed) time.Duration {
 	rootGone := !u.found[b.fingerprint]
 	switch recovered := rootGone && !b.peer; {
 	case recovered && !in.LastTry.IsZero() && !in.LastTry.After(b.until):

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rootspan/rootspan/internal/engine/internal/blame"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/enrich"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -88,7 +87,7 @@ func (t *Tracker) dueBy(at time.Time) {
 
 // Update takes all present incidents, and returns the new revisions. With final
 // set, nothing is held back or given a quiet period, and what only waits is opened too.
-func (t *Tracker) Update(w *store.Store, incidents []blame.Incident, muted map[string]bool, final bool) []diagnosis.Diagnosis {
+func (t *Tracker) Update(w *store.Store, incidents []Incident, muted map[string]bool, final bool) []diagnosis.Diagnosis {
 	if t.open == nil {
 		t.open = map[string]*Episode{}
 	}
@@ -113,7 +112,7 @@ func (t *Tracker) Update(w *store.Store, incidents []blame.Incident, muted map[s
 		e.Published.UpdatedAt = w.Now
 		revised = append(revised, e.Published)
 	}
-	slices.SortFunc(revised, blame.Order)
+	slices.SortFunc(revised, Order)
 	return append(revised, out...)
 }
 
@@ -134,7 +133,7 @@ type update struct {
 	vacated map[diagnosis.Ref]bool
 }
 
-func (u *update) take(in blame.Incident, held map[string]time.Time) {
+func (u *update) take(in Incident, held map[string]time.Time) {
 	fingerprint := u.Fingerprint(in.Diagnosis)
 	u.noteUnwell(in)
 	e := u.open[fingerprint]
@@ -160,7 +159,7 @@ func (u *update) take(in blame.Incident, held map[string]time.Time) {
 	u.revise(e, in)
 }
 
-func (u *update) noteUnwell(in blame.Incident) {
+func (u *update) noteUnwell(in Incident) {
 	for _, member := range in.Members {
 		if member.Kind == "CronJob" && in.InGracePeriod && in.Class != diagnosis.CrashLoop {
 			u.starting[member] = true
@@ -170,7 +169,7 @@ func (u *update) noteUnwell(in blame.Incident) {
 	}
 }
 
-func (u *update) begin(fingerprint string, in blame.Incident) *Episode {
+func (u *update) begin(fingerprint string, in Incident) *Episode {
 	since, relapse := in.Since, time.Duration(0)
 	for _, old := range u.closed {
 		if old.Fingerprint != fingerprint {
@@ -191,7 +190,7 @@ func (u *update) begin(fingerprint string, in blame.Incident) *Episode {
 	return e
 }
 
-func (u *update) revise(e *Episode, in blame.Incident) {
+func (u *update) revise(e *Episode, in Incident) {
 	key, old := revisionKeyOf(in), e.Published
 	switch change := key.against(e.RevisionKey); {
 	case old.Revision == 0 || change == worse:
@@ -295,7 +294,7 @@ func (t *Tracker) resolve(d diagnosis.Diagnosis, resolution string, now time.Tim
 
 // Episodes returns the open episodes, the one to fix first on top.
 func (t *Tracker) Episodes() []*Episode {
-	return slices.SortedFunc(maps.Values(t.open), func(a, b *Episode) int { return blame.Order(a.Published, b.Published) })
+	return slices.SortedFunc(maps.Values(t.open), func(a, b *Episode) int { return Order(a.Published, b.Published) })
 }
 
 // Closed returns the latest resolved diagnoses.

@@ -3,7 +3,6 @@ package incident
 import (
 	"math"
 
-	"github.com/rootspan/rootspan/internal/engine/internal/blame"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
@@ -23,7 +22,7 @@ type RevisionKey struct {
 	Tally      int                  `json:"tally"`
 }
 
-func revisionKeyOf(in blame.Incident) RevisionKey {
+func revisionKeyOf(in Incident) RevisionKey {
 	members := len(in.Members)
 	if members > exactMembers {
 		members = exactMembers + magnitude(members, 1.25)
@@ -34,7 +33,7 @@ func revisionKeyOf(in blame.Incident) RevisionKey {
 	}
 	// An address may differ from one try to the next, so it is not compared.
 	if in.Cause.Base() == diagnosis.DNSNotFound {
-		g.Endpoint, _ = in.Facts["endpoint"].(string)
+		g.Endpoint = in.Target.String()
 	}
 	return g
 }

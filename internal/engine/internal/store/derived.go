@@ -1,5 +1,9 @@
 package store
 
+import (
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
 // maxDerived bounds the values that are kept. A full table starts afresh.
 const maxDerived = 1024
 
@@ -39,8 +43,22 @@ func Derive[V any](w *Store, name, namespace string, kinds []string, compute fun
 	return value
 }
 
-func (d *derived) objectChanged(e *Entry) {
-	for _, on := range [...]topic{{kind: e.Kind, namespace: e.Namespace}, {kind: e.Kind}} {
+// Templates stands, among the kinds of Derive, for the pod templates of Deployments, StatefulSets and DaemonSets. They change far less often than a status.
+const Templates = "/templates"
+
+func sameTemplate(a, b *observation.Template) bool {
+	return a == b || a != nil && b != nil && a.Spec != nil && b.Spec != nil && a.Spec.Hash == b.Spec.Hash && samePairs(a.Labels, b.Labels)
+}
+
+func (w *Store) templateChanged(o *observation.Object) {
+	if o.Kind == "Deployment" || o.Kind == "StatefulSet" || o.Kind == "DaemonSet" {
+		w.derived.changed(Templates, o.Namespace)
+		w.readers.changed(topic{kind: Templates})
+	}
+}
+
+func (d *derived) changed(kind, namespace string) {
+	for _, on := range [...]topic{{kind: kind, namespace: namespace}, {kind: kind}} {
 		for key := range d.resting[on] {
 			delete(d.values, key)
 		}

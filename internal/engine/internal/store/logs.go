@@ -53,8 +53,9 @@ func (l *Log) RecurringError(rules signature.Catalogue) logread.Reading {
 	return *l.complaint
 }
 
-// ForgetReadings makes every log be read again, for when the rules have changed.
+// ForgetReadings drops all that was worked out from logs and objects, for when the rules have changed.
 func (w *Store) ForgetReadings() {
+	w.derived = derived{}
 	logs := slices.Clone(w.loose)
 	for e := range w.logged {
 		logs = append(logs, e.history.Logs...)

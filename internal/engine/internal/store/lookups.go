@@ -1,6 +1,10 @@
 package store
 
-import "github.com/rootspan/rootspan/internal/model/phrase"
+import (
+	"slices"
+
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
 
 // Names returns the objects of a kind by their names, in a namespace or with "" in all.
 func (w *Store) Names(kind, namespace string) *phrase.Index[*Entry] {
@@ -26,6 +30,20 @@ func (w *Store) Mounting(claim *Entry) []*Entry {
 		}
 		return byClaim
 	})[claim.Name]
+}
+
+// WorkloadsMatching returns the Deployments, StatefulSets and DaemonSets whose pods a selector would pick.
+func (w *Store) WorkloadsMatching(namespace string, selector Selector) []*Entry {
+	index := Derive(w, "templates by label", namespace, []string{Templates}, func() *ByLabel[*Entry] {
+		var index ByLabel[*Entry]
+		for _, e := range slices.Concat(w.InOrder("Deployment", namespace), w.InOrder("StatefulSet", namespace), w.InOrder("DaemonSet", namespace)) {
+			if e.Template != nil {
+				index.Add(e, e.Template.Labels)
+			}
+		}
+		return &index
+	})
+	return slices.DeleteFunc(slices.Clone(index.Candidates(selector)), func(e *Entry) bool { return !selector.Matches(e.Template.Labels) })
 }
 
 // ByLabel finds things that carry labels by a selector, without a look at each.

@@ -23,6 +23,9 @@ func (w *Store) observeState(at time.Time, state *observation.Object) {
 	if replaced {
 		w.noteRebirth(e, state)
 	}
+	if !e.Known || !sameTemplate(e.Template, state.Template) {
+		w.templateChanged(state)
+	}
 	formerOwners := e.Owners
 	w.shared.store(e, state)
 	e.Known, e.Gone, e.listing = true, false, w.listing
@@ -97,13 +100,8 @@ func (w *Store) enrol(e *Entry, sign int) {
 
 // index enters or removes what can change from one version of an object to the next.
 func (w *Store) index(e *Entry, sign int) {
-	switch {
-	case e.Kind == "Pod":
+	if e.Kind == "Pod" {
 		w.byLabel.update(e, sign)
-	case sign < 0:
-		delete(w.controllers, e)
-	case (e.Kind == "Deployment" || e.Kind == "StatefulSet") && LooksLikeController(e):
-		w.controllers[e] = struct{}{}
 	}
 	switch {
 	case e.Pod != nil && e.Pod.Scheduled:
@@ -129,6 +127,7 @@ func (w *Store) remove(e *Entry) {
 		return
 	}
 	w.touch(e)
+	w.templateChanged(e.Object)
 	w.noteDeath(e)
 	w.index(e, -1)
 	w.enrol(e, -1)

@@ -70,7 +70,6 @@ type Store struct {
 	podsByNode  rosters
 	byLabel     labelIndex
 	serviceByIP map[string]*Entry
-	controllers set // the Deployments and StatefulSets that look like one
 	kinds       map[string]*KindStats
 	shared      sharing
 
@@ -91,7 +90,7 @@ func New() *Store {
 		byLabel:     labelIndex{keys: map[string][]string{}, pods: map[uint64][]*Entry{}},
 		readers:     readers{byTopic: map[topic]set{}, topics: map[*Entry][]topic{}},
 		serviceByIP: map[string]*Entry{}, kinds: map[string]*KindStats{}, shared: newSharing(),
-		nodeMemos: map[string]any{}, dirty: set{}, taken: set{}, aging: list.New(), logged: set{}, controllers: set{},
+		nodeMemos: map[string]any{}, dirty: set{}, taken: set{}, aging: list.New(), logged: set{},
 	}
 }
 
@@ -216,7 +215,7 @@ func (w *Store) Entries(yield func(*Entry) bool) {
 func (w *Store) touch(e *Entry) {
 	w.dirty[e.Subject()] = struct{}{}
 	w.readers.objectChanged(e)
-	w.derived.objectChanged(e)
+	w.derived.changed(e.Kind, e.Namespace)
 }
 
 // Compare orders entries by name, so that no answer depends on the order of arrival.

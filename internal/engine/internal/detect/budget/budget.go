@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -31,18 +32,19 @@ func run(p *detect.Pass) {
 			continue
 		}
 		since := detect.Later(cordonedSince(node), s.Condition("DisruptionAllowed").Since)
-		f := detect.New(diagnosis.Stuck, "blocks the drain of "+node.Name, since)
+		f := finding.New(diagnosis.Stuck, "blocks the drain of "+node.Name, since)
 		healthy, needed := s.Get("status.currentHealthy").Int(), s.Get("status.desiredHealthy").Int()
-		f.Because(diagnosis.DisruptionBudget, diagnosis.High, "it needs %d healthy pods and has %d, so %s cannot be evicted", needed, healthy, pod.Name)
+		f.Because(diagnosis.DisruptionBudget, finding.Stated, "it needs %d healthy pods and has %d, so %s cannot be evicted", needed, healthy, pod.Name)
 		f.Explain("Node %s has been cordoned%s and still runs %s", node.Name, p.For(since), pod.Name)
 		f.AddEvidence(diagnosis.FromStatus, s.Ref, since, "disruptionsAllowed 0, currentHealthy %d, desiredHealthy %d", healthy, needed)
 		f.AddEvidence(diagnosis.FromStatus, node.Ref, cordonedSince(node), "unschedulable, with %s", phrase.Count(len(p.PodsOn(node.Name)), "pod"))
-		f.Facts["node"] = node.Name
+		f.Facts["node"], f.Node = node.Name, node.Name
 		if i := slices.IndexFunc(guarded, func(other *store.Entry) bool { return !store.IsReady(other) }); i >= 0 {
 			f.Relayed, f.Needs = true, []diagnosis.Ref{guarded[i].Ref}
 		}
 		if f.InGracePeriod = !p.Outlasted(since, patience); !drained(p, node) && node.Deleting.IsZero() {
-			f.Severity, f.Confidence = diagnosis.Info, diagnosis.Low
+			f.Severity = diagnosis.Info
+			f.Doubt(finding.MayBeMeant)
 		}
 		p.Report(f)
 		return

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -48,7 +49,7 @@ func flapping(p *detect.Pass) bool {
 		advise(f, autoscalers[0])
 		f.Needs = append(f.Needs, autoscalers[0].Ref)
 	default:
-		f.Because(diagnosis.FieldFight, diagnosis.High, "the HorizontalPodAutoscalers %s and %s pull spec.replicas between %d and %d", autoscalers[0].Name, autoscalers[1].Name, low, high)
+		f.Because(diagnosis.FieldFight, finding.Counted, "the HorizontalPodAutoscalers %s and %s pull spec.replicas between %d and %d", autoscalers[0].Name, autoscalers[1].Name, low, high)
 		f.AddFix("Keep one autoscaler, and give it the metrics of both", phrase.Kubectl(p.Subject.Namespace, "get", "hpa"))
 	}
 	p.Report(f)
@@ -71,13 +72,13 @@ func swing(writes []store.Write) (low, high, turns int) {
 	return low, high, turns
 }
 
-func flap(since time.Time, who string, low, high int) *detect.Finding {
-	f := detect.New(diagnosis.ReconcileLoop, "is scaled up and down without end", since)
-	f.Because(diagnosis.ScaleFlapping, diagnosis.High, "%s swings between %d and %d replicas", who, low, high)
+func flap(since time.Time, who string, low, high int) *finding.Finding {
+	f := finding.New(diagnosis.ReconcileLoop, "is scaled up and down without end", since)
+	f.Because(diagnosis.ScaleFlapping, finding.Counted, "%s swings between %d and %d replicas", who, low, high)
 	return f
 }
 
-func advise(f *detect.Finding, autoscaler *store.Entry) {
+func advise(f *finding.Finding, autoscaler *store.Entry) {
 	var metrics []string
 	for _, name := range autoscaler.Get("[spec.metrics.#.resource.name,spec.metrics.#.*.metric.name]|@flatten").Array() {
 		metrics = append(metrics, name.Str)
@@ -117,7 +118,7 @@ func flappingByEvents(p *detect.Pass) bool {
 		return false
 	}
 	f := flap(first, "it", low, high)
-	f.Symptom, f.Confidence, f.Tally = "flaps", diagnosis.Medium, rounds
+	f.Symptom, f.Basis, f.Tally = "flaps", finding.Inferred, rounds
 	f.Explain("It scaled up %d times and down %d times in %s", ups, downs, phrase.Duration(last.Sub(first)))
 	for _, event := range seen[:min(len(seen), 4)] {
 		f.AddEvent(event)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -28,9 +29,6 @@ const (
 	routineReload = 15 * time.Minute
 )
 
-// RollbackLoop is the cause of a release that upgrades and rolls back.
-const RollbackLoop diagnosis.Cause = "hot_loop.rollback"
-
 // SelfHeal is the rule of a GitOps object that puts the same revision back again and again.
 const SelfHeal = "endless-self-heal"
 
@@ -38,7 +36,9 @@ const SelfHeal = "endless-self-heal"
 var Detector = &detect.Detector{ID: "churn", Run: run}
 
 func run(p *detect.Pass) {
-	if !p.Subject.Known || slices.ContainsFunc(p.Findings, func(f *detect.Finding) bool { return f.Class == diagnosis.ReconcileLoop && f.Rule != "high-generation" }) {
+	if !p.Subject.Known || slices.ContainsFunc(p.Findings, func(f *finding.Finding) bool {
+		return f.Class == diagnosis.ReconcileLoop && f.Rule != "high-generation"
+	}) {
 		return
 	}
 	if flapping(p) || rollingBack(p) || repeating(p) {
@@ -57,35 +57,35 @@ func run(p *detect.Pass) {
 
 var timeLike = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d|^"?1\d{9}(?:\d{3})*"?$`)
 
-func judge(p *detect.Pass, field *store.Field, all []*store.Field) *detect.Finding {
+func judge(p *detect.Pass, field *store.Field, all []*store.Field) *finding.Finding {
 	last, period := field.Last(), writer.Period(field.Writes)
 	who := writer.Name(p.Store, p.Subject, last)
 	if writer.ToolOf(last.Writer) == writer.Person && field.Total < minHotWrites || field.Path == "spec.replicas" {
 		return nil
 	}
-	f := detect.New(diagnosis.ReconcileLoop, "is rewritten without end", field.First)
+	f := finding.New(diagnosis.ReconcileLoop, "is rewritten without end", field.First)
 	f.Explain("%s has written it %d times in %s, about every %s", phrase.Capital(who), field.Total, phrase.Duration(last.Time.Sub(field.First)), phrase.Duration(period))
 	switch inTemplate := strings.HasPrefix(field.Path, "spec.template."); {
 	case inTemplate && period > routineReload && configurationChanges(p, field), !field.InStatus() && canaryStep.MatchString(field.Path):
 		return nil
 	case inTemplate && !imageChanges(p, field):
 		f.Symptom = "rolls out without end"
-		f.Because(diagnosis.HotLoop, diagnosis.High, "%s gives %s a new value each time", who, field.Path)
+		f.Because(diagnosis.HotLoop, finding.Counted, "%s gives %s a new value each time", who, field.Path)
 		f.Explain("The image stays the same, and each write replaces all its pods")
-		f.AddFix("Make "+field.Path+" the same for the same input: no timestamp, random value or generated secret behind it", "")
+		f.AddFix("Make "+field.Path+" the same for the same input: no timestamp, random value or generated secret behind it", nil)
 	case inTemplate:
 		return nil
 	case !field.InStatus() && field.Total >= minHotWrites && period < hotPeriod && !heartbeat(p, field, period):
-		f.Because(diagnosis.HotLoop, diagnosis.High, "%s gives %s a new value each time", who, field.Path)
+		f.Because(diagnosis.HotLoop, finding.Counted, "%s gives %s a new value each time", who, field.Path)
 	case !field.InStatus() && writer.ToolOf(last.Writer).GitOps() && field.Total > minRollouts && !sourceMoves(p) && !strings.Contains(field.Path, "image"):
-		f.Because(diagnosis.HotLoop, diagnosis.Medium, "%s gives %s a new value at every sync of one revision", who, field.Path)
+		f.Because(diagnosis.HotLoop, finding.Inferred, "%s gives %s a new value at every sync of one revision", who, field.Path)
 	case field.InStatus() && strings.HasSuffix(field.Path, "].status") && field.Total >= minFlickers && p.Subject.Template == nil && flickers(p, field):
 		f.Symptom, f.Relayed = "never settles", true
-		f.Because(diagnosis.HotLoop, diagnosis.Medium, "%s keeps going back and forth with no change of spec", field.Path)
+		f.Because(diagnosis.HotLoop, finding.Inferred, "%s keeps going back and forth with no change of spec", field.Path)
 	case field.InStatus() && idleRewrite(field, all, period):
-		f.Because(diagnosis.HotLoop, diagnosis.Medium, "%s reconciles it every %s, and only %s moves", who, phrase.Duration(period), field.Path)
+		f.Because(diagnosis.HotLoop, finding.Inferred, "%s reconciles it every %s, and only %s moves", who, phrase.Duration(period), field.Path)
 		f.Explain("Each write of the status most likely wakes the controller again")
-		f.AddFix("Read the controller's log for what it does each time; a newer version may have the fix", "")
+		f.AddFix("Read the controller's log for what it does each time; a newer version may have the fix", nil)
 	default:
 		return nil
 	}
@@ -108,7 +108,7 @@ func imageChanges(p *detect.Pass, field *store.Field) bool {
 
 // sourceMoves is true where each write follows a new commit.
 func sourceMoves(p *detect.Pass) bool {
-	return slices.ContainsFunc(writer.Sources(p.Store, p.Subject), func(source *store.Entry) bool {
+	return slices.ContainsFunc(p.Deployers(), func(source *store.Entry) bool {
 		return slices.ContainsFunc(source.History().Fields, func(f *store.Field) bool {
 			return (f.Path == "status.sync.revision" || f.Path == "status.lastAppliedRevision") && f.Total >= minRollouts-1
 		})
@@ -158,9 +158,9 @@ func rollingBack(p *detect.Pass) bool {
 	if max(count, failures) < minRollouts-1 || !p.Within(undo.Last, detect.EventLife) || p.Subject.Condition("Stalled").True() || p.Subject.Condition("Ready").True() {
 		return false
 	}
-	f := detect.New(diagnosis.ReconcileLoop, "upgrades and rolls back without end", undo.First)
+	f := finding.New(diagnosis.ReconcileLoop, "upgrades and rolls back without end", undo.First)
 	f.Tally = max(count, failures)
-	f.Because(RollbackLoop, diagnosis.High, "it has been rolled back %d times", f.Tally)
+	f.Because(finding.RollbackLoop, finding.Counted, "it has been rolled back %d times", f.Tally)
 	f.AddEvent(undo)
 	if failure := p.MostSpecific(p.Warnings(p.Subject)); failure != nil {
 		f.Message = failure.Message

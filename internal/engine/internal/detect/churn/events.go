@@ -9,6 +9,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -33,16 +34,16 @@ func repeating(p *detect.Pass) bool {
 		if !p.Within(event.Last, max(3*every, detect.EventLife)) {
 			continue
 		}
-		f := detect.New(diagnosis.ReconcileLoop, "never settles", event.First)
+		f := finding.New(diagnosis.ReconcileLoop, "never settles", event.First)
 		switch found := applied.FindStringSubmatch(event.Message); {
 		case found != nil && every <= passInterval(p.Subject)*5/4 && !newRevisions(p.Subject):
 			ref := diagnosis.Ref{Kind: found[1], Namespace: found[2], Name: found[3]}
 			f.Rule, f.Relayed, f.Needs = SelfHeal, true, []diagnosis.Ref{ref}
-			f.Because(diagnosis.FieldFight, diagnosis.Medium, "%s differs again at every pass", phrase.Object(ref))
+			f.Because(diagnosis.FieldFight, finding.Inferred, "%s differs again at every pass", phrase.Object(ref))
 			f.NotSeen = append(f.NotSeen, "the other side's writes")
 			f.AddFix("See which field differs and who writes it, then put that value in Git or leave the field out", writer.Watch(ref))
 		case event.Reason == "Issuing" && strings.Contains(event.Message, "successfully issued") && every < slowestReissue:
-			f.Because(diagnosis.HotLoop, diagnosis.High, "it is issued again about every %s", phrase.Duration(every))
+			f.Because(diagnosis.HotLoop, finding.Counted, "it is issued again about every %s", phrase.Duration(every))
 			f.AddFix("Look for a second Certificate with the same secretName, or a renewBefore as long as the lifetime that the issuer grants", phrase.Kubectl(p.Subject.Namespace, "get", "certificates"))
 		default:
 			continue

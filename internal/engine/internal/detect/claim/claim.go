@@ -10,7 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/engine/internal/topology"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -44,23 +46,23 @@ func run(p *detect.Pass) {
 	if !wanted && event == nil {
 		return
 	}
-	f := detect.New(diagnosis.Stuck, "gets no volume", since)
-	f.Because(diagnosis.VolumeUnbound, diagnosis.Medium, "nothing has made or bound one")
+	f := finding.New(diagnosis.Stuck, "gets no volume", since)
+	f.Because(diagnosis.VolumeUnbound, finding.Inferred, "nothing has made or bound one")
 	f.Explain("The claim has been %s%s", phase, p.For(since))
 	f.AddEvidence(diagnosis.FromStatus, claim.Ref, since, "phase %s; class %q, %s", phase, className, claim.Get("spec.resources.requests.storage").String())
 	wait := shortPatience
 	switch {
 	case phase == "Lost":
-		f.Because(diagnosis.VolumeUnbound, diagnosis.High, "its volume %s no longer exists", claim.Get("spec.volumeName").Str)
+		f.Because(diagnosis.VolumeUnbound, finding.Stated, "its volume %s no longer exists", claim.Get("spec.volumeName").Str)
 	case event != nil && event.Reason != "FailedBinding":
 		f.AddEvent(event)
 		if !p.Read(f, "Its provisioner says", event.Message) || f.Match.Rank == signature.Vague {
-			f.Because(diagnosis.VolumeUnbound, diagnosis.High, "its provisioner fails")
+			f.Because(diagnosis.VolumeUnbound, finding.Stated, "its provisioner fails")
 			wait = patience
 		}
 	case className != "" && class == nil && p.Listed("StorageClass", ""):
-		f.Because(diagnosis.MissingReference, diagnosis.High, "StorageClass %s does not exist", className)
-		f.Needs = append(f.Needs, diagnosis.Ref{Kind: "StorageClass", Name: className})
+		f.Because(diagnosis.MissingReference, finding.Stated, "StorageClass %s does not exist", className)
+		f.Missing = diagnosis.Ref{Kind: "StorageClass", Name: className}
 	case className == "" && !claim.Partial || claim.Event("FailedBinding") != nil || class != nil && class.Get("provisioner").Str == noProvisioner:
 		explainStatic(p, f, className)
 	default:
@@ -85,11 +87,11 @@ func notGrowing(p *detect.Pass) {
 	if has == asks {
 		return
 	}
-	f := detect.New(diagnosis.Stuck, "does not grow", event.First)
+	f := finding.New(diagnosis.Stuck, "does not grow", event.First)
 	f.Explain("It asks for %s and still has %s", asks, has)
 	f.AddEvent(event)
 	if !p.Read(f, "Its driver says", event.Message) {
-		f.Because("volume_unbound.resize", diagnosis.Medium, "its driver fails to resize it")
+		f.Because("volume_unbound.resize", finding.Inferred, "its driver fails to resize it")
 	}
 	f.InGracePeriod = !p.Outlasted(f.Since, patience)
 	p.Report(f)
@@ -114,7 +116,7 @@ func wantedSince(p *detect.Pass, class *store.Entry) (time.Time, bool) {
 	return claim.Created, false
 }
 
-func explainSilence(p *detect.Pass, f *detect.Finding, class *store.Entry) {
+func explainSilence(p *detect.Pass, f *finding.Finding, class *store.Entry) {
 	provisioner := p.Subject.Annotations["volume.kubernetes.io/storage-provisioner"]
 	if class != nil {
 		provisioner = class.Get("provisioner").Str
@@ -126,12 +128,12 @@ func explainSilence(p *detect.Pass, f *detect.Finding, class *store.Entry) {
 	if provisioner == "" {
 		return
 	}
-	f.Facts["provisioner"] = provisioner
+	f.Facts["provisioner"], f.Awaits = provisioner, []string{provisioner}
 	if p.AskController(f) && f.Match != nil {
 		return
 	}
-	f.Because(diagnosis.VolumeUnbound, diagnosis.High, "its provisioner %s has not answered", provisioner)
-	if programs := p.Programs(store.DistinctiveWords(provisioner)); len(programs) > 0 {
+	f.Because(diagnosis.VolumeUnbound, finding.Stated, "its provisioner %s has not answered", provisioner)
+	if programs, _ := p.Providers(topology.Request{Name: provisioner}); len(programs) > 0 {
 		f.AddFix("See why the provisioner does not act", phrase.KubectlOn(programs[0].Ref, "logs", "--all-containers", "--tail=50"))
 	} else if p.Subject.Event("Provisioning") == nil {
 		f.Explain("No workload by such a name was seen, so it may not be installed")
@@ -139,8 +141,8 @@ func explainSilence(p *detect.Pass, f *detect.Finding, class *store.Entry) {
 	}
 }
 
-func explainStatic(p *detect.Pass, f *detect.Finding, className string) {
-	f.Because(diagnosis.VolumeUnbound, diagnosis.High, "no existing volume fits, and class %s makes none", className)
+func explainStatic(p *detect.Pass, f *finding.Finding, className string) {
+	f.Because(diagnosis.VolumeUnbound, finding.Stated, "no existing volume fits, and class %s makes none", className)
 	if className == "" {
 		f.Why = "it names no StorageClass, and no existing volume fits"
 		var classes []string

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/clientlog"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
@@ -21,8 +22,6 @@ import (
 )
 
 const (
-	// Rule names the findings of this package.
-	Rule = "client-wait"
 	// news is how long a failure that was streamed in stays open: no later line says that it was fixed.
 	news = time.Hour
 	// lastWithTokens is the last minor version that made a token Secret for each ServiceAccount.
@@ -30,20 +29,20 @@ const (
 )
 
 // Find returns a finding for each failure in the clients' logs.
-func Find(p *detect.Pass, failures []clientlog.Failure, log *store.ClientLog) []*detect.Finding {
+func Find(p *detect.Pass, failures []clientlog.Failure, log *store.ClientLog) []*finding.Finding {
 	if !p.Within(log.Time, news) {
 		return nil
 	}
-	var found []*detect.Finding
+	var found []*finding.Finding
 	for _, failure := range failures {
 		found = append(found, explain(p, failure))
 	}
 	return found
 }
 
-func explain(p *detect.Pass, failure clientlog.Failure) *detect.Finding {
+func explain(p *detect.Pass, failure clientlog.Failure) *finding.Finding {
 	tool := cmp.Or(failure.Tool, "the installer")
-	f := detect.New(diagnosis.Stuck, "failed", failure.Time)
+	f := finding.New(diagnosis.Stuck, "failed", failure.Time)
 	f.Root = diagnosis.Ref{Kind: diagnosis.External, Namespace: failure.Namespace, Name: cmp.Or(failure.Release, tool)}
 	f.Severity, f.Needs, f.Message = diagnosis.Critical, slices.Clone(failure.Objects), failure.Detail+" "+failure.Line
 	f.Release, f.Scope, f.Facts["tool"] = failure.Release, failure.Namespace, tool
@@ -79,11 +78,11 @@ func explain(p *detect.Pass, failure clientlog.Failure) *detect.Finding {
 		}
 	}
 	nameCause(p, f, failure)
-	f.Rule = Rule
+	f.Rule, f.Installer = "client-wait", true
 	return f
 }
 
-func nameCause(p *detect.Pass, f *detect.Finding, failure clientlog.Failure) {
+func nameCause(p *detect.Pass, f *finding.Finding, failure clientlog.Failure) {
 	m := p.Match(failure.Line)
 	if m == nil || m.Rank == signature.Vague {
 		if detail := p.Match(failure.Detail); detail != nil && detail.Rank > signature.Vague {
@@ -97,7 +96,7 @@ func nameCause(p *detect.Pass, f *detect.Finding, failure clientlog.Failure) {
 		f.Adopt(m, failure.Namespace)
 	case failure.TimedOut:
 		f.Relayed = true
-		f.Because(diagnosis.DeadlineExceeded, diagnosis.Medium, "%s", phrase.Clip(cmp.Or(failure.Detail, failure.Line), 140))
+		f.Because(diagnosis.DeadlineExceeded, finding.Inferred, "%s", phrase.Clip(cmp.Or(failure.Detail, failure.Line), 140))
 		f.NotSeen = append(f.NotSeen, "a fault in the cluster that explains the wait; a dump taken at that time would show one")
 	default:
 		f.Relayed, f.Why = true, phrase.Clip(failure.Line, 140)
@@ -107,7 +106,7 @@ func nameCause(p *detect.Pass, f *detect.Finding, failure clientlog.Failure) {
 var minorVersion = regexp.MustCompile(`^v?1\.(\d+)`)
 
 // waitsForToken reports a wait on a ServiceAccount, which has nothing to wait for but a token Secret.
-func waitsForToken(p *detect.Pass, f *detect.Finding, failure clientlog.Failure) bool {
+func waitsForToken(p *detect.Pass, f *finding.Finding, failure clientlog.Failure) bool {
 	i := slices.IndexFunc(f.Needs, func(ref diagnosis.Ref) bool { return ref.Kind == "ServiceAccount" })
 	if i < 0 {
 		return false
@@ -122,25 +121,26 @@ func waitsForToken(p *detect.Pass, f *detect.Finding, failure clientlog.Failure)
 	}
 	f.Root, f.Needs = f.Needs[i], nil
 	f.Headline = cmp.Or(failure.Tool, "the installer") + " timed out on " + phrase.Object(f.Root)
-	f.Because(diagnosis.LegacyTokenWait, diagnosis.High, "it waits for a token Secret, which Kubernetes 1.24 and later never make")
+	f.Because(diagnosis.LegacyTokenWait, finding.Stated, "it waits for a token Secret, which Kubernetes 1.24 and later never make")
 	f.Explain("A ServiceAccount has no status, so the only thing to wait for is its token Secret")
 	if account != nil {
 		f.Explain("This one exists and lists no Secret")
 		f.AddEvidence(diagnosis.FromStatus, account.Ref, account.Created, "exists, with no secrets")
 	}
 	if minor == 0 {
-		f.Confidence, f.NotSeen = diagnosis.Medium, append(f.NotSeen, "the cluster's version")
+		f.Doubt(finding.PartlySeen)
+		f.NotSeen = append(f.NotSeen, "the cluster's version")
 	} else {
 		f.Explain("The cluster runs %s", version)
 		f.Facts["server_version"] = version
 	}
-	f.AddFix("Upgrade the Kubernetes provider of "+cmp.Or(failure.Tool, "the installer")+" to one that knows 1.24, or make it skip the wait", "")
+	f.AddFix("Upgrade the Kubernetes provider of "+cmp.Or(failure.Tool, "the installer")+" to one that knows 1.24, or make it skip the wait", nil)
 	f.AddInspection("See that it lists no Secret", phrase.KubectlOn(f.Root, "get", "-o", "yaml"))
 	return true
 }
 
 // FromLooseLog reports the error that ends a log whose pod was not seen.
-func FromLooseLog(p *detect.Pass, log *store.Log) *detect.Finding {
+func FromLooseLog(p *detect.Pass, log *store.Log) *finding.Finding {
 	r := log.Ending(p.Rules.Signatures)
 	if r.Match == nil && !r.Fatal {
 		r = log.RecurringError(p.Rules.Signatures)
@@ -150,7 +150,7 @@ func FromLooseLog(p *detect.Pass, log *store.Log) *detect.Finding {
 			return nil
 		}
 	}
-	f := detect.New(diagnosis.Stuck, "logs an error", log.Time)
+	f := finding.New(diagnosis.Stuck, "logs an error", log.Time)
 	if f.Root = log.Object; f.Root.Name == "" {
 		f.Root = diagnosis.Ref{Kind: diagnosis.External, Name: cmp.Or(log.File, "log")}
 	}
@@ -165,7 +165,7 @@ func FromLooseLog(p *detect.Pass, log *store.Log) *detect.Finding {
 	f.AddEvidence(diagnosis.FromLog, f.Root, log.Time, "%s", r.Line)
 	if f.Why = phrase.Clip(r.Line, 140); r.Match != nil {
 		f.Adopt(r.Match, f.Root.Namespace)
-		if f.Confidence = diagnosis.Medium; f.Root.Kind == diagnosis.External && f.IsCall() && f.Target.Known() {
+		if f.Doubt(finding.PartlySeen); f.Root.Kind == diagnosis.External && f.IsCall() && f.Target.Known() {
 			f.Root.Name = f.Target.String()
 		}
 	} else if r.Uncaught {

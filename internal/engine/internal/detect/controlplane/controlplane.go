@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -34,9 +35,9 @@ func run(p *detect.Pass) {
 	if err != nil || !p.Outlasted(renewed, leasePatience) {
 		return
 	}
-	f := detect.New(diagnosis.Stuck, "is not renewed", renewed)
-	f.Severity = diagnosis.Critical
-	f.Because(diagnosis.NoController, diagnosis.High, "%s has stopped, so %s", s.Name, work)
+	f := finding.New(diagnosis.Stuck, "is not renewed", renewed)
+	f.Severity, f.Awaits = diagnosis.Critical, []string{s.Name}
+	f.Because(diagnosis.NoController, finding.Stated, "%s has stopped, so %s", s.Name, work)
 	f.Explain("Its leader renews it every few seconds, and has not%s", p.For(renewed))
 	f.AddEvidence(diagnosis.FromStatus, s.Ref, renewed, "last renewed by %s", s.Get("spec.holderIdentity").Str)
 	f.AddFix("Start "+s.Name+" again on the control plane; its manifest or its certificate is the usual cause", phrase.Kubectl("kube-system", "get", "pods", "-l", "component="+s.Name))
@@ -47,15 +48,15 @@ func run(p *detect.Pass) {
 const OutageRule = "api-unreachable"
 
 // Outage returns the finding for an API server that is out of reach, or nil.
-func Outage(w *store.Store, known *rules.Set) *detect.Finding {
+func Outage(w *store.Store, known *rules.Set) *finding.Finding {
 	outage := w.Outage
 	if outage == nil || w.Now.Sub(outage.Since) < outagePatience {
 		return nil
 	}
-	f := detect.New(diagnosis.Timeout, "does not answer", outage.Since)
+	f := finding.New(diagnosis.Timeout, "does not answer", outage.Since)
 	address := strings.TrimPrefix(strings.TrimPrefix(cmp.Or(outage.Address, "API server"), "https://"), "http://")
 	f.Root, f.Rule, f.Severity = diagnosis.Ref{Kind: diagnosis.External, Name: address}, OutageRule, diagnosis.Critical
-	f.Because(diagnosis.APIUnavailable, diagnosis.High, "the API server cannot be reached")
+	f.Because(diagnosis.APIUnavailable, finding.Stated, "the API server cannot be reached")
 	if m := known.Signatures.Match(outage.Error); m != nil {
 		f.Explain("%s", phrase.Capital(m.Fill(m.Title)))
 	}

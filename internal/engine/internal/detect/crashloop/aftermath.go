@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -16,7 +17,7 @@ const exitsRead = 3
 var Aftermath = &detect.Detector{ID: "crashloop", Run: aftermath}
 
 func aftermath(p *detect.Pass) {
-	if slices.ContainsFunc(p.Findings, func(f *detect.Finding) bool { return f.Class == diagnosis.CrashLoop }) {
+	if slices.ContainsFunc(p.Findings, func(f *finding.Finding) bool { return f.Class == diagnosis.CrashLoop }) {
 		return
 	}
 	runsAgain := func(s observation.ContainerStatus) bool {
@@ -31,8 +32,8 @@ func aftermath(p *detect.Pass) {
 	slices.SortFunc(pods, store.Compare)
 	for _, pod := range pods[:min(len(pods), exitsRead)] {
 		s := &pod.Pod.Statuses[slices.IndexFunc(pod.Pod.Statuses, runsAgain)]
-		f := detect.New(diagnosis.CrashLoop, "has exited and runs again", s.Last.Finished)
-		f.Stage, f.Pods, f.Container, f.InGracePeriod, f.OnlySymptom = detect.Running, []*store.Entry{pod}, s.Name, true, true
+		f := finding.New(diagnosis.CrashLoop, "has exited and runs again", s.Last.Finished)
+		f.Stage, f.Pods, f.Container, f.InGracePeriod, f.OnlySymptom = finding.Running, []*store.Entry{pod}, s.Name, true, true
 		describeRuns(f, pod, s, pod.Pod.Spec.Container(s.Name), *s.Last)
 		if ExplainRun(p, f, pod, s, *s.Last); f.IsCall() {
 			p.Report(f)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -32,11 +33,11 @@ const (
 // Detector reports crash loops.
 var Detector = &detect.Detector{ID: "crashloop", Pod: explain}
 
-func explain(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	if !pod.Deleting.IsZero() || pod.Pod.Phase == "Failed" || !anyWaiting(pod) && p.OnLostNode(pod) {
 		return nil
 	}
-	var best *detect.Finding
+	var best *finding.Finding
 	for i := range pod.Pod.Statuses {
 		f := explainContainer(p, pod, &pod.Pod.Statuses[i])
 		// A container that cannot reach its sidecar follows from the sidecar's crash.
@@ -51,7 +52,7 @@ func anyWaiting(pod *store.Entry) bool {
 	return slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool { return s.Waiting != "" || !s.Ready })
 }
 
-func explainContainer(p *detect.Pass, pod *store.Entry, s *observation.ContainerStatus) *detect.Finding {
+func explainContainer(p *detect.Pass, pod *store.Entry, s *observation.ContainerStatus) *finding.Finding {
 	spec := pod.Pod.Spec.Container(s.Name)
 	last := cmp.Or(s.Ended, s.Last)
 	if last == nil && s.Waiting == "CrashLoopBackOff" {
@@ -69,8 +70,8 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s *observation.Container
 	if between && (last.ExitCode == 0 || !unproven && !pod.Partial) {
 		return nil
 	}
-	f := detect.New(diagnosis.CrashLoop, "crash-loops", onset(pod, s, *last, exits))
-	f.Stage, f.Container, f.Tally = detect.Running, s.Name, int(s.Restarts)
+	f := finding.New(diagnosis.CrashLoop, "crash-loops", onset(pod, s, *last, exits))
+	f.Stage, f.Container, f.Tally = finding.Running, s.Name, int(s.Restarts)
 	describeRuns(f, pod, s, spec, *last)
 	ExplainRun(p, f, pod, s, *last)
 	if log := p.LogOf(pod, s.Name, true); log != nil && log.Borrowed {
@@ -97,7 +98,7 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s *observation.Container
 }
 
 // retires is true of a run that ended on purpose: with success, or with no error and a code that asks for a restart.
-func retires(f *detect.Finding, spec observation.Container, last observation.Run) bool {
+func retires(f *finding.Finding, spec observation.Container, last observation.Run) bool {
 	return f.Cause == diagnosis.ExitsCleanly || f.Cause == diagnosis.Unknown && spec.AsksForRestart(last.ExitCode)
 }
 
@@ -118,7 +119,7 @@ func onset(pod *store.Entry, s *observation.ContainerStatus, last observation.Ru
 	return detect.Later(since, pod.Created)
 }
 
-func describeRuns(f *detect.Finding, pod *store.Entry, s *observation.ContainerStatus, spec observation.Container, last observation.Run) {
+func describeRuns(f *finding.Finding, pod *store.Entry, s *observation.ContainerStatus, spec observation.Container, last observation.Run) {
 	if s.Restarts == 0 {
 		f.Explain("%s has exited%s", phrase.Capital(containerName(spec)), DescribeEnd("; its last run", last))
 		f.AddEvidence(diagnosis.FromStatus, pod.Ref, last.Finished, "%s: %s%s", containerName(spec), cmp.Or(s.Waiting, "terminated"), DescribeEnd("; the last run", last))

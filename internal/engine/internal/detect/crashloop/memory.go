@@ -3,6 +3,7 @@ package crashloop
 import (
 	"cmp"
 
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -18,14 +19,14 @@ func (e *ended) outOfMemory() {
 	f := e.f
 	limit, ofPod := e.pod.Pod.Limit(e.container, "memory")
 	if limit == "" {
-		f.Because(diagnosis.OutOfMemory, diagnosis.High, "the kernel kills it for memory")
+		f.Because(diagnosis.OutOfMemory, finding.Stated, "the kernel kills it for memory")
 		if e.container.Image != "" {
 			f.Explain("It has no memory limit, so it is node %s that runs out", e.pod.Pod.Node)
-			f.AddFix("Give it a memory request as large as what it uses, so that it lands on a node with room", "")
+			f.AddFix("Give it a memory request as large as what it uses, so that it lands on a node with room", nil)
 		}
 		return
 	}
-	f.Because(diagnosis.OutOfMemory, diagnosis.High, "it is killed at its memory limit of %s", limit)
+	f.Because(diagnosis.OutOfMemory, finding.Stated, "it is killed at its memory limit of %s", limit)
 	f.Facts["memory_limit"] = limit
 	if e.run.Length() >= longRun {
 		f.Explain("It takes %s to get there, as with a leak or a growing cache", phrase.Duration(e.run.Length()))
@@ -50,5 +51,5 @@ func (e *ended) awaitsResize(asked string) {
 		e.f.Explain("The kubelet says %s", phrase.Quote(c.Message))
 	}
 	e.f.AddEvidence(diagnosis.FromStatus, e.pod.Ref, c.Since, "memory limit in force: %s; resize %s %s", e.limit("memory"), c.Reason, c.Message)
-	e.f.AddFix("Make room for the resize on node "+e.pod.Pod.Node+", or make the pod anew at that size so that it is scheduled where it fits", "")
+	e.f.AddFix("Make room for the resize on node "+e.pod.Pod.Node+", or make the pod anew at that size so that it is scheduled where it fits", nil)
 }

@@ -1,13 +1,13 @@
 package crashloop
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/probe"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -30,8 +30,8 @@ func (e *ended) killedByProbe() bool {
 	}{{"startup", e.container.Startup}, {"liveness", e.container.Liveness}} {
 		kill := e.probeEvent("Killing", "failed "+candidate.kind+" probe")
 		failure := e.probeEvent("Unhealthy", candidate.kind+" probe")
-		if confidence := e.probeVerdict(candidate.probe, kill, failure); confidence != "" {
-			e.explainProbe(candidate.kind, candidate.probe, confidence, kill, failure)
+		if basis := e.probeVerdict(candidate.probe, kill, failure); basis != (finding.Sign{}) {
+			e.explainProbe(candidate.kind, candidate.probe, basis, kill, failure)
 			return true
 		}
 	}
@@ -48,31 +48,31 @@ func (e *ended) probeEvent(reason, words string) *store.Event {
 	return nil
 }
 
-// probeVerdict is how sure it is that the probe ended the run, or empty if it did not.
-func (e *ended) probeVerdict(p *observation.Probe, kill, failure *store.Event) diagnosis.Confidence {
+// probeVerdict is what shows that the probe ended the run, or zero if it did not.
+func (e *ended) probeVerdict(p *observation.Probe, kill, failure *store.Event) finding.Sign {
 	timed := p != nil && !e.run.Started.IsZero()
 	signalled := e.run.ExitCode == sigKill || e.run.ExitCode == sigTerm
 	if timed && e.run.Length() < probe.Budget(p)-time.Duration(p.Period+2)*time.Second {
-		return "" // it ended before the probe could give up
+		return finding.Sign{} // it ended before the probe could give up
 	}
 	onSchedule := timed && e.run.Length() <= probe.Budget(p)+time.Duration(p.Period+p.Timeout*p.Failures+10)*time.Second+usualGrace
 	switch {
 	case kill != nil && (signalled || !kill.Last.Before(e.run.Started) || !e.reading.Fatal):
-		return diagnosis.High
+		return finding.Stated
 	case failure != nil && (signalled || onSchedule && (e.run.ExitCode == 0 || !e.reading.Failed)) && (p != nil || e.pod.Partial):
 		if onSchedule {
-			return diagnosis.High
+			return finding.Stated
 		}
-		return diagnosis.Medium
+		return finding.Inferred
 	case failure != nil && e.run.ExitCode == unknownExit && !e.reading.Failed:
-		return diagnosis.Low // a paste that shows only the events
+		return finding.Guessed // a paste that shows only the events
 	case onSchedule && signalled && e.probeEvent("Killing", "probe") == nil:
-		return diagnosis.Medium
+		return finding.Inferred
 	}
-	return ""
+	return finding.Sign{}
 }
 
-func (e *ended) explainProbe(kind string, p *observation.Probe, confidence diagnosis.Confidence, kill, failure *store.Event) {
+func (e *ended) explainProbe(kind string, p *observation.Probe, basis finding.Sign, kill, failure *store.Event) {
 	f := e.f
 	for _, event := range []*store.Event{kill, failure} {
 		if event != nil {
@@ -89,11 +89,11 @@ func (e *ended) explainProbe(kind string, p *observation.Probe, confidence diagn
 		f.Explain("Its %s probe ends each run, but only because the program has failed first", kind)
 		e.adoptLog()
 		if !e.reading.Fatal {
-			f.Confidence = diagnosis.Medium
+			f.Doubt(finding.IndirectError)
 		}
 		return
 	}
-	f.Because(diagnosis.LivenessProbe, confidence, "its %s probe kills it", kind)
+	f.Because(diagnosis.LivenessProbe, basis, "its %s probe kills it", kind)
 	f.Message = e.reading.Line
 	if kill == nil {
 		f.NotSeen = append(f.NotSeen, "a Killing event that names the probe; the length and exit code of the run fit")
@@ -117,8 +117,8 @@ func (e *ended) adviseOnProbe(kind string, p *observation.Probe, failure *store.
 	flaw, found := probe.FindFlaw(e.Pass, e.pod, e.container, p, failure)
 	switch slow := found && e.onlyTimesOut(kind); {
 	case found && flaw.Certain:
-		f.Why += ", since " + flaw.Text
-		f.AddFix(flaw.Fix, cmp.Or(flaw.Command, edit))
+		f.Why, f.Isolated = f.Why+", since "+flaw.Text, true
+		f.AddFix(flaw.Fix, flaw.CommandOr(edit))
 	case found && (ranAWhile || slow):
 		f.Why += ", since " + flaw.Text
 		if cpu != "" {
@@ -127,13 +127,13 @@ func (e *ended) adviseOnProbe(kind string, p *observation.Probe, failure *store.
 		if slow && cpu != "" {
 			flaw.Fix = "Raise its CPU limit above " + cpu + ", or the probe's timeoutSeconds"
 		}
-		f.AddFix(flaw.Fix, cmp.Or(flaw.Command, edit))
+		f.AddFix(flaw.Fix, flaw.CommandOr(edit))
 		if !ranAWhile && kind == "liveness" {
-			f.OwnCheck, f.WrongIf = true, "If it is that slow only while it starts, give it a startupProbe instead."
+			f.SetCheck("If it is that slow only while it starts, give it a startupProbe instead.")
 		}
 	case ranAWhile:
 		f.Explain("It passed the probe for a while first, so it hangs or stalls rather than starts slowly")
-		f.AddFix("Find what makes it stop answering, or raise the probe's timeoutSeconds and failureThreshold", "")
+		f.AddFix("Find what makes it stop answering, or raise the probe's timeoutSeconds and failureThreshold", nil)
 	default:
 		f.Why += " before it has started"
 		if cpu != "" {

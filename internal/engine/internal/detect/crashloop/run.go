@@ -2,9 +2,11 @@ package crashloop
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/logread"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
@@ -29,7 +31,7 @@ const (
 // ended is one run and what it left behind.
 type ended struct {
 	*detect.Pass
-	f         *detect.Finding
+	f         *finding.Finding
 	pod       *store.Entry
 	container observation.Container
 	run       observation.Run
@@ -39,13 +41,13 @@ type ended struct {
 }
 
 // ExplainRun says why one run of a container ended.
-func ExplainRun(p *detect.Pass, f *detect.Finding, pod *store.Entry, s *observation.ContainerStatus, run observation.Run) {
+func ExplainRun(p *detect.Pass, f *finding.Finding, pod *store.Entry, s *observation.ContainerStatus, run observation.Run) {
 	if run.Reason == restartingAll || run.Reason == "ContainerStatusUnknown" {
 		run.ExitCode, run.Message = unknownExit, "" // the kubelet makes up both
 	}
 	e := &ended{Pass: p, f: f, pod: pod, container: pod.Pod.Spec.Container(s.Name), run: run}
 	logRead := e.readLog(s)
-	if run.ExitCode != unknownExit {
+	if f.Image, f.ExitCode = e.container.Image, run.ExitCode; run.ExitCode != unknownExit {
 		f.Facts["exit_code"] = int(run.ExitCode)
 	}
 	if s.Name != "" {
@@ -69,7 +71,7 @@ func ExplainRun(p *detect.Pass, f *detect.Finding, pod *store.Entry, s *observat
 	if restartsAll(e.container) && s.Restarts > 0 {
 		f.Explain("Its rule RestartAllContainers restarts the whole pod with it")
 	}
-	if f.LogUnread = !logRead && f.Confidence != diagnosis.High; f.LogUnread {
+	if f.LogUnread = !logRead && !f.IsSure(); f.LogUnread {
 		f.NotSeen = append(f.NotSeen, "the log of the run that ended")
 	}
 	flags := []string{"logs", pod.Name}
@@ -94,7 +96,7 @@ func (e *ended) logExplainsCode() bool {
 	case sigIll:
 		return m.Rank > signature.Vague
 	case sigSegv, sigBus:
-		return e.reading.Fatal || e.reading.Uncaught || !detect.IsCall(m.Cause) && m.Rank > signature.Vague
+		return e.reading.Fatal || e.reading.Uncaught || !finding.IsCall(m.Cause) && m.Rank > signature.Vague
 	}
 	return true
 }
@@ -151,13 +153,13 @@ func (e *ended) adoptLog() {
 	e.quote("It ends with")
 	e.f.Adopt(e.reading.Match, e.pod.Namespace)
 	if e.f.Cause == diagnosis.InvalidSpec && e.reading.Match.Rank == signature.Vague {
-		e.f.Because(diagnosis.BadConfig, diagnosis.Medium, "it rejects its settings (%s)", phrase.Clip(e.reading.Match.Innermost(), 110))
+		e.f.Because(diagnosis.BadConfig, finding.Inferred, "it rejects its settings (%s)", phrase.Clip(e.reading.Match.Innermost(), 110))
 	}
 	if e.reading.Indirect {
-		e.f.Confidence = diagnosis.Medium
+		e.f.Doubt(finding.IndirectError)
 	}
 	if e.source == diagnosis.FromLog && e.log.Assumed {
-		e.f.Confidence = diagnosis.Medium
+		e.f.Doubt(finding.AssumedLog)
 		e.f.Explain("That line stands beside the pod in the input, and is only assumed to be from its log")
 	}
 }
@@ -186,8 +188,8 @@ func (e *ended) postStartFailed(s *observation.ContainerStatus) bool {
 	if e.Read(e.f, "Its postStart hook fails:", message) {
 		e.f.Why = "its postStart hook fails, as " + e.f.Why
 	} else {
-		e.f.Because("bad_command.post_start", diagnosis.Medium, "its postStart hook fails, so the kubelet kills it")
-		e.f.AddFix("Correct the hook, or make it wait until the program is up", "")
+		e.f.Because("bad_command.post_start", finding.Inferred, "its postStart hook fails, so the kubelet kills it")
+		e.f.AddFix("Correct the hook, or make it wait until the program is up", nil)
 	}
 	if e.container.PostStart != "" {
 		e.f.Explain("The hook begins with %s", phrase.Quote(e.container.PostStart))
@@ -196,10 +198,10 @@ func (e *ended) postStartFailed(s *observation.ContainerStatus) bool {
 }
 
 func (e *ended) exitedCleanly() {
-	e.f.Because(diagnosis.ExitsCleanly, diagnosis.High, "it exits with code 0 where it should keep running")
+	e.f.Because(diagnosis.ExitsCleanly, finding.Stated, "it exits with code 0 where it should keep running")
 	switch {
 	case e.reading.Failed:
-		e.f.Confidence = diagnosis.Medium
+		e.f.Doubt(finding.OtherError)
 		e.quote("Its log has an error all the same:")
 	case e.reading.Line != "":
 		e.quote("Its last line is")
@@ -220,26 +222,26 @@ func (e *ended) byExitCode() {
 	}
 	switch {
 	case code == sigIll:
-		f.Because("wrong_architecture.instruction", diagnosis.High, "it dies of an illegal instruction (SIGILL), which this node's CPU lacks")
+		f.Because("wrong_architecture.instruction", finding.Stated, "it dies of an illegal instruction (SIGILL), which this node's CPU lacks")
 	case code == notFound:
-		f.Because(diagnosis.BadCommand, diagnosis.Medium, "it exits 127, which means that a command was not found")
+		f.Because(diagnosis.BadCommand, finding.Inferred, "it exits 127, which means that a command was not found")
 	case code == notExecutable:
-		f.Because(diagnosis.PermissionDenied, diagnosis.Medium, "it exits 126, which means that its command may not be executed")
+		f.Because(diagnosis.PermissionDenied, finding.Inferred, "it exits 126, which means that its command may not be executed")
 	case e.reading.Uncaught && code != sigKill:
-		f.Because(diagnosis.Panic, diagnosis.Medium, "%s", phrase.Clip(e.reading.Line, 140))
+		f.Because(diagnosis.Panic, finding.Inferred, "%s", phrase.Clip(e.reading.Line, 140))
 	case code == sigSegv || code == sigAbort || code == sigBus:
-		f.Because(diagnosis.Panic, diagnosis.Medium, "it dies of %s", map[int32]string{sigSegv: "a segmentation fault (SIGSEGV)", sigAbort: "an abort (SIGABRT)", sigBus: "a bus error (SIGBUS)"}[code])
+		f.Because(diagnosis.Panic, finding.Inferred, "it dies of %s", map[int32]string{sigSegv: "a segmentation fault (SIGSEGV)", sigAbort: "an abort (SIGABRT)", sigBus: "a bus error (SIGBUS)"}[code])
 	case code == sigKill && e.limit("memory") != "" && e.container.Liveness == nil && e.container.Startup == nil:
-		f.Because(diagnosis.OutOfMemory, diagnosis.Low, "it is killed, most likely for memory at its limit of %s", e.limit("memory"))
+		f.Because(diagnosis.OutOfMemory, finding.Guessed, "it is killed, most likely for memory at its limit of %s", e.limit("memory"))
 		f.Explain("No probe could have killed it. The runtime does not say OOMKilled when only a child process is killed")
-		f.AddFix("Look for the OOM killer in the kernel log of node "+e.pod.Pod.Node, "journalctl -k --grep oom")
+		f.AddFix("Look for the OOM killer in the kernel log of node "+e.pod.Pod.Node, strings.Fields("journalctl -k --grep oom"))
 	case code == sigKill || code == sigTerm:
-		f.Because(diagnosis.Unknown, diagnosis.Low, "something outside it kills it (signal %d)", code-128)
+		f.Because(diagnosis.Unknown, finding.Guessed, "something outside it kills it (signal %d)", code-128)
 		f.AddFix("A probe's Killing event or the node's kernel log would say who", phrase.KubectlOn(e.pod.Ref, "describe"))
 	case e.reading.Failed:
-		f.Because(diagnosis.Unknown, diagnosis.Low, "%s", phrase.Clip(e.reading.Line, 140))
-		f.AddFix("No rule fits this error. Its debug output, or a log file of its own, would settle it", "")
+		f.Because(diagnosis.Unknown, finding.Guessed, "%s", phrase.Clip(e.reading.Line, 140))
+		f.AddFix("No rule fits this error. Its debug output, or a log file of its own, would settle it", nil)
 	default:
-		f.Because(diagnosis.Unknown, diagnosis.Low, "nothing that was seen says why")
+		f.Because(diagnosis.Unknown, finding.Guessed, "nothing that was seen says why")
 	}
 }

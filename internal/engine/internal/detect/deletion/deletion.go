@@ -1,17 +1,18 @@
 // Package deletion reports objects whose deletion does not finish: it names the
 // finalizer, and who should remove it.
 //
-// Nothing in the API says who owns a finalizer, so its controller is sought by
-// the words in its name.
+// Nothing in the API says who owns a finalizer, so its controller is sought
+// as topology.Providers does.
 package deletion
 
 import (
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/engine/internal/topology"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -27,7 +28,7 @@ const (
 // Detector reports stuck deletions.
 var Detector = &detect.Detector{ID: "deletion", Run: run, Pod: explainPod}
 
-func explainPod(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func explainPod(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	if pod.Deleting.IsZero() || !p.Outlasted(pod.Deleting, podPatience) {
 		return nil
 	}
@@ -40,28 +41,28 @@ func explainPod(p *detect.Pass, pod *store.Entry) *detect.Finding {
 	}
 	switch event := pod.Event("FailedKillPod"); {
 	case p.OnLostNode(pod):
-		f.Because(diagnosis.NodeNotReady, diagnosis.High, "node %s cannot confirm that it has stopped", pod.Pod.Node)
+		f.Because(diagnosis.NodeNotReady, finding.Stated, "node %s cannot confirm that it has stopped", pod.Pod.Node)
 	case event != nil:
 		f.AddEvent(event)
 		if !p.Read(f, "The kubelet cannot stop it:", event.Message) {
 			f.Why = "the kubelet cannot stop it"
 		} else if f.Cause == diagnosis.ResponseTimeout && !f.Target.Known() {
 			f.Why = "the container runtime on node " + pod.Pod.Node + " does not stop it in time"
-			f.AddFix("Look on that node for a process that hangs on a mount or a device, then restart the runtime", "")
-			f.WrongIf = "If other pods on that node stop, the runtime works and only this pod's process hangs."
+			f.AddFix("Look on that node for a process that hangs on a mount or a device, then restart the runtime", nil)
+			f.SetCheck("If other pods on that node stop, the runtime works and only this pod's process hangs.")
 		}
 	case len(pod.Finalizers) > 0:
 		explainFinalizers(p, f, pod)
 	default:
-		f.Because(diagnosis.NoProgress, diagnosis.Low, "the kubelet on %s has not confirmed that it stopped", pod.Pod.Node)
-		f.AddFix("Look for a hung mount or process in that kubelet's log", "journalctl -u kubelet -n 100")
+		f.Because(diagnosis.NoProgress, finding.Guessed, "the kubelet on %s has not confirmed that it stopped", pod.Pod.Node)
+		f.AddFix("Look for a hung mount or process in that kubelet's log", strings.Fields("journalctl -u kubelet -n 100"))
 	}
 	return f
 }
 
-func begin(p *detect.Pass, e *store.Entry) *detect.Finding {
-	f := detect.New(diagnosis.Stuck, "is stuck terminating", e.Deleting)
-	f.Stage = detect.Terminating
+func begin(p *detect.Pass, e *store.Entry) *finding.Finding {
+	f := finding.New(diagnosis.Stuck, "is stuck terminating", e.Deleting)
+	f.Stage = finding.Terminating
 	f.Explain("%s has been terminating%s", phrase.Object(e.Ref), p.For(e.Deleting))
 	f.AddEvidence(diagnosis.FromStatus, e.Ref, e.Deleting, "deletionTimestamp is set; finalizers: %v", e.Finalizers)
 	return f
@@ -88,9 +89,9 @@ func run(p *detect.Pass) {
 	p.Report(f)
 }
 
-func explainNamespace(p *detect.Pass, f *detect.Finding) {
+func explainNamespace(p *detect.Pass, f *finding.Finding) {
 	f.Relayed = true
-	f.Because(diagnosis.Finalizer, diagnosis.Medium, "its contents are not all gone")
+	f.Because(diagnosis.Finalizer, finding.Inferred, "its contents are not all gone")
 	for _, c := range p.Subject.Conditions {
 		if !c.True() {
 			continue
@@ -99,17 +100,17 @@ func explainNamespace(p *detect.Pass, f *detect.Finding) {
 		if strings.HasSuffix(c.Type, "Failure") && f.Match == nil {
 			p.Read(f, "Its controller says", c.Message)
 		} else if c.Type == "NamespaceFinalizersRemaining" && f.Match == nil {
-			f.Because(diagnosis.Finalizer, diagnosis.High, "objects in it wait on finalizers")
+			f.Because(diagnosis.Finalizer, finding.Stated, "objects in it wait on finalizers")
 			f.Explain("Its controller says %s", phrase.Quote(c.Message))
 		}
 	}
 	f.AddInspection("See what it still holds", phrase.KubectlOn(p.Subject.Ref, "describe"))
 }
 
-func explainFinalizers(p *detect.Pass, f *detect.Finding, e *store.Entry) {
+func explainFinalizers(p *detect.Pass, f *finding.Finding, e *store.Entry) {
 	finalizer := e.Finalizers[0]
-	f.Because(diagnosis.Finalizer, diagnosis.High, "it waits on the finalizer %s", phrase.List(e.Finalizers))
-	f.Facts["finalizer"] = finalizer
+	f.Because(diagnosis.Finalizer, finding.Stated, "it waits on the finalizer %s", phrase.List(e.Finalizers))
+	f.Facts["finalizer"], f.Awaits = finalizer, []string{finalizer}
 	switch finalizer {
 	case "foregroundDeletion", "orphan", "customresourcecleanup.apiextensions.k8s.io", "kubernetes.io/pv-protection":
 		f.Relayed = true
@@ -117,7 +118,7 @@ func explainFinalizers(p *detect.Pass, f *detect.Finding, e *store.Entry) {
 			f.Needs = append(f.Needs, diagnosis.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: claim.Get("namespace").Str, Name: claim.Get("name").Str})
 		}
 		f.Explain("Kubernetes removes it once the objects that depend on this one are gone")
-		f.AddFix("Delete what still depends on it, and see why that does not go", "")
+		f.AddFix("Delete what still depends on it, and see why that does not go", nil)
 		return
 	case "kubernetes.io/pvc-protection":
 		explainClaim(p, f, e)
@@ -130,7 +131,7 @@ func explainFinalizers(p *detect.Pass, f *detect.Finding, e *store.Entry) {
 		phrase.KubectlOn(e.Ref, "patch", "--type=json", "-p", `[{"op":"remove","path":"/metadata/finalizers/0"}]`))
 }
 
-func explainClaim(p *detect.Pass, f *detect.Finding, claim *store.Entry) {
+func explainClaim(p *detect.Pass, f *finding.Finding, claim *store.Entry) {
 	var users []string
 	for _, pod := range p.Mounting(claim) {
 		users, f.Needs = append(users, pod.Name), append(f.Needs, pod.Ref)
@@ -138,11 +139,11 @@ func explainClaim(p *detect.Pass, f *detect.Finding, claim *store.Entry) {
 	if len(users) > 0 {
 		f.Explain("Kubernetes removes it once no pod uses the claim, and %s still does", phrase.List(users))
 	}
-	f.AddFix("Delete the pods that use the claim, finished ones too", "")
+	f.AddFix("Delete the pods that use the claim, finished ones too", nil)
 }
 
 // explainError reports whether the finalizer's controller has said why it cannot finish.
-func explainError(p *detect.Pass, f *detect.Finding, e *store.Entry) bool {
+func explainError(p *detect.Pass, f *finding.Finding, e *store.Entry) bool {
 	var message string
 	if v := health.Read(e.Object); v.State == health.Failed && v.Message != "" && e.Pod == nil {
 		message = v.Message
@@ -150,7 +151,7 @@ func explainError(p *detect.Pass, f *detect.Finding, e *store.Entry) bool {
 	} else if event := p.MostSpecific(p.Warnings(e)); event != nil && !event.Last.Before(e.Deleting) {
 		message = event.Message
 		f.AddEvent(event)
-	} else if asked := (&detect.Finding{Diagnosis: diagnosis.Diagnosis{Facts: map[string]any{}}}); e == p.Subject && p.AskController(asked) {
+	} else if asked := finding.New(f.Class, "", f.Since); e == p.Subject && p.AskController(asked) {
 		message, f.Evidence = asked.Message, append(f.Evidence, asked.Evidence...)
 	} else {
 		return false
@@ -161,23 +162,21 @@ func explainError(p *detect.Pass, f *detect.Finding, e *store.Entry) bool {
 		f.Why += ", as " + f.Match.Fill(f.Match.Title)
 		f.Target = f.Match.Target
 	}
-	f.AddFix("Clear the error that its controller reports; the finalizer then goes by itself", "")
+	f.AddFix("Clear the error that its controller reports; the finalizer then goes by itself", nil)
 	return true
 }
 
-func explainOwner(p *detect.Pass, f *detect.Finding, finalizer string) {
+func explainOwner(p *detect.Pass, f *finding.Finding, finalizer string) {
 	domain, _, _ := strings.Cut(finalizer, "/")
-	words := store.DistinctiveWords(domain)
-	programs := slices.DeleteFunc(p.Programs(words), func(e *store.Entry) bool { return store.Likeness(e, words) < min(len(words), 2) })
+	programs, goingBy := p.Providers(topology.Request{Name: finalizer})
 	switch {
 	case len(programs) > 0:
 		_, ready := programs[0].CountPods()
-		f.Explain("Going by its name, %s should remove it, and has %s", phrase.Object(programs[0].Ref), phrase.Count(ready, "ready pod"))
-		f.Needs = append(f.Needs, programs[0].Ref)
+		f.Explain("%s, %s should remove it, and has %s", goingBy, phrase.Object(programs[0].Ref), phrase.Count(ready, "ready pod"))
 		f.AddFix("See why that controller does not act", phrase.KubectlOn(programs[0].Ref, "logs", "--tail=100"))
 	case p.Listed("Deployment", "") || p.Listed("Deployment", p.Subject.Namespace):
 		f.Explain("The controller for %s should remove it, and no workload by such a name runs here; it may have been uninstalled", domain)
-		f.AddFix("Install the controller for "+domain+" again, so that it can clean up", "")
+		f.AddFix("Install the controller for "+domain+" again, so that it can clean up", nil)
 	default:
 		f.Explain("The controller for %s should remove it", domain)
 	}

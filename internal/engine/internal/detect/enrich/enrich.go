@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -21,8 +22,8 @@ var Detector = &detect.Detector{ID: "clue", Run: run}
 func run(p *detect.Pass) {
 	for _, f := range p.Findings {
 		p.Route(f)
-		if pod := f.Pod(); pod != nil && pod.Partial && len(pod.Pod.Spec.Containers) == 0 && len(pod.Events()) == 0 && f.Confidence == diagnosis.Low {
-			f.Facts[detect.OnlyARow] = true
+		if pod := f.Pod(); pod != nil && pod.Partial && len(pod.Pod.Spec.Containers) == 0 && len(pod.Events()) == 0 && f.IsGuess() {
+			f.Facts["table_row_only"], f.RowOnly = true, true
 		}
 		if f.InGracePeriod && !f.Target.Known() {
 			continue
@@ -73,7 +74,7 @@ func run(p *detect.Pass) {
 }
 
 // oneNode notes where all the failing pods share a node and their siblings elsewhere are well.
-func oneNode(p *detect.Pass, f *detect.Finding) {
+func oneNode(p *detect.Pass, f *finding.Finding) {
 	pod := f.Pod()
 	if pod == nil || !pod.Pod.Scheduled || slices.ContainsFunc(f.Pods, func(other *store.Entry) bool { return other.Pod.Node != pod.Pod.Node }) {
 		return
@@ -94,26 +95,26 @@ var (
 )
 
 // wrongRegion finds a call to one region's host on behalf of something in another.
-func wrongRegion(p *detect.Pass, f *detect.Finding) {
+func wrongRegion(p *detect.Pass, f *finding.Finding) {
 	called := region.FindString(f.Target.Host)
 	wanted := regionSetting.FindStringSubmatch(f.Message + " " + p.Subject.Get("spec").Raw)
 	if called == "" || wanted == nil || strings.HasPrefix(wanted[1], called) || !region.MatchString(wanted[1]) {
 		return
 	}
 	f.Explain("The host %s belongs to region %s, while the request is for %s", f.Target.Host, called, wanted[1])
-	f.Because(diagnosis.WrongEndpoint, diagnosis.High, "its controller calls the %s endpoint for a resource in %s", called, wanted[1])
-	f.Facts["region"], f.NextSteps = wanted[1], nil
+	f.Because(diagnosis.WrongEndpoint, finding.Stated, "its controller calls the %s endpoint for a resource in %s", called, wanted[1])
+	f.Facts["region"], f.Fixes = wanted[1], nil
 }
 
 // nearName records what is missing, and offers what may have been meant.
-func nearName(p *detect.Pass, f *detect.Finding) {
+func nearName(p *detect.Pass, f *finding.Finding) {
 	if f.Match != nil && f.Match.Group("name") != "" {
-		f.Needs = append(f.Needs, diagnosis.Ref{Kind: kindNamed(p, f.Match.Group("kind")), Namespace: p.Subject.Namespace, Name: f.Match.Group("name")})
+		f.Missing = diagnosis.Ref{Kind: kindNamed(p, f.Match.Group("kind")), Namespace: p.Subject.Namespace, Name: f.Match.Group("name")}
 	}
-	if len(f.Needs) == 0 {
+	missing := f.Missing
+	if missing.Name == "" {
 		return
 	}
-	missing := f.Needs[len(f.Needs)-1]
 	if holder := p.Get(missing.Kind, missing.Namespace, missing.Name); holder != nil {
 		if keys := holder.Get("keys").Array(); len(keys) > 0 && f.Cause == "missing_reference.key" {
 			f.Explain("It holds the keys %s", phrase.Clip(strings.Trim(holder.Get("keys").Raw, "[]"), 200))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -16,7 +17,7 @@ import (
 )
 
 // mountOf returns the innermost of the container's mounts that a text names, and its volume.
-func mountOf(f *detect.Finding, text string) (mount observation.Mount, v observation.Volume) {
+func mountOf(f *finding.Finding, text string) (mount observation.Mount, v observation.Volume) {
 	for _, m := range container(f).Mounts {
 		if strings.Contains(text, m.Path) && len(m.Path) > len(mount.Path) {
 			mount = m
@@ -25,7 +26,7 @@ func mountOf(f *detect.Finding, text string) (mount observation.Mount, v observa
 	return mount, volumeOf(f, mount)
 }
 
-func volumeOf(f *detect.Finding, mount observation.Mount) observation.Volume {
+func volumeOf(f *finding.Finding, mount observation.Mount) observation.Volume {
 	for _, v := range f.Pod().Pod.Spec.Volumes {
 		if v.Name == mount.Volume {
 			return v
@@ -34,7 +35,7 @@ func volumeOf(f *detect.Finding, mount observation.Mount) observation.Volume {
 	return observation.Volume{}
 }
 
-func volume(p *detect.Pass, f *detect.Finding) {
+func volume(p *detect.Pass, f *finding.Finding) {
 	if f.Pod() == nil || f.Match == nil {
 		return
 	}
@@ -57,23 +58,23 @@ const (
 )
 
 // executable says how to make a command executable, which depends on where the file is from.
-func executable(p *detect.Pass, f *detect.Finding) {
+func executable(p *detect.Pass, f *finding.Finding) {
 	if f.Pod() == nil || f.Match == nil || f.Match.Group("path") == "" {
 		return
 	}
 	file := f.Match.Group("path")
-	if f.Cause == diagnosis.PermissionDenied && (f.Facts["exit_code"] == cannotExecute || strings.Contains(f.Message, "exited with 126")) {
+	if f.Cause == diagnosis.PermissionDenied && (f.ExitCode == cannotExecute || strings.Contains(f.Message, "exited with 126")) {
 		f.Cause, f.Why = notExecutable, strings.Replace(f.Why, f.Match.Fill(f.Match.Title), file+" is not executable", 1)
-		f.AddFix("Make "+file+" executable in the image, or run it through its interpreter", "")
+		f.AddFix("Make "+file+" executable in the image, or run it through its interpreter", nil)
 	}
 	if _, v := mountOf(f, file); f.Cause == notExecutable && (v.Kind == "ConfigMap" || v.Kind == "Secret" || v.Kind == "Projected") {
-		f.NextSteps = nil
+		f.Fixes = nil
 		f.AddFix("Set defaultMode to 0755 on the volume "+v.Name+", whose files are otherwise not executable", phrase.KubectlOn(p.Subject.Ref, "edit"))
 	}
 }
 
 // subPath finds a subPath that is no key of its ConfigMap or Secret, for which the kubelet mounts an empty directory.
-func subPath(p *detect.Pass, f *detect.Finding) {
+func subPath(p *detect.Pass, f *finding.Finding) {
 	ofFiles := []diagnosis.Cause{diagnosis.BadConfig, diagnosis.BadCommand, diagnosis.PermissionDenied, diagnosis.Panic, diagnosis.Unknown}
 	if f.Pod() == nil || !slices.Contains(ofFiles, f.Cause.Base()) {
 		return
@@ -90,10 +91,10 @@ func subPath(p *detect.Pass, f *detect.Finding) {
 		}
 		switch {
 		case seen && !slices.ContainsFunc(files, holds):
-			f.Because("bad_config.sub_path", diagnosis.High, "its subPath %s is no file of %s %s", mount.SubPath, v.Kind, v.Source)
+			f.Because("bad_config.sub_path", finding.Stated, "its subPath %s is no file of %s %s", mount.SubPath, v.Kind, v.Source)
 			f.Explain("The volume holds %s, so the kubelet mounts an empty directory at %s", cmp.Or(phrase.List(files), "nothing"), mount.Path)
 			f.AddEvidence(diagnosis.FromStatus, f.Pod().Ref, time.Time{}, "mounts subPath %s of volume %s, which holds %v", mount.SubPath, v.Name, files)
-			f.NextSteps, f.OwnCheck = nil, true
+			f.Fixes, f.OwnCheck = nil, true
 			f.AddFix("Set subPath to the name of the file that is meant", phrase.KubectlOn(p.Subject.Ref, "edit"))
 			return
 		case !seen && f.Cause == "bad_config.mount":
@@ -126,8 +127,8 @@ var (
 )
 
 // ownMigration tells a migration that fails from a program that waits for one.
-func ownMigration(p *detect.Pass, f *detect.Finding) {
-	if f.Cause != "version_mismatch.schema" || f.Pod() == nil {
+func ownMigration(p *detect.Pass, f *finding.Finding) {
+	if f.Cause != finding.OldSchema || f.Pod() == nil {
 		return
 	}
 	c, script := container(f), migrationScript.FindString(f.Message)
@@ -139,7 +140,7 @@ func ownMigration(p *detect.Pass, f *detect.Finding) {
 	if script == "" && (!runsOnce || !migrates.MatchString(name) || awaits.MatchString(name)) {
 		return
 	}
-	f.Because("version_mismatch.migration", f.Confidence, "%s fails, as %s", strings.TrimSpace("its migration "+script), f.Why)
-	f.NextSteps, f.OwnCheck = nil, true
-	f.AddFix("Correct "+cmp.Or(script, "the migration")+", or apply the earlier one that makes what it needs; check also that this is the right database", "")
+	f.Cause, f.Why = "version_mismatch.migration", strings.TrimSpace("its migration "+script)+" fails, as "+f.Why
+	f.Fixes, f.OwnCheck = nil, true
+	f.AddFix("Correct "+cmp.Or(script, "the migration")+", or apply the earlier one that makes what it needs; check also that this is the right database", nil)
 }

@@ -10,29 +10,30 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-func container(f *detect.Finding) observation.Container {
+func container(f *finding.Finding) observation.Container {
 	if f.Pod() == nil {
 		return observation.Container{}
 	}
 	return f.Pod().Pod.Spec.Container(f.Container)
 }
 
-func resolver(p *detect.Pass, f *detect.Finding) {
+func resolver(p *detect.Pass, f *finding.Finding) {
 	pod := f.Pod()
-	if pod == nil || f.Stage != detect.Running {
+	if pod == nil || f.Stage != finding.Running {
 		return
 	}
 	if policy := blocking(p.Store, pod, "egress", "53", nil); policy != nil {
 		f.Explain("NetworkPolicy %s limits this pod's egress and has no rule for DNS", policy.Name)
 		f.AddEvidence(diagnosis.FromStatus, policy.Ref, policy.Created, "selects the pod, and allows no egress to port 53")
 		f.AddFirstFix("Allow egress to port 53, UDP and TCP, in that policy", phrase.KubectlOn(policy.Ref, "edit"))
-		f.Facts["network_policy"] = policy.Name
+		f.Facts["network_policy"], f.Policy = policy.Name, policy.Ref
 		return
 	}
 	if pod.Pod.Spec.HostNetwork && pod.Pod.Spec.DNSPolicy == "ClusterFirstWithHostNet" {
@@ -47,19 +48,19 @@ func resolver(p *detect.Pass, f *detect.Finding) {
 
 var clusterDomain = regexp.MustCompile(`kubernetes +([\w.-]+)`)
 
-func hostName(p *detect.Pass, f *detect.Finding) {
+func hostName(p *detect.Pass, f *finding.Finding) {
 	host := f.Target.Host
 	if _, domain, inCluster := strings.Cut(host, ".svc."); inCluster {
 		for _, config := range p.All("ConfigMap", "kube-system") {
 			if found := clusterDomain.FindStringSubmatch(config.Get("corefile").Str); found != nil && strings.TrimSuffix(found[1], ".") != domain {
 				f.Explain("This cluster's domain is %s, not %s", found[1], domain)
 				f.AddEvidence(diagnosis.FromStatus, config.Ref, time.Time{}, "the Corefile serves %s", found[1])
-				f.AddFirstFix(fmt.Sprintf("Replace %s with %s in its configuration", domain, found[1]), "")
+				f.AddFirstFix(fmt.Sprintf("Replace %s with %s in its configuration", domain, found[1]), nil)
 				return
 			}
 		}
 	}
-	if host == "" || strings.Count(strings.Split(host, ".svc")[0], ".") > 1 || f.Stage == detect.Pulling || p.ServiceAt(f.Target, p.Subject.Namespace) != nil {
+	if host == "" || strings.Count(strings.Split(host, ".svc")[0], ".") > 1 || f.Stage == finding.Pulling || p.ServiceAt(f.Target, p.Subject.Namespace) != nil {
 		return
 	}
 	short, _, _ := strings.Cut(host, ".")
@@ -68,13 +69,13 @@ func hostName(p *detect.Pass, f *detect.Finding) {
 		service := slices.MinFunc(alike, store.Compare)
 		f.Explain("There is a Service %s in namespace %s", service.Name, service.Namespace)
 		f.AddEvidence(diagnosis.FromStatus, service.Ref, time.Time{}, "exists")
-		f.AddFirstFix(fmt.Sprintf("If that is the one meant, call it as %s.%s.svc", service.Name, service.Namespace), "")
+		f.AddFirstFix(fmt.Sprintf("If that is the one meant, call it as %s.%s.svc", service.Name, service.Namespace), nil)
 	}
 }
 
 // destination says what stands at the other end of a call, and what is in the way.
-func destination(p *detect.Pass, f *detect.Finding) {
-	if f.Target.Local() && f.Cause.Base() == diagnosis.ConnectionRefused && f.Stage == detect.Running {
+func destination(p *detect.Pass, f *finding.Finding) {
+	if f.Target.Local() && f.Cause.Base() == diagnosis.ConnectionRefused && f.Stage == finding.Running {
 		f.Explain("That address is the pod itself, as when a host setting is left at its default")
 		return
 	}
@@ -99,14 +100,14 @@ func destination(p *detect.Pass, f *detect.Finding) {
 	if len(backends) > 0 {
 		policy = blocking(p.Store, backends[0], "ingress", port, f.Pod())
 	}
-	if policy == nil && f.Pod() != nil && f.Stage == detect.Running && port != "" {
+	if policy == nil && f.Pod() != nil && f.Stage == finding.Running && port != "" {
 		policy = blocking(p.Store, f.Pod(), "egress", port, append(backends, nil)[0])
 	}
 	if policy != nil {
 		f.Explain("NetworkPolicy %s has no rule that lets this call through on port %s", policy.Name, port)
 		f.AddEvidence(diagnosis.FromStatus, policy.Ref, policy.Created, "%s", policy.Get("spec").Raw)
 		f.AddFirstFix("Allow the caller in that policy", phrase.KubectlOn(policy.Ref, "edit"))
-		f.Facts["network_policy"] = policy.Name
+		f.Facts["network_policy"], f.Policy = policy.Name, policy.Ref
 	} else if len(backends) > 0 && f.Pod() == nil {
 		for _, policy := range p.All("NetworkPolicy", service.Namespace) {
 			if applies(policy, backends[0], "ingress") {
@@ -125,7 +126,7 @@ func justStarted(p *detect.Pass, ready []*store.Entry) bool {
 }
 
 // upSinceLastRun is true where the client has not tried since the Service was changed or its pods got ready.
-func upSinceLastRun(p *detect.Pass, f *detect.Finding, service *store.Entry, ready []*store.Entry) bool {
+func upSinceLastRun(p *detect.Pass, f *finding.Finding, service *store.Entry, ready []*store.Entry) bool {
 	if len(ready) == 0 || f.Pod() == nil {
 		return false
 	}
@@ -138,7 +139,7 @@ func upSinceLastRun(p *detect.Pass, f *detect.Finding, service *store.Entry, rea
 	return (changed || !wasUp) && p.Within(run.Finished, store.LongestBackOff)
 }
 
-func describeService(p *detect.Pass, f *detect.Finding, service *store.Entry) (ready []*store.Entry, podPort string) {
+func describeService(p *detect.Pass, f *finding.Finding, service *store.Entry) (ready []*store.Entry, podPort string) {
 	if selector := store.SelectorOf(service.Get("spec.selector")); selector != nil {
 		ready = slices.DeleteFunc(slices.Collect(p.Selected(service.Namespace, selector)), func(pod *store.Entry) bool { return !store.IsReady(pod) })
 		f.Explain("That is Service %s/%s, with %s", service.Namespace, service.Name, phrase.Count(len(ready), "ready pod"))
@@ -152,7 +153,7 @@ func describeService(p *detect.Pass, f *detect.Finding, service *store.Entry) (r
 	}
 	if podPort == "" && f.Target.Port != "" && len(offered) > 0 && service.Get("spec.clusterIP").Str != "None" {
 		f.Explain("The Service has no port %s; it offers %s", f.Target.Port, phrase.List(offered))
-		f.AddFirstFix("Call it on port "+offered[0], "")
+		f.AddFirstFix("Call it on port "+offered[0], nil)
 	}
 	if podPort == "" {
 		podPort = f.Target.Port
@@ -220,14 +221,14 @@ func allowsPeer(w *store.Store, rule gjson.Result, namespace string, peer *store
 }
 
 // webhook says why the call fails, from the error inside.
-func webhook(p *detect.Pass, f *detect.Finding) {
+func webhook(p *detect.Pass, f *finding.Finding) {
 	if f.Match == nil || f.Match.Inner == nil {
 		return
 	}
 	inner := f.Match.Inner
 	f.Explain("%s", phrase.Capital(inner.Fill(inner.Title)))
 	if inner.Cause.Base() == diagnosis.TLSError && f.Class != diagnosis.Timeout {
-		f.AddFix("Renew the webhook's serving certificate and its caBundle, so that they match", "")
+		f.AddFix("Renew the webhook's serving certificate and its caBundle, so that they match", nil)
 	}
 	service := p.ServiceAt(f.Target, "")
 	if service == nil {
@@ -239,6 +240,6 @@ func webhook(p *detect.Pass, f *detect.Finding) {
 	}
 	if ready, port := describeService(p, f, service); len(ready) > 0 && f.Class == diagnosis.Timeout {
 		f.Explain("So the server is up, and the control plane does not get through to it in time")
-		f.AddFix("Let the control plane reach the pods on port "+port+", in the nodes' firewall or security group and in network policies", "")
+		f.AddFix("Let the control plane reach the pods on port "+port+", in the nodes' firewall or security group and in network policies", nil)
 	}
 }

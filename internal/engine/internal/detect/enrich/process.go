@@ -10,13 +10,14 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-func architecture(p *detect.Pass, f *detect.Finding) {
+func architecture(p *detect.Pass, f *finding.Finding) {
 	if f.Pod() == nil {
 		return
 	}
@@ -31,7 +32,7 @@ func architecture(p *detect.Pass, f *detect.Finding) {
 }
 
 // portHolder says who else may listen on the port: a pod on the same host, or a container beside it.
-func portHolder(p *detect.Pass, f *detect.Finding) {
+func portHolder(p *detect.Pass, f *finding.Finding) {
 	pod := f.Pod()
 	if pod == nil || f.Match == nil {
 		return
@@ -54,7 +55,7 @@ func portHolder(p *detect.Pass, f *detect.Finding) {
 		if other != pod && other.Pod.Spec.HostNetwork && store.IsReady(other) && slices.ContainsFunc(other.Pod.Spec.Containers, declares) {
 			f.Explain("%s runs there and declares that port", phrase.Object(other.Subject().Ref))
 			f.AddEvidence(diagnosis.FromStatus, other.Ref, time.Time{}, "ready, on the host's network, with port %s", f.Match.Group("port"))
-			f.AddFix("Remove one of the two, or give this one another port", "")
+			f.AddFix("Remove one of the two, or give this one another port", nil)
 			return
 		}
 	}
@@ -63,7 +64,7 @@ func portHolder(p *detect.Pass, f *detect.Finding) {
 var heapSize = regexp.MustCompile(`-Xmx(\d+)([mMgG])|--max[-_]old[-_]space[-_]size=(\d+)`)
 
 // memory holds the limit against the heap that the runtime is told to take.
-func memory(f *detect.Finding) {
+func memory(f *finding.Finding) {
 	if f.Pod() == nil {
 		return
 	}
@@ -73,7 +74,7 @@ func memory(f *detect.Finding) {
 	if err != nil {
 		return
 	}
-	if f.Facts["memory_limit"] == nil {
+	if f.Basis != finding.Stated { // the kernel's kill has said so
 		f.Explain("Its memory limit is %s", written)
 	}
 	found := heapSize.FindStringSubmatch(strings.Join(settingsOf(c), " "))
@@ -87,16 +88,16 @@ func memory(f *detect.Finding) {
 	// A runtime needs about a quarter again beside its heap.
 	if mebibytes<<20 > limit.Value()*4/5 {
 		f.Explain("It is started with %s, which leaves it no room within that limit", found[0])
-		f.AddFix("Or lower "+found[0]+" to about three quarters of the limit", "")
+		f.AddFix("Or lower "+found[0]+" to about three quarters of the limit", nil)
 	} else {
 		f.Explain("It is started with %s", found[0])
 	}
 }
 
 // limitUnit finds a memory limit in which nothing can start, as when 128m is written for 128Mi.
-func limitUnit(p *detect.Pass, f *detect.Finding) {
+func limitUnit(p *detect.Pass, f *finding.Finding) {
 	cause := f.Cause.Base()
-	if f.Pod() == nil || f.Stage == detect.Scheduling || cause != diagnosis.OutOfMemory && f.Cause != diagnosis.PodNetwork && cause != diagnosis.Unknown {
+	if f.Pod() == nil || f.Stage == finding.Scheduling || cause != diagnosis.OutOfMemory && f.Cause != diagnosis.PodNetwork && cause != diagnosis.Unknown {
 		return
 	}
 	for _, c := range f.Pod().Pod.Spec.Containers {
@@ -105,9 +106,9 @@ func limitUnit(p *detect.Pass, f *detect.Finding) {
 		if err != nil || limit.IsZero() || limit.Value() >= 1<<20 {
 			continue
 		}
-		f.Because("out_of_memory.limit_unit", diagnosis.High, "its memory limit of %s is %g bytes", written, limit.AsApproximateFloat64())
+		f.Because("out_of_memory.limit_unit", finding.Stated, "its memory limit of %s is %g bytes", written, limit.AsApproximateFloat64())
 		f.AddEvidence(diagnosis.FromStatus, f.Pod().Ref, time.Time{}, "container %s: memory limit %s", c.Name, written)
-		f.Facts["memory_limit"], f.NextSteps, f.OwnCheck = written, nil, true
+		f.Facts["memory_limit"], f.Fixes, f.OwnCheck = written, nil, true
 		f.AddFix("Write the limit and the request in Mi, as in "+strings.TrimRight(written, "mkKi")+"Mi", phrase.KubectlOn(p.Subject.Ref, "edit"))
 		return
 	}
@@ -122,7 +123,7 @@ func settingsOf(c observation.Container) []string {
 }
 
 // account notes a pod that is denied as the default ServiceAccount while one was made for it.
-func account(p *detect.Pass, f *detect.Finding) {
+func account(p *detect.Pass, f *finding.Finding) {
 	if f.Pod() == nil || f.Match == nil || !strings.HasSuffix(f.Match.Group("user"), ":default") {
 		return
 	}
@@ -137,9 +138,9 @@ func account(p *detect.Pass, f *detect.Finding) {
 }
 
 // stalePod notes a StatefulSet's pod of an earlier template, which is never replaced while it is not ready.
-func stalePod(p *detect.Pass, f *detect.Finding) {
+func stalePod(p *detect.Pass, f *finding.Finding) {
 	pod := f.Pod()
-	if !p.Is("StatefulSet") || pod == nil || p.Subject.Template == nil || store.IsReady(pod) || f.Stage == detect.Terminating {
+	if !p.Is("StatefulSet") || pod == nil || p.Subject.Template == nil || store.IsReady(pod) || f.Stage == finding.Terminating {
 		return
 	}
 	revision, latest := pod.Labels["controller-revision-hash"], p.Subject.Get("status.updateRevision").Str

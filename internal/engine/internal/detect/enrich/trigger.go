@@ -10,6 +10,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -21,7 +22,7 @@ import (
 const justBefore = 30 * time.Minute
 
 // trigger shows the change that came just before the onset. It claims no more than the order in time.
-func trigger(p *detect.Pass, f *detect.Finding) {
+func trigger(p *detect.Pass, f *finding.Finding) {
 	if f.Class == diagnosis.ReconcileLoop || f.Since.IsZero() {
 		return
 	}
@@ -74,7 +75,7 @@ func lastEdit(p *detect.Pass, from, to time.Time) *diagnosis.Evidence {
 }
 
 // lastRevision compares the failing pod's revision with the one before, where the write itself was not seen.
-func lastRevision(p *detect.Pass, f *detect.Finding, from time.Time) *diagnosis.Evidence {
+func lastRevision(p *detect.Pass, f *finding.Finding, from time.Time) *diagnosis.Evidence {
 	revisions := p.Subject.Revisions()
 	if len(revisions) < 2 || revisions[0].Created.Before(from) || revisions[0].Created.After(f.Since.Add(time.Minute)) {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -31,8 +32,8 @@ func run(p *detect.Pass) {
 	if len(all) == 0 || p.Subject.Pod == nil && (health.AtRest(p.Subject.Object) || !repeated(p, dead) && !recurs(p, all)) {
 		return
 	}
-	f := detect.New(diagnosis.Stuck, "keeps losing pods", all[len(all)-1].at)
-	f.Stage, f.Pods, f.Tally = detect.Running, dead, len(all)
+	f := finding.New(diagnosis.Stuck, "keeps losing pods", all[len(all)-1].at)
+	f.Stage, f.Pods, f.Tally = finding.Running, dead, len(all)
 	if len(dead) < len(all) {
 		f.Pods = append(f.Pods, successors(p.Subject, f.Since)...)
 	}
@@ -47,7 +48,7 @@ func run(p *detect.Pass) {
 }
 
 // explainLosses goes by the latest, unless one filled its node: the refusals that follow only repeat that the node is short.
-func explainLosses(p *detect.Pass, f *detect.Finding, all []loss) {
+func explainLosses(p *detect.Pass, f *finding.Finding, all []loss) {
 	filler := slices.IndexFunc(all, func(l loss) bool {
 		_, fills := overuse(p, nodeOf(l, f.Pods), l.message)
 		return fills

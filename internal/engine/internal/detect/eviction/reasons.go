@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -75,7 +76,7 @@ func rejectionOf(pod *store.Entry) rejection {
 }
 
 // Explain gives a finding the cause for which a pod was refused or disrupted.
-func Explain(p *detect.Pass, f *detect.Finding, pod *store.Entry) {
+func Explain(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 	disruption := pod.Condition("DisruptionTarget")
 	reason, node := cmp.Or(pod.Pod.Reason, disruption.Reason), pod.Pod.Node
 	if f.Message = cmp.Or(pod.Pod.Message, disruption.Message); f.Message != "" {
@@ -89,27 +90,27 @@ func Explain(p *detect.Pass, f *detect.Finding, pod *store.Entry) {
 	switch {
 	case Rejected(pod):
 		r := rejectionOf(pod)
-		f.Because(r.cause, diagnosis.High, "node %s refuses %s (%s)", node, them, reason)
-		f.AddFix(r.fix, "")
-		f.OwnCheck, f.WrongIf = true, "If a new pod runs on that node, the refusal has passed and the dead pods can be deleted."
+		f.Because(r.cause, finding.Stated, "node %s refuses %s (%s)", node, them, reason)
+		f.AddFix(r.fix, nil)
+		f.SetCheck("If a new pod runs on that node, the refusal has passed and the dead pods can be deleted.")
 	case observation.IsShutdown(reason) || strings.Contains(f.Message, "node shutdown") || reason == "DeletionByPodGC":
-		f.Because("evicted.node_gone", diagnosis.High, "%s lost with node %s, which was shut down or taken away (%s)", theyAre, node, reason)
+		f.Because("evicted.node_gone", finding.Stated, "%s lost with node %s, which was shut down or taken away (%s)", theyAre, node, reason)
 		tolerateDisruption(f)
 	case strings.HasSuffix(reason, "TaintManager"):
-		f.Because("evicted.taint", diagnosis.High, "%s evicted by a NoExecute taint on node %s or on a device there (%s)", theyAre, node, reason)
+		f.Because("evicted.taint", finding.Stated, "%s evicted by a NoExecute taint on node %s or on a device there (%s)", theyAre, node, reason)
 		tolerateDisruption(f)
 	case strings.HasPrefix(reason, "Preempt"):
-		f.Because("evicted.preempted", diagnosis.High, "%s preempted by pods of higher priority", theyAre)
+		f.Because("evicted.preempted", finding.Stated, "%s preempted by pods of higher priority", theyAre)
 		tolerateDisruption(f)
 	case reason == "EvictionByEvictionAPI":
-		f.Because("evicted.drained", diagnosis.High, "%s evicted from node %s, as by a drain or a scale-down", theyAre, node)
+		f.Because("evicted.drained", finding.Stated, "%s evicted from node %s, as by a drain or a scale-down", theyAre, node)
 		tolerateDisruption(f)
 	default:
 		explainUsage(p, f, node)
 	}
 }
 
-func tolerateDisruption(f *detect.Finding) {
-	f.AddFix("Run it again, with a podFailurePolicy that ignores the condition DisruptionTarget, so that such a loss costs no try", "")
+func tolerateDisruption(f *finding.Finding) {
+	f.AddFix("Run it again, with a podFailurePolicy that ignores the condition DisruptionTarget, so that such a loss costs no try", nil)
 	f.OwnCheck = true
 }

@@ -7,13 +7,11 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
-
-// FillsNode is the cause of a workload that itself used up what its node ran short of. The facts "resource" and "node" say which.
-const FillsNode diagnosis.Cause = "evicted.fills_node"
 
 // largeShare is the part of a node, one in so many, that tells the pod which filled it from one that was only first in line.
 const largeShare = 4
@@ -57,25 +55,26 @@ func overOwnLimit(message string) bool {
 }
 
 // explainUsage gives a finding the cause of the kubelet's own eviction, whose message it holds. The node may be unknown.
-func explainUsage(p *detect.Pass, f *detect.Finding, node string) {
+func explainUsage(p *detect.Pass, f *finding.Finding, node string) {
 	theyAre, their := "its pods are", "their"
 	if p.Subject.Pod != nil {
 		theyAre, their = "it was", "its"
 	}
 	switch u, fills := overuse(p, node, f.Message); {
 	case overOwnLimit(f.Message):
-		f.Because("evicted.own_limit", diagnosis.High, "%s evicted for passing %s own storage limit", theyAre, their)
-		f.AddFix("Raise the ephemeral-storage limit or the emptyDir's sizeLimit, or write to a volume", "")
+		f.Because("evicted.own_limit", finding.Stated, "%s evicted for passing %s own storage limit", theyAre, their)
+		f.AddFix("Raise the ephemeral-storage limit or the emptyDir's sizeLimit, or write to a volume", nil)
 	case fills:
-		f.Because(FillsNode, diagnosis.High, "%s evicted for using up the %s of node %s", theyAre, u.resource, node)
+		f.Because(finding.FillsNode, finding.Stated, "%s evicted for using up the %s of node %s", theyAre, u.resource, node)
 		f.Explain("Container %s used %s, a large share of the node, and requests %s", u.container, u.used, u.requested)
-		f.Facts["resource"], f.Facts["node"] = u.resource, node
+		f.Resource, f.Node = u.resource, node
+		f.Facts["resource"], f.Facts["node"] = f.Resource, f.Node
 		f.AddFix("Find why container "+u.container+" uses so much, and give it a request and a limit for "+u.resource, phrase.KubectlOn(p.Subject.Ref, "edit"))
-		f.OwnCheck, f.WrongIf = true, "If the node runs short again without this workload, something else fills it."
+		f.SetCheck("If the node runs short again without this workload, something else fills it.")
 	case node == "":
-		f.Because(diagnosis.Evicted, diagnosis.High, "%s evicted under pressure on %s node", theyAre, their)
+		f.Because(diagnosis.Evicted, finding.Stated, "%s evicted under pressure on %s node", theyAre, their)
 	default:
-		f.Because(diagnosis.Evicted, diagnosis.High, "%s evicted under pressure on node %s", theyAre, node)
+		f.Because(diagnosis.Evicted, finding.Stated, "%s evicted under pressure on node %s", theyAre, node)
 	}
 }
 

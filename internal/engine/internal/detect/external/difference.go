@@ -11,6 +11,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -21,7 +22,7 @@ import (
 const maxPeers = 20
 
 // explainDifference finds the field over which desired and observed state disagree, where the object holds both.
-func explainDifference(p *detect.Pass, f *detect.Finding) {
+func explainDifference(p *detect.Pass, f *finding.Finding) {
 	s := p.Subject
 	root, desired, observed := states(s)
 	var differing, unset []string
@@ -60,7 +61,7 @@ func explainDifference(p *detect.Pass, f *detect.Finding) {
 		return
 	}
 	f.Why += " over " + path
-	f.Facts["field"] = root + "." + path
+	f.Field = root + "." + path
 	f.Fight = &diagnosis.Fight{
 		Path: root + "." + path, Difference: valuediff.Between(desired[path], observed[path]),
 		Sides: []diagnosis.Side{{Writer: "the spec", Value: want}, {Writer: "the provider", Value: got}},

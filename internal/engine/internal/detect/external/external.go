@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -36,14 +37,14 @@ func run(p *detect.Pass) {
 	if !s.Known || s.BuiltIn() && s.Kind != "Service" && s.Kind != "Ingress" || !s.Deleting.IsZero() {
 		return
 	}
-	i := slices.IndexFunc(p.Findings, func(f *detect.Finding) bool { return f.Class == diagnosis.ReconcileLoop })
-	if i >= 0 && (p.Findings[i].Cause != diagnosis.HotLoop || !strings.HasPrefix(field(p.Findings[i]), "status")) {
+	i := slices.IndexFunc(p.Findings, func(f *finding.Finding) bool { return f.Class == diagnosis.ReconcileLoop })
+	if i >= 0 && (p.Findings[i].Cause != diagnosis.HotLoop || !strings.HasPrefix(p.Findings[i].Field, "status")) {
 		return
 	}
 	f := cmp.Or(fromEvents(p), fromLog(p, i >= 0))
 	if f == nil && i >= 0 && mirrorsOutside(s) {
-		f = start(p.Findings[i].Since, diagnosis.Medium)
-		f.Explain("%s", p.Findings[i].Explanation)
+		f = start(p.Findings[i].Since, finding.Inferred)
+		f.Sentences = p.Findings[i].Sentences
 	}
 	if f == nil {
 		return
@@ -53,28 +54,23 @@ func run(p *detect.Pass) {
 		f.Since = detect.Earlier(f.Since, p.Findings[i].Since)
 		p.Findings = slices.Delete(p.Findings, i, i+1)
 	}
-	if f.Facts["field"] == nil {
+	if f.Field == "" {
 		explainDifference(p, f)
 	}
 	p.Report(f)
-}
-
-func field(f *detect.Finding) string {
-	path, _ := f.Facts["field"].(string)
-	return path
 }
 
 func mirrorsOutside(e *store.Entry) bool {
 	return e.Get("spec.forProvider").Exists() || e.Get("status.ackResourceMetadata").Exists() || strings.Contains(e.Group(), "cnrm.cloud.google.com") || strings.HasSuffix(e.Group(), ".azure.com")
 }
 
-func start(since time.Time, confidence diagnosis.Confidence) *detect.Finding {
-	f := detect.New(diagnosis.ReconcileLoop, "never converges", since)
-	f.Because(diagnosis.ExternalUpdateLoop, confidence, "its controller keeps updating the outside resource")
+func start(since time.Time, basis finding.Sign) *finding.Finding {
+	f := finding.New(diagnosis.ReconcileLoop, "never converges", since)
+	f.Because(diagnosis.ExternalUpdateLoop, basis, "its controller keeps updating the outside resource")
 	return f
 }
 
-func fromEvents(p *detect.Pass) *detect.Finding {
+func fromEvents(p *detect.Pass) *finding.Finding {
 	s := p.Subject
 	for _, event := range s.Events() {
 		if event.Warning || event.Count < minUpdates || !updateReason.MatchString(event.Reason) {
@@ -86,7 +82,7 @@ func fromEvents(p *detect.Pass) *detect.Finding {
 		if routine || event.Reason == "UpdatedLoadBalancer" && nodesChange(p, event.First) || every > slowest || int64(event.Count) < s.Generation+2 || !p.Within(event.Last, max(3*every, 6*time.Minute)) {
 			continue
 		}
-		f := start(event.First, diagnosis.High)
+		f := start(event.First, finding.Counted)
 		f.Tally, f.Facts["updates"] = event.Count, event.Count
 		f.AddEvent(event)
 		f.Explain("Its controller has reported %s %d times in %s, about every %s, with no change of spec to explain it",
@@ -115,7 +111,7 @@ func nodesChange(p *detect.Pass, since time.Time) bool {
 	return len(nodes) == 0 || slices.ContainsFunc(nodes, func(node *store.Entry) bool { return node.Created.After(since) })
 }
 
-func fromLog(p *detect.Pass, suspected bool) *detect.Finding {
+func fromLog(p *detect.Pass, suspected bool) *finding.Finding {
 	s := p.Subject
 	if !suspected && (!mirrorsOutside(s) || s.Generation > minUpdates) {
 		return nil
@@ -125,15 +121,15 @@ func fromLog(p *detect.Pass, suspected bool) *detect.Finding {
 		if len(lines) < 2*minUpdates && (!suspected || len(lines) < 3) || !suspected && !p.Within(log.Time, slowest) {
 			continue
 		}
-		f := start(time.Time{}, diagnosis.High)
+		f := start(time.Time{}, finding.Counted)
 		f.Explain("The log of %s shows update after update of it, in %d lines, with no change of spec", log.Object.Name, len(lines))
 		quoted := lines[len(lines)-1]
 		for _, line := range lines {
 			if found := loggedPath.FindStringSubmatch(line); found != nil {
-				quoted, f.Facts["field"] = line, cmp.Or(strings.NewReplacer(`"`, "", ",", ".").Replace(found[1]), found[2])
+				quoted, f.Field = line, cmp.Or(strings.NewReplacer(`"`, "", ",", ".").Replace(found[1]), found[2])
 			}
 		}
-		if path := field(f); path != "" {
+		if path := f.Field; path != "" {
 			f.Why += " over " + path
 			f.Explain("Each time it finds that %s differs", path)
 		}

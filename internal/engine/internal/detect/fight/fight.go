@@ -14,7 +14,9 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/engine/internal/topology"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
@@ -40,7 +42,7 @@ func run(p *detect.Pass) {
 		return
 	}
 	field := fields[0]
-	f := detect.New(diagnosis.ReconcileLoop, "is fought over", field.First)
+	f := finding.New(diagnosis.ReconcileLoop, "is fought over", field.First)
 	sides := sidesOf(field.Writes)
 	writer.Record(p, f, field)
 	describe(p, f, field.Path, field.Pointer, sides)
@@ -155,7 +157,7 @@ func sidesOf(writes []store.Write) []store.Write {
 }
 
 // describe names the field, the sides and why they differ, and gives the fix.
-func describe(p *detect.Pass, f *detect.Finding, path, pointer string, sides []store.Write) {
+func describe(p *detect.Pass, f *finding.Finding, path, pointer string, sides []store.Write) {
 	f.Fight = &diagnosis.Fight{Path: path, Difference: difference(path, sides[0], sides[1])}
 	var who, acts []string
 	for _, side := range sides {
@@ -169,7 +171,7 @@ func describe(p *detect.Pass, f *detect.Finding, path, pointer string, sides []s
 		f.Fight.Sides = append(f.Fight.Sides, diagnosis.Side{Writer: name, Value: side.To})
 		who, acts = append(who, name), append(acts, name+" "+act)
 	}
-	f.Because(diagnosis.FieldFight, diagnosis.High, "%s keep overwriting %s", phrase.List(who), path)
+	f.Because(diagnosis.FieldFight, finding.Counted, "%s keep overwriting %s", phrase.List(who), path)
 	f.Facts["writers"] = strings.Join(who, ", ")
 	f.Explain("On %s, %s", path, phrase.List(acts))
 	if f.Fight.Difference != "" {
@@ -182,8 +184,8 @@ func describe(p *detect.Pass, f *detect.Finding, path, pointer string, sides []s
 }
 
 // inferWriter says what can be known of a side that managedFields does not name.
-func inferWriter(p *detect.Pass, f *detect.Finding, side store.Write, gitOpsNamed bool) {
-	f.Confidence = diagnosis.Medium
+func inferWriter(p *detect.Pass, f *finding.Finding, side store.Write, gitOpsNamed bool) {
+	f.Doubt(finding.PartlySeen)
 	f.NotSeen = append(f.NotSeen, "the name of one writer; the API server's audit log has it")
 	if side.To == "" {
 		f.Explain("A write that only removes a field leaves no trace in managedFields")
@@ -195,8 +197,8 @@ func inferWriter(p *detect.Pass, f *detect.Finding, side store.Write, gitOpsName
 		if events := owner.Events(); len(events) > 0 && strings.Contains(events[0].Message, p.Subject.Name) {
 			f.AddEvent(events[0])
 		}
-		f.AddFix("Put the field into the template of "+phrase.Object(owner.Ref)+", or tell its controller to preserve it", "")
-	} else if sources := writer.Sources(p.Store, p.Subject); len(sources) > 0 && !gitOpsNamed {
+		f.AddFix("Put the field into the template of "+phrase.Object(owner.Ref)+", or tell its controller to preserve it", nil)
+	} else if sources := p.Deployers(); len(sources) > 0 && !gitOpsNamed {
 		f.Explain("The likeliest writer is %s, which deploys it", phrase.Object(sources[0].Ref))
 	}
 	if hooks := writer.MutatingWebhooks(p.Store, p.Subject.Ref); len(hooks) > 0 {
@@ -205,34 +207,35 @@ func inferWriter(p *detect.Pass, f *detect.Finding, side store.Write, gitOpsName
 }
 
 // oneName tells two programs under one manager's name from one program that disagrees with itself.
-func oneName(p *detect.Pass, f *detect.Finding, sides []store.Write) {
+func oneName(p *detect.Pass, f *finding.Finding, sides []store.Write) {
 	name := sides[0].Writer
-	f.Confidence = diagnosis.Medium
+	f.Doubt(finding.PartlySeen)
 	if name == "" {
 		f.Why = f.Fight.Path + " keeps going back and forth"
 		f.NotSeen = append(f.NotSeen, "managedFields, which name the writers; kubectl hides them without --show-managed-fields")
 		return
 	}
 	f.Why = fmt.Sprintf("two writers named %s keep overwriting %s", name, f.Fight.Path)
-	f.NextSteps = nil
+	f.Fixes = nil
 	var copies []string
-	for _, program := range p.Programs(store.DistinctiveWords(name)) {
+	programs, _ := p.Providers(topology.Request{Name: name, Writer: name})
+	for _, program := range programs {
 		copies = append(copies, phrase.Object(program.Ref))
 	}
-	switch sources := writer.Sources(p.Store, p.Subject); {
+	switch sources := p.Deployers(); {
 	case writer.ToolOf(name).GitOps() && len(sources) > 1:
-		f.Confidence = diagnosis.High
+		f.Doubts = nil
 		f.Explain("Both %s and %s deploy it", phrase.Object(sources[0].Ref), phrase.Object(sources[1].Ref))
-		f.AddFix("Remove it from one of the two", "")
+		f.AddFix("Remove it from one of the two", nil)
 	case writer.ToolOf(name) == writer.FluxHelm:
-		f.Because(diagnosis.HotLoop, diagnosis.Medium, "Flux keeps upgrading it and rolling it back, over %s", f.Fight.Path)
+		f.Because(diagnosis.HotLoop, finding.Inferred, "Flux keeps upgrading it and rolling it back, over %s", f.Fight.Path)
 		f.AddFix("See why the upgrade fails", phrase.Kubectl("", "get", "helmreleases", "-A"))
 	case len(copies) > 1:
 		f.Explain("Both sides write as %s, and %s fit that name", name, phrase.List(copies))
-		f.AddFix("Remove one copy of the controller, or give each its own namespaces", "")
+		f.AddFix("Remove one copy of the controller, or give each its own namespaces", nil)
 	case sides[0].Reordered:
-		f.Because(diagnosis.HotLoop, diagnosis.Medium, "%s keeps reordering %s", name, f.Fight.Path)
-		f.AddFix("Make the controller sort the list before it writes", "")
+		f.Because(diagnosis.HotLoop, finding.Inferred, "%s keeps reordering %s", name, f.Fight.Path)
+		f.AddFix("Make the controller sort the list before it writes", nil)
 	default:
 		f.Explain("Both sides write as %s: two copies of one controller, or one that serves two owners", name)
 		f.AddFix("Look for a second copy of the controller, or a second object that manages this one", phrase.Kubectl("", "get", "deployments", "-A"))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -39,7 +40,7 @@ func highGeneration(p *detect.Pass) {
 		return
 	}
 	period := p.Age(s.Created) / time.Duration(s.Generation)
-	sources := slices.DeleteFunc(writer.Sources(p.Store, s), func(app *store.Entry) bool { return !outOfSync(app, s) })
+	sources := slices.DeleteFunc(p.Deployers(), func(app *store.Entry) bool { return !outOfSync(app, s) })
 	corroborated := len(s.Drift) > 0 && (len(sources) > 0 || writer.ToolOf(applier(s)).GitOps())
 	slowest := slowestLead
 	if corroborated && len(sources) > 0 {
@@ -48,7 +49,7 @@ func highGeneration(p *detect.Pass) {
 	if period > slowest || !stillWritten(p, period) {
 		return
 	}
-	f := detect.New(diagnosis.ReconcileLoop, "seems to be fought over", s.Created)
+	f := finding.New(diagnosis.ReconcileLoop, "seems to be fought over", s.Created)
 	f.Rule, f.Facts["generation"] = "high-generation", int(s.Generation)
 	f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "generation %d, created %s ago", s.Generation, phrase.Duration(p.Age(s.Created)))
 	f.Explain("It is at generation %d after %s, which is a change of spec about every %s", s.Generation, phrase.Duration(p.Age(s.Created)), phrase.Duration(period))
@@ -59,19 +60,19 @@ func highGeneration(p *detect.Pass) {
 		describe(p, f, drift.Path, drift.Pointer, []store.Write{{Writer: cmp.Or(applier(s), appliedBy(sources)), To: drift.From, Reordered: drift.Reordered}, {Writer: drift.Writer, From: drift.From, To: drift.To, Difference: drift.Difference}})
 		f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "%s was last applied as %s and is now %s", drift.Path, writer.Shown(drift.From), writer.Shown(drift.To))
 	case undone != nil:
-		f.Because(diagnosis.FieldFight, diagnosis.Low, "its replicas are set up and down again")
+		f.Because(diagnosis.FieldFight, finding.Guessed, "its replicas are set up and down again")
 		f.Explain("Its controller has reported %s %d times", phrase.Quote(undone.Message), undone.Count)
 		f.AddEvent(undone)
 		corroborated = true
 	case len(writers) > 1:
-		f.Because(diagnosis.FieldFight, diagnosis.Low, "%s have both just written its spec", phrase.List(writers))
+		f.Because(diagnosis.FieldFight, finding.Guessed, "%s have both just written its spec", phrase.List(writers))
 	default:
 		f.Symptom = "seems to be rewritten without end"
-		f.Because(diagnosis.HotLoop, diagnosis.Low, "generation %d is far too high for its age", s.Generation)
+		f.Because(diagnosis.HotLoop, finding.Guessed, "generation %d is far too high for its age", s.Generation)
 		f.Explain("Its spec was last written by %s", cmp.Or(phrase.List(writers), "a writer that was not seen"))
 	}
-	if f.Confidence = diagnosis.Low; corroborated {
-		f.Confidence = diagnosis.Medium
+	if f.Basis, f.Doubts = finding.Guessed, nil; corroborated {
+		f.Basis = finding.Inferred
 	} else if len(sources) == 0 && (period > slowestLead/3 || s.Generation < 3*minGeneration) {
 		f.Severity = diagnosis.Info
 	}
@@ -179,9 +180,9 @@ func unseenWrites(p *detect.Pass) {
 		return
 	}
 	ref := diagnosis.Ref{APIVersion: drifted.Get("group").Str + "/" + drifted.Get("version").Str, Kind: drifted.Get("kind").Str, Namespace: drifted.Get("namespace").Str, Name: drifted.Get("name").Str}
-	f := detect.New(diagnosis.ReconcileLoop, "syncs without end", cmp.Or(since, finished))
+	f := finding.New(diagnosis.ReconcileLoop, "syncs without end", cmp.Or(since, finished))
 	f.Rule, f.Relayed, f.Needs, f.Tally = "endless-self-heal", true, []diagnosis.Ref{ref}, heals
-	f.Because(diagnosis.FieldFight, diagnosis.Medium, "%s is out of sync again after every sync", phrase.Object(ref))
+	f.Because(diagnosis.FieldFight, finding.Inferred, "%s is out of sync again after every sync", phrase.Object(ref))
 	f.Explain("Argo CD has applied one revision %d times, each with success", heals)
 	f.AddEvidence(diagnosis.FromStatus, app.Ref, finished, "%d syncs of one revision; %s is OutOfSync", heals, phrase.Object(ref))
 	if target := p.Find(ref); target != nil && len(target.Drift) > 0 {
@@ -194,7 +195,7 @@ func unseenWrites(p *detect.Pass) {
 		f.Explain("It passes through the mutating webhook %s. A write that a webhook undoes is not stored and leaves no trace", phrase.List(hooks))
 	}
 	f.NotSeen = append(f.NotSeen, "the other side's writes")
-	f.AddFix("See which field differs, then put the live value in Git or add it to ignoreDifferences", phrase.Command("argocd", "app", "diff", app.Name))
+	f.AddFix("See which field differs, then put the live value in Git or add it to ignoreDifferences", []string{"argocd", "app", "diff", app.Name})
 	p.Report(f)
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -26,9 +27,9 @@ func run(p *detect.Pass) {
 		}
 		c := ailment(f.Pod())
 		quote(f, f.Pod(), c)
-		if unsure := f.IsVague() || f.Confidence != diagnosis.High || f.Cause.Base() == diagnosis.Panic; unsure && c.Reason != "Degraded" {
-			f.NextSteps = nil
-			blame(f, f.Pod(), c, diagnosis.Medium)
+		if unsure := f.IsVague() || !f.IsSure() || f.Cause.Base() == diagnosis.Panic; unsure && c.Reason != "Degraded" {
+			f.Fixes = nil
+			blame(f, f.Pod(), c, finding.Inferred)
 		}
 	}
 	pods := p.Unexplained(func(pod *store.Entry) bool { return ailment(pod).True() })
@@ -36,10 +37,10 @@ func run(p *detect.Pass) {
 		return
 	}
 	c := ailment(pods[0])
-	f := detect.New(diagnosis.Stuck, "is impaired", c.Since)
-	f.Stage, f.Pods, f.InGracePeriod = detect.Running, pods, !p.Outlasted(c.Since, patience)
+	f := finding.New(diagnosis.Stuck, "is impaired", c.Since)
+	f.Stage, f.Pods, f.InGracePeriod = finding.Running, pods, !p.Outlasted(c.Since, patience)
 	quote(f, pods[0], c)
-	blame(f, pods[0], c, diagnosis.High)
+	blame(f, pods[0], c, finding.Stated)
 	// The pod still works, and may go on doing so.
 	if c.Type == observation.DeviceUnhealthy || c.Reason == "Degraded" {
 		f.Severity, f.Advisory = diagnosis.Info, true
@@ -57,22 +58,22 @@ func ailment(pod *store.Entry) (gravest observation.Condition) {
 	return gravest
 }
 
-func quote(f *detect.Finding, pod *store.Entry, c observation.Condition) {
+func quote(f *finding.Finding, pod *store.Entry, c observation.Condition) {
 	f.Explain("The driver on node %s reports %s", pod.Pod.Node, phrase.Quote(c.Message))
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref, c.Since, "%s", c.Message)
 }
 
-func blame(f *detect.Finding, pod *store.Entry, c observation.Condition, confidence diagnosis.Confidence) {
+func blame(f *finding.Finding, pod *store.Entry, c observation.Condition, basis finding.Sign) {
 	switch why := phrase.Clip(c.Message, 140); {
 	case c.Type == observation.DeviceUnhealthy:
-		f.Because("node_not_ready.device", confidence, "its %s", why)
+		f.Because("node_not_ready.device", basis, "its %s", why)
 		f.AddFix("Have the device on node "+pod.Pod.Node+" reset or replaced. A pod keeps its device through restarts, so replace the pod too",
 			phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name))
 	case c.Reason == "DataLoss":
-		f.Because("corrupt_data.volume", confidence, "its %s", why)
+		f.Because("corrupt_data.volume", basis, "its %s", why)
 	default:
-		f.Because("volume_attach.unhealthy", confidence, "its %s", why)
-		f.AddFix("Repair the volume in its storage system", "")
+		f.Because("volume_attach.unhealthy", basis, "its %s", why)
+		f.AddFix("Repair the volume in its storage system", nil)
 	}
 	f.OwnCheck = true
 }

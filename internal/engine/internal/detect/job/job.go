@@ -13,6 +13,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/eviction"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -110,8 +111,8 @@ func judge(p *detect.Pass, jobs []*store.Entry) {
 	if tries == 0 && gaveUp == nil {
 		return
 	}
-	f := detect.New(diagnosis.CrashLoop, "keeps failing", jobs[len(jobs)-1].Created)
-	f.Stage, f.Pods, f.Tally, f.Facts["failed_tries"] = detect.Running, failed, tries, tries
+	f := finding.New(diagnosis.CrashLoop, "keeps failing", jobs[len(jobs)-1].Created)
+	f.Stage, f.Pods, f.Tally, f.Facts["failed_tries"] = finding.Running, failed, tries, tries
 	// A Job that was not seen may have no try left.
 	f.InGracePeriod = gaveUp == nil && lostIndexes == "" && tries < minTries && (jobs[0].Known || hasLivePod(jobs[0]) || p.Watching())
 	if gaveUp != nil {
@@ -131,7 +132,7 @@ func judge(p *detect.Pass, jobs []*store.Entry) {
 	p.Report(f)
 }
 
-func describeEnd(p *detect.Pass, f *detect.Finding, job *store.Entry) {
+func describeEnd(p *detect.Pass, f *finding.Finding, job *store.Entry) {
 	end := failure(job)
 	f.Explain("Job %s gave up (%s)", job.Name, cmp.Or(end.Reason, "Failed"))
 	if end.Reason == "PodFailurePolicy" {
@@ -145,7 +146,7 @@ func describeEnd(p *detect.Pass, f *detect.Finding, job *store.Entry) {
 	}
 }
 
-func explainJob(p *detect.Pass, f *detect.Finding, job *store.Entry) {
+func explainJob(p *detect.Pass, f *finding.Finding, job *store.Entry) {
 	if len(f.Pods) > 0 {
 		explainPod(p, f, f.Pods)
 		if ignores, _ := ignored(job, f.Pods[0]); ignores {
@@ -153,7 +154,7 @@ func explainJob(p *detect.Pass, f *detect.Finding, job *store.Entry) {
 		}
 	}
 	switch stopped := stoppedPod(job); {
-	case failure(job).Reason == "DeadlineExceeded" && (f.Cause == diagnosis.Unknown || f.Confidence == diagnosis.Low):
+	case failure(job).Reason == "DeadlineExceeded" && (f.Cause == diagnosis.Unknown || f.IsGuess()):
 		f.Relayed = true
 		pastDeadline(f, job.Get("spec.activeDeadlineSeconds").Int())
 	case len(f.Pods) > 0:

@@ -9,6 +9,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/crashloop"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/eviction"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -65,7 +66,7 @@ func endOf(pod *store.Entry) time.Time {
 }
 
 // explainPod explains the latest of the pods whose log was read.
-func explainPod(p *detect.Pass, f *detect.Finding, pods []*store.Entry) {
+func explainPod(p *detect.Pass, f *finding.Finding, pods []*store.Entry) {
 	i := max(0, slices.IndexFunc(pods, func(pod *store.Entry) bool { return len(pod.History().Logs) > 0 }))
 	pods[0], pods[i] = pods[i], pods[0]
 	pod := pods[0]
@@ -79,14 +80,14 @@ func explainPod(p *detect.Pass, f *detect.Finding, pods []*store.Entry) {
 	}
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref, endOf(pod), "DeadlineExceeded: %s", pod.Pod.Message)
 	// A program that is stopped often ends in a panic, which is no cause.
-	if f.IsVague() || f.Confidence == diagnosis.Low || f.Cause.Base() == diagnosis.Panic {
+	if f.IsVague() || f.IsGuess() || f.Cause.Base() == diagnosis.Panic {
 		pastDeadline(f, pod.Pod.Spec.Deadline)
 	} else {
 		f.Explain("The kubelet stopped it at its activeDeadlineSeconds")
 	}
 }
 
-func explainEnd(p *detect.Pass, f *detect.Finding, pod *store.Entry, s *observation.ContainerStatus, who string) {
+func explainEnd(p *detect.Pass, f *finding.Finding, pod *store.Entry, s *observation.ContainerStatus, who string) {
 	f.Container = s.Name
 	ending := cmp.Or(crashloop.DescribeEnd(who, *s.Ended), who+" ended in an error")
 	f.Explain("%s", ending)
@@ -94,9 +95,9 @@ func explainEnd(p *detect.Pass, f *detect.Finding, pod *store.Entry, s *observat
 	crashloop.ExplainRun(p, f, pod, s, *s.Ended)
 }
 
-func pastDeadline(f *detect.Finding, seconds int64) {
-	f.Class, f.NextSteps = diagnosis.Timeout, nil
-	f.Because(diagnosis.DeadlineExceeded, diagnosis.High, "it did not finish within its activeDeadlineSeconds")
+func pastDeadline(f *finding.Finding, seconds int64) {
+	f.Class, f.Fixes = diagnosis.Timeout, nil
+	f.Because(diagnosis.DeadlineExceeded, finding.Stated, "it did not finish within its activeDeadlineSeconds")
 	if seconds > 0 {
 		f.Why += fmt.Sprint(" of ", seconds)
 	}
@@ -108,11 +109,11 @@ func lonePod(p *detect.Pass) {
 	if !pod.Known || len(failedPods(pod)) == 0 || pod.Parent() != nil && pod.Parent().Known {
 		return
 	}
-	f := detect.New(diagnosis.CrashLoop, "has failed", detect.Later(pod.Created, pod.Condition("Ready").Since))
+	f := finding.New(diagnosis.CrashLoop, "has failed", detect.Later(pod.Created, pod.Condition("Ready").Since))
 	if !p.Within(f.Since, news) {
 		return
 	}
-	f.Stage, f.Pods = detect.Running, []*store.Entry{pod}
+	f.Stage, f.Pods = finding.Running, []*store.Entry{pod}
 	explainPod(p, f, f.Pods)
 	if owner := pod.Parent(); owner != nil && !owner.BuiltIn() && !pod.Partial && f.Cause == diagnosis.Unknown {
 		f.Severity = diagnosis.Info // a task whose own work failed, as tests do
@@ -121,7 +122,7 @@ func lonePod(p *detect.Pass) {
 }
 
 // leftDown explains a pod that stays unready, since a container's own restartPolicy keeps it from being started again.
-func leftDown(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func leftDown(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	if p.Subject.IsBatch() || pod.Pod.Phase != "Running" || store.IsReady(pod) || !pod.Deleting.IsZero() {
 		return nil
 	}
@@ -130,8 +131,8 @@ func leftDown(p *detect.Pass, pod *store.Entry) *detect.Finding {
 		if s.Ended == nil || c.Init || c.RestartPolicy == "" || pod.Pod.Spec.Restarts(c, s.Ended.ExitCode) || s.Ended.ExitCode == 0 && p.Subject == pod {
 			continue
 		}
-		f := detect.New(diagnosis.CrashLoop, "has a container that stays down", s.Ended.Finished)
-		f.Stage, f.InGracePeriod = detect.Running, !p.Outlasted(f.Since, time.Minute)
+		f := finding.New(diagnosis.CrashLoop, "has a container that stays down", s.Ended.Finished)
+		f.Stage, f.InGracePeriod = finding.Running, !p.Outlasted(f.Since, time.Minute)
 		explainEnd(p, f, pod, &pod.Pod.Statuses[i], "Container "+s.Name)
 		f.Explain("With its own restartPolicy %s it is not started again, so the pod stays unready", c.RestartPolicy)
 		f.AddFix("Then replace the pod", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name))
@@ -153,8 +154,8 @@ func replaced(p *detect.Pass) {
 	if ready == total && total > 0 && p.Outlasted(endOf(failed[0]), patience/2) {
 		return
 	}
-	f := detect.New(diagnosis.CrashLoop, "keeps losing pods", endOf(failed[len(failed)-1]))
-	f.Stage, f.Pods, f.Tally = detect.Running, failed, len(failed)
+	f := finding.New(diagnosis.CrashLoop, "keeps losing pods", endOf(failed[len(failed)-1]))
+	f.Stage, f.Pods, f.Tally = finding.Running, failed, len(failed)
 	if ready == 0 {
 		f.Severity = diagnosis.Critical
 	}

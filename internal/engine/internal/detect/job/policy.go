@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -44,7 +45,7 @@ func handsOver(p *detect.Pass, job, pod *store.Entry) bool {
 	if !observation.ChosenExit(s.Ended.ExitCode) || s.Ended.Length() < minWork {
 		return false
 	}
-	trial := detect.New(diagnosis.CrashLoop, "", time.Time{})
+	trial := finding.New(diagnosis.CrashLoop, "", time.Time{})
 	explainEnd(p, trial, pod, s, "")
 	return trial.Cause == diagnosis.Unknown
 }
@@ -53,12 +54,12 @@ func handsOver(p *detect.Pass, job, pod *store.Entry) bool {
 var failJobRule = regexp.MustCompile(`failed with (exit code \d+) matching|has (condition \S+) matching`)
 
 // explainByPolicy takes what it can from the condition of a Job whose failed pod is gone.
-func explainByPolicy(f *detect.Finding, end observation.Condition) {
+func explainByPolicy(f *finding.Finding, end observation.Condition) {
 	switch m := failJobRule.FindStringSubmatch(end.Message); {
 	case m == nil:
 	case m[2] == "condition DisruptionTarget":
-		f.Because("evicted.disrupted", diagnosis.High, "its pod was preempted, drained or lost with its node, and its podFailurePolicy fails the Job for that")
-		f.AddFirstFix("Run it again; the action Ignore in that rule would let it outlast such a loss", "")
+		f.Because("evicted.disrupted", finding.Stated, "its pod was preempted, drained or lost with its node, and its podFailurePolicy fails the Job for that")
+		f.AddFirstFix("Run it again; the action Ignore in that rule would let it outlast such a loss", nil)
 		f.OwnCheck = true
 	default:
 		f.Why = "its podFailurePolicy allows no retry after " + m[1] + m[2]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/crashloop"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -28,9 +29,9 @@ func stillRunning(p *detect.Pass, jobs []*store.Entry) {
 			continue
 		}
 		for _, pod := range oldestRunning(job) {
-			for _, explain := range []func(*detect.Pass, *store.Entry) *detect.Finding{heldBySidecar, repeatsError, overrun} {
+			for _, explain := range []func(*detect.Pass, *store.Entry) *finding.Finding{heldBySidecar, repeatsError, overrun} {
 				if f := explain(p, pod); f != nil {
-					f.Stage, f.Pods = detect.Running, []*store.Entry{pod}
+					f.Stage, f.Pods = finding.Running, []*store.Entry{pod}
 					if p.Subject.Get("spec.concurrencyPolicy").Str == "Forbid" {
 						f.Explain("With concurrencyPolicy Forbid, no later run starts until it ends")
 					}
@@ -57,7 +58,7 @@ func oldestRunning(job *store.Entry) []*store.Entry {
 }
 
 // heldBySidecar finds a pod whose work has ended while a helper beside it runs on.
-func heldBySidecar(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func heldBySidecar(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	var work *observation.ContainerStatus
 	var helpers []string
 	for i, s := range pod.Pod.Statuses {
@@ -74,18 +75,18 @@ func heldBySidecar(p *detect.Pass, pod *store.Entry) *detect.Finding {
 	if work == nil || len(helpers) == 0 || !p.Outlasted(work.Ended.Finished, patience/2) {
 		return nil
 	}
-	f := detect.New(diagnosis.Stuck, "does not finish", work.Ended.Finished)
+	f := finding.New(diagnosis.Stuck, "does not finish", work.Ended.Finished)
 	f.Container = work.Name
 	ending := crashloop.DescribeEnd("Container "+work.Name, *work.Ended)
 	f.Explain("%s, and %s has kept the pod running%s", ending, phrase.List(helpers), p.For(f.Since))
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref, f.Since, "%s; still running: %s", ending, phrase.List(helpers))
 	if work.Ended.ExitCode == 0 {
-		f.Because("no_progress.sidecar", diagnosis.High, "its work is done, and the sidecar %s never exits", phrase.List(helpers))
+		f.Because("no_progress.sidecar", finding.Stated, "its work is done, and the sidecar %s never exits", phrase.List(helpers))
 	} else {
 		f.Class, f.Symptom = diagnosis.CrashLoop, "has failed"
 		crashloop.ExplainRun(p, f, pod, work, *work.Ended)
 	}
-	f.AddFix("Make "+phrase.List(helpers)+" an init container with restartPolicy: Always, which is stopped when the work ends", "")
+	f.AddFix("Make "+phrase.List(helpers)+" an init container with restartPolicy: Always, which is stopped when the work ends", nil)
 	return f
 }
 
@@ -95,7 +96,7 @@ func isHelper(c observation.Container) bool {
 	})
 }
 
-func repeatsError(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func repeatsError(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	for _, c := range pod.Pod.Spec.Containers {
 		log := p.LogOf(pod, c.Name, false)
 		if log == nil || c.Init || isHelper(c) {
@@ -105,7 +106,7 @@ func repeatsError(p *detect.Pass, pod *store.Entry) *detect.Finding {
 		if r.Match == nil || r.Count < minRepeats || !r.Unbroken || r.Match.Rank == signature.Vague && !r.Match.Target.Known() {
 			continue
 		}
-		f := detect.New(diagnosis.Stuck, "does not finish", pod.Created)
+		f := finding.New(diagnosis.Stuck, "does not finish", pod.Created)
 		f.Container, f.InGracePeriod = c.Name, !p.Outlasted(pod.Created, patience/2)
 		f.Explain("Pod %s has run%s, and its log keeps saying %s", pod.Name, p.For(pod.Created), phrase.Quote(r.Line))
 		f.AddEvidence(diagnosis.FromLog, pod.Ref, log.Time, "%s", r.Line)
@@ -116,7 +117,7 @@ func repeatsError(p *detect.Pass, pod *store.Entry) *detect.Finding {
 }
 
 // overrun holds a CronJob's run against those that completed.
-func overrun(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func overrun(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	var longest time.Duration
 	var sample *store.Entry
 	for _, job := range p.Subject.Children("Job") {
@@ -129,8 +130,8 @@ func overrun(p *detect.Pass, pod *store.Entry) *detect.Finding {
 	if sample == nil || pod.Created.IsZero() || !p.Outlasted(pod.Created, max(4*longest, longest+3*patience)) {
 		return nil
 	}
-	f := detect.New(diagnosis.Stuck, "has a run that does not end", pod.Created)
-	f.Because(diagnosis.NoProgress, diagnosis.Medium, "it has taken %s, where earlier runs took at most %s", phrase.Duration(p.Age(pod.Created)), phrase.Duration(longest))
+	f := finding.New(diagnosis.Stuck, "has a run that does not end", pod.Created)
+	f.Because(diagnosis.NoProgress, finding.Inferred, "it has taken %s, where earlier runs took at most %s", phrase.Duration(p.Age(pod.Created)), phrase.Duration(longest))
 	f.Explain("Pod %s has been running%s, and shows no error", pod.Name, p.For(pod.Created))
 	f.AddEvidence(diagnosis.FromStatus, sample.Ref, sample.Created, "completed in %s", phrase.Duration(longest))
 	f.Facts["usual_seconds"] = int(longest.Seconds())
@@ -146,15 +147,15 @@ func notScheduled(p *detect.Pass) {
 		slices.ContainsFunc(cron.Children("Job"), func(job *store.Entry) bool { return job.Created.After(event.Last) }) {
 		return
 	}
-	f := detect.New(diagnosis.Stuck, "starts no Jobs", event.First)
+	f := finding.New(diagnosis.Stuck, "starts no Jobs", event.First)
 	f.AddEvent(event)
 	f.Explain("Its controller says %s", phrase.Quote(event.Message))
 	if event.Reason == "MissSchedule" || event.Reason == "FailedNeedsStart" {
 		f.Class, f.InGracePeriod = diagnosis.Timeout, event.Count < minRepeats
-		f.Because(diagnosis.DeadlineExceeded, diagnosis.Medium, "the time to start each run has passed before its controller gets to it")
+		f.Because(diagnosis.DeadlineExceeded, finding.Inferred, "the time to start each run has passed before its controller gets to it")
 		f.AddFix("Set startingDeadlineSeconds to a minute or more", phrase.KubectlOn(cron.Ref, "edit"))
 	} else {
-		f.Because(diagnosis.InvalidSpec, diagnosis.High, "its schedule or time zone cannot be read")
+		f.Because(diagnosis.InvalidSpec, finding.Stated, "its schedule or time zone cannot be read")
 		f.AddFix("Correct spec.schedule or spec.timeZone", phrase.KubectlOn(cron.Ref, "edit"))
 	}
 	p.Report(f)
@@ -167,11 +168,11 @@ func unmanaged(p *detect.Pass) {
 	if manager == "" || manager == "kubernetes.io/job-controller" || len(job.Conditions) > 0 || len(job.Get("status").Map()) > 0 || hasLivePod(job) {
 		return
 	}
-	f := detect.New(diagnosis.Stuck, "is not started", job.Created)
-	f.Because(diagnosis.NoController, diagnosis.High, "it is left to the controller %s, which has written no status", manager)
+	f := finding.New(diagnosis.Stuck, "is not started", job.Created)
+	f.Because(diagnosis.NoController, finding.Stated, "it is left to the controller %s, which has written no status", manager)
 	f.Explain("Kubernetes' own controller ignores a Job whose managedBy names another, and this one has waited%s", p.For(job.Created))
 	f.AddEvidence(diagnosis.FromStatus, job.Ref, job.Created, "managedBy: %s, and an empty status", manager)
-	f.AddFix("Get that controller running, or create the Job again without managedBy", "")
-	f.InGracePeriod = !p.Outlasted(job.Created, patience)
+	f.AddFix("Get that controller running, or create the Job again without managedBy", nil)
+	f.Awaits, f.InGracePeriod = []string{manager}, !p.Outlasted(job.Created, patience)
 	p.Report(f)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/logread"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
@@ -60,7 +61,7 @@ func mayComplain(text string) bool {
 }
 
 func report(p *detect.Pass, pod *store.Entry, log *store.Log, r logread.Reading) {
-	f := detect.New(diagnosis.Stuck, "runs and keeps logging an error", time.Time{})
+	f := finding.New(diagnosis.Stuck, "runs and keeps logging an error", time.Time{})
 	f.Severity, f.Advisory, f.InGracePeriod = diagnosis.Info, true, p.Watching()
 	f.Explain("Pod %s is ready, and %d of its latest log records say %s", pod.Name, r.Count, phrase.Quote(r.Line))
 	f.AddEvidence(diagnosis.FromLog, pod.Ref, log.Time, "%s", r.Line)

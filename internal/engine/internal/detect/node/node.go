@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -42,11 +43,11 @@ func run(p *detect.Pass) {
 		}
 	}
 	if event := relapses(p); event != nil {
-		f := detect.New(diagnosis.Stuck, "keeps dropping out", event.First)
-		f.Because(diagnosis.NodeNotReady, diagnosis.High, "it has gone NotReady %d times in %s", event.Count, phrase.Duration(event.Last.Sub(event.First)))
+		f := finding.New(diagnosis.Stuck, "keeps dropping out", event.First)
+		f.Because(diagnosis.NodeNotReady, finding.Stated, "it has gone NotReady %d times in %s", event.Count, phrase.Duration(event.Last.Sub(event.First)))
 		f.Explain("It is ready just now. Each time, its pods are taken out of their Services")
 		f.AddEvent(event)
-		f.AddFix("Look for a stalling runtime, a saturated disk or lack of memory in its kubelet's log", "journalctl -u kubelet -n 200")
+		f.AddFix("Look for a stalling runtime, a saturated disk or lack of memory in its kubelet's log", strings.Fields("journalctl -u kubelet -n 200"))
 		p.Report(f)
 		return
 	}
@@ -70,21 +71,21 @@ func full(p *detect.Pass) {
 	if limit == 0 || held < limit {
 		return
 	}
-	f := detect.New(diagnosis.Stuck, "is full", time.Time{})
+	f := finding.New(diagnosis.Stuck, "is full", time.Time{})
 	f.Severity, f.Advisory = diagnosis.Info, true
-	f.Because(diagnosis.InsufficientResources, diagnosis.High, "it runs %d of the %d pods that it takes", held, limit)
+	f.Because(diagnosis.InsufficientResources, finding.Stated, "it runs %d of the %d pods that it takes", held, limit)
 	f.Explain("No further pod can be placed on it, a new DaemonSet's included")
 	f.AddEvidence(diagnosis.FromStatus, node.Ref, time.Time{}, "%d pods; allocatable %d", held, limit)
-	f.AddFix("Add a node, or raise the kubelet's maxPods as far as the pod network has addresses", "")
+	f.AddFix("Add a node, or raise the kubelet's maxPods as far as the pod network has addresses", nil)
 	p.Report(f)
 }
 
 func notReady(p *detect.Pass, ready observation.Condition) {
 	node := p.Subject
-	f := detect.New(diagnosis.Stuck, "is not ready", ready.Since)
+	f := finding.New(diagnosis.Stuck, "is not ready", ready.Since)
 	f.Severity, f.Message = diagnosis.Critical, ready.Message
 	f.AddEvidence(diagnosis.FromStatus, node.Ref, ready.Since, "Ready=%s (%s): %s", ready.Status, ready.Reason, ready.Message)
-	f.Because(diagnosis.NodeNotReady, diagnosis.High, "its kubelet has stopped reporting")
+	f.Because(diagnosis.NodeNotReady, finding.Stated, "its kubelet has stopped reporting")
 	f.Explain("Node %s has not been ready%s", node.Name, p.For(ready.Since))
 	if ready.False() {
 		f.Why = "its kubelet says that it cannot run pods"
@@ -134,25 +135,25 @@ func leaving(node *store.Entry) bool {
 }
 
 func impaired(p *detect.Pass, c observation.Condition) {
-	f := detect.New(diagnosis.Stuck, "has "+c.Type, c.Since)
+	f := finding.New(diagnosis.Stuck, "has "+c.Type, c.Since)
 	f.AddEvidence(diagnosis.FromStatus, p.Subject.Ref, c.Since, "%s=True (%s): %s", c.Type, c.Reason, c.Message)
 	f.Explain("The condition has held%s", p.For(c.Since))
 	switch c.Type {
 	case "DiskPressure", "MemoryPressure", "PIDPressure":
-		f.Because(diagnosis.Evicted, diagnosis.High, "it evicts pods and takes no new ones")
-		f.Facts["condition"] = c.Type
+		f.Because(diagnosis.Evicted, finding.Stated, "it evicts pods and takes no new ones")
+		f.Facts["condition"], f.Resource = c.Type, map[string]string{"MemoryPressure": "memory", "DiskPressure": "ephemeral-storage"}[c.Type]
 		quoteCondition(f, c)
 		f.AddFix("Find what fills the node, and free it or give the node more", phrase.KubectlOn(p.Subject.Ref, "describe"))
 	case "NetworkUnavailable":
-		f.Because(diagnosis.PodNetwork, diagnosis.High, "its pod network is not set up")
+		f.Because(diagnosis.PodNetwork, finding.Stated, "its pod network is not set up")
 		if quoteCondition(f, c); c.Reason == "NoRouteCreated" {
 			f.Why = "the cloud has no route to its pods"
 			f.AddFix("See why the cloud controller manager cannot create the route, such as a full route table or a denied call", phrase.KubectlOn(p.Subject.Ref, "describe"))
 		}
 	default:
-		f.Because(diagnosis.NodeNotReady, diagnosis.Medium, "%s", phrase.Clip(c.Message, 120))
+		f.Because(diagnosis.NodeNotReady, finding.Inferred, "%s", phrase.Clip(c.Message, 120))
 		f.AddFix("Repair on the node what the condition names, or drain and replace the node", phrase.KubectlOn(p.Subject.Ref, "describe"))
-		f.WrongIf = "If the node works, the agent that set the condition has not cleared it."
+		f.SetCheck("If the node works, the agent that set the condition has not cleared it.")
 	}
 	if event := p.Subject.Event("EvictionThresholdMet", "FreeDiskSpaceFailed", "ImageGCFailed"); event != nil {
 		f.Explain("The kubelet says %s", phrase.Quote(event.Message))
@@ -163,7 +164,7 @@ func impaired(p *detect.Pass, c observation.Condition) {
 	p.Report(f)
 }
 
-func quoteCondition(f *detect.Finding, c observation.Condition) {
+func quoteCondition(f *finding.Finding, c observation.Condition) {
 	if c.Message != "" {
 		f.Explain("It says %s", phrase.Quote(c.Message))
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -38,10 +39,10 @@ func failingImage(pod *store.Entry, s observation.ContainerStatus) (name string,
 	return name, reports
 }
 
-func image(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *detect.Finding {
+func image(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *finding.Finding {
 	name, reports := failingImage(pod, s)
-	f := start(pod, detect.Pulling, "cannot pull "+cmp.Or(name, "its image"))
-	f.Container, f.Facts["image"] = s.Name, name
+	f := start(pod, finding.Pulling, "cannot pull "+cmp.Or(name, "its image"))
+	f.Container, f.Image, f.Facts["image"] = s.Name, name, name
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref, f.Since, "container %s: %s %s", s.Name, s.Waiting, s.Message)
 	message := "Failed to pull: " + cmp.Or(s.Message, s.Waiting)
 	if event := p.MostSpecific(reports); event != nil && (p.Match(message) == nil || p.Match(event.Message) != nil) {
@@ -51,21 +52,21 @@ func image(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *det
 	switch {
 	case p.Read(f, "The kubelet reports", message):
 	case !noAnswer.MatchString(message):
-		f.Because(diagnosis.Unknown, diagnosis.Low, "%s", phrase.Clip(strings.TrimPrefix(message[strings.LastIndex(message, `": `)+1:], ": "), 120))
-		f.AddFix("No rule fits this error. A pull by hand on node "+pod.Pod.Node+" shows whether it lies with the registry or the node", "")
+		f.Because(diagnosis.Unknown, finding.Guessed, "%s", phrase.Clip(strings.TrimPrefix(message[strings.LastIndex(message, `": `)+1:], ": "), 120))
+		f.AddFix("No rule fits this error. A pull by hand on node "+pod.Pod.Node+" shows whether it lies with the registry or the node", nil)
 	default:
-		f.Because(diagnosis.Unknown, diagnosis.Low, "the registry's answer was not seen")
+		f.Because(diagnosis.Unknown, finding.Guessed, "the registry's answer was not seen")
 		f.LogUnread = true
 		f.NotSeen = append(f.NotSeen, "the pod's Failed event, which holds the registry's answer")
 		if s.Waiting == "ImagePullBackOff" {
-			f.Because(diagnosis.ImageNotFound, diagnosis.Low, "most often the name or tag is wrong")
+			f.Because(diagnosis.ImageNotFound, finding.Guessed, "most often the name or tag is wrong")
 		}
 	}
 	if f.Cause == diagnosis.Unauthorized || f.Cause.Base() == diagnosis.Forbidden {
 		f.Cause = diagnosis.ImageAuth
 	}
 	if f.Cause == diagnosis.DeadlineExceeded {
-		f.Because("response_timeout.pull", diagnosis.Medium, "the pull does not finish in time")
+		f.Because("response_timeout.pull", finding.Inferred, "the pull does not finish in time")
 	}
 	if !f.Target.Known() && name != "" {
 		f.Target = signature.Target{Host: registryOf(name)}
@@ -83,7 +84,7 @@ func registryOf(image string) string {
 	return "docker.io"
 }
 
-func explainPullSecrets(p *detect.Pass, f *detect.Finding, pod *store.Entry) {
+func explainPullSecrets(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 	secrets := pod.Pod.Spec.PullSecrets
 	absent := slices.DeleteFunc(slices.Clone(secrets), func(name string) bool {
 		return !p.Listed("Secret", pod.Namespace) || p.Get("Secret", pod.Namespace, name) != nil
@@ -91,7 +92,7 @@ func explainPullSecrets(p *detect.Pass, f *detect.Finding, pod *store.Entry) {
 	switch event := pod.Event("FailedToRetrieveImagePullSecret"); {
 	case event != nil || len(absent) > 0:
 		f.Explain("Its pull secret %s does not exist in namespace %s", phrase.List(secrets), pod.Namespace)
-		f.AddFix("Create the pull secret in this namespace, or correct its name", "")
+		f.AddFix("Create the pull secret in this namespace, or correct its name", nil)
 		if event != nil {
 			f.AddEvent(event)
 		}

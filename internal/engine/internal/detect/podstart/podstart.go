@@ -12,6 +12,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/eviction"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -31,7 +32,7 @@ var Detector = &detect.Detector{ID: "pod-start", Pod: explain}
 
 var imageReasons = []string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed"}
 
-func explain(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	if !pod.Deleting.IsZero() || pod.Pod.Phase == "Failed" || len(pod.Pod.Spec.Gates) > 0 || pod.Condition("PodScheduled").False() {
 		return nil
 	}
@@ -65,14 +66,14 @@ func behindSidecars(pod *store.Entry) bool {
 	})
 }
 
-func start(pod *store.Entry, stage detect.Stage, symptom string) *detect.Finding {
-	f := detect.New(diagnosis.Stuck, symptom, detect.Later(pod.Created, pod.Condition("Ready").Since))
+func start(pod *store.Entry, stage finding.Stage, symptom string) *finding.Finding {
+	f := finding.New(diagnosis.Stuck, symptom, detect.Later(pod.Created, pod.Condition("Ready").Since))
 	f.Stage = stage
 	f.AddInspection("See the pod's events", phrase.KubectlOn(pod.Ref, "describe"))
 	return f
 }
 
-func wait(p *detect.Pass, f *detect.Finding, patience time.Duration) *detect.Finding {
+func wait(p *detect.Pass, f *finding.Finding, patience time.Duration) *finding.Finding {
 	if f.Cause.Base() == diagnosis.MissingReference {
 		patience = referencePatience
 	}
@@ -80,8 +81,8 @@ func wait(p *detect.Pass, f *detect.Finding, patience time.Duration) *detect.Fin
 	return f
 }
 
-func creation(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *detect.Finding {
-	f := start(pod, detect.Mounting, "cannot start")
+func creation(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *finding.Finding {
+	f := start(pod, finding.Mounting, "cannot start")
 	f.Container = s.Name
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref, f.Since, "container %s: %s %s", s.Name, s.Waiting, s.Message)
 	message := s.Message
@@ -96,14 +97,14 @@ func creation(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *
 }
 
 // blocked explains a pod that a kubelet before 1.31 admits and will not run, as for want of AppArmor.
-func blocked(p *detect.Pass, pod *store.Entry) *detect.Finding {
-	f := start(pod, detect.Mounting, "cannot start")
+func blocked(p *detect.Pass, pod *store.Entry) *finding.Finding {
+	f := start(pod, finding.Mounting, "cannot start")
 	eviction.Explain(p, f, pod)
 	return wait(p, f, referencePatience)
 }
 
 // setUp explains a pod in ContainerCreating, which only its events can.
-func setUp(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func setUp(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	var volumes, sandbox []*store.Event
 	for _, event := range pod.Events() {
 		switch event.Reason {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -13,8 +14,8 @@ import (
 
 var ofNetwork = regexp.MustCompile(`(?i)network|\bcni\b|plugin type=`)
 
-func network(p *detect.Pass, pod *store.Entry, event *store.Event) *detect.Finding {
-	f := start(pod, detect.Networking, "gets no pod network")
+func network(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Finding {
+	f := start(pod, finding.Networking, "gets no pod network")
 	networked := ofNetwork.MatchString(event.Message)
 	if !networked {
 		f.Symptom = "cannot start"
@@ -24,18 +25,18 @@ func network(p *detect.Pass, pod *store.Entry, event *store.Event) *detect.Findi
 	f.Explain("The kubelet cannot create the pod's sandbox: %s", phrase.Quote(event.Message))
 	switch m := p.Match(event.Message); {
 	case m == nil:
-		f.Because(diagnosis.PodNetwork, diagnosis.High, "its sandbox cannot be created")
+		f.Because(diagnosis.PodNetwork, finding.Stated, "its sandbox cannot be created")
 	case strings.Contains(event.Message, "sandbox image") || strings.Contains(event.Message, "failed pulling image"):
-		f.Stage, f.Symptom = detect.Pulling, "cannot pull its sandbox's image"
+		f.Stage, f.Symptom = finding.Pulling, "cannot pull its sandbox's image"
 		f.Adopt(m, pod.Namespace)
 	case m.Cause == "missing_reference.on_node" || m.Permanent && !networked && m.Cause.Base() != diagnosis.PodNetwork ||
 		m.Cause == diagnosis.MissingReference && strings.Contains(m.Group("kind"), "attachment"):
-		f.Stage, f.Symptom = detect.Mounting, "cannot start"
+		f.Stage, f.Symptom = finding.Mounting, "cannot start"
 		f.Adopt(m, pod.Namespace)
 	case slices.Contains([]diagnosis.Cause{diagnosis.PodNetwork, diagnosis.OutOfMemory, diagnosis.DiskFull, diagnosis.OSLimit, diagnosis.ImageNotFound, diagnosis.ImageAuth}, m.Cause.Base()):
 		f.Adopt(m, pod.Namespace)
 	default:
-		f.Because(diagnosis.PodNetwork, diagnosis.High, "the network plugin fails, as %s", m.Fill(m.Title))
+		f.Because(diagnosis.PodNetwork, finding.Stated, "the network plugin fails, as %s", m.Fill(m.Title))
 	}
 	return wait(p, f, errorPatience)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -15,8 +16,8 @@ import (
 const rebootPatience = 3 * time.Minute
 
 // silent explains a pod that has not started, and has no error to show.
-func silent(p *detect.Pass, pod *store.Entry) *detect.Finding {
-	f := start(pod, detect.Mounting, "has not started")
+func silent(p *detect.Pass, pod *store.Entry) *finding.Finding {
+	f := start(pod, finding.Mounting, "has not started")
 	// The time that its init containers took is no wait.
 	for _, s := range pod.Pod.Statuses {
 		if f.Since = detect.Later(f.Since, s.Running); s.Ended != nil {
@@ -30,26 +31,26 @@ func silent(p *detect.Pass, pod *store.Entry) *detect.Finding {
 	switch reboot := cutShort(p, pod); {
 	case pod.Pod.Phase == "Unknown":
 		f.Symptom = "is in an unknown state"
-		f.Because(diagnosis.NodeNotReady, diagnosis.Low, "its node has lost track of it, as after a restart")
+		f.Because(diagnosis.NodeNotReady, finding.Guessed, "its node has lost track of it, as after a restart")
 	case reboot != nil:
-		f.Because("no_progress.reboot", diagnosis.Medium, "node %s restarted after its container was created, and has not started it since", pod.Pod.Node)
+		f.Because("no_progress.reboot", finding.Inferred, "node %s restarted after its container was created, and has not started it since", pod.Pod.Node)
 		f.AddEvent(reboot)
 		f.AddFix("Delete the pod, so that it is made anew", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name))
 		f.InGracePeriod = !p.Outlasted(reboot.Last, rebootPatience)
 		return f
 	case pulling != nil && (pulled == nil || pulled.Last.Before(pulling.Last)):
-		f.Stage, f.Class = detect.Pulling, diagnosis.Timeout
-		f.Because("no_progress.image_pull", diagnosis.Medium, "its image is still being pulled")
+		f.Stage, f.Class = finding.Pulling, diagnosis.Timeout
+		f.Because("no_progress.image_pull", finding.Inferred, "its image is still being pulled")
 		f.Explain("The kubelet pulls one image at a time by default, so a large or stalled pull holds up the rest")
 		f.AddEvent(pulling)
 	case hooked >= 0:
 		c := pod.Pod.Spec.Containers[hooked]
-		f.Because("no_progress.post_start", diagnosis.Medium, "the postStart hook of container %s seems not to return", c.Name)
+		f.Because("no_progress.post_start", finding.Inferred, "the postStart hook of container %s seems not to return", c.Name)
 		f.Explain("Its image is there, and the kubelet shows no container as running until the hook %s ends", phrase.Quote(c.PostStart))
 		f.AddEvent(pulled)
 		f.AddFix("Make the hook end, or give it a timeout", phrase.KubectlOn(p.Subject.Ref, "edit"))
 	default:
-		f.Because(diagnosis.NoProgress, diagnosis.Low, "the kubelet gives no reason")
+		f.Because(diagnosis.NoProgress, finding.Guessed, "the kubelet gives no reason")
 		f.NotSeen = append(f.NotSeen, "an event of the pod that says why; events expire after an hour")
 	}
 	return wait(p, f, silencePatience)

@@ -7,14 +7,12 @@ import (
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
-
-// FileServer is the cause of a mount whose NFS or SMB server, the finding's Target, cannot be reached.
-const FileServer diagnosis.Cause = "volume_attach.file_server"
 
 var (
 	share      = regexp.MustCompile(`-t (?:nfs4?|cifs) (?:-o \S+ )?(?:([\w.-]+):/|//([\w.-]+)/)`)
@@ -35,18 +33,18 @@ func overcome(p *detect.Pass, event *store.Event) bool {
 }
 
 // ownership explains a pod that waits while the kubelet gives every file of a volume to its fsGroup.
-func ownership(p *detect.Pass, pod *store.Entry, event *store.Event) *detect.Finding {
-	f := start(pod, detect.Mounting, "cannot mount a volume")
+func ownership(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Finding {
+	f := start(pod, finding.Mounting, "cannot mount a volume")
 	f.AddEvent(event)
 	f.Explain("The pod has waited%s: %s", p.For(f.Since), phrase.Quote(event.Message))
-	f.Because("volume_attach.ownership", diagnosis.High, "the kubelet is still giving each of its files to the pod's fsGroup")
+	f.Because("volume_attach.ownership", finding.Stated, "the kubelet is still giving each of its files to the pod's fsGroup")
 	f.AddFix("Set securityContext.fsGroupChangePolicy to OnRootMismatch, so that this is done only once", phrase.KubectlOn(p.Subject.Ref, "edit"))
 	f.OwnCheck = true
 	return wait(p, f, silencePatience)
 }
 
-func volume(p *detect.Pass, pod *store.Entry, event *store.Event) *detect.Finding {
-	f := start(pod, detect.Mounting, "cannot mount a volume")
+func volume(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Finding {
+	f := start(pod, finding.Mounting, "cannot mount a volume")
 	f.AddEvent(event)
 	f.Message = event.Message
 	f.Explain("The pod has waited%s: %s", p.For(f.Since), phrase.Quote(event.Message))
@@ -55,35 +53,35 @@ func volume(p *detect.Pass, pod *store.Entry, event *store.Event) *detect.Findin
 	case m != nil && m.Rank > signature.Vague && (slices.Contains(ofVolumes, m.Cause.Base()) || m.Cause == kubeletBehind):
 		f.Adopt(m, pod.Namespace)
 	case m != nil && m.Rank > signature.Vague:
-		f.Because(diagnosis.VolumeAttach, diagnosis.High, "%s", m.Fill(m.Title))
+		f.Because(diagnosis.VolumeAttach, finding.Stated, "%s", m.Fill(m.Title))
 		f.Class, f.Target = m.Class(), m.Target
 	case missingSource(p, f, pod):
 	case m != nil && m.Class() == diagnosis.Timeout:
 		f.Class = diagnosis.Timeout
-		f.Because(diagnosis.VolumeAttach, diagnosis.Medium, "attaching or mounting it times out")
+		f.Because(diagnosis.VolumeAttach, finding.Inferred, "attaching or mounting it times out")
 	default:
-		f.Because(diagnosis.VolumeAttach, diagnosis.High, "the volume's driver fails")
+		f.Because(diagnosis.VolumeAttach, finding.Stated, "the volume's driver fails")
 	}
 	if server := share.FindStringSubmatch(event.Message); server != nil && unanswered.MatchString(event.Message) {
-		f.Cause, f.Target = FileServer, signature.Target{Host: server[1] + server[2]}
+		f.Cause, f.Target = finding.FileServer, signature.Target{Host: server[1] + server[2]}
 		if _, err := netip.ParseAddr(f.Target.Host); err == nil {
 			f.Target = signature.Target{IP: f.Target.Host}
 		}
 		f.Why, f.Facts["endpoint"] = "the file server "+f.Target.Name()+" does not answer", f.Target.Name()
 	}
-	if f.Cause == "volume_attach.held" {
+	if f.Cause == finding.VolumeHeld {
 		return wait(p, f, detachPatience)
 	}
 	return wait(p, f, 2*errorPatience)
 }
 
 // missingSource names the absent ConfigMap or Secret behind a mount that only reports a timeout.
-func missingSource(p *detect.Pass, f *detect.Finding, pod *store.Entry) bool {
+func missingSource(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
 	for _, v := range pod.Pod.Spec.Volumes {
 		if (v.Kind == "ConfigMap" || v.Kind == "Secret") && !v.Optional && strings.Contains(f.Message, v.Name) &&
 			p.Listed(v.Kind, pod.Namespace) && p.Get(v.Kind, pod.Namespace, v.Source) == nil {
-			f.Because(diagnosis.MissingReference, diagnosis.Medium, "%s %s does not exist", v.Kind, v.Source)
-			f.Needs = append(f.Needs, diagnosis.Ref{Kind: v.Kind, Namespace: pod.Namespace, Name: v.Source})
+			f.Because(diagnosis.MissingReference, finding.Inferred, "%s %s does not exist", v.Kind, v.Source)
+			f.Missing = diagnosis.Ref{Kind: v.Kind, Namespace: pod.Namespace, Name: v.Source}
 			return true
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -40,8 +41,17 @@ func Describe(p *observation.Probe) string {
 
 // Flaw is what is wrong with a probe. Certain means that more time would not help.
 type Flaw struct {
-	Text, Fix, Command string
-	Certain            bool
+	Text, Fix string
+	Command   []string
+	Certain   bool
+}
+
+// CommandOr returns the command of the fix, or else another.
+func (f Flaw) CommandOr(other []string) []string {
+	if f.Command == nil {
+		return other
+	}
+	return f.Command
 }
 
 func certain(text, fix string) (Flaw, bool) { return Flaw{Text: text, Fix: fix, Certain: true}, true }
@@ -91,9 +101,9 @@ func FindFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, p *o
 		return certain("the container has no port named "+p.Port, "Give the port that name, or the probe a number")
 	case has("executable file not found", "command not found", ": not found"):
 		return certain("its command is not in the image", "Use a command that the image has, or an httpGet probe")
-	case said != nil && said.Rank > signature.Vague && (!detect.IsCall(said.Cause) || said.Target.Known() && !said.Target.Local()):
-		fix, command := diagnosis.SplitStep(said.Step(cmp.Or(said.Fix, "Run the probe's command in the container, and clear its error"), pod.Namespace))
-		return Flaw{Text: "its command fails, as " + said.Fill(said.Title), Fix: strings.TrimSuffix(fix, ":"), Command: command, Certain: said.Permanent}, true
+	case said != nil && said.Rank > signature.Vague && (!finding.IsCall(said.Cause) || said.Target.Known() && !said.Target.Local()):
+		fix := said.Action(diagnosis.Fix, cmp.Or(said.Fix, "Run the probe's command in the container, and clear its error"), pod.Namespace)
+		return Flaw{Text: "its command fails, as " + said.Fill(said.Title), Fix: fix.Text, Command: fix.Command, Certain: said.Permanent}, true
 	case TimedOut(message):
 		return Flaw{Text: fmt.Sprintf("it does not answer within the timeout of %d s", p.Timeout), Fix: "Raise the probe's timeoutSeconds, or make its check cheaper"}, true
 	case code != "":

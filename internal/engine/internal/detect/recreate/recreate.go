@@ -14,6 +14,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/logread"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -52,12 +53,12 @@ func sameName(p *detect.Pass) bool {
 	}
 	f := start(births)
 	f.Symptom = "is deleted and made again without end"
-	f.Because(diagnosis.RecreateLoop, diagnosis.High, "%s makes it anew about every %s", cmp.Or(s.Creator(), "a controller"), period(births))
+	f.Because(diagnosis.RecreateLoop, finding.Counted, "%s makes it anew about every %s", cmp.Or(s.Creator(), "a controller"), period(births))
 	f.Explain("%s was made %d times in %s, each time with a new UID", phrase.Object(s.Ref), len(births), span(births))
 	f.AddEvidence(diagnosis.FromChange, s.Ref, births[len(births)-1], "created again by %s", cmp.Or(s.Creator(), "a writer that was not seen"))
 	if expires(s) {
 		f.Explain("Its ttlSecondsAfterFinished removes it once it has run, and %s finds it missing and runs it again", s.Creator())
-		f.AddFix("Take ttlSecondsAfterFinished out of the Job in Git", "")
+		f.AddFix("Take ttlSecondsAfterFinished out of the Job in Git", nil)
 		p.Report(f)
 		return true
 	}
@@ -103,7 +104,7 @@ func lostChildren(p *detect.Pass) bool {
 	}
 	f := start(times)
 	f.Symptom = "keeps replacing its " + phrase.Plural(last.Ref.Kind)
-	f.Because(diagnosis.RecreateLoop, diagnosis.High, "one is deleted about every %s, soon after it is made", period(times))
+	f.Because(diagnosis.RecreateLoop, finding.Counted, "one is deleted about every %s, soon after it is made", period(times))
 	f.Explain("%d were deleted within %s, with no change of its spec", len(chain), span(times))
 	sawLosses(f, chain)
 	finish(p, f)
@@ -150,14 +151,14 @@ func sameGenerateName(p *detect.Pass) {
 	}
 	f := start(times)
 	f.Symptom = "is deleted and made again without end"
-	f.Because(diagnosis.RecreateLoop, diagnosis.Medium, "%s makes a new one about every %s", cmp.Or(last.Creator, "a controller"), period(times))
+	f.Because(diagnosis.RecreateLoop, finding.Inferred, "%s makes a new one about every %s", cmp.Or(last.Creator, "a controller"), period(times))
 	f.Explain("%d with this generateName and no owner were deleted within %s, each in turn replaced by the next", len(chain), span(times))
 	sawLosses(f, chain)
 	f.AddFix("Give it a fixed name, or find why its maker does not recognise the one that it has made", phrase.Kubectl(s.Namespace, "get", phrase.Resource(s.Ref), "--watch", "--output-watch-events"))
 	finish(p, f)
 }
 
-func sawLosses(f *detect.Finding, chain []store.Loss) {
+func sawLosses(f *finding.Finding, chain []store.Loss) {
 	for _, loss := range chain[len(chain)-min(len(chain), 3):] {
 		f.AddEvidence(diagnosis.FromChange, loss.Ref, loss.Time, "deleted %s after it was created", phrase.Duration(loss.Time.Sub(loss.Created)))
 	}
@@ -182,17 +183,17 @@ func fromEvents(p *detect.Pass) {
 		if every > longestLife/2 || !p.Within(event.Last, max(3*every, 6*time.Minute)) {
 			continue
 		}
-		f := detect.New(diagnosis.ReconcileLoop, "keeps replacing its Pods", event.First)
+		f := finding.New(diagnosis.ReconcileLoop, "keeps replacing its Pods", event.First)
 		f.Tally = event.Count
-		f.Because(diagnosis.RecreateLoop, diagnosis.Medium, "it has made %d, one about every %s, with no change of spec", event.Count, phrase.Duration(every))
+		f.Because(diagnosis.RecreateLoop, finding.Inferred, "it has made %d, one about every %s, with no change of spec", event.Count, phrase.Duration(every))
 		f.AddEvent(event)
 		finish(p, f)
 		return
 	}
 }
 
-func start(times []time.Time) *detect.Finding {
-	f := detect.New(diagnosis.ReconcileLoop, "", times[0])
+func start(times []time.Time) *finding.Finding {
+	f := finding.New(diagnosis.ReconcileLoop, "", times[0])
 	f.Tally = len(times)
 	for _, at := range times {
 		f.Timeline = append(f.Timeline, diagnosis.Moment{Time: at, Text: "replaced"})
@@ -201,7 +202,7 @@ func start(times []time.Time) *detect.Finding {
 }
 
 // finish looks for who deletes it and why. A deletion names no writer, so only a log or an event can say.
-func finish(p *detect.Pass, f *detect.Finding) {
+func finish(p *detect.Pass, f *finding.Finding) {
 	s := p.Subject
 	if owners := s.Owners; len(owners) > 0 {
 		f.Explain("It belongs to %s", phrase.Object(owners[0]))
@@ -210,7 +211,7 @@ func finish(p *detect.Pass, f *detect.Finding) {
 		if loss.Eviction != "" {
 			f.Explain("An event of %s says %s", loss.Ref.Name, phrase.Quote(loss.Eviction))
 			f.AddEvidence(diagnosis.FromEvent, loss.Ref, loss.Time, "%s", loss.Eviction)
-			f.AddFix("Make the rule behind that eviction agree with where and how the pods are made, or exempt them from it", "")
+			f.AddFix("Make the rule behind that eviction agree with where and how the pods are made, or exempt them from it", nil)
 			p.Report(f)
 			return
 		}
@@ -221,7 +222,7 @@ func finish(p *detect.Pass, f *detect.Finding) {
 				f.Message = logread.Parse(line).Message()
 				f.Explain("The log of %s says %s", log.Object.Name, phrase.Quote(f.Message))
 				f.AddEvidence(diagnosis.FromLog, log.Object, log.Time, "%s", line)
-				f.AddFix("Remove the reason that this log gives, by undoing the last change to the object or its owner", "")
+				f.AddFix("Remove the reason that this log gives, by undoing the last change to the object or its owner", nil)
 				p.Report(f)
 				return
 			}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -33,8 +34,8 @@ func run(p *detect.Pass) {
 	}
 	pod, wait := pods[0], patience
 	c := obstacle(pod)
-	f := detect.New(diagnosis.Stuck, "is not resized", c.Since)
-	f.Stage, f.Pods, f.Message = detect.Running, pods, c.Message
+	f := finding.New(diagnosis.Stuck, "is not resized", c.Since)
+	f.Stage, f.Pods, f.Message = finding.Running, pods, c.Message
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref, c.Since, "%s (%s): %s", c.Type, c.Reason, c.Message)
 	f.Explain("The resize of pod %s has been %s%s", pod.Name, cmp.Or(strings.Replace(c.Reason, "Error", "failing", 1), "pending"), p.For(c.Since))
 	if c.Message != "" {
@@ -47,14 +48,14 @@ func run(p *detect.Pass) {
 		f.AddFix("The condition "+c.Type+" says why", phrase.KubectlOn(pod.Ref, "get", "-o", "yaml"))
 	case c.Reason == "Deferred":
 		wait = roomPatience
-		f.Because("insufficient_resources.resize", diagnosis.High, "node %s has no room for the new size just now", pod.Pod.Node)
-		f.AddFix("Make room on that node, or make the pod anew at that size so that it is scheduled where it fits", "")
+		f.Because("insufficient_resources.resize", finding.Stated, "node %s has no room for the new size just now", pod.Pod.Node)
+		f.AddFix("Make room on that node, or make the pod anew at that size so that it is scheduled where it fits", nil)
 	case c.Reason == "Infeasible" && (c.Message == "" || strings.Contains(c.Message, "enough")):
-		f.Because("insufficient_resources.resize", diagnosis.High, "node %s is too small for the new size", pod.Pod.Node)
-		f.AddFix("Ask for less, or make the pod anew at that size so that it is scheduled on a larger node", "")
+		f.Because("insufficient_resources.resize", finding.Stated, "node %s is too small for the new size", pod.Pod.Node)
+		f.AddFix("Ask for less, or make the pod anew at that size so that it is scheduled on a larger node", nil)
 	default:
-		f.Because("invalid_spec.resize", diagnosis.High, "the kubelet cannot make that change in place")
-		f.AddFix("Put the old size back, or make the pod anew at the new one", "")
+		f.Because("invalid_spec.resize", finding.Stated, "the kubelet cannot make that change in place")
+		f.AddFix("Put the old size back, or make the pod anew at the new one", nil)
 	}
 	f.OwnCheck = true
 	// Up to 1.32 nothing says since when, and a deferral may be seconds old.
@@ -75,7 +76,7 @@ func obstacle(pod *store.Entry) observation.Condition {
 }
 
 // describe says what is asked for and what is in force.
-func describe(f *detect.Finding, pod *store.Entry) {
+func describe(f *finding.Finding, pod *store.Entry) {
 	var changes []string
 	for _, c := range pod.Pod.Spec.Containers {
 		has := pod.Pod.InForce(c)

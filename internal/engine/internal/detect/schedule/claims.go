@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -16,7 +17,7 @@ var awaitsClaim = regexp.MustCompile(`waiting for ephemeral volume controller|Re
 
 // unmadeClaim explains a pod whose volume claim or device claim is not there, and reports whether it is one.
 // The scheduler may never have queued such a pod, and then says nothing.
-func unmadeClaim(p *detect.Pass, f *detect.Finding, pod *store.Entry) bool {
+func unmadeClaim(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
 	if f.Message != "" && !awaitsClaim.MatchString(f.Message) {
 		return false
 	}
@@ -38,19 +39,19 @@ func unmadeClaim(p *detect.Pass, f *detect.Finding, pod *store.Entry) bool {
 	if m := p.Match(f.Message); m != nil {
 		f.Adopt(m, pod.Namespace)
 	} else {
-		f.Because("no_controller.manager", diagnosis.Medium, "kube-controller-manager has not made the claim from its template")
+		f.Because("no_controller.manager", finding.Inferred, "kube-controller-manager has not made the claim from its template")
 	}
 	return true
 }
 
 // absent makes an object the cause if its kind was listed without it, and reports whether that is so.
-func absent(p *detect.Pass, f *detect.Finding, ref diagnosis.Ref, from *store.Entry) bool {
+func absent(p *detect.Pass, f *finding.Finding, ref diagnosis.Ref, from *store.Entry) bool {
 	if !p.Listed(ref.Kind, ref.Namespace) || p.Get(ref.Kind, ref.Namespace, ref.Name) != nil {
 		return false
 	}
-	f.Because(diagnosis.MissingReference, diagnosis.High, "%s %s does not exist", ref.Kind, ref.Name)
+	f.Because(diagnosis.MissingReference, finding.Stated, "%s %s does not exist", ref.Kind, ref.Name)
 	f.AddEvidence(diagnosis.FromStatus, from.Ref, time.Time{}, "refers to %s %s", ref.Kind, ref.Name)
-	f.Needs = append(f.Needs, ref)
+	f.Missing = ref
 	return true
 }
 
@@ -69,7 +70,7 @@ func unseenNeeds(p *detect.Pass, pod *store.Entry) (missing []diagnosis.Ref) {
 }
 
 // explainUnseen gives no cause, since a dump with no object of a kind does not show whether that kind was listed.
-func explainUnseen(f *detect.Finding, pod *store.Entry, missing []diagnosis.Ref) {
+func explainUnseen(f *finding.Finding, pod *store.Entry, missing []diagnosis.Ref) {
 	var names, objects []string
 	for _, ref := range missing {
 		names, objects = append(names, ref.Kind+" "+ref.Name), append(objects, strings.ToLower(ref.Kind)+"/"+ref.Name)
@@ -80,12 +81,12 @@ func explainUnseen(f *detect.Finding, pod *store.Entry, missing []diagnosis.Ref)
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref, time.Time{}, "refers to %s", list)
 	f.NotSeen = append(f.NotSeen, list)
 	f.AddFix("Look for what it names, and create what is absent", phrase.Kubectl(pod.Namespace, append([]string{"get"}, objects...)...))
-	f.AddInspection("If nothing is absent, its group has too few pods or the scheduler does not run", "")
+	f.AddInspection("If nothing is absent, its group has too few pods or the scheduler does not run", nil)
 }
 
 // explainDevices says which devices a pod's claims ask for, and whether any driver offers some.
-func explainDevices(p *detect.Pass, f *detect.Finding, pod *store.Entry) {
-	f.Because("insufficient_resources.devices", diagnosis.High, "no node has free devices for its resource claims")
+func explainDevices(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
+	f.Because("insufficient_resources.devices", finding.Stated, "no node has free devices for its resource claims")
 	if strings.Contains(f.Message, "resourceclaim in use") {
 		f.Why = "other pods have reserved its resource claim"
 	}
@@ -97,23 +98,23 @@ func explainDevices(p *detect.Pass, f *detect.Finding, pod *store.Entry) {
 		}
 		var classes []string
 		for _, class := range e.Get("spec.@dig:deviceClassName").Array() {
-			classes, f.Facts["device_class"] = append(classes, class.Str), class.Str
+			classes, f.Facts["device_class"], f.Awaits = append(classes, class.Str), class.Str, append(f.Awaits, class.Str)
 		}
 		f.Explain("%s %s asks for devices of class %s", claim.Kind, claim.Name, phrase.List(classes))
 		f.AddEvidence(diagnosis.FromStatus, e.Ref, time.Time{}, "%s", e.Get("spec").Raw)
 	}
 	if p.Listed("ResourceSlice", "") && len(p.InOrder("ResourceSlice", "")) == 0 {
 		f.Explain("There is no ResourceSlice, so no driver offers any device")
-		f.AddFix("Install the devices' DRA driver, or see why it publishes nothing", "")
+		f.AddFix("Install the devices' DRA driver, or see why it publishes nothing", nil)
 		return
 	}
 	f.AddFix("Free or add such devices, or loosen the claim's selectors; see what is offered and who holds it", phrase.Kubectl("", "get", "resourceslices,resourceclaims", "-A"))
 }
 
 // explainHolder names the pod that has the ReadWriteOncePod claim.
-func explainHolder(p *detect.Pass, f *detect.Finding, pod *store.Entry) {
-	f.Because("volume_attach.held", diagnosis.High, "another pod holds its ReadWriteOncePod claim")
-	f.AddFix("Stop the pod that holds it, and use strategy Recreate for this workload", "")
+func explainHolder(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
+	f.Because(finding.VolumeHeld, finding.Stated, "another pod holds its ReadWriteOncePod claim")
+	f.AddFix("Stop the pod that holds it, and use strategy Recreate for this workload", nil)
 	for _, v := range pod.Pod.Spec.Volumes {
 		claim := p.Get("PersistentVolumeClaim", pod.Namespace, v.Claim(pod.Name))
 		if claim == nil || !strings.Contains(claim.Get("spec.accessModes").Raw, "ReadWriteOncePod") {

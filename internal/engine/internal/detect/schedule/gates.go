@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -17,20 +18,20 @@ const (
 )
 
 // gated reports a scheduling gate that nobody lifts. Kueue's holds a pod for as long as its queue is full.
-func gated(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func gated(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	names := strings.Join(pod.Pod.Spec.Gates, " ")
 	queued := strings.Contains(names, "queue") || strings.Contains(names, "quota")
 	if strings.Contains(names, "kueue") || queued && (pod.Created.IsZero() || !p.Outlasted(pod.Created, queuePatience)) {
 		return nil
 	}
 	gates := phrase.List(pod.Pod.Spec.Gates)
-	f := detect.New(diagnosis.Stuck, "is not scheduled", pod.Created)
-	f.Stage, f.InGracePeriod = detect.Scheduling, !p.Outlasted(pod.Created, gatePatience)
-	f.Because(diagnosis.NoController, diagnosis.Medium, "nothing has lifted its scheduling gate %s", gates)
+	f := finding.New(diagnosis.Stuck, "is not scheduled", pod.Created)
+	f.Stage, f.Awaits, f.InGracePeriod = finding.Scheduling, pod.Pod.Spec.Gates, !p.Outlasted(pod.Created, gatePatience)
+	f.Because(diagnosis.NoController, finding.Inferred, "nothing has lifted its scheduling gate %s", gates)
 	f.Explain("The scheduler does not look at a gated pod, and this one has been gated%s", p.For(pod.Created))
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref, pod.Created, "schedulingGates: %s", gates)
 	if queued {
-		f.Confidence = diagnosis.Low
+		f.Doubt(finding.MayBeMeant)
 		f.Explain("Going by its name, the gate is a queue's, which may only be full")
 		f.NotSeen = append(f.NotSeen, "the queue or quota behind the gate")
 	}

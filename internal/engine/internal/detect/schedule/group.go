@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -14,7 +15,7 @@ var ofGang = regexp.MustCompile(`in gang|from a gang|minMember|minAvailable|minC
 
 // incompleteGroup explains a pod whose PodGroup is absent or has too few pods, and reports whether it is one.
 // The scheduler does not queue such a pod.
-func incompleteGroup(p *detect.Pass, f *detect.Finding, pod *store.Entry) bool {
+func incompleteGroup(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
 	name := pod.Pod.Spec.Group
 	if name == "" {
 		return false
@@ -32,7 +33,7 @@ func incompleteGroup(p *detect.Pass, f *detect.Finding, pod *store.Entry) bool {
 	if members >= needed {
 		return false
 	}
-	f.Because("placement_constraints.gang", diagnosis.High, "its PodGroup %s has %s, and needs a minCount of %d", name, phrase.Count(members, "pod"), needed)
+	f.Because("placement_constraints.gang", finding.Stated, "its PodGroup %s has %s, and needs a minCount of %d", name, phrase.Count(members, "pod"), needed)
 	f.AddEvidence(diagnosis.FromStatus, group.Ref, group.Created, "gang minCount %d", needed)
 	f.AddFix("Run as many pods as the gang needs, or lower its minCount", phrase.KubectlOn(group.Ref, "describe"))
 	return true

@@ -9,7 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/placement"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -19,37 +20,38 @@ import (
 const maxNodesWeighed = 50
 
 // explainRoom says what the pod asks for and what is free, and reports whether no node could ever hold it.
-func (s *nodeFilter) explainRoom(f *detect.Finding) (hopeless bool) {
+func (s *nodeFilter) explainRoom(f *finding.Finding) (hopeless bool) {
 	var names []string
 	for _, found := range lacking.FindAllStringSubmatch(f.Message, -1) {
 		if name := cmp.Or(found[1], found[2], found[3], found[4]); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
-	f.Because(diagnosis.InsufficientResources, diagnosis.High, "no node that it may use has room (%s)", phrase.List(names))
-	f.Facts["resource"] = names[0]
-	if len(s.usable) < len(s.all) && len(s.usable) > 0 {
-		f.Explain("Of %s, it may use %d", phrase.Count(len(s.all), "node"), len(s.usable))
+	f.Because(diagnosis.InsufficientResources, finding.Stated, "no node that it may use has room (%s)", phrase.List(names))
+	f.Facts["resource"], f.Resource = names[0], names[0]
+	f.Awaits = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.Contains(name, "/") })
+	if len(s.Usable) < len(s.All) && len(s.Usable) > 0 {
+		f.Explain("Of %s, it may use %d", phrase.Count(len(s.All), "node"), len(s.Usable))
 	}
-	if len(s.nearVolumes) < len(s.labelled) {
-		f.Explain("Its %s", s.volumeRule)
+	if len(s.NearVolumes) < len(s.Labelled) {
+		f.Explain("Its %s", s.VolumeRule)
 	}
 	for _, name := range names {
 		hopeless = s.weigh(f, name) || hopeless
 	}
-	if slices.Contains(names, "pods") && len(s.usable) > 0 {
-		node := s.usable[0]
+	if slices.Contains(names, "pods") && len(s.Usable) > 0 {
+		node := s.Usable[0]
 		if limit := node.Get("status.allocatable.pods").Int(); limit > 0 && int64(len(s.PodsOn(node.Name))) >= limit {
 			f.Explain("Node %s runs %d of the %d pods that it takes", node.Name, limit, limit)
-			f.AddFix("Add a node, or raise the kubelet's maxPods as far as the pod network has addresses", "")
+			f.AddFix("Add a node, or raise the kubelet's maxPods as far as the pod network has addresses", nil)
 		}
 	}
-	f.Isolated = hopeless
+	f.Isolated = hopeless && len(f.Awaits) == 0
 	return hopeless
 }
 
-func (s *nodeFilter) weigh(f *detect.Finding, name string) (tooLarge bool) {
-	wanted := reserved(s.Store, s.pod)[name]
+func (s *nodeFilter) weigh(f *finding.Finding, name string) (tooLarge bool) {
+	wanted := placement.Reserved(s.Store, s.pod)[name]
 	if wanted == 0 {
 		return false
 	}
@@ -60,18 +62,18 @@ func (s *nodeFilter) weigh(f *detect.Finding, name string) (tooLarge bool) {
 	if overhead := s.pod.Pod.Spec.Overhead[name]; overhead != "" {
 		asks += " with its RuntimeClass's overhead of " + overhead
 	}
-	if len(s.usable) > maxNodesWeighed {
+	if len(s.Usable) > maxNodesWeighed {
 		f.Explain("%s", asks)
 		return false
 	}
 	var roomiest *store.Entry
 	var free, largest int64
-	for _, node := range s.usable {
+	for _, node := range s.Usable {
 		left := milli(node.Get("status.allocatable").Map()[name].String())
 		largest = max(largest, left)
 		for _, other := range s.PodsOn(node.Name) {
 			if other.Pod.Phase != "Succeeded" && other.Pod.Phase != "Failed" {
-				left -= reserved(s.Store, other)[name]
+				left -= placement.Reserved(s.Store, other)[name]
 			}
 		}
 		if roomiest == nil || left > free {

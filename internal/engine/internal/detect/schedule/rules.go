@@ -11,6 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/placement"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -20,31 +22,42 @@ import (
 var (
 	// awayFromVolume holds the scheduler's wordings, old and new, for a node that cannot reach a volume.
 	awayFromVolume = regexp.MustCompile(`volume node affinity|PersistentVolume's node affinity|no available volume zone|satisfy plugin\(s\) \[[^\]]*VolumeBinding`)
+	taintInTally   = regexp.MustCompile(`taint \{([^:}]+)`)
 	amongPods      = regexp.MustCompile(`anti-affinity|pod affinity|topology spread`)
 )
+
+// nodeFilter explains what a pod's rules leave of the nodes.
+type nodeFilter struct {
+	*detect.Pass
+	*placement.Filter
+	pod *store.Entry
+}
 
 // heldByVolume is true where the nodes that lack room could not reach the pod's volume anyway.
 // The scheduler checks room first, so its tally need not say so.
 func (s *nodeFilter) heldByVolume(tally string) bool {
-	return s.volumeRule != "" && len(s.usable) == 0 && (awayFromVolume.MatchString(tally) || !s.all[0].Partial)
+	return s.VolumeRule != "" && len(s.Usable) == 0 && (awayFromVolume.MatchString(tally) || !s.All[0].Partial)
 }
 
 // explainRules names the rule that takes the last nodes away, and reports whether it is one that stays.
-func (s *nodeFilter) explainRules(f *detect.Finding) (hopeless bool) {
-	f.Because(diagnosis.PlacementConstraints, diagnosis.High, "%s", ruleInTally(f.Message))
+func (s *nodeFilter) explainRules(f *finding.Finding) (hopeless bool) {
+	f.Because(diagnosis.PlacementConstraints, finding.Stated, "%s", ruleInTally(f.Message))
 	switch spread := phrase.List(s.pod.Pod.Spec.Spread); {
-	case len(s.all) == 0:
+	case len(s.All) == 0:
+		for _, found := range taintInTally.FindAllStringSubmatch(f.Message, -1) {
+			f.Awaits = append(f.Awaits, found[1])
+		}
 		f.NotSeen = append(f.NotSeen, "the nodes, whose labels and taints would say more")
 		if rule := s.labelRule(); rule != "" {
 			f.Explain("It asks for nodes with %s", rule)
 		}
-	case len(s.labelled) == 0:
+	case len(s.Labelled) == 0:
 		s.explainLabels(f)
 		return true
-	case len(s.nearVolumes) == 0:
-		f.Why = s.volumeRule + ", where it has no node"
-		f.AddFix("Bring back a node there, or restore the data to a new volume", "")
-	case len(s.usable) == 0:
+	case len(s.NearVolumes) == 0:
+		f.Why = s.VolumeRule + ", where it has no node"
+		f.AddFix("Bring back a node there, or restore the data to a new volume", nil)
+	case len(s.Usable) == 0:
 		return s.explainTaints(f)
 	case strings.Contains(f.Message, "free ports"):
 		s.explainPorts(f)
@@ -54,10 +67,10 @@ func (s *nodeFilter) explainRules(f *detect.Finding) (hopeless bool) {
 			phrase.Kubectl("", "get", "nodes", "-o", "custom-columns=NAME:.metadata.name,FEATURES:.status.declaredFeatures"))
 	case spread != "" && strings.Contains(f.Message, "missing required label"):
 		f.Why = "the nodes that it may use lack the label for its " + spread
-		f.AddFix("Label the nodes, or correct the topologyKey", "")
+		f.AddFix("Label the nodes, or correct the topologyKey", nil)
 	case spread != "" && amongPods.MatchString(f.Message):
-		f.Why = fmt.Sprintf("its %s rules out the %s that it may use", spread, phrase.Count(len(s.usable), "node"))
-		f.AddFix("Add a node, run fewer replicas, or make the rule a preference; in a rollout, allow maxUnavailable 1", "")
+		f.Why = fmt.Sprintf("its %s rules out the %s that it may use", spread, phrase.Count(len(s.Usable), "node"))
+		f.AddFix("Add a node, run fewer replicas, or make the rule a preference; in a rollout, allow maxUnavailable 1", nil)
 	}
 	return false
 }
@@ -106,15 +119,15 @@ func (s *nodeFilter) labelRule() string {
 	return rules.String()
 }
 
-func (s *nodeFilter) explainLabels(f *detect.Finding) {
-	f.Why = "no node has " + s.labelRule()
+func (s *nodeFilter) explainLabels(f *finding.Finding) {
+	f.Why, f.Constraint = "no node has "+s.labelRule(), s.labelRule()
 	for _, rule := range slices.Concat(s.selectorRules(), slices.Concat(s.pod.Pod.Spec.NodeAffinity...)) {
 		alone := store.Selector{rule}
-		if slices.ContainsFunc(s.all, matcher(nil, alone)) {
+		if slices.ContainsFunc(s.All, placement.Matcher(nil, alone)) {
 			continue
 		}
 		values := map[string]bool{}
-		for _, n := range s.all {
+		for _, n := range s.All {
 			if value, present := n.Labels[rule.Key]; present {
 				values[value] = true
 			}
@@ -122,51 +135,53 @@ func (s *nodeFilter) explainLabels(f *detect.Finding) {
 		if f.Why = "no node has " + alone.String(); len(values) > 0 {
 			f.Explain("The nodes have %s=%s", rule.Key, phrase.List(slices.Sorted(maps.Keys(values))))
 		}
+		f.Constraint = alone.String()
 		f.AddFix("Correct the pod's node selector or affinity, or label a node", phrase.Kubectl("", "get", "nodes", "-L", rule.Key))
 		break
 	}
-	f.AddEvidence(diagnosis.FromStatus, s.pod.Ref, time.Time{}, "asks for %s, which none of %s has", s.labelRule(), phrase.Count(len(s.all), "node"))
+	f.AddEvidence(diagnosis.FromStatus, s.pod.Ref, time.Time{}, "asks for %s, which none of %s has", s.labelRule(), phrase.Count(len(s.All), "node"))
 }
 
-func (s *nodeFilter) explainTaints(f *detect.Finding) (hopeless bool) {
-	tolerations, first := tolerationsOf(s.pod.Pod.Spec), s.nearVolumes[0]
-	taints := store.OfNodes(s.Store, s.rules+" taints", func() (all []string) {
-		for _, n := range s.nearVolumes {
-			all = append(all, barriers(tolerations, n)...)
+func (s *nodeFilter) explainTaints(f *finding.Finding) (hopeless bool) {
+	tolerations, first := placement.TolerationsOf(s.pod.Pod.Spec), s.NearVolumes[0]
+	taints := store.OfNodes(s.Store, s.Key+" taints", func() (all []string) {
+		for _, n := range s.NearVolumes {
+			all = append(all, placement.Barriers(tolerations, n)...)
 		}
 		slices.Sort(all)
 		return slices.Clone(slices.Compact(all))
 	})
-	f.Why = fmt.Sprintf("it does not tolerate %s on the %s that it fits", phrase.List(taints), phrase.Count(len(s.nearVolumes), "node"))
-	if s.volumeRule != "" {
-		f.Explain("Its %s", s.volumeRule)
+	f.Why = fmt.Sprintf("it does not tolerate %s on the %s that it fits", phrase.List(taints), phrase.Count(len(s.NearVolumes), "node"))
+	f.Constraint, f.Awaits = strings.Join(taints, " "), taints
+	if s.VolumeRule != "" {
+		f.Explain("Its %s", s.VolumeRule)
 	}
-	own := strings.Join(barriers(tolerations, first), ", ")
+	own := strings.Join(placement.Barriers(tolerations, first), ", ")
 	f.AddEvidence(diagnosis.FromStatus, first.Ref, time.Time{}, "taints: %s", own)
 	switch {
 	case strings.Contains(own, corev1.TaintNodeOutOfService) && first.Condition("Ready").True():
 		f.Explain("Node %s is ready again, and nothing lifts that taint by itself", first.Name)
 		f.AddFix("Remove the taint", phrase.Kubectl("", "taint", "node", first.Name, corev1.TaintNodeOutOfService+"-"))
-	case slices.ContainsFunc(taints, passing):
+	case slices.ContainsFunc(taints, placement.IsPassing):
 		f.AddFix("Make those nodes ready again, or uncordon them", phrase.Kubectl("", "get", "nodes"))
 		return false
 	default:
-		f.AddFix("Add a toleration for that taint, or add a node without it", "")
+		f.AddFix("Add a toleration for that taint, or add a node without it", nil)
 	}
 	return true
 }
 
 // explainPorts names a pod that holds one of the host ports.
-func (s *nodeFilter) explainPorts(f *detect.Finding) {
+func (s *nodeFilter) explainPorts(f *finding.Finding) {
 	f.Cause = "placement_constraints.host_port"
 	wanted := hostPorts(s.pod)
-	for _, other := range s.PodsOn(s.usable[0].Name) {
+	for _, other := range s.PodsOn(s.Usable[0].Name) {
 		for _, port := range hostPorts(other) {
 			if slices.Contains(wanted, port) && other.Pod.Phase != "Succeeded" && other.Pod.Phase != "Failed" {
 				f.Why = fmt.Sprintf("its host port %d is taken on the nodes that it may use", port)
 				f.Explain("On %s it is held by a pod of %s", other.Pod.Node, phrase.Object(other.Subject().Ref))
 				f.AddEvidence(diagnosis.FromStatus, other.Ref, time.Time{}, "hostPort %d", port)
-				f.AddFix("Use another host port or none, or run fewer replicas; in a rollout, allow maxUnavailable 1", "")
+				f.AddFix("Use another host port or none, or run fewer replicas; in a rollout, allow maxUnavailable 1", nil)
 				return
 			}
 		}

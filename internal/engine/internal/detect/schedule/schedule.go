@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/placement"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -28,7 +30,7 @@ const (
 // Detector reports unscheduled pods.
 var Detector = &detect.Detector{ID: "schedule", Pod: explain}
 
-func explain(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	if !awaitsNode(pod) {
 		return nil
 	}
@@ -39,8 +41,8 @@ func explain(p *detect.Pass, pod *store.Entry) *detect.Finding {
 	if len(pod.Pod.Spec.Gates) > 0 {
 		return gated(p, pod)
 	}
-	f := detect.New(diagnosis.Stuck, "cannot be scheduled", pod.Created)
-	f.Stage = detect.Scheduling
+	f := finding.New(diagnosis.Stuck, "cannot be scheduled", pod.Created)
+	f.Stage = finding.Scheduling
 	for _, v := range pod.Pod.Spec.Volumes {
 		if claim := v.Claim(pod.Name); claim != "" {
 			f.Needs = append(f.Needs, diagnosis.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: pod.Namespace, Name: claim})
@@ -84,7 +86,7 @@ var (
 	placeholderName = regexp.MustCompile(`overprovision|placeholder|balloon|headroom|buffer|reserv`)
 )
 
-func patienceFor(f *detect.Finding, pod *store.Entry, hopeless bool) time.Duration {
+func patienceFor(f *finding.Finding, pod *store.Entry, hopeless bool) time.Duration {
 	if nominated := pod.Condition(observation.Nominated); nominated.True() {
 		f.Explain("Room is being made for it on node %s, where pods of lower priority have to end first", nominated.Reason)
 		f.AddEvidence(diagnosis.FromStatus, pod.Ref, time.Time{}, "nominatedNodeName: %s", nominated.Reason)
@@ -105,22 +107,23 @@ func patienceFor(f *detect.Finding, pod *store.Entry, hopeless bool) time.Durati
 	return patience
 }
 
-func unseen(p *detect.Pass, f *detect.Finding, pod *store.Entry) {
+func unseen(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref, pod.Created, "phase Pending, with no node and no word from a scheduler")
 	switch scheduler, missing := pod.Pod.Spec.Scheduler, unseenNeeds(p, pod); {
 	case pod.Partial:
 		f.Why = "the scheduler's reason was not seen"
 		f.AddFix("Its FailedScheduling event would say why", phrase.KubectlOn(pod.Ref, "describe"))
 	case scheduler != "" && scheduler != "default-scheduler":
-		f.Because(diagnosis.NoController, diagnosis.High, "no scheduler named %s has looked at it", scheduler)
-		f.AddFix("Start that scheduler, or remove schedulerName from the pod's spec", "")
+		f.Because(diagnosis.NoController, finding.Stated, "no scheduler named %s has looked at it", scheduler)
+		f.Awaits = []string{scheduler}
+		f.AddFix("Start that scheduler, or remove schedulerName from the pod's spec", nil)
 	case len(missing) > 0:
 		explainUnseen(f, pod, missing)
 	case pod.Pod.Spec.Group != "" || len(pod.Pod.Spec.DeviceClaims) > 0:
 		f.Why = "the scheduler has not queued it, as when its group is incomplete or a device claim is not made yet"
 		f.AddFix("Check the PodGroup and the claims that it names", phrase.KubectlOn(pod.Ref, "describe"))
 	default:
-		f.Because("no_controller.scheduler", diagnosis.Medium, "the scheduler has not looked at it")
+		f.Because("no_controller.scheduler", finding.Inferred, "the scheduler has not looked at it")
 		f.AddFix("Check that kube-scheduler runs and renews its lease", phrase.Kubectl("kube-system", "get", "lease", "kube-scheduler", "-o", "yaml"))
 	}
 	f.Explain("The pod has been Pending%s with no event or condition", p.For(f.Since))
@@ -132,9 +135,9 @@ var (
 )
 
 // readTally names the cause, and reports whether no change of load could cure it.
-func readTally(p *detect.Pass, f *detect.Finding, pod *store.Entry) (hopeless bool) {
+func readTally(p *detect.Pass, f *finding.Finding, pod *store.Entry) (hopeless bool) {
 	says := func(words string) bool { return strings.Contains(f.Message, words) }
-	nodes := newNodeFilter(p, pod)
+	nodes := &nodeFilter{p, placement.NewFilter(p.Store, pod), pod}
 	switch m := p.Match(f.Message); {
 	case m != nil && m.Cause == diagnosis.MissingReference && m.Group("name") != "":
 		f.Adopt(m, pod.Namespace)
@@ -145,9 +148,9 @@ func readTally(p *detect.Pass, f *detect.Finding, pod *store.Entry) (hopeless bo
 	case m != nil && m.Cause == "volume_attach.no_driver" && !lacking.MatchString(f.Message):
 		f.Adopt(m, pod.Namespace)
 	case says("resourceclaim") && says("is being deleted"):
-		f.Because(diagnosis.MissingReference, diagnosis.High, "its resource claim is being deleted")
+		f.Because(diagnosis.MissingReference, finding.Stated, "its resource claim is being deleted")
 	case unbound.MatchString(f.Message):
-		f.Because(diagnosis.VolumeUnbound, diagnosis.High, "its claim has no volume")
+		f.Because(diagnosis.VolumeUnbound, finding.Stated, "its claim has no volume")
 	case lacking.MatchString(f.Message) && !nodes.heldByVolume(f.Message):
 		return nodes.explainRoom(f)
 	case says("ReadWriteOncePod"):
@@ -155,9 +158,9 @@ func readTally(p *detect.Pass, f *detect.Finding, pod *store.Entry) (hopeless bo
 	case says("cannot allocate all claims") || says("resourceclaim in use"):
 		explainDevices(p, f, pod)
 	case ofGang.MatchString(f.Message):
-		f.Because(diagnosis.InsufficientResources, diagnosis.Medium, "there is no room for all the pods of its group at once")
+		f.Because(diagnosis.InsufficientResources, finding.Inferred, "there is no room for all the pods of its group at once")
 	case says("no nodes available"):
-		f.Because(diagnosis.InsufficientResources, diagnosis.High, "the cluster has no nodes")
+		f.Because(diagnosis.InsufficientResources, finding.Stated, "the cluster has no nodes")
 	case says("nodes are available") || says("node(s)") || says("incompatible"):
 		return nodes.explainRules(f)
 	case m != nil:

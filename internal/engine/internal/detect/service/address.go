@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -20,16 +21,16 @@ func hasAddress(e *store.Entry) bool {
 var requestTrailer = regexp.MustCompile(`(?is)[.,\s]*(?:http )?status code:.*`)
 
 // noAddress starts a finding, and reports whether a controller has said why.
-func noAddress(p *detect.Pass) (f *detect.Finding, explained bool) {
+func noAddress(p *detect.Pass) (f *finding.Finding, explained bool) {
 	s := p.Subject
-	f = detect.New(diagnosis.Stuck, "gets no address", s.Created)
+	f = finding.New(diagnosis.Stuck, "gets no address", s.Created)
 	f.AddEvidence(diagnosis.FromStatus, s.Ref, s.Created, "status.loadBalancer is empty")
 	f.Explain("It has had no address%s", p.For(s.Created))
 	f.InGracePeriod = !p.Outlasted(s.Created, addressPatience)
 	event := p.MostSpecific(p.Warnings(s))
 	if event == nil {
 		// An installer's log may only repeat that there is no address yet.
-		if asked := detect.New(f.Class, f.Symptom, f.Since); !p.AskController(asked) || asked.Match == nil || asked.Match.Rank == signature.Vague {
+		if asked := finding.New(f.Class, f.Symptom, f.Since); !p.AskController(asked) || asked.Match == nil || asked.Match.Rank == signature.Vague {
 			return f, false
 		}
 		return f, p.AskController(f)
@@ -41,7 +42,7 @@ func noAddress(p *detect.Pass) (f *detect.Finding, explained bool) {
 		f.AddFix("Clear the error that its controller reports", phrase.KubectlOn(s.Ref, "describe"))
 	case f.Cause == diagnosis.DeadlineExceeded:
 		f.Why = "the cloud does not finish its load balancer in time"
-		f.AddFix("Look at the load balancer and its last operation at the provider, where a limit or a subnet's error would show", "")
+		f.AddFix("Look at the load balancer and its last operation at the provider, where a limit or a subnet's error would show", nil)
 	case f.Cause == diagnosis.InvalidSpec && f.Match.Rank == signature.Vague:
 		f.Why = "the cloud rejects the load balancer that it asks for (" + phrase.Clip(requestTrailer.ReplaceAllString(f.Match.Innermost(), ""), 180) + ")"
 		f.AddFix("Correct the annotation, subnet or port that the cloud names", phrase.KubectlOn(s.Ref, "edit"))
@@ -60,7 +61,7 @@ func outOfDate(p *detect.Pass) {
 	if success := p.Subject.Event("EnsuredLoadBalancer", "UpdatedLoadBalancer", "SuccessfullyReconciled"); success != nil && !success.Last.Before(event.Last) {
 		return
 	}
-	f := detect.New(diagnosis.Stuck, "is not kept up to date", event.First)
+	f := finding.New(diagnosis.Stuck, "is not kept up to date", event.First)
 	f.AddEvent(event)
 	f.Explain("It keeps its address, and changes to it or to its backends do not reach the load balancer")
 	if p.Read(f, "Its controller says", event.Message) && f.Match.Rank > signature.Vague {
@@ -78,16 +79,16 @@ func loadBalancer(p *detect.Pass) {
 	}
 	f, explained := noAddress(p)
 	if event := p.Subject.Event("EnsuringLoadBalancer"); !explained && event != nil {
-		f.Because(diagnosis.NoProgress, diagnosis.Medium, "the cloud has not finished its load balancer")
+		f.Because(diagnosis.NoProgress, finding.Inferred, "the cloud has not finished its load balancer")
 		f.AddEvent(event)
 		f.InGracePeriod = !p.Outlasted(f.Since, 2*addressPatience)
 	} else if !explained {
-		f.Because(diagnosis.NoController, diagnosis.High, "nothing in this cluster implements type LoadBalancer for it")
+		f.Because(diagnosis.NoController, finding.Stated, "nothing in this cluster implements type LoadBalancer for it")
 		f.Explain("No controller has written an event for it")
 		if len(p.Subject.Finalizers) > 0 || !p.Listed("Service", p.Subject.Namespace) || anyHasAddress(p, "Service") {
-			f.Confidence = diagnosis.Medium
+			f.Doubt(finding.PartlySeen)
 		}
-		f.AddFix("Install a load balancer controller, such as MetalLB or your cloud's, or make the Service ClusterIP or NodePort", "")
+		f.AddFix("Install a load balancer controller, such as MetalLB or your cloud's, or make the Service ClusterIP or NodePort", nil)
 	}
 	p.Report(f)
 }
@@ -96,10 +97,10 @@ func ingress(p *detect.Pass) {
 	s := p.Subject
 	for _, name := range Backends(s) {
 		if p.Listed("Service", s.Namespace) && p.Get("Service", s.Namespace, name) == nil && name != "ssl-redirect" && s.Annotations["alb.ingress.kubernetes.io/actions."+name] == "" && classOf(s) != "alb" {
-			f := detect.New(diagnosis.Stuck, "leads nowhere", s.Created)
-			f.Because(diagnosis.MissingReference, diagnosis.High, "Service %s does not exist", name)
+			f := finding.New(diagnosis.Stuck, "leads nowhere", s.Created)
+			f.Because(diagnosis.MissingReference, finding.Stated, "Service %s does not exist", name)
 			f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "a rule's backend is Service %s", name)
-			f.Needs = append(f.Needs, diagnosis.Ref{Kind: "Service", Namespace: s.Namespace, Name: name})
+			f.Missing = diagnosis.Ref{Kind: "Service", Namespace: s.Namespace, Name: name}
 			f.InGracePeriod = !p.Outlasted(s.Created, patience)
 			p.Report(f)
 			return
@@ -118,10 +119,10 @@ func ingress(p *detect.Pass) {
 	switch others := anyHasAddress(p, "Ingress"); {
 	case explained:
 	case s.Get("spec.ingressClassName").Exists() && p.Listed("IngressClass", "") && p.Get("IngressClass", "", class) == nil:
-		f.Because(diagnosis.MissingReference, diagnosis.High, "IngressClass %s does not exist", class)
-		f.Needs = append(f.Needs, diagnosis.Ref{Kind: "IngressClass", Name: class})
+		f.Because(diagnosis.MissingReference, finding.Stated, "IngressClass %s does not exist", class)
+		f.Missing = diagnosis.Ref{Kind: "IngressClass", Name: class}
 	case others && s.Event("Sync") == nil && class == "":
-		f.Because(diagnosis.NoController, diagnosis.Medium, "it names no ingress class, and no controller has taken it up")
+		f.Because(diagnosis.NoController, finding.Inferred, "it names no ingress class, and no controller has taken it up")
 		f.AddFix("Set spec.ingressClassName", phrase.Kubectl("", "get", "ingressclasses"))
 	default:
 		return

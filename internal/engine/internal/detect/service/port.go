@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -39,15 +40,15 @@ func targetPort(p *detect.Pass, pods []*store.Entry, serving *store.Entry) {
 	if !named && (len(numbers) == 0 || s.Get("spec.clusterIP").Str == "None" || strings.Contains(s.Name, "webhook")) || serving.Partial && len(numbers) == 0 {
 		return
 	}
-	f := detect.New(diagnosis.Stuck, "leads nowhere", detect.Later(s.Created, serving.Created))
-	f.Because("no_endpoints.target_port", diagnosis.High, "its targetPort %s is no port of its pods", target)
+	f := finding.New(diagnosis.Stuck, "leads nowhere", detect.Later(s.Created, serving.Created))
+	f.Because("no_endpoints.target_port", finding.Stated, "its targetPort %s is no port of its pods", target)
 	f.Explain("Pod %s is ready and declares %s", serving.Name, cmp.Or(phrase.List(numbers), "no port"))
 	f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "targetPort %s; the pods declare %v", target, numbers)
 	f.AddFix("Set targetPort to the port that the program listens on", phrase.KubectlOn(s.Ref, "edit"))
 	f.InGracePeriod = !p.Outlasted(f.Since, patience)
 	if !named {
 		// Only a caller that fails proves it, and blame then raises it.
-		f.Confidence = diagnosis.Medium
+		f.Doubt(finding.PartlySeen)
 		f.NotSeen = append(f.NotSeen, "which ports the program really listens on")
 		if usedBy(p) == nil && !provenByProbe(serving) {
 			f.Severity = diagnosis.Info
@@ -99,8 +100,8 @@ func wrongPort(p *detect.Pass) bool {
 		if len(known) == 0 || slices.ContainsFunc(known, func(port gjson.Result) bool { return port.String() == wanted }) {
 			continue
 		}
-		f := detect.New(diagnosis.Stuck, "leads nowhere", detect.Later(s.Created, service.Created))
-		f.Because("no_endpoints.port", diagnosis.High, "Service %s has no port %s", service.Name, wanted)
+		f := finding.New(diagnosis.Stuck, "leads nowhere", detect.Later(s.Created, service.Created))
+		f.Because("no_endpoints.port", finding.Stated, "Service %s has no port %s", service.Name, wanted)
 		offered := strings.Trim(service.Get("spec.ports.#.port").Raw, "[]")
 		f.Explain("The Service offers %s", offered)
 		f.AddEvidence(diagnosis.FromStatus, service.Ref, time.Time{}, "ports %s", offered)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -87,8 +88,8 @@ func noPods(p *detect.Pass, selector store.Selector) {
 		return
 	}
 	since := s.Created
-	f := detect.New(diagnosis.Stuck, "has no endpoints", since)
-	f.Because(diagnosis.NoEndpoints, diagnosis.High, "its selector %s matches no pod", selector)
+	f := finding.New(diagnosis.Stuck, "has no endpoints", since)
+	f.Because(diagnosis.NoEndpoints, finding.Stated, "its selector %s matches no pod", selector)
 	f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "selector %s; no endpoints", selector)
 	if near != nil {
 		f.Since = detect.Later(since, near.Created)
@@ -100,7 +101,7 @@ func noPods(p *detect.Pass, selector store.Selector) {
 		f.AddEvidence(diagnosis.FromStatus, near.Ref, time.Time{}, "ready; %s", has)
 		f.AddFix("Make the selector fit the pods' labels", phrase.KubectlOn(s.Ref, "edit"))
 	} else {
-		f.Confidence = diagnosis.Medium
+		f.Doubt(finding.PartlySeen)
 	}
 	if user != nil {
 		f.Severity = diagnosis.Critical

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
@@ -16,7 +17,7 @@ import (
 func sure(m *signature.Match) bool { return m != nil && m.Rank > signature.Vague }
 
 // findCause takes the most specific of the status, the events and the controller's log, and reports whether one gave an error.
-func findCause(p *detect.Pass, f *detect.Finding, v health.Verdict) bool {
+func findCause(p *detect.Pass, f *finding.Finding, v health.Verdict) bool {
 	if sure(p.Match(v.Message)) {
 		return p.Read(f, "It says", v.Message)
 	}
@@ -24,7 +25,7 @@ func findCause(p *detect.Pass, f *detect.Finding, v health.Verdict) bool {
 	if event != nil && (sure(p.Match(event.Message)) || v.Message == "") {
 		return byEvent(p, f, event)
 	}
-	logged := detect.New(f.Class, f.Symptom, f.Since)
+	logged := finding.New(f.Class, f.Symptom, f.Since)
 	if p.AskController(logged) && (sure(logged.Match) || v.Message == "") {
 		return p.AskController(f)
 	}
@@ -37,7 +38,7 @@ func findCause(p *detect.Pass, f *detect.Finding, v health.Verdict) bool {
 }
 
 // sharpen adds what an event or the log says beyond the status, which many controllers keep generic. It reports whether that gave the cause.
-func sharpen(p *detect.Pass, f *detect.Finding, v health.Verdict, event *store.Event, logged *detect.Finding) bool {
+func sharpen(p *detect.Pass, f *finding.Finding, v health.Verdict, event *store.Event, logged *finding.Finding) bool {
 	switch open := f.Cause == diagnosis.Unknown; {
 	case event != nil && !event.Last.Before(v.Since) && adds(event.Message, v.Message):
 		if open && p.Match(event.Message) != nil {
@@ -57,7 +58,7 @@ func sharpen(p *detect.Pass, f *detect.Finding, v health.Verdict, event *store.E
 
 func adds(text, known string) bool { return !strings.Contains(known, text) }
 
-func byEvent(p *detect.Pass, f *detect.Finding, event *store.Event) bool {
+func byEvent(p *detect.Pass, f *finding.Finding, event *store.Event) bool {
 	f.AddEvent(event)
 	if !p.Read(f, "Its controller says", event.Message) {
 		byReason(p, f, event.Reason, event.Message)
@@ -66,7 +67,7 @@ func byEvent(p *detect.Pass, f *detect.Finding, event *store.Event) bool {
 }
 
 // byReason takes what cause it can from a reason such as SecretNotFound.
-func byReason(p *detect.Pass, f *detect.Finding, reason, text string) {
+func byReason(p *detect.Pass, f *finding.Finding, reason, text string) {
 	f.Why = phrase.Clip(text, 140)
 	words := phrase.Words(reason)
 	has := func(wanted ...string) bool {
@@ -90,5 +91,5 @@ func byReason(p *detect.Pass, f *detect.Finding, reason, text string) {
 	default:
 		return
 	}
-	f.Confidence = diagnosis.Medium
+	f.Basis = finding.Inferred
 }

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/engine/internal/topology"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -37,18 +39,18 @@ func unreconciled(p *detect.Pass) bool {
 	if !behind && !untouched {
 		return false
 	}
-	f := detect.New(diagnosis.Stuck, "is not reconciled", s.Created)
+	f := finding.New(diagnosis.Stuck, "is not reconciled", s.Created)
 	switch {
 	case untouched && s.BuiltIn() && s.Get("status").Exists() && slices.Contains([]string{"Deployment", "StatefulSet", "ReplicaSet"}, s.Kind):
-		f.Because("no_controller.manager", diagnosis.Medium, "kube-controller-manager has never written its status")
+		f.Because("no_controller.manager", finding.Inferred, "kube-controller-manager has never written its status")
 	case untouched && !s.BuiltIn() && Expected(p.Store, s):
-		f.Because(diagnosis.NoController, diagnosis.Medium, "no controller has ever written its status")
+		f.Because(diagnosis.NoController, finding.Inferred, "no controller has ever written its status")
 		if others := p.Stats(s.Ref).WithStatus; others > 0 {
 			f.Explain("A controller wrote one for %s of this kind, so it does not watch this namespace or class, or has stopped since", phrase.Count(others, "other object"))
 		}
 	case behind && !lastSpecWrite(s).IsZero() && statusIsOlder(s):
 		f.Since = lastSpecWrite(s)
-		f.Because(diagnosis.NoController, diagnosis.Medium, "its status is of generation %d, and its spec of %d", observed.Int(), s.Generation)
+		f.Because(diagnosis.NoController, finding.Inferred, "its status is of generation %d, and its spec of %d", observed.Int(), s.Generation)
 		if s.BuiltIn() {
 			f.Cause = "no_controller.manager"
 		}
@@ -93,18 +95,18 @@ func statusIsOlder(e *store.Entry) bool {
 	return !slices.ContainsFunc(e.Managers, func(m observation.Manager) bool { return m.Subresource == "status" && !m.Time.Before(lastSpecWrite(e)) })
 }
 
-func nameController(p *detect.Pass, f *detect.Finding) {
+func nameController(p *detect.Pass, f *finding.Finding) {
 	if p.Subject.BuiltIn() {
 		f.AddFix("Check that kube-controller-manager runs and renews its lease", phrase.Kubectl("kube-system", "get", "lease", "kube-controller-manager", "-o", "yaml"))
 		return
 	}
-	programs := p.Programs(store.ControllerWords(p.Subject))
+	programs, goingBy := p.Providers(topology.ControllerOf(p.Subject))
 	if len(programs) == 0 {
 		return
 	}
 	controller := programs[0]
 	_, ready := controller.CountPods()
-	f.Explain("Going by its name, the controller is %s, with %s", phrase.Object(controller.Ref), phrase.Count(ready, "ready pod"))
+	f.Explain("%s, the controller is %s, with %s", goingBy, phrase.Object(controller.Ref), phrase.Count(ready, "ready pod"))
 	for _, c := range controller.PodTemplate().Spec.Containers {
 		settings := slices.Clone(c.Command)
 		for _, env := range c.Env {
@@ -137,15 +139,16 @@ func repeatedWarning(p *detect.Pass, v health.Verdict) {
 	if v.State != health.Unknown || p.Subject.BuiltIn() {
 		return
 	}
-	f := detect.New(diagnosis.Stuck, "fails", p.Subject.Created)
+	f := finding.New(diagnosis.Stuck, "fails", p.Subject.Created)
 	if p.AskController(f) && f.Match != nil && f.Match.Rank > signature.Vague {
-		f.Confidence, f.InGracePeriod = diagnosis.Medium, !p.Outlasted(f.Since, errorPatience)
+		f.Doubt(finding.AssumedLog)
+		f.InGracePeriod = !p.Outlasted(f.Since, errorPatience)
 		p.Report(f)
 	}
 }
 
-func fromEvent(p *detect.Pass, event *store.Event) *detect.Finding {
-	f := detect.New(diagnosis.Stuck, "fails", event.First)
+func fromEvent(p *detect.Pass, event *store.Event) *finding.Finding {
+	f := finding.New(diagnosis.Stuck, "fails", event.First)
 	f.AddEvent(event)
 	if f.Tally = event.Count; !p.Read(f, "Its event "+event.Reason+", seen "+phrase.Count(event.Count, "time")+", says", event.Message) {
 		byReason(p, f, event.Reason, event.Message)
@@ -171,29 +174,27 @@ func fromEventsAlone(p *detect.Pass) {
 	f := fromEvent(p, event)
 	switch {
 	case event.Reason == "FailedScheduling" && strings.Contains(event.Message, "Insufficient"):
-		f.Because(diagnosis.InsufficientResources, diagnosis.Medium, "no node has room for it")
+		f.Because(diagnosis.InsufficientResources, finding.Inferred, "no node has room for it")
 	case event.Reason == "FailedScheduling" && strings.Contains(event.Message, "node(s)"):
-		f.Because(diagnosis.PlacementConstraints, diagnosis.Medium, "its rules leave no node")
+		f.Because(diagnosis.PlacementConstraints, finding.Inferred, "its rules leave no node")
 	case event.Reason == "Unhealthy":
 		// The address in a probe's error is the pod's own.
-		f = detect.New(diagnosis.Stuck, "is not ready", event.First)
+		f = finding.New(diagnosis.Stuck, "is not ready", event.First)
 		f.AddEvent(event)
 		f.Explain("The kubelet reports %s", phrase.Quote(event.Message))
-		if f.Because(diagnosis.ReadinessProbe, diagnosis.Low, "its readiness probe fails"); !strings.HasPrefix(event.Message, "Readiness") {
-			f.Because(diagnosis.LivenessProbe, diagnosis.Low, "its liveness or startup probe fails")
+		if f.Because(diagnosis.ReadinessProbe, finding.Guessed, "its readiness probe fails"); !strings.HasPrefix(event.Message, "Readiness") {
+			f.Because(diagnosis.LivenessProbe, finding.Guessed, "its liveness or startup probe fails")
 		}
 	case event.Reason == "FailedCreatePodSandBox" && f.Cause.Base() != diagnosis.PodNetwork:
-		f.Because(diagnosis.PodNetwork, diagnosis.Medium, "its sandbox cannot be created")
+		f.Because(diagnosis.PodNetwork, finding.Inferred, "its sandbox cannot be created")
 	case (event.Reason == "FailedMount" || event.Reason == "FailedAttachVolume") && f.IsVague():
-		f.Because(diagnosis.VolumeAttach, diagnosis.Medium, "its volume cannot be attached or mounted")
+		f.Because(diagnosis.VolumeAttach, finding.Inferred, "its volume cannot be attached or mounted")
 	case event.Reason == "ProvisioningFailed" && f.IsVague():
-		f.Because(diagnosis.VolumeUnbound, diagnosis.Medium, "its provisioner fails")
+		f.Because(diagnosis.VolumeUnbound, finding.Inferred, "its provisioner fails")
 	case event.Reason == "BackOff" && strings.Contains(event.Message, "restarting"):
 		f.Class, f.Symptom = diagnosis.CrashLoop, "crash-loops"
 	}
-	if f.Confidence == diagnosis.High {
-		f.Confidence = diagnosis.Medium
-	}
+	f.Doubt(finding.PartlySeen)
 	f.NotSeen = append(f.NotSeen, "the object itself, so it may have recovered since")
 	// A message that is quoted with no age is the complaint itself, unless pods are shown that it may be about.
 	quoted := event.First.IsZero() && len(p.InOrder("Pod", "")) == 0

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
@@ -68,7 +69,7 @@ func run(p *detect.Pass) {
 
 func unwell(p *detect.Pass, v health.Verdict, rule *rules.Kind) {
 	s := p.Subject
-	f := detect.New(diagnosis.Stuck, "is not ready", onset(p, v))
+	f := finding.New(diagnosis.Stuck, "is not ready", onset(p, v))
 	if v.State == health.Failed {
 		f.Symptom = "fails"
 	}
@@ -79,8 +80,8 @@ func unwell(p *detect.Pass, v health.Verdict, rule *rules.Kind) {
 	missing := unsure && missingReferent(p, f)
 	byRule := unsure && !missing && v.State == health.Failed && rule != nil && rule.Cause != ""
 	if byRule {
-		f.Because(rule.Cause, diagnosis.High, "%s", phrase.Clip(cmp.Or(v.Message, v.Signal), 140))
-		f.Class, f.Match, f.Rule, f.NextSteps = classOf(rule.Cause), nil, rule.ID, nil
+		f.Because(rule.Cause, finding.Stated, "%s", phrase.Clip(cmp.Or(v.Message, v.Signal), 140))
+		f.Class, f.Match, f.Rule, f.Fixes = classOf(rule.Cause), nil, rule.ID, nil
 		f.OwnCheck = rule.Fix != ""
 	}
 	explained = explained || missing || byRule
@@ -99,7 +100,7 @@ func unwell(p *detect.Pass, v health.Verdict, rule *rules.Kind) {
 	}
 	credit(f, rule, v.State, s.Ref)
 	// A rule's cause is for want of a better one, which what the object owns or names may have.
-	f.Relayed = !missing && (f.IsVague() || f.Confidence != diagnosis.High || byRule)
+	f.Relayed = !missing && (f.IsVague() || !f.IsSure() || byRule)
 	f.Overdue = f.Cause == diagnosis.DeadlineExceeded && !f.InGracePeriod
 	f.AddInspection("See its status and events", phrase.KubectlOn(s.Ref, "describe"))
 	p.Report(f)
@@ -125,11 +126,11 @@ func onset(p *detect.Pass, v health.Verdict) time.Time {
 	return since
 }
 
-func slow(p *detect.Pass, f *detect.Finding, v health.Verdict) {
+func slow(p *detect.Pass, f *finding.Finding, v health.Verdict) {
 	s := p.Subject
 	if f.Cause == diagnosis.Unknown || f.Match != nil && f.Match.Rank == signature.Vague && f.Cause == diagnosis.MissingReference {
 		f.Match, f.Rule = nil, ""
-		f.Because(diagnosis.NoProgress, diagnosis.Low, "%s%s, with no error", v.Signal, p.For(f.Since))
+		f.Because(diagnosis.NoProgress, finding.Guessed, "%s%s, with no error", v.Signal, p.For(f.Since))
 		if health.SoundsBad(v.Message) || strings.Contains(v.Message, "not ready") {
 			f.Why = phrase.Clip(v.Message, 140)
 		}
@@ -142,7 +143,7 @@ func slow(p *detect.Pass, f *detect.Finding, v health.Verdict) {
 		f.Explain("%d others of its kind got ready here in about %s, the slowest in %s", len(stats.Samples), phrase.Duration(median), phrase.Duration(longest))
 		f.AddEvidence(diagnosis.FromStatus, diagnosis.Ref{APIVersion: s.APIVersion, Kind: s.Kind, Namespace: s.Namespace, Name: stats.Samples[0].Name},
 			stats.Samples[0].Created, "ready %s after it was created", phrase.Duration(stats.Samples[0].Took))
-		f.Facts["usual_seconds"], f.Confidence = int(median.Seconds()), diagnosis.Medium
+		f.Facts["usual_seconds"], f.Basis = int(median.Seconds()), finding.Inferred
 	} else if usual > 0 {
 		wait = 3 * usual
 		f.Explain("Its kind usually takes about %s", phrase.Duration(usual))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -12,7 +13,7 @@ import (
 )
 
 // missingReferent reports whether an object that a rule says the subject needs is known to be absent, and if so makes that the cause.
-func missingReferent(p *detect.Pass, f *detect.Finding) bool {
+func missingReferent(p *detect.Pass, f *finding.Finding) bool {
 	s := p.Subject
 	for _, named := range p.Rules.For(s.Ref).Referents(s.Object) {
 		if named.Creates || !p.Listed(named.Kind, named.Namespace) || p.Get(named.Kind, named.Namespace, named.Name) != nil {
@@ -25,8 +26,8 @@ func missingReferent(p *detect.Pass, f *detect.Finding) bool {
 		if clusterScoped(p, named.Kind) {
 			named.Namespace = ""
 		}
-		f.Because(diagnosis.MissingReference, diagnosis.Medium, "%s does not exist", phrase.Object(named.Ref))
-		f.Class, f.Match, f.Rule, f.NextSteps, f.Needs = diagnosis.Stuck, nil, "", nil, append(f.Needs, named.Ref)
+		f.Because(diagnosis.MissingReference, finding.Inferred, "%s does not exist", phrase.Object(named.Ref))
+		f.Class, f.Match, f.Rule, f.Fixes, f.Missing = diagnosis.Stuck, nil, "", nil, named.Ref
 		f.Explain("Its %s names %s, which does not exist", named.Path, phrase.Object(named.Ref))
 		f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "%s is %s", named.Path, named.Name)
 		f.AddFix("Create "+phrase.Object(named.Ref)+", or correct "+named.Path, phrase.KubectlOn(s.Ref, "edit"))
@@ -50,7 +51,7 @@ func classOf(cause diagnosis.Cause) diagnosis.Class {
 }
 
 // credit adds what the rule that read the object has to give, behind what a signature gave.
-func credit(f *detect.Finding, rule *rules.Kind, state health.State, ref diagnosis.Ref) {
+func credit(f *finding.Finding, rule *rules.Kind, state health.State, ref diagnosis.Ref) {
 	if rule == nil {
 		return
 	}
@@ -59,16 +60,16 @@ func credit(f *detect.Finding, rule *rules.Kind, state health.State, ref diagnos
 		f.Facts["kind_rule"] = rule.ID
 	}
 	// The fix of a rule that knows a failure is for that, and not for being slow.
-	if rule.Fix != "" && (state == health.Failed || rule.Failed == "") && len(f.NextSteps) == 0 {
-		f.NextSteps = append(f.NextSteps, rule.Step(ref))
+	if rule.Fix != "" && (state == health.Failed || rule.Failed == "") && len(f.Fixes) == 0 {
+		f.Fixes = append(f.Fixes, rule.Action(ref))
 	}
 }
 
 // tooCostly says that a rule had no say, which would otherwise pass for good health.
 func tooCostly(p *detect.Pass, rule string) {
-	f := detect.New(diagnosis.Stuck, "is not judged by rule "+rule, p.Subject.Created)
+	f := finding.New(diagnosis.Stuck, "is not judged by rule "+rule, p.Subject.Created)
 	f.Severity, f.Rule, f.Why = diagnosis.Info, rule, "its CEL goes over the cost limit"
 	f.Explain("The expression was stopped after %d steps, and counts as false", rules.CostLimit)
-	f.AddFix("Make the rule cheaper: look for a loop within a loop, and add this object to its examples", "")
+	f.AddFix("Make the rule cheaper: look for a loop within a loop, and add this object to its examples", nil)
 	p.Report(f)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -15,7 +16,7 @@ const dropsOut = "keeps dropping out of service"
 
 // flapping reports a pod that is ready now, and has been in and out for a long time.
 // A slow start or one outage fails every probe while it lasts, and a hiccup fails too few.
-func flapping(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func flapping(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	failure := pod.OftenUnready()
 	if failure == nil || failure.Last.Sub(failure.First) < longPatience || failure.First.Before(pod.Created.Add(shortPatience)) {
 		return nil
@@ -33,8 +34,8 @@ func flapping(p *detect.Pass, pod *store.Entry) *detect.Finding {
 		if !keepsFailing(p, failure, c.Readiness) || 4*failure.Count > 3*probes {
 			continue
 		}
-		f := detect.New(diagnosis.Stuck, dropsOut, failure.First)
-		f.Stage, f.Container, f.Tally = detect.Running, c.Name, failure.Count
+		f := finding.New(diagnosis.Stuck, dropsOut, failure.First)
+		f.Stage, f.Container, f.Tally = finding.Running, c.Name, failure.Count
 		f.Explain("Container %s has failed %d of about %d probes in %s. It is ready just now",
 			c.Name, failure.Count, probes, phrase.Duration(span))
 		f.AddEvent(failure)

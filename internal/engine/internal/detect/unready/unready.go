@@ -13,6 +13,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/probe"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -32,7 +33,7 @@ const (
 // Detector reports unready pods.
 var Detector = &detect.Detector{ID: "unready", Pod: explain}
 
-func explain(p *detect.Pass, pod *store.Entry) *detect.Finding {
+func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	if !pod.Deleting.IsZero() || pod.Pod.Phase == "Failed" {
 		return nil
 	}
@@ -49,16 +50,16 @@ func explain(p *detect.Pass, pod *store.Entry) *detect.Finding {
 	}
 	for _, gate := range pod.Pod.Spec.ReadinessGates {
 		if c := pod.Condition(gate); !c.True() {
-			f := detect.New(diagnosis.Stuck, "never gets ready", pod.Condition("Ready").Since)
-			f.Stage, f.InGracePeriod = detect.Running, !p.Outlasted(f.Since, patience)
-			f.Because("readiness_probe.gate", diagnosis.Medium, "its readiness gate %s is not met", gate)
+			f := finding.New(diagnosis.Stuck, "never gets ready", pod.Condition("Ready").Since)
+			f.Stage, f.Awaits, f.InGracePeriod = finding.Running, []string{gate}, !p.Outlasted(f.Since, patience)
+			f.Because("readiness_probe.gate", finding.Inferred, "its readiness gate %s is not met", gate)
 			f.Explain("Its containers are ready. The gate is set by another controller, most often a load balancer's")
 			if said := cmp.Or(c.Message, c.Reason); said != "" {
 				f.Explain("That controller says %s", phrase.Quote(said))
 			} else if c.Status == "" && !pod.Partial {
 				f.Explain("Nothing has written that condition, so its controller may not be running")
 			}
-			f.WrongIf = "If a new pod passes the gate, the controller has only missed this one."
+			f.SetCheck("If a new pod passes the gate, the controller has only missed this one.")
 			f.AddEvidence(diagnosis.FromStatus, pod.Ref, c.Since, "%s is not True: %s %s", gate, c.Reason, c.Message)
 			f.AddFix("Check the health of the pod as that controller sees it", phrase.KubectlOn(pod.Ref, "describe"))
 			return f
@@ -68,10 +69,10 @@ func explain(p *detect.Pass, pod *store.Entry) *detect.Finding {
 }
 
 // cutOff is a pod whose containers still read as ready, since no kubelet says otherwise. It only ever waits: when to speak is for its node to say.
-func cutOff(pod, node *store.Entry) *detect.Finding {
-	f := detect.New(diagnosis.Stuck, "has pods that are out of service", detect.Later(node.Condition("Ready").Since, pod.Condition("Ready").Since))
-	f.Stage, f.InGracePeriod = detect.Running, true
-	f.Because(diagnosis.NodeNotReady, diagnosis.High, "node %s does not report", node.Name)
+func cutOff(pod, node *store.Entry) *finding.Finding {
+	f := finding.New(diagnosis.Stuck, "has pods that are out of service", detect.Later(node.Condition("Ready").Since, pod.Condition("Ready").Since))
+	f.Stage, f.InGracePeriod = finding.Running, true
+	f.Because(diagnosis.NodeNotReady, finding.Stated, "node %s does not report", node.Name)
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref, f.Since, "marked not ready with its node %s", node.Name)
 	return f
 }
@@ -85,14 +86,14 @@ func standsBy(p *detect.Pass, pod *store.Entry, container string) bool {
 	return ready > 0 && log != nil && !log.RecurringError(p.Rules.Signatures).Failed && standby.MatchString(log.Parsed().Message())
 }
 
-func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *detect.Finding {
+func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *finding.Finding {
 	if standsBy(p, pod, s.Name) {
 		return nil
 	}
 	c := pod.Pod.Spec.Container(s.Name)
 	since := detect.Later(detect.Later(s.Running, pod.Condition("Ready").Since), pod.Created)
-	f := detect.New(diagnosis.Stuck, "runs and is not ready", since)
-	f.Stage, f.Container = detect.Running, s.Name
+	f := finding.New(diagnosis.Stuck, "runs and is not ready", since)
+	f.Stage, f.Container = finding.Running, s.Name
 	wait := patience + probe.Budget(c.Startup)
 	if c.Readiness != nil {
 		wait += time.Duration(c.Readiness.Delay) * time.Second
@@ -125,13 +126,13 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 			wait = shortPatience
 		}
 	case initializing:
-		f.Because(diagnosis.NoProgress, diagnosis.Low, "it does not finish, and shows no error")
+		f.Because(diagnosis.NoProgress, finding.Guessed, "it does not finish, and shows no error")
 		f.Message += " " + strings.Join(c.Command, " ")
 	case starting && !flaw.Certain && p.Within(s.Running, probe.Budget(c.Startup)):
-		f.Because("no_progress.starting", diagnosis.Medium, "it is still starting, within the %s that its startup probe allows", phrase.Duration(probe.Budget(c.Startup)))
+		f.Because("no_progress.starting", finding.Inferred, "it is still starting, within the %s that its startup probe allows", phrase.Duration(probe.Budget(c.Startup)))
 	default:
 		blameProbe(f, c, failure)
-		if flawed {
+		if f.Isolated = flaw.Certain; flawed {
 			f.Why += ", since " + flaw.Text
 			f.AddFix(flaw.Fix, flaw.Command)
 		}
@@ -193,7 +194,7 @@ func probeFailure(pod *store.Entry, container string) *store.Event {
 }
 
 // blameLog reports whether the container's log gives the cause.
-func blameLog(p *detect.Pass, f *detect.Finding, pod *store.Entry, container string) bool {
+func blameLog(p *detect.Pass, f *finding.Finding, pod *store.Entry, container string) bool {
 	log := p.LogOf(pod, container, false)
 	if log == nil {
 		f.LogUnread, f.NotSeen = true, []string{"the container's log"}
@@ -211,13 +212,13 @@ func blameLog(p *detect.Pass, f *detect.Finding, pod *store.Entry, container str
 	}
 	f.Explain("Its log keeps saying %s", phrase.Quote(r.Line))
 	if f.Adopt(r.Match, pod.Namespace); r.Count < 2 {
-		f.Confidence = diagnosis.Medium
+		f.Doubt(finding.IndirectError)
 	}
 	return true
 }
 
-func blameProbe(f *detect.Finding, c observation.Container, failure *store.Event) {
-	f.Because(diagnosis.ReadinessProbe, diagnosis.Medium, "its readiness probe fails")
+func blameProbe(f *finding.Finding, c observation.Container, failure *store.Event) {
+	f.Because(diagnosis.ReadinessProbe, finding.Inferred, "its readiness probe fails")
 	if c.Startup != nil && c.Readiness == c.Startup {
 		f.Why = "its startup probe fails"
 	}
@@ -230,7 +231,7 @@ func blameProbe(f *detect.Finding, c observation.Container, failure *store.Event
 			f.Class = diagnosis.Timeout
 		}
 		if !f.LogUnread {
-			f.Confidence = diagnosis.High
+			f.Basis = finding.Stated
 		}
 	}
 }

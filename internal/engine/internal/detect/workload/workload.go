@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -63,8 +64,8 @@ func cannotCreate(p *detect.Pass) {
 		if !condition.True() && (event == nil || !p.Within(event.Last, detect.EventLife) || !lacksPods(p, maker, event)) {
 			continue
 		}
-		f := detect.New(diagnosis.Stuck, "cannot create pods", condition.Since)
-		f.Stage, f.Severity = detect.Creating, diagnosis.Critical
+		f := finding.New(diagnosis.Stuck, "cannot create pods", condition.Since)
+		f.Stage, f.Severity = finding.Creating, diagnosis.Critical
 		message := condition.Message
 		if event != nil {
 			message, f.Since = event.Message, detect.Earlier(f.Since, event.First)
@@ -108,9 +109,9 @@ func lacksPods(p *detect.Pass, maker *store.Entry, refusal *store.Event) bool {
 func pastDeadline(p *detect.Pass, c observation.Condition) {
 	s := p.Subject
 	deadline := time.Duration(cmp.Or(s.Get("spec.progressDeadlineSeconds").Int(), 600)) * time.Second
-	f := detect.New(diagnosis.Timeout, "has passed its progress deadline", c.Since)
+	f := finding.New(diagnosis.Timeout, "has passed its progress deadline", c.Since)
 	f.Relayed, f.Overdue = true, true
-	f.Because(diagnosis.DeadlineExceeded, diagnosis.Medium, "its rollout made no progress for %s", phrase.Duration(deadline))
+	f.Because(diagnosis.DeadlineExceeded, finding.Inferred, "its rollout made no progress for %s", phrase.Duration(deadline))
 	f.AddEvidence(diagnosis.FromStatus, s.Ref, c.Since, "Progressing=False (ProgressDeadlineExceeded): %s", c.Message)
 	f.Facts["progress_deadline_seconds"] = int(deadline.Seconds())
 	wanted, ready, _ := health.Replicas(s.Object)
@@ -146,7 +147,7 @@ func short(p *detect.Pass) {
 	for pod := range s.Pods {
 		since = detect.Later(detect.Later(since, pod.Created), pod.Deleting)
 	}
-	f := detect.New(diagnosis.Stuck, "is short of replicas", since)
+	f := finding.New(diagnosis.Stuck, "is short of replicas", since)
 	f.Relayed, f.Why, f.InGracePeriod = true, verdict.Signal, !p.Outlasted(since, shortPatience)
 	f.AddEvidence(diagnosis.FromStatus, s.Ref, since, "%s", verdict.Signal)
 	f.Explain("%s, and no pod shows why", phrase.Capital(verdict.Signal))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -19,7 +20,7 @@ const (
 )
 
 // Record puts a field's latest writes into a finding, as its timeline and its evidence.
-func Record(p *detect.Pass, f *detect.Finding, field *store.Field) {
+func Record(p *detect.Pass, f *finding.Finding, field *store.Field) {
 	writes := field.Writes[max(0, len(field.Writes)-shownWrites):]
 	for i, w := range writes {
 		name := Name(p.Store, p.Subject, w)
@@ -28,7 +29,7 @@ func Record(p *detect.Pass, f *detect.Finding, field *store.Field) {
 			f.AddEvidence(diagnosis.FromChange, p.Subject.Ref, w.Time, "%s changed %s from %s to %s", name, field.Path, Shown(w.From), Shown(w.To))
 		}
 	}
-	f.Tally, f.Facts["field"], f.Facts["writes"] = field.Total, field.Path, field.Total
+	f.Tally, f.Field, f.Facts["writes"] = field.Total, field.Path, field.Total
 	if p.Subject.Generation > 0 {
 		f.Facts["generation"] = int(p.Subject.Generation)
 	}
@@ -44,7 +45,7 @@ func Command(c observation.Container) string {
 }
 
 // Watch is the command that shows each write to an object, with its writer.
-func Watch(ref diagnosis.Ref) string {
+func Watch(ref diagnosis.Ref) []string {
 	return phrase.KubectlOn(ref, "get", "--watch", "--show-managed-fields", "-o", "yaml")
 }
 

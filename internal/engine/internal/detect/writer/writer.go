@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 )
@@ -46,9 +44,6 @@ func ToolOf(manager string) Tool {
 // GitOps reports whether the tool restores what a repository says.
 func (t Tool) GitOps() bool { return t >= ArgoCD }
 
-// Generic reports whether unrelated programs may share a manager's name.
-func Generic(manager string) bool { return len(store.DistinctiveWords(manager)) == 0 }
-
 // Name is how a diagnosis calls the writer of a field of an object.
 func Name(w *store.Store, e *store.Entry, write store.Write) string {
 	if autoscaler := Autoscaler(w, e); autoscaler != nil && write.Writer == "kube-controller-manager" && write.Subresource != "status" {
@@ -78,55 +73,6 @@ func Autoscalers(w *store.Store, e *store.Entry) []*store.Entry {
 		}
 	}
 	return found
-}
-
-// Manages reports whether a GitOps object or a Helm release deploys an object.
-func Manages(source, e *store.Entry) bool {
-	switch source.Kind {
-	case "Application":
-		tracked, _, _ := strings.Cut(e.Annotations["argocd.argoproj.io/tracking-id"], ":")
-		if tracked == source.Name || e.Labels["argocd.argoproj.io/instance"] == source.Name {
-			return true
-		}
-		return strings.Contains(string(source.Body), `"`+e.Name+`"`) && slices.ContainsFunc(source.Get("status.resources").Array(), func(r gjson.Result) bool {
-			return r.Get("kind").Str == e.Kind && r.Get("name").Str == e.Name && (e.Namespace == "" || r.Get("namespace").Str == e.Namespace)
-		})
-	case "Kustomization":
-		return e.Labels["kustomize.toolkit.fluxcd.io/name"] == source.Name && e.Labels["kustomize.toolkit.fluxcd.io/namespace"] == source.Namespace
-	case "HelmRelease":
-		release := cmp.Or(source.Get("spec.releaseName").Str, source.Name)
-		return e.Labels["helm.toolkit.fluxcd.io/name"] == source.Name || Release(e) == release && e.Namespace == cmp.Or(source.Get("spec.targetNamespace").Str, source.Namespace)
-	}
-	return false
-}
-
-// Marks returns the names by which an object can be tied to what deploys it.
-// Manages holds only where one of them is among MarksLeftBy, which makes them a key to look it up by.
-func Marks(e *store.Entry) []string {
-	tracked, _, _ := strings.Cut(e.Annotations["argocd.argoproj.io/tracking-id"], ":")
-	return slices.DeleteFunc([]string{
-		e.Name, tracked, e.Labels["argocd.argoproj.io/instance"], e.Labels["kustomize.toolkit.fluxcd.io/name"], e.Labels["helm.toolkit.fluxcd.io/name"], Release(e),
-	}, func(mark string) bool { return mark == "" })
-}
-
-// MarksLeftBy is the other side of Marks.
-func MarksLeftBy(source *store.Entry) []string {
-	marks := []string{source.Name, source.Get("spec.releaseName").Str}
-	for _, name := range source.Get("status.resources.#.name").Array() {
-		marks = append(marks, name.Str)
-	}
-	return marks
-}
-
-// Release is the Helm release that an object belongs to, if any.
-func Release(e *store.Entry) string {
-	return cmp.Or(e.Annotations["meta.helm.sh/release-name"], e.Labels["app.kubernetes.io/instance"], e.Labels["release"])
-}
-
-// Sources returns the GitOps objects that deploy an object.
-func Sources(w *store.Store, e *store.Entry) []*store.Entry {
-	all := slices.Concat(w.All("Application", ""), w.All("HelmRelease", ""), w.All("Kustomization", ""))
-	return slices.DeleteFunc(all, func(source *store.Entry) bool { return source == e || !Manages(source, e) })
 }
 
 // Period is the mean time between writes.

@@ -1,0 +1,91 @@
+package blame
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+// oneRepairKey is equal for findings that one change would mend: they lack the same kind, object, image, room or toleration, or run one image into one error.
+func oneRepairKey(f *finding.Finding) string {
+	var key []any
+	switch {
+	case f.Subject == nil:
+	case f.Is(diagnosis.APIMissing) && f.Captured("api") != "":
+		key = []any{f.Match.Key()}
+	case f.Is(diagnosis.MissingReference) && f.Missing.Name != "":
+		return fmt.Sprintln(f.Missing, f.Cause, f.Captured("key"))
+	case f.Pod() == nil || f.Isolated || !f.IsSure():
+	case f.Stage == finding.Pulling && f.Image != "":
+		key = []any{f.Cause, f.Image}
+	case f.Stage == finding.Scheduling && f.Is(diagnosis.InsufficientResources):
+		key = []any{f.Cause, f.Resource, f.Pod().Pod.Spec.NodeSelector, f.Pod().Pod.Spec.NodeAffinity}
+	case f.Stage == finding.Scheduling && f.Constraint != "":
+		key = []any{f.Constraint}
+	case f.Class == diagnosis.CrashLoop && f.Match != nil && f.Image != "" && !f.IsCall() && !f.Is(diagnosis.OutOfMemory, diagnosis.DiskFull):
+		key = []any{f.Root.Namespace, f.Image, f.Match.Key()}
+	}
+	if key == nil {
+		return ""
+	}
+	return fmt.Sprintln(key, f.InGracePeriod)
+}
+
+// siblingKey is equal for the children of one owner that fail alike, and for objects of one kind that fail in the same words.
+func (t *trial) siblingKey(f *finding.Finding) string {
+	if f.Subject == nil {
+		return ""
+	}
+	owners, runsPods := t.Owners(f.Subject), store.IsWorkload(f.Root) || f.Subject.Pod != nil
+	switch {
+	case f.Subject.Pod != nil && len(owners) > 0:
+		return fmt.Sprintln(owners[0].Ref, f.Cause)
+	case runsPods && len(owners) > 0:
+		return fmt.Sprintln(owners[len(owners)-1].Ref, f.Cause, f.Stage, f.InGracePeriod, errorKey(f))
+	case runsPods && f.Class == diagnosis.CrashLoop && f.Message != "" && f.Image != "" && f.IsVague():
+		return fmt.Sprintln(f.Root.Namespace, f.Image, f.InGracePeriod, errorKey(f))
+	case runsPods || f.Root.Kind == "Service" || f.IsLoop() && f.Fight == nil && !f.Is(diagnosis.ExternalUpdateLoop):
+		return ""
+	}
+	scope := f.Root.Namespace
+	if f.Match != nil && !f.Is(diagnosis.MissingReference, diagnosis.InvalidSpec) && !f.Relayed || f.Is(diagnosis.Finalizer, diagnosis.NoController) {
+		scope = "" // one controller's trouble shows in every namespace
+	}
+	return fmt.Sprintln(f.Root.Kind, scope, f.Cause, f.InGracePeriod, errorKey(f))
+}
+
+var figures = regexp.MustCompile(`\d+`)
+
+// errorKey is equal for errors that differ only in figures and in the object's own name.
+func errorKey(f *finding.Finding) string {
+	words := f.Message
+	if f.Match != nil && !f.Relayed && !f.Is(diagnosis.InvalidSpec, diagnosis.AdmissionDenied) {
+		words = f.Match.Key()
+	}
+	if f.Fight != nil {
+		for _, side := range f.Fight.Sides {
+			words += " " + side.Writer
+		}
+	}
+	return fmt.Sprint(figures.ReplaceAllString(withoutName(words, f.Root.Name), ""), f.Field, f.Awaits, f.Resource)
+}
+
+// withoutName leaves a name where it is only part of a word, as "at" is of "status".
+// Unlike logread.Names it sees one in "web-tls", since siblings name what they make after themselves.
+func withoutName(text, name string) string {
+	isLetter := func(i int) bool { return 0 <= i && i < len(text) && unicode.IsLetter(rune(text[i])) }
+	var rest strings.Builder
+	for i := 0; i < len(text); i++ {
+		if name != "" && strings.HasPrefix(text[i:], name) && !isLetter(i-1) && !isLetter(i+len(name)) {
+			i += len(name) - 1
+		} else {
+			rest.WriteByte(text[i])
+		}
+	}
+	return rest.String()
+}

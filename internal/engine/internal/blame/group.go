@@ -1,0 +1,129 @@
+package blame
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/engine/internal/topology"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+// Grouping is how findings came together with no edge between them: a topology.Vertex, or one of these.
+type Grouping string
+
+// The groupings that are no vertex.
+const (
+	SameFault    Grouping = "same fault"
+	SameObject   Grouping = "same object"
+	ScaledToZero Grouping = "scaled to zero"
+	// SameOnset is for a storm of crashes whose logs are not read, and LikeTheRest for such crashes where the logs that were read agree.
+	SameOnset   Grouping = "same onset"
+	LikeTheRest Grouping = "like the rest"
+)
+
+// StandIn is a root that has no finding of its own. It takes its class and cause from the first of its victims.
+type StandIn struct {
+	Grouping
+	Victims []*finding.Finding
+}
+
+// stormSize is how many workloads must fail alike before that alone ties them together.
+const stormSize = 10
+
+// witnesses says how many unrelated roots must fail on a vertex for the fault to be the vertex's. The narrower vertices come first.
+var witnesses = []struct {
+	topology.Vertex
+	needed int
+}{
+	{topology.Webhook, 1}, {topology.Quota, 2}, {topology.PodNetwork, 2}, {topology.APIServer, 2}, {topology.Resolver, 2},
+	{topology.Host, 2}, {topology.Credentials, 2}, {topology.NodeNetwork, 2}, {topology.Egress, 3}, {topology.PodSecurity, 2},
+	{topology.Node, 2}, {topology.Zone, 2}, {topology.Capacity, stormSize},
+}
+
+func (t *trial) group() {
+	for _, w := range witnesses {
+		t.eachGroup(w.needed, func(f *finding.Finding) string { return t.FailsOn(f, w.Vertex) }, func(group []*finding.Finding) {
+			root := group[0]
+			if ref := t.Name(w.Vertex, group); ref.Name != "" {
+				root = t.standIn(&finding.Finding{Root: ref, Subject: t.Find(ref)}, Grouping(w.Vertex), group)
+			}
+			t.tie(group, root, Grouping(w.Vertex))
+		})
+	}
+	for _, key := range []func(*finding.Finding) string{oneRepairKey, t.siblingKey} {
+		t.eachGroup(2, key, func(group []*finding.Finding) { t.tie(group, group[0], SameFault) })
+	}
+	// A fingerprint is a root and a class, so two of those cannot stand apart.
+	t.eachGroup(2, func(f *finding.Finding) string { return f.Root.String() + " " + string(f.Class) }, func(group []*finding.Finding) {
+		t.tie(group, group[0], SameObject)
+	})
+}
+
+func (t *trial) eachGroup(atLeast int, keyOf func(*finding.Finding) string, unite func([]*finding.Finding)) {
+	groups := map[string][]*finding.Finding{}
+	for _, f := range t.roots() {
+		if key := keyOf(f); key != "" && !f.Advisory {
+			groups[key] = append(groups[key], f)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(groups)) {
+		if len(groups[key]) >= atLeast {
+			unite(groups[key])
+		}
+	}
+}
+
+func (t *trial) tie(group []*finding.Finding, root *finding.Finding, how Grouping) {
+	signs := []finding.Sign{{Score: len(group), Text: "so many objects fail alike: " + string(how)}}
+	for _, f := range group {
+		if c := t.cases[f]; f != root {
+			c.Chosen = &Hypothesis{Symptom: f, Cause: root, Group: how, Signs: signs, Score: len(group)}
+			c.Hypotheses = slices.Insert(c.Hypotheses, 0, c.Chosen)
+		}
+	}
+}
+
+// standIn fills in a root from its first victim.
+func (t *trial) standIn(root *finding.Finding, how Grouping, victims []*finding.Finding) *finding.Finding {
+	ref, subject := root.Root, root.Subject
+	*root = *victims[0]
+	root.Root, root.Subject, root.Pods, root.Trigger = ref, subject, nil, nil
+	root.Scope = cmp.Or(root.Scope, victims[0].Root.Namespace)
+	switch how {
+	case Grouping(topology.APIServer):
+		root.Cause, root.Basis, root.Doubts = diagnosis.APIUnavailable, finding.Inferred, nil
+	case Grouping(topology.NodeNetwork), Grouping(topology.Egress):
+		root.Basis, root.Doubts = finding.Inferred, nil
+	default:
+	}
+	t.findings, t.cases[root], t.standIns[root] = append(t.findings, root), &Case{}, &StandIn{how, victims}
+	return root
+}
+
+// standInAtZero is a candidate for a workload with no replicas, which is no fault until something needs it.
+func (t *trial) standInAtZero(e *store.Entry) *finding.Finding {
+	if t.stopped[e] == nil {
+		t.stopped[e] = &finding.Finding{Root: e.Ref, Subject: e, Severity: diagnosis.Critical, Cause: "scaled_to_zero"}
+		t.cases[t.stopped[e]] = &Case{}
+	}
+	return t.stopped[e]
+}
+
+// adoptStopped makes roots of those candidates that were chosen.
+func (t *trial) adoptStopped() {
+	victims, order := map[*finding.Finding][]*finding.Finding{}, []*finding.Finding{}
+	for _, f := range t.findings {
+		if chosen := t.cases[f].Chosen; chosen != nil && t.stopped[chosen.Cause.Subject] == chosen.Cause {
+			if victims[chosen.Cause] == nil {
+				order = append(order, chosen.Cause)
+			}
+			victims[chosen.Cause] = append(victims[chosen.Cause], f)
+		}
+	}
+	for _, root := range order {
+		t.standIn(root, ScaledToZero, victims[root])
+	}
+}

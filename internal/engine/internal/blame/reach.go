@@ -1,0 +1,133 @@
+package blame
+
+import (
+	"slices"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/engine/internal/topology"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+const (
+	// maxPath is enough for an autoscaler, its API, that one's Service and adapter, and the Service and server behind those.
+	maxPath = 6
+	// maxReach bounds what is found behind one object, and maxHypotheses what is kept for one finding.
+	maxReach      = 32
+	maxHypotheses = 16
+)
+
+// reach is a finding and the way to it.
+type reach struct {
+	cause *finding.Finding
+	path  []topology.Edge
+}
+
+// weigh scores every hypothesis for a finding.
+func (t *trial) weigh(f *finding.Finding) *Case {
+	c := &Case{Own: t.ownSigns(f)}
+	for i := range table {
+		r := &table[i]
+		if !r.symptom(f) || r.edge == topology.StartsWith && t.Now.Sub(f.Pod().Created) > startUp {
+			continue
+		}
+		for _, found := range t.follow(t.Edges(f, r.edge), passesThrough(f, r.edge)) {
+			h := &Hypothesis{Symptom: f, Cause: found.cause, Path: found.path}
+			if h.Cause == f || h.Cause.Subject == f.Subject && r.edge != topology.Is || !r.cause(h) || h.wellOnTheWay() > 0 && wasNotReached(f) {
+				continue
+			}
+			h.Signs = t.signsOf(h, r)
+			h.Score = diagnosis.Sum(h.Signs)
+			c.Hypotheses = append(c.Hypotheses, h)
+		}
+	}
+	slices.SortStableFunc(c.Hypotheses, bestFirst)
+	seen := map[*finding.Finding]bool{}
+	c.Hypotheses = slices.DeleteFunc(c.Hypotheses, func(h *Hypothesis) bool {
+		surplus := seen[h.Cause] || len(seen) == maxHypotheses
+		if !surplus && !h.restsOnAName() {
+			seen[h.Cause] = true
+		}
+		return surplus
+	})
+	return c
+}
+
+// passesThrough reports whether a symptom can come from behind an object that looks well.
+func passesThrough(f *finding.Finding, edge topology.Kind) bool {
+	switch edge {
+	case topology.Calls, topology.MayCall, topology.UsesAPI, topology.ResolvesWith, topology.RefersTo:
+		return true
+	case topology.WaitsFor:
+		return f.Installer
+	default:
+		return false
+	}
+}
+
+// wasNotReached is true of a call that never got to a program, which so cannot have passed on the fault of another.
+func wasNotReached(f *finding.Finding) bool {
+	return f.IsCall() && !f.Is(diagnosis.ResponseTimeout, "connection_refused.reset", "connection_refused.upstream")
+}
+
+// wellOnTheWay counts the workloads that a path leads through.
+func (h *Hypothesis) wellOnTheWay() (count int) {
+	for _, edge := range h.Path[:max(0, len(h.Path)-1)] {
+		if store.IsWorkload(edge.To.Ref) || edge.To.Pod != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// follow returns the findings at the ends of some edges, and where onward is set, those behind an end that has none.
+func (t *trial) follow(edges []topology.Edge, onward bool) (found []reach) {
+	stopped := allAtZero(edges)
+	for _, edge := range edges {
+		faulty := false
+		for _, cause := range t.On(edge.To) {
+			found = append(found, reach{cause, []topology.Edge{edge}})
+			faulty = faulty || !cause.Advisory && cause.Root.Kind != "Service"
+		}
+		if stopped && !faulty && edge.To.Kind != "DaemonSet" {
+			found = append(found, reach{t.standInAtZero(edge.To), []topology.Edge{edge}})
+		}
+		if faulty || stopped || !onward {
+			continue
+		}
+		for _, behind := range t.behind(edge.To) {
+			if len(behind.path) < maxPath {
+				found = append(found, reach{behind.cause, append([]topology.Edge{edge}, behind.path...)})
+			}
+		}
+	}
+	return found
+}
+
+// behind is worked out once for each object, and is empty while that is under way, which ends a cycle.
+func (t *trial) behind(e *store.Entry) []reach {
+	if _, asked := t.reaches[e]; !asked {
+		t.reaches[e] = nil
+		found := t.follow(slices.DeleteFunc(t.Onward(e), func(edge topology.Edge) bool { return edge.Basis == topology.Guessed }), true)
+		slices.SortStableFunc(found, func(a, b reach) int { return len(a.path) - len(b.path) })
+		t.reaches[e] = found[:min(len(found), maxReach)]
+	}
+	return t.reaches[e]
+}
+
+// allAtZero reports whether edges lead to programs for one job, of which none has replicas.
+func allAtZero(edges []topology.Edge) bool {
+	if len(edges) == 0 || !slices.Contains([]topology.Kind{topology.Selects, topology.ServedBy, topology.ResolvesWith, topology.MadeBy, topology.UsesAPI}, edges[0].Kind) {
+		return false
+	}
+	stopped := false
+	for _, edge := range edges {
+		replicas := edge.To.Get("spec.replicas")
+		if atZero := store.IsWorkload(edge.To.Ref) && replicas.Exists() && replicas.Int() == 0; atZero {
+			stopped = true
+		} else if edge.To.Kind != "DaemonSet" && (edge.Kind != topology.MadeBy || edge.To.BuiltIn()) {
+			return false
+		}
+	}
+	return stopped
+}

@@ -1,0 +1,147 @@
+package blame
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+// These are the kinds of symptom that the table speaks of.
+
+func anything(*finding.Finding) bool        { return true }
+func relayed(f *finding.Finding) bool       { return f.Relayed }
+func inGracePeriod(f *finding.Finding) bool { return f.InGracePeriod }
+func installer(f *finding.Finding) bool     { return f.Installer }
+func loop(f *finding.Finding) bool          { return f.IsLoop() }
+func relayedLoop(f *finding.Finding) bool   { return f.IsLoop() && f.Relayed }
+func rollsOut(f *finding.Finding) bool {
+	return f.IsLoop() && strings.HasPrefix(f.Field, "spec.template.")
+}
+func unprovenLoop(f *finding.Finding) bool {
+	return f.IsLoop() && (!f.Is(diagnosis.FieldFight) || !f.IsSure())
+}
+func underPressure(f *finding.Finding) bool { return f.Root.Kind == "Node" && f.Is(diagnosis.Evicted) }
+func autoscaler(f *finding.Finding) bool {
+	return f.Root.Kind == "HorizontalPodAutoscaler" && !f.IsLoop()
+}
+
+func because(cause diagnosis.Cause) func(*finding.Finding) bool {
+	return func(f *finding.Finding) bool { return f.Is(cause) }
+}
+
+// silent is a wait with no error.
+func silent(f *finding.Finding) bool {
+	return !f.Relayed && (f.Is(diagnosis.NoProgress) || f.InGracePeriod && (f.IsVague() || !f.IsSure()))
+}
+
+// unsettled is what an object shows while it is rewritten or replaced all the time.
+func unsettled(f *finding.Finding) bool {
+	return f.InGracePeriod || f.IsVague() || f.IsLoop() || f.Stage == finding.Pulling || f.Is(diagnosis.ReadinessProbe)
+}
+
+// manager is an object that runs no pods itself, and whose status sums up others.
+func manager(f *finding.Finding) bool {
+	return f.Subject != nil && f.Subject.Pod == nil && !store.IsWorkload(f.Root) && (!f.IsLoop() || f.Relayed && f.Fight == nil && len(f.Needs) == 0)
+}
+
+// reports is one whose message may be about another object.
+func reports(f *finding.Finding) bool {
+	return !f.IsLoop() && (f.Relayed || manager(f) || unexplained(f))
+}
+
+// waits leaves out a pod that has a reason of its own not to be scheduled, whatever its claims do.
+func waits(f *finding.Finding) bool {
+	return !f.IsLoop() && (f.Stage != finding.Scheduling || f.IsVague() || f.Is(diagnosis.VolumeUnbound, diagnosis.MissingReference))
+}
+
+// refused is what a credential or a certificate brings about once it is out of date.
+func refused(f *finding.Finding) bool {
+	return f.Stage == finding.Running && f.Is(diagnosis.Unauthorized, diagnosis.TLSError)
+}
+
+func lacksPodMetrics(f *finding.Finding) bool {
+	return autoscaler(f) && f.IsVague() && !strings.Contains(f.Message, "external metric") && !strings.Contains(f.Message, "custom metrics")
+}
+
+func lacksAPI(f *finding.Finding) bool {
+	return f.Root.Kind != "APIService" && f.Is(diagnosis.APIUnavailable, diagnosis.APIMissing) ||
+		autoscaler(f) && strings.Contains(f.Message, "metric") && (f.Relayed || f.IsCall()) || f.Root.Kind == "Namespace"
+}
+
+// unanswered is a call that found nobody at the other end.
+func unanswered(f *finding.Finding) bool {
+	if f.Stage == finding.Pulling { // the node makes this call, and does not know the cluster's names
+		return f.Is(diagnosis.ConnectionRefused, diagnosis.ConnectTimeout)
+	}
+	return f.IsCall() && !f.Is(diagnosis.DNSTimeout) || f.Root.Kind == "APIService" || f.Is(finding.FileServer) ||
+		f.Target.Known() && f.Is(diagnosis.WebhookUnavailable, diagnosis.Finalizer)
+}
+
+// unexplained is a program or an object that fails, and shows no cause that would rule out what it depends on.
+func unexplained(f *finding.Finding) bool {
+	if f.Stage == finding.Running {
+		return f.IsVague() || f.Is(diagnosis.Panic, diagnosis.ReadinessProbe, diagnosis.LivenessProbe, diagnosis.ExitsCleanly)
+	}
+	return f.Subject != nil && !f.Subject.BuiltIn() && f.Relayed && !f.IsLoop()
+}
+
+// startUp is how long clients may crash while what they call is starting for the first time.
+const startUp = 4 * time.Minute
+
+func justCreated(f *finding.Finding) bool {
+	return f.Class == diagnosis.CrashLoop && f.Pod() != nil && (f.LogUnread || f.IsCall()) && !f.Target.Known()
+}
+
+// notItsProgram leaves out a crash with a cause of its own, which the loss of a node does not bring about.
+func notItsProgram(f *finding.Finding) bool {
+	return f.Class != diagnosis.CrashLoop || f.IsVague() || f.IsCall() || f.Is(diagnosis.LivenessProbe)
+}
+
+func notSetUp(f *finding.Finding) bool {
+	return f.Is(diagnosis.PodNetwork, diagnosis.NoProgress) || f.Stage == finding.Terminating
+}
+
+func pushedOut(f *finding.Finding) bool {
+	return f.Cause == diagnosis.Evicted || f.Is(diagnosis.DiskFull) && f.Stage != finding.Running
+}
+
+// unplaced is a pod with no node, or an object that quotes the scheduler.
+func unplaced(f *finding.Finding) bool {
+	return f.Stage == finding.Scheduling && f.Is(diagnosis.PlacementConstraints, diagnosis.InsufficientResources) ||
+		f.Relayed && strings.Contains(f.Message, "nodes are available")
+}
+
+func draining(f *finding.Finding) bool {
+	return f.Root.Kind != "PodDisruptionBudget" && (f.Stage == finding.Terminating || f.Is(diagnosis.DisruptionBudget))
+}
+
+// cutOff is a pod whose packets get nowhere.
+func cutOff(f *finding.Finding) bool {
+	return f.Stage == finding.Running && f.Pod() != nil && f.Is(diagnosis.DNSTimeout, diagnosis.ConnectTimeout, diagnosis.NetworkUnreachable)
+}
+
+// answered is how runtimes say that DNS has answered that there is no such name. Others say "not found" of any failure.
+var answered = regexp.MustCompile(`no such host|ENOTFOUND|not known`)
+
+func unresolved(f *finding.Finding) bool {
+	return f.Policy.Name == "" && (f.Is(diagnosis.DNSTimeout) || f.Is(diagnosis.DNSNotFound) && !answered.MatchString(f.Message))
+}
+
+// unattended is an object that a program should have acted on, and has not.
+func unattended(f *finding.Finding) bool {
+	switch {
+	case f.Is(diagnosis.Finalizer):
+		return f.Message == "" // an error shows that its controller is at work
+	case f.Is(diagnosis.VolumeAttach):
+		return !f.Is(finding.VolumeHeld, finding.FileServer)
+	}
+	return len(f.Awaits) > 0 || f.Is(diagnosis.NoController, diagnosis.NoProgress) && (f.Pod() == nil || f.Stage == finding.Mounting)
+}
+
+func awaitsSchema(f *finding.Finding) bool {
+	return f.Stage == finding.Running && (f.Is(finding.OldSchema) || unexplained(f) && strings.Contains(strings.ToLower(f.Message+f.Container), "migrat"))
+}

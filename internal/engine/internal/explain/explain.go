@@ -1,0 +1,95 @@
+// Package explain writes a verdict as a diagnosis. It is the only reader of a finding's wording, and decides nothing.
+package explain
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/blame"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/causes"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+const (
+	maxSymptoms = 60
+	maxEvidence = 16
+	// podsShown is how many of a workload's pods are listed.
+	podsShown = 5
+)
+
+// Diagnosis writes a verdict. The result has no identity yet.
+func Diagnosis(v blame.Verdict, now time.Time) diagnosis.Diagnosis {
+	root := *v.Members[0]
+	root.Facts, root.Evidence, root.Sentences = maps.Clone(root.Facts), slices.Clone(root.Evidence), slices.Clip(root.Sentences)
+	if root.Field != "" {
+		root.Facts["field"] = root.Field
+	}
+	if v.StandIn != nil {
+		rewordStandIn(&root, v)
+	}
+	if v.InGracePeriod {
+		root.Explain("This is still within its usual time")
+	}
+	tellOfSymptoms(&root, v)
+	d := diagnosis.Diagnosis{
+		Root: root.Root, Class: root.Class, Cause: root.Cause, Severity: v.Severity, Confidence: finding.ConfidenceAt(diagnosis.Sum(v.Signs)), Since: root.Since,
+		Title: title(&root), NotSeen: root.NotSeen, Facts: root.Facts, Evidence: root.Evidence[:min(len(root.Evidence), maxEvidence)],
+		Timeline: root.Timeline, Fight: root.Fight, Trigger: root.Trigger, Rule: root.Rule, Runbook: root.Runbook, Team: root.Team, RowOnly: root.RowOnly,
+	}
+	for _, rival := range v.Rivals {
+		root.Explain("%s could as well be failing because of %s", phrase.Object(rival.Symptom.Root), phrase.Object(rival.Cause.Root))
+		d.Rivals = append(d.Rivals, rival.OtherRoot.Root)
+	}
+	d.Explanation = phrase.Sentences(root.Sentences...)
+	d.SetActions(actions(&root, v.InGracePeriod))
+	listSymptoms(&d, v)
+	if d.Since.IsZero() || d.Since.After(now) {
+		d.Since = now
+	}
+	return d
+}
+
+func title(root *finding.Finding) string {
+	if root.Headline != "" {
+		return phrase.Clip(root.Headline+": "+root.Why, 300)
+	}
+	name := root.Root.Name
+	if !store.IsWorkload(root.Root) && root.Root.Kind != diagnosis.External {
+		name = root.Root.Kind + " " + name
+	}
+	return phrase.Clip(name+" "+summary(root), 300)
+}
+
+// summary is a finding in one line, without its subject.
+func summary(f *finding.Finding) string {
+	if f.Why == "" {
+		return f.Symptom
+	}
+	return f.Symptom + ": " + f.Why
+}
+
+// actions fills up the next steps from what is known of the cause: its usual fix where nothing more exact is known, and how to tell if we are wrong.
+func actions(f *finding.Finding, inGracePeriod bool) []diagnosis.Action {
+	steps := slices.Clone(f.Fixes)
+	entry, known := causes.Lookup(f.Cause)
+	if !known || f.Cause == diagnosis.Unknown || inGracePeriod {
+		return append(steps, f.Inspections...)
+	}
+	filler, namespace := &signature.Match{Target: f.Target}, cmp.Or(f.Root.Namespace, f.Scope)
+	if len(steps) == 0 {
+		steps = append(steps, filler.Action(diagnosis.Fix, entry.Fix, namespace))
+	}
+	switch steps = append(steps, f.Inspections...); {
+	case f.WrongIf.Text != "":
+		return append(steps, f.WrongIf)
+	case f.OwnCheck:
+		return steps
+	}
+	return append(steps, filler.Action(diagnosis.Verify, entry.WrongIf, namespace))
+}

@@ -1,0 +1,107 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/blame"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/engine/internal/topology"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+// waysTold is for how many kinds of dependency the explanation names the direct symptoms.
+const waysTold = 3
+
+func listSymptoms(d *diagnosis.Diagnosis, v blame.Verdict) {
+	listed := map[diagnosis.Ref]bool{d.Root: true}
+	// hasRoom counts an object once, and reports whether it is to be listed.
+	hasRoom := func(ref diagnosis.Ref) bool {
+		if listed[ref] {
+			return false
+		}
+		listed[ref] = true
+		d.SymptomCount++
+		return len(d.Symptoms) < maxSymptoms
+	}
+	d.Symptoms = []diagnosis.Symptom{}
+	for _, f := range v.Members[1:] {
+		if h := v.Cases[f].Chosen; hasRoom(f.Root) {
+			d.Symptoms = append(d.Symptoms, diagnosis.Symptom{
+				Object: f.Root, Summary: phrase.Clip(summary(f), 240), Since: f.Since, CausedBy: h.Cause.Root, Through: through(h, v),
+			})
+		}
+	}
+	pods := map[*store.Entry]bool{}
+	for _, f := range v.Members {
+		for i, pod := range f.Pods {
+			if pods[pod] = true; hasRoom(pod.Ref) && i < podsShown {
+				d.Symptoms = append(d.Symptoms, diagnosis.Symptom{
+					Object: pod.Ref, Summary: podSummary(f, pod), Since: detect.Later(f.Since, pod.Created), CausedBy: f.Root, Through: "its workload",
+				})
+			}
+		}
+	}
+	d.PodCount = len(pods)
+}
+
+func podSummary(f *finding.Finding, pod *store.Entry) string {
+	switch {
+	case f.Stage == finding.Terminating:
+		return "does not terminate"
+	case pod.Pod.Phase == "Failed":
+		return "failed"
+	case f.Class == diagnosis.CrashLoop:
+		return "restarted " + phrase.Count(store.Restarts(pod.Object), "time")
+	}
+	return phrase.Clip(f.Symptom, 240)
+}
+
+// tellOfSymptoms adds to the explanation what the root takes with it, and how.
+func tellOfSymptoms(root *finding.Finding, v blame.Verdict) {
+	var ways []string
+	var further []diagnosis.Ref
+	direct := map[string][]diagnosis.Ref{}
+	told := map[diagnosis.Ref]bool{root.Root: true}
+	for _, f := range v.Members[1:] {
+		h := v.Cases[f].Chosen
+		way := through(h, v)
+		if webhook := f.Captured("webhook"); webhook != "" {
+			way = "the webhook " + webhook
+		}
+		switch {
+		case f.Installer:
+			root.Explain("%s because of it", f.Sentences[0])
+		case f.Root == root.Root && f.Relayed && !f.InGracePeriod:
+			root.Explain("As a result it %s", f.Symptom)
+		case f.Root == root.Root && !f.InGracePeriod:
+			root.Explain("It also %s", summary(f))
+		case told[f.Root]:
+		case way == edgeWords[topology.DeployedBy] && !f.IsLoop():
+			root.Explain("At each try, %s %s", phrase.Object(f.Root), summary(f))
+		case h.Cause.Root == root.Root && (direct[way] != nil || len(ways) < waysTold):
+			if direct[way] == nil {
+				ways = append(ways, way)
+			}
+			direct[way] = append(direct[way], f.Root)
+		default:
+			further = append(further, f.Root)
+		}
+		told[f.Root] = true
+		if n := len(f.Evidence); len(root.Evidence) < maxEvidence/2 && n > 0 && !slices.Contains(root.Evidence, f.Evidence[n-1]) {
+			root.Evidence = append(root.Evidence, f.Evidence[n-1])
+		}
+	}
+	for _, way := range ways {
+		if objects := phrase.ListOf(direct[way], phrase.Object); way == groupWords[blame.SameFault] {
+			root.Explain("The same fault shows in %s", objects)
+		} else {
+			root.Explain("It affects %s (through %s)", objects, way)
+		}
+	}
+	if len(further) > 0 {
+		root.Explain("Further down it reaches %s", phrase.ListOf(further, phrase.Object))
+	}
+}

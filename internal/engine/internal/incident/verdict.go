@@ -1,0 +1,79 @@
+package incident
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/blame"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+// Incident is a root cause with its symptoms. It has no identity yet.
+type Incident struct {
+	diagnosis.Diagnosis
+	// Members holds every object that has a finding in it, in order.
+	Members []diagnosis.Ref
+	// Dependents are the members that fail only because the root does, and Peers those that have the same fault.
+	Dependents, Peers []diagnosis.Ref
+	// LastTry is when the latest failed run began, for a crash loop that another object may have caused.
+	LastTry time.Time
+	// InGracePeriod marks one that is still within its usual time.
+	InGracePeriod bool
+	// Unsettled marks one that a log, or a deeper root, may be about to change.
+	Unsettled bool
+	Tally     int
+	Target    signature.Target
+}
+
+// From makes an incident of a verdict and its wording.
+func From(v blame.Verdict, d diagnosis.Diagnosis) Incident {
+	root := v.Members[0]
+	in := Incident{Diagnosis: d, InGracePeriod: v.InGracePeriod, Tally: root.Tally, Target: root.Target, LastTry: lastTry(root)}
+	in.Unsettled = root.LogUnread || root.Relayed || root.IsCall() ||
+		root.Is(diagnosis.PodNetwork, diagnosis.WebhookUnavailable, diagnosis.APIUnavailable) && root.Subject != nil
+	for _, f := range v.Members {
+		switch in.Members = append(in.Members, f.Root); {
+		case f.Root == root.Root:
+		case v.Cases[f].Chosen.Group == blame.SameFault:
+			in.Peers = append(in.Peers, f.Root)
+		default:
+			in.Dependents = append(in.Dependents, f.Root)
+		}
+	}
+	slices.SortFunc(in.Members, store.CompareRefs)
+	in.Members = slices.Compact(in.Members)
+	return in
+}
+
+func lastTry(f *finding.Finding) (latest time.Time) {
+	if f.Class != diagnosis.CrashLoop || !f.IsCall() && !f.IsVague() && !f.Is(diagnosis.LivenessProbe, diagnosis.Panic) {
+		return latest
+	}
+	for _, pod := range f.Pods {
+		if run := pod.LastRun(f.Container); run != nil && run.Started.After(latest) {
+			latest = run.Started
+		}
+	}
+	return latest
+}
+
+// Order puts first the diagnosis to fix first: the most severe, then the one that takes most
+// with it. A fault that is not understood and affects only its own pods comes after those that can be acted on.
+func Order(a, b diagnosis.Diagnosis) int {
+	falseFirst := finding.FalseFirst
+	return cmp.Or(falseFirst(a.State == diagnosis.Resolved, b.State == diagnosis.Resolved), falseFirst(!a.Pages(), !b.Pages()),
+		falseFirst(bystander(a), bystander(b)), b.Severity.Rank()-a.Severity.Rank(), falseFirst(unclear(a), unclear(b)),
+		b.SymptomCount-a.SymptomCount, b.Confidence.Rank()-a.Confidence.Rank(), store.CompareRefs(a.Root, b.Root), cmp.Compare(a.Class, b.Class))
+}
+
+func unclear(d diagnosis.Diagnosis) bool {
+	onlyPods := d.SymptomCount <= d.PodCount || !slices.ContainsFunc(d.Symptoms, func(s diagnosis.Symptom) bool { return s.Object.Kind != "Pod" })
+	return d.Confidence == diagnosis.Low && onlyPods
+}
+
+// bystander is true of a pod that a table happens to list, beside the one that was looked into.
+func bystander(d diagnosis.Diagnosis) bool { return d.RowOnly && d.SymptomCount <= d.PodCount }

@@ -1,0 +1,137 @@
+package placement
+
+import (
+	"cmp"
+	"maps"
+
+	"github.com/tidwall/gjson"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	resourcehelper "k8s.io/component-helpers/resource"
+	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+	"k8s.io/klog/v2"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+// This file puts slim pods and nodes to the scheduler's own code, so that the two cannot disagree.
+
+// Matcher returns a test for a node selector and for terms of which a node must fit one.
+func Matcher(selector map[string]string, terms ...[]observation.Requirement) func(*store.Entry) bool {
+	var affinity *corev1.Affinity
+	if len(terms) > 0 {
+		required := &corev1.NodeSelector{}
+		for _, term := range terms {
+			required.NodeSelectorTerms = append(required.NodeSelectorTerms, typedTerm(term))
+		}
+		affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: required}}
+	}
+	rule, node := nodeaffinity.NewRequiredNodeAffinity(selector, affinity), &corev1.Node{}
+	return func(n *store.Entry) bool {
+		node.Name, node.Labels = n.Name, n.Labels
+		fits, _ := rule.Match(node) // a term that does not parse fits no node
+		return fits
+	}
+}
+
+func typedTerm(term []observation.Requirement) (typed corev1.NodeSelectorTerm) {
+	for _, r := range term {
+		requirement := corev1.NodeSelectorRequirement{Key: r.Key, Operator: corev1.NodeSelectorOperator(r.Operator), Values: r.Values}
+		if r.Field {
+			typed.MatchFields = append(typed.MatchFields, requirement)
+		} else {
+			typed.MatchExpressions = append(typed.MatchExpressions, requirement)
+		}
+	}
+	return typed
+}
+
+// TolerationsOf returns the tolerations of a spec in the scheduler's terms.
+func TolerationsOf(spec *observation.PodSpec) (typed []corev1.Toleration) {
+	for _, t := range spec.Tolerations {
+		operator := corev1.TolerationOperator(t.Compare)
+		if t.Exists {
+			operator = corev1.TolerationOpExists
+		}
+		typed = append(typed, corev1.Toleration{Key: t.Key, Operator: operator, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
+	}
+	return typed
+}
+
+// Barriers returns the taints of a node that keep a pod off it.
+func Barriers(tolerations []corev1.Toleration, node *store.Entry) (taints []string) {
+	bar := func(taint corev1.Taint) {
+		// The zero logger discards.
+		if taint.Effect != corev1.TaintEffectPreferNoSchedule && !schedulinghelper.TolerationsTolerateTaint(klog.Logger{}, tolerations, &taint, true) {
+			taints = append(taints, taint.ToString())
+		}
+	}
+	node.Get("spec.taints").ForEach(func(_, taint gjson.Result) bool {
+		bar(corev1.Taint{Key: taint.Get("key").Str, Value: taint.Get("value").Str, Effect: corev1.TaintEffect(taint.Get("effect").Str)})
+		return true
+	})
+	if len(taints) == 0 && node.Get("spec.unschedulable").Bool() {
+		bar(corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule})
+	}
+	return taints
+}
+
+// Reserved is what the scheduler sets aside for a pod, by resource and in thousandths.
+func Reserved(w *store.Store, pod *store.Entry) map[string]int64 {
+	compute := func() map[string]int64 {
+		amounts := map[string]int64{}
+		for name, amount := range resourcehelper.PodRequests(typedPod(pod), resourcehelper.PodResourcesOptions{UseStatusResources: true}) {
+			amounts[string(name)] = amount.MilliValue()
+		}
+		return amounts
+	}
+	if pod.Condition(observation.ResizePending).True() || pod.Condition(observation.ResizeInProgress).True() {
+		return compute()
+	}
+	return w.Requests(pod.Pod.Spec, compute)
+}
+
+// typedPod holds only what counts towards a pod's requests.
+func typedPod(pod *store.Entry) *corev1.Pod {
+	spec := pod.Pod.Spec
+	typed := &corev1.Pod{Spec: corev1.PodSpec{Overhead: quantities(spec.Overhead)}}
+	// A limit stands for a request that is not given, and for the pod's only where no container has one.
+	ofPod := quantities(spec.Limits)
+	for _, c := range spec.Containers {
+		container := corev1.Container{Name: c.Name, Resources: corev1.ResourceRequirements{Requests: quantities(c.Limits, c.Requests)}}
+		maps.DeleteFunc(ofPod, func(name corev1.ResourceName, _ resource.Quantity) bool {
+			return cmp.Or(c.Requests[string(name)], c.Limits[string(name)]) != ""
+		})
+		if c.Sidecar {
+			container.RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
+		}
+		if c.Init {
+			typed.Spec.InitContainers = append(typed.Spec.InitContainers, container)
+		} else {
+			typed.Spec.Containers = append(typed.Spec.Containers, container)
+		}
+		inForce := &corev1.ResourceRequirements{Requests: quantities(pod.Pod.InForce(c).Requests)}
+		typed.Status.ContainerStatuses = append(typed.Status.ContainerStatuses, corev1.ContainerStatus{Name: c.Name, Resources: inForce})
+	}
+	maps.Copy(ofPod, quantities(spec.Requests))
+	typed.Spec.Resources = &corev1.ResourceRequirements{Requests: ofPod}
+	if c := pod.Condition(observation.ResizePending); c.True() {
+		typed.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodResizePending, Reason: c.Reason}}
+	}
+	return typed
+}
+
+// quantities parses lists of amounts, of which a later one overrides an earlier.
+func quantities(lists ...map[string]string) corev1.ResourceList {
+	parsed := corev1.ResourceList{}
+	for _, list := range lists {
+		for name, text := range list {
+			if amount, err := resource.ParseQuantity(text); err == nil {
+				parsed[corev1.ResourceName(name)] = amount
+			}
+		}
+	}
+	return parsed
+}

@@ -1,0 +1,140 @@
+package topology
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+// IsDeployer reports whether objects of that kind deploy others from a repository or a chart.
+func IsDeployer(known *rules.Set, ref diagnosis.Ref) bool {
+	return known.KindHasRole(ref, rules.Deployer)
+}
+
+// Deployers returns the objects that deploy another.
+func Deployers(s *store.Store, known *rules.Set, e *store.Entry) (found []*store.Entry) {
+	for _, kind := range s.Kinds() {
+		if all := s.InOrder(kind, ""); len(all) > 0 && !all[0].BuiltIn() && IsDeployer(known, all[0].Ref) {
+			found = append(found, slices.DeleteFunc(slices.Clone(all), func(source *store.Entry) bool { return !IsDeployedBy(known, e, source) })...)
+		}
+	}
+	return found
+}
+
+// IsDeployedBy reports whether an object bears the mark of a custom object, or stands in its inventory.
+func IsDeployedBy(known *rules.Set, e, source *store.Entry) bool {
+	if source == e || source.BuiltIn() {
+		return false
+	}
+	marked := false
+	eachMark(e, func(key, name string) {
+		// A controller labels what it deploys under its own API group.
+		domain, _, _ := strings.Cut(key, "/")
+		home := cmp.Or(e.Labels[domain+"/namespace"], source.Namespace)
+		marked = marked || name == source.Name && strings.HasSuffix(domain, source.Group()) && home == source.Namespace && !strings.HasSuffix(key, "/namespace")
+	})
+	if marked || !IsDeployer(known, source.Ref) {
+		return marked
+	}
+	namespace := cmp.Or(source.Get("spec.targetNamespace").Str, source.Get("spec.destination.namespace").Str, source.Namespace)
+	if e.Namespace == namespace && Release(e) == releaseOf(source) {
+		return true
+	}
+	return strings.Contains(string(source.Body), `"`+e.Name+`"`) && slices.ContainsFunc(inventory(source), func(r reference) bool { return r.fits("", e.Ref) })
+}
+
+func eachMark(e *store.Entry, visit func(key, name string)) {
+	for _, pairs := range []map[string]string{e.Labels, e.Annotations} {
+		for key, value := range pairs {
+			name, _, _ := strings.Cut(value, ":")
+			visit(key, name)
+		}
+	}
+}
+
+// Release is the installation that an object belongs to, if its labels or annotations say.
+func Release(e *store.Entry) string {
+	for key, name := range e.Annotations {
+		if strings.HasSuffix(key, "/release-name") {
+			return name
+		}
+	}
+	return cmp.Or(e.Labels["app.kubernetes.io/instance"], e.Labels["release"])
+}
+
+func releaseOf(source *store.Entry) string {
+	return cmp.Or(source.Get("spec.releaseName").Str, source.Name)
+}
+
+func inventory(source *store.Entry) []reference {
+	return slices.DeleteFunc(references(source.Get("status"), "", nil), func(r reference) bool { return r.Kind == "" })
+}
+
+func (g *Graph) deployed(f *finding.Finding) []Edge {
+	source := f.Subject
+	if source == nil || source.BuiltIn() {
+		return nil
+	}
+	byMark := memo(g, Deploys, func() map[string][]*finding.Finding {
+		index := map[string][]*finding.Finding{}
+		for _, f := range g.findings {
+			for _, e := range g.withOwners(f.Subject) {
+				index[e.Name] = append(index[e.Name], f)
+				eachMark(e, func(_, name string) { index[name] = append(index[name], f) })
+			}
+		}
+		return index
+	})
+	marked := slices.Concat(byMark[source.Name], byMark[releaseOf(source)])
+	for _, r := range inventory(source) {
+		marked = append(marked, byMark[r.Name]...)
+	}
+	slices.SortFunc(marked, finding.Compare)
+	return toSubjects(Declared, slices.Compact(marked), func(other *finding.Finding) bool {
+		return slices.ContainsFunc(g.withOwners(other.Subject), func(e *store.Entry) bool { return IsDeployedBy(g.rules, e, source) })
+	})
+}
+
+func (g *Graph) failingDeployers() []*finding.Finding {
+	return memo(g, DeployedBy, func() []*finding.Finding {
+		return slices.DeleteFunc(slices.Clone(g.findings), func(f *finding.Finding) bool { return f.Root.BuiltIn() || !IsDeployer(g.rules, f.Root) })
+	})
+}
+
+// deployers leads only to those that loop, since any other's fault leaves what it has deployed alone.
+func (g *Graph) deployers(f *finding.Finding) []Edge {
+	return toSubjects(Declared, g.failingDeployers(), func(source *finding.Finding) bool {
+		return source.IsLoop() && f.Subject != nil && IsDeployedBy(g.rules, f.Subject, source.Subject)
+	})
+}
+
+// listers leads to the failing deployers that have an object in their inventory, whether it exists or not.
+func (g *Graph) listers(ref diagnosis.Ref) []Edge {
+	return toSubjects(Declared, g.failingDeployers(), func(source *finding.Finding) bool {
+		return strings.Contains(string(source.Subject.Body), `"`+ref.Name+`"`) && g.Get(ref.Kind, ref.Namespace, ref.Name) == nil &&
+			slices.ContainsFunc(inventory(source.Subject), func(r reference) bool { return r.fits("", ref) })
+	})
+}
+
+// installed leads from an installer to its release, or else to its namespace, or else to any fault.
+func (g *Graph) installed(f *finding.Finding) []Edge {
+	for _, fits := range []func(*finding.Finding) bool{
+		func(other *finding.Finding) bool {
+			return f.Release != "" && (Release(other.Subject) == f.Release || strings.HasPrefix(other.Root.Name, f.Release))
+		},
+		func(other *finding.Finding) bool { return f.Scope != "" && other.Root.Namespace == f.Scope },
+		func(other *finding.Finding) bool {
+			return f.Scope == "" && f.Release == "" && !other.InGracePeriod && g.Get(f.Root.Kind, f.Root.Namespace, f.Root.Name) == nil
+		},
+	} {
+		if edges := toSubjects(Declared, g.findings, func(other *finding.Finding) bool { return other.Severity != diagnosis.Info && fits(other) }); edges != nil {
+			return edges
+		}
+	}
+	return nil
+}

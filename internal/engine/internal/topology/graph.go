@@ -1,0 +1,133 @@
+package topology
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+const (
+	// maxEdges is how many edges of one kind are followed from one object, where there are more.
+	maxEdges = 16
+	// podsNamed is how many of a workload's pods are looked for in messages.
+	podsNamed = 5
+)
+
+// Graph is a cluster and its findings at one moment.
+type Graph struct {
+	*store.Store
+	rules *rules.Set
+	// findings has those on an object, the strongest first. The indexes keep that order.
+	findings []*finding.Finding
+	on       map[*store.Entry][]*finding.Finding
+	// below has the findings on what an object owns, at any depth.
+	below                       map[*store.Entry][]*finding.Finding
+	byKind, byNamespace, byName map[string][]*finding.Finding
+	memos                       map[any]any
+}
+
+// New indexes findings that are in the order of finding.Compare.
+func New(s *store.Store, known *rules.Set, findings []*finding.Finding) *Graph {
+	type index = map[string][]*finding.Finding
+	g := &Graph{
+		Store: s, rules: known, on: map[*store.Entry][]*finding.Finding{}, below: map[*store.Entry][]*finding.Finding{},
+		byKind: index{}, byNamespace: index{}, byName: index{}, memos: map[any]any{},
+	}
+	for _, f := range findings {
+		if f.Subject == nil || f.OnlySymptom {
+			continue
+		}
+		if g.on[f.Subject] = append(g.on[f.Subject], f); f.Advisory {
+			continue
+		}
+		g.findings = append(g.findings, f)
+		for _, owner := range s.Owners(f.Subject) {
+			g.below[owner] = append(g.below[owner], f)
+		}
+		g.byKind[f.Root.Kind] = append(g.byKind[f.Root.Kind], f)
+		g.byNamespace[f.Root.Namespace] = append(g.byNamespace[f.Root.Namespace], f)
+		for _, ref := range aliases(f) {
+			g.byName[ref.Name] = append(g.byName[ref.Name], f)
+		}
+	}
+	return g
+}
+
+// aliases returns the objects by which others may speak of a finding: its subject, some of its pods and their owners.
+func aliases(f *finding.Finding) []diagnosis.Ref {
+	refs := []diagnosis.Ref{f.Root}
+	for _, pod := range f.Pods[:min(len(f.Pods), podsNamed)] {
+		for _, e := range []*store.Entry{pod, pod.Parent()} {
+			if e != nil && !slices.Contains(refs, e.Ref) {
+				refs = append(refs, e.Ref)
+			}
+		}
+	}
+	return refs
+}
+
+// On returns the findings on the subject of an object.
+func (g *Graph) On(e *store.Entry) []*finding.Finding { return g.on[e.Subject()] }
+
+// memo keeps what many findings ask for, so that a storm does not cost the square of its size. The caller must not change it.
+func memo[V any](g *Graph, key any, compute func() V) V {
+	value, kept := g.memos[key].(V)
+	if !kept {
+		value = compute()
+		g.memos[key] = value
+	}
+	return value
+}
+
+// toSubjects returns edges to the subjects of those findings that pass a test, or with nil of all.
+// Of a long list it keeps the strongest, and any that began earlier than those, since a symptom may be older than they are.
+func toSubjects(basis Basis, findings []*finding.Finding, fits func(*finding.Finding) bool) (edges []Edge) {
+	var earliest time.Time
+	for _, f := range findings {
+		if len(edges) >= maxEdges && !f.Since.Before(earliest) || fits != nil && !fits(f) {
+			continue
+		}
+		if len(edges) == 0 || f.Since.Before(earliest) {
+			earliest = f.Since
+		}
+		if edge := (Edge{Basis: basis, To: f.Subject}); !slices.Contains(edges, edge) {
+			edges = append(edges, edge)
+		}
+	}
+	return edges
+}
+
+// withOwners returns an object and its owners.
+func (g *Graph) withOwners(e *store.Entry) []*store.Entry { return append(g.Owners(e), e) }
+
+// podSpec returns the spec of the pod that a finding explains, or else of its subject's pods, or nil.
+func podSpec(f *finding.Finding) *observation.PodSpec {
+	if pod := f.Pod(); pod != nil {
+		return pod.Pod.Spec
+	}
+	if f.Subject != nil {
+		if template := f.Subject.PodTemplate(); template != nil {
+			return template.Spec
+		}
+	}
+	return nil
+}
+
+// containers returns the container that a finding is about, or else all of its pod's.
+func containers(f *finding.Finding) []observation.Container {
+	switch spec := podSpec(f); {
+	case spec == nil:
+		return nil
+	case f.Container != "":
+		return []observation.Container{spec.Container(f.Container)}
+	default:
+		return spec.Containers
+	}
+}
+
+func isService(e *store.Entry) bool { return e.Kind == "Service" && e.BuiltIn() }

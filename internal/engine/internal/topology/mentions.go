@@ -1,0 +1,47 @@
+package topology
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/knowledge/logread"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+var nameLike = regexp.MustCompile(`[a-z0-9][a-z0-9.-]*[a-z0-9]`)
+
+// named leads to the objects that an error names, or the command of a container that waits.
+func (g *Graph) named(f *finding.Finding) (edges []Edge) {
+	text := f.Message
+	for _, c := range containers(f) {
+		if c.Init {
+			text += " " + strings.Join(c.Command, " ")
+		}
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(nameLike.FindAllString(text, 256)))) {
+		edges = append(edges, toSubjects(Observed, g.byName[name], func(other *finding.Finding) bool {
+			return other.Subject != f.Subject && mentions(text, f.Root.Namespace, other)
+		})...)
+	}
+	return edges
+}
+
+// Mentions reports whether the error of one finding names the object of another.
+func Mentions(f, other *finding.Finding) bool {
+	return f.Subject != other.Subject && mentions(f.Message, f.Root.Namespace, other) && !strings.Contains(f.Root.Name, other.Root.Name)
+}
+
+// mentions needs a kind or a namespace beside a name that is one word, since any word may be an object's name.
+func mentions(text, namespace string, f *finding.Finding) bool {
+	return slices.ContainsFunc(aliases(f), func(ref diagnosis.Ref) bool {
+		if !logread.Names(text, ref.Name) {
+			return false
+		}
+		near := ref.Namespace == namespace || namespace == "" || ref.Namespace == ""
+		withKind := strings.Contains(strings.Join(phrase.Words(text), ""), strings.Join(phrase.Words(ref.Kind+" "+ref.Name), ""))
+		return ref.Namespace != "" && strings.Contains(text, ref.Namespace+"/"+ref.Name) || near && strings.Contains(ref.Name, "-") || withKind
+	})
+}

@@ -1,0 +1,130 @@
+package topology
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/placement"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/logread"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+// nodes leads to the nodes of a finding's pods, unless one of them is well: the fault then does not follow the nodes.
+func (g *Graph) nodes(f *finding.Finding) (edges []Edge) {
+	if f.Pod() == nil || f.Stage == finding.Scheduling || len(g.byKind["Node"]) == 0 {
+		return nil
+	}
+	for _, name := range f.Nodes() {
+		node := g.Get("Node", "", name)
+		if node == nil || len(g.On(node)) == 0 {
+			return nil
+		}
+		edges = append(edges, Edge{Basis: Declared, To: node})
+	}
+	return edges[:min(len(edges), maxEdges)]
+}
+
+func (g *Graph) possibleNodes(f *finding.Finding) []Edge {
+	if f.Pod() == nil || len(g.byKind["Node"]) == 0 {
+		return nil
+	}
+	nodes := placement.Candidates(g.Store, f.Pod())
+	if len(nodes) == 0 {
+		return nil
+	}
+	// Pods with the same rules share one list.
+	return memo(g, &nodes[0], func() []Edge {
+		return toSubjects(Declared, g.byKind["Node"], func(node *finding.Finding) bool {
+			_, found := slices.BinarySearchFunc(nodes, node.Subject, store.Compare)
+			return found
+		})
+	})
+}
+
+func (g *Graph) lostNodes(*finding.Finding) []Edge {
+	return memo(g, VolumeHeldBy, func() []Edge {
+		return toSubjects(Declared, g.byKind["Node"], func(node *finding.Finding) bool { return node.Is(diagnosis.NodeNotReady) })
+	})
+}
+
+func (g *Graph) fillers(f *finding.Finding) []Edge {
+	all := memo(g, FilledBy, func() []*finding.Finding {
+		return slices.DeleteFunc(slices.Clone(g.findings), func(other *finding.Finding) bool { return !other.Is(finding.FillsNode) })
+	})
+	return toSubjects(Observed, all, func(filler *finding.Finding) bool { return filler.Node == f.Root.Name && filler.Resource == f.Resource })
+}
+
+// budgets leads from a node, or the machine behind it, to the budgets that keep it from being drained.
+func (g *Graph) budgets(f *finding.Finding) []Edge {
+	nodes := []string{f.Root.Name}
+	if f.Subject != nil {
+		nodes = append(nodes, f.Subject.Get("status.nodeName").Str, f.Subject.Get("status.nodeRef.name").Str)
+	}
+	return toSubjects(Declared, g.byKind["PodDisruptionBudget"], func(budget *finding.Finding) bool {
+		return budget.Node != "" && slices.Contains(nodes, budget.Node) || f.Is(diagnosis.DisruptionBudget)
+	})
+}
+
+// nodeProvisioners leads to the failing autoscalers, and to the machines that never became nodes and could have taken the pod.
+func (g *Graph) nodeProvisioners(f *finding.Finding) []Edge {
+	spec := cmp.Or(podSpec(f), &observation.PodSpec{})
+	type key struct{ needsNode string }
+	return memo(g, key{fmt.Sprint(spec.NodeSelector, spec.NodeAffinity, spec.Tolerations, f.Constraint, f.Awaits)}, func() (edges []Edge) {
+		var machines []*finding.Finding
+		for _, edge := range g.withRole(rules.NodeProvisioner) {
+			if e := edge.To; !store.IsWorkload(e.Ref) {
+				if e.Deleting.IsZero() && !e.Get("status.nodeRef").Exists() && g.couldHost(e, f, spec) {
+					machines = append(machines, g.On(e)...)
+				}
+			} else if f.Constraint == "" || slices.ContainsFunc(g.pools(), func(pool *store.Entry) bool { return g.couldHost(pool, f, spec) }) {
+				edges = append(edges, edge)
+			}
+		}
+		slices.SortFunc(machines, finding.Compare)
+		return append(edges, toSubjects(Declared, machines, nil)...)
+	})
+}
+
+// pools returns the objects that stand for nodes, or for sets of them.
+func (g *Graph) pools() []*store.Entry {
+	return memo(g, "pools", func() (pools []*store.Entry) {
+		for _, kind := range g.Kinds() {
+			if all := g.InOrder(kind, ""); len(all) > 0 && g.rules.KindHasRole(all[0].Ref, rules.NodeProvisioner) {
+				pools = append(pools, all...)
+			}
+		}
+		return pools
+	})
+}
+
+// couldHost reports whether a machine, or what owns it, spells the labels that a pod lacks a node for, and has no taint that keeps the pod off.
+func (g *Graph) couldHost(machine *store.Entry, f *finding.Finding, spec *observation.PodSpec) bool {
+	var offered strings.Builder
+	for _, e := range g.withOwners(machine) {
+		fmt.Fprint(&offered, e.Labels, e.Body)
+		for _, taint := range e.Get("spec.@dig:taints|@flatten").Array() {
+			if !slices.ContainsFunc(spec.Tolerations, func(t observation.Toleration) bool { return t.Key == "" || t.Key == taint.Get("key").Str }) {
+				return false
+			}
+		}
+	}
+	spells := func(r observation.Requirement) bool {
+		// Kubernetes' own labels are on every node, and are seldom spelt out.
+		return r.Operator != "In" || f.Constraint == "" && strings.Contains(r.Key, "kubernetes.io/") ||
+			slices.ContainsFunc(r.Values, func(value string) bool { return logread.Names(offered.String(), value) })
+	}
+	for key, value := range spec.NodeSelector {
+		if !spells(observation.Requirement{Key: key, Operator: "In", Values: []string{value}}) {
+			return false
+		}
+	}
+	return len(spec.NodeAffinity) == 0 || slices.ContainsFunc(spec.NodeAffinity, func(term []observation.Requirement) bool {
+		return !slices.ContainsFunc(term, func(r observation.Requirement) bool { return !spells(r) })
+	})
+}

@@ -1,0 +1,55 @@
+package signature
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+// Topic is what a message is about, as far as its words show where no rule fits it.
+type Topic int
+
+// The topics.
+const (
+	// NoTopic is for a message that only says that something failed, or that is not in English.
+	NoTopic Topic = iota
+	// Dependency is for one about something that the program waits for or calls.
+	Dependency
+	// Itself is for one about the program's own code, data or settings.
+	Itself
+)
+
+var (
+	ofDependency = regexp.MustCompile(`(?i)\bwait(?:ing)? (?:for|on)|(?:not|never) (?:yet |become |became )?(?:available|ready|reachable|respond|answer|up\b)|unavailable|unreachable|` +
+		`connect|refused|time[d ]*out|deadline|retr(?:y|ies)|\d+ (?:tries|attempts)|g[ia]v(?:e|ing) up|\b(?:ping|reach|dial|upstream|backend|broker|peers?|quorum|pool|socket)\b|dependenc|\b50[234]\b|` +
+		`conex|connex|conness|verbind|połącz|bağlan|подключ|соедин|连接|連線|接続|연결`)
+	ofItself = regexp.MustCompile(`(?i)invalid|illegal|unsupported|unrecogni[sz]ed|malformed|\bpars(?:e|ing)\b|syntax|\bnil\b|null|undefined|assert|out of (?:range|bounds)|` +
+		`mismatch|expired|corrupt|licen[cs]e|\bmust\b|(?:is|are) required|not set|(?:type|key|value|attribute|name|index|import)error`)
+	// englishWords show that a message is English, and with genericWords say nothing of what failed.
+	englishWords = strings.Fields(`the is are was were not no to of for has have does did with on at from cannot could can be been by or and this it an in`)
+	genericWords = strings.Fields(`a fatal error err errors critical crit warn warning info debug panic exception unhandled uncaught unexpected unknown internal occurred failed
+		failure fails fail unable start starting started startup up boot bootstrap init initialize initialise initialization initialisation initializing setup exit exiting exited
+		abort aborting aborted shutting shutdown down stop stopping stopped terminating application app service server process program worker main code status check checks self
+		health preflight see log logs details more during while after before run running complete completed finish went wrong something level msg time ts`)
+)
+
+// TopicOf reads a message.
+func TopicOf(message string) Topic {
+	if message = message[:min(len(message), maxText)]; ofDependency.MatchString(message) {
+		return Dependency
+	}
+	english, particular := false, 0
+	for _, word := range phrase.Words(message) {
+		if slices.Contains(englishWords, word) {
+			english = english || len(word) > 2
+		} else if !slices.Contains(genericWords, word) && len(word) > 2 && !strings.ContainsAny(word, "0123456789") {
+			particular++
+		}
+	}
+	if ofItself.MatchString(message) || english && particular >= 2 {
+		return Itself
+	}
+	return NoTopic
+}
