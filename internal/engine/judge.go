@@ -12,6 +12,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/clientwait"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/controlplane"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/crashloop"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/deletedpods"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/deletion"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/enrich"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/eviction"
@@ -41,7 +42,7 @@ var detectors = []*detect.Detector{
 	deletion.Detector, crashloop.Detector, schedule.Detector, podstart.Detector, unready.Detector,
 	eviction.Detector, job.Detector, resize.Detector, hardware.Detector, workload.Detector,
 	node.Detector, claim.Detector, service.Detector, budget.Detector, controlplane.Detector, status.Detector,
-	fight.Detector, churn.Detector, recreate.Detector, external.Detector,
+	deletedpods.Detector, fight.Detector, churn.Detector, recreate.Detector, external.Detector,
 	logerrors.Detector, crashloop.Aftermath, enrich.Detector,
 }
 

@@ -37,6 +37,8 @@ type Reading struct {
 	Line  string
 	// Detail is the error before Line, where Line only says that there were errors.
 	Detail string
+	// Around holds what stands next to Line and belongs with it, since the detail is often there.
+	Around string
 	// Failed is false where Line is merely the last line, and no error.
 	Failed bool
 	// Fatal marks a record that ends a process, and Uncaught a panic or an exception.
@@ -73,7 +75,9 @@ func (l Log) Ending(rules signature.Catalogue) Reading {
 		r := e.read(rules)
 		r.Indirect = i > 0 && !r.Fatal && !farewell.MatchString(burst[0].text())
 		if best.Line == "" || r.worth() > best.worth() {
-			r.Detail = detailOf(r, burst[i+1:])
+			if r.Detail = detailOf(r, burst[i+1:]); r.Detail == "" {
+				r.Around = l.around(e, r.Line)
+			}
 			best = r
 		}
 		if r.sure() {

@@ -3,6 +3,7 @@ package logread
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 )
@@ -42,4 +43,26 @@ func (l Log) beforeReport(rules signature.Catalogue) Reading {
 		break
 	}
 	return Reading{}
+}
+
+// around returns the rest of an error's record, a bare error just before it, and the bare lines that follow it up to the end of the log.
+func (l Log) around(e *entry, line string) string {
+	const few = 4
+	at := slices.Index(l.entries, e)
+	var lines []string
+	if at > 0 && !e.marked && !e.uncaught {
+		if before := l.entries[at-1]; !before.marked && !before.aside && complaint.MatchString(before.text()) {
+			lines = append(lines, before.read(nil).Line)
+		}
+	}
+	if !e.uncaught && len(e.lines) <= few {
+		lines = append(lines, e.lines...)
+	}
+	if after := l.entries[at+1:]; len(after) <= few && !slices.ContainsFunc(after, func(next *entry) bool { return next.marked || next.uncaught }) {
+		for _, next := range after {
+			lines = append(lines, next.text())
+		}
+	}
+	lines = slices.DeleteFunc(lines, func(other string) bool { return strings.Contains(other, line) || farewell.MatchString(other) })
+	return strings.Join(slices.Compact(lines), " ")
 }

@@ -4,6 +4,8 @@ package address
 import (
 	"regexp"
 	"strings"
+
+	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
 // maxWords bounds the work on one text.
@@ -14,18 +16,23 @@ type Address struct {
 	Host, Port string
 	// Sure marks one that its form or its place shows to be a host. Any other word may only happen to spell one.
 	Sure bool
+	// Assigned marks one that is the whole value of a setting which is not known to name something else.
+	Assigned bool
+	// Hidden marks a value that was redacted. Host is then its mark.
+	Hidden bool
 }
 
 // String is host or host:port.
 func (a Address) String() string { return strings.TrimSuffix(a.Host+":"+a.Port, ":") }
 
 var (
-	word = regexp.MustCompile(`\w[\w.-]*(?::\d{2,5}\b)?`)
+	word = regexp.MustCompile(redact.Mask + `~\d+~\w\w|\w[\w.-]*(?::\d{2,5}\b)?`)
 	host = regexp.MustCompile(`^(?:[a-z][a-z0-9-]*(?:\.[a-z0-9-]+)*|\d+\.\d+\.\d+\.\d+)$`)
 	// leadsToHost is a key, a flag or a program after which a host comes.
-	leadsToHost = regexp.MustCompile(`(?i)(?:host|hostname|server|addr|address|addresse|endpoint|url|uri|broker|upstream|backend|service|service_?name|svc|seed|peer|quorum)s?$` +
+	leadsToHost = regexp.MustCompile(`(?i)(?:host|hostname|server|addr|address|addresse|endpoint|url|uri|broker|upstream|backend|service|service_?name|svc|seed|peer|quorum|master|primary|leader|member|proxy|registry)s?$` +
 		`|^(?:h|z\w?|vz|tcp|nslookup|dig|ping|curl|wget)$`)
-	port = regexp.MustCompile(`^\d{2,5}$`)
+	namesOther = regexp.MustCompile(`(?i)(?:name|db|database|schema|user|role|queue|topic|bucket|app|env|mode|type|namespace|id)$`)
+	port       = regexp.MustCompile(`^\d{2,5}$`)
 )
 
 // In returns the words of a text that may be hosts, in order.
@@ -39,11 +46,12 @@ func In(text string) (found []Address) {
 			found[len(found)-1].Port = current
 		}
 		sure := number != "" || strings.HasSuffix(gap, "//") || gap == "@" || strings.Contains(name, ".svc") ||
-			listing && strings.Trim(gap, `"' `) == "," && !strings.HasPrefix(text[at[1]:], `":`) || !strings.Contains(gap, "\n") && leadsToHost.MatchString(previous)
+			listing && strings.ContainsAny(gap, ",-") && strings.Trim(gap, "\"', \n-") == "" && !strings.HasPrefix(text[at[1]:], `":`) || (!strings.Contains(gap, "\n") || strings.HasSuffix(gap, "- ")) && leadsToHost.MatchString(previous)
 		// The scheme and the user of a URL stand where a host could.
-		rest := text[at[1]:]
-		if listing = false; host.MatchString(name) && !strings.HasPrefix(rest, ":/") && !strings.HasPrefix(rest, "@") && !startsPassword(rest) {
-			found, listing, last = append(found, Address{Host: name, Port: number, Sure: sure}), sure, i
+		rest, hidden := text[at[1]:], strings.HasPrefix(name, redact.Mask+"~")
+		assigned := gap == "=" && !namesOther.MatchString(previous) && (rest == "" || rest[0] == ' ')
+		if listing = false; (hidden || host.MatchString(name)) && !strings.HasPrefix(rest, ":/") && !strings.HasPrefix(rest, "@") && !startsPassword(rest) {
+			found, listing, last = append(found, Address{Host: name, Port: number, Sure: sure, Assigned: assigned, Hidden: hidden}), sure, i
 		}
 		previous, end = current, at[1]
 	}

@@ -31,6 +31,10 @@ func (r *Redactor) lines(p Place, text string) string {
 			open = open[:len(open)-1]
 		}
 		outer := open[len(open)-1].place
+		isItem := strings.HasSuffix(line[:indent], "- ")
+		if isItem && outer.named(hostNames) && !outer.Secret() && isHostAndPort(strings.Trim(line[indent:], `"'`)) {
+			continue
+		}
 		m := directive.FindStringSubmatch(line)
 		// Under a credential, a line that looks like a setting may be the words of a passphrase.
 		if m == nil || !isSettingName(m[2]) || outer.Hides(m[2]) || outer.Secret() && !strings.HasPrefix(m[3], ":") || m[4] == "" && m[3][0] != ':' && !strings.Contains(m[5], "{") {

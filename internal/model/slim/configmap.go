@@ -10,12 +10,15 @@ import (
 
 const (
 	maxAddresses = 32
+	maxHost      = 63
 	// maxConfigBytes keeps out dashboards and bundles, which hold no address that a pod calls.
 	maxConfigBytes = 32 << 10
 )
 
 // addresses returns the hosts that a ConfigMap's values name, as host or host:port, after they are screened as a variable is.
-func (p *Slimmer) addresses(data tree) (found []any) {
+// The marks of hidden words follow, since one may be that of a Service's name.
+func (p *Slimmer) addresses(data tree) (kept []any) {
+	var found, hidden []string
 	budget := 4 * maxConfigBytes
 	for _, key := range sortedKeys(data) {
 		value := nested.Text(data, key)
@@ -23,10 +26,17 @@ func (p *Slimmer) addresses(data tree) (found []any) {
 			continue
 		}
 		for _, a := range address.In(key + "=" + p.redactor.Variable(key, value)) {
-			if a.Sure && len(found) < maxAddresses && !slices.Contains(found, any(a.String())) {
+			if a.Sure {
 				found = append(found, a.String())
+			} else if a.Assigned && a.Hidden && len(value) <= maxHost {
+				hidden = append(hidden, a.String())
 			}
 		}
 	}
-	return found
+	for _, text := range slices.Concat(found, hidden) {
+		if len(kept) < maxAddresses && !slices.Contains(kept, any(text)) {
+			kept = append(kept, text)
+		}
+	}
+	return kept
 }

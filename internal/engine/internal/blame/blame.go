@@ -112,7 +112,7 @@ func bestFirst(a, b *Hypothesis) int {
 
 func (t *trial) decide(h *Hypothesis) {
 	switch c := t.cases[h.Symptom]; {
-	case h.Score < diagnosis.Sum(c.Own)+margin:
+	case h.Score < diagnosis.Sum(c.Own)+margin && !h.isInternal():
 		h.Rejection = TooLow
 	case h.restsOnAName():
 		h.Rejection = OnlyGuess
@@ -124,6 +124,9 @@ func (t *trial) decide(h *Hypothesis) {
 		c.Chosen = h
 	}
 }
+
+// isInternal is true of two findings on one object, of which either way the fault is that object's own.
+func (h *Hypothesis) isInternal() bool { return h.Symptom.Subject == h.Cause.Subject }
 
 // rootOf follows the chosen hypotheses. Only a root is ever given one, so a root once found stays on the way.
 func (t *trial) rootOf(f *finding.Finding) *finding.Finding {

@@ -13,6 +13,7 @@ func isAny(h *Hypothesis) bool     { return !h.Cause.Advisory }
 func isFault(h *Hypothesis) bool   { return isAny(h) && (!h.Cause.IsLoop() || h.Symptom.Relayed) }
 func isLoop(h *Hypothesis) bool    { return h.Cause.IsLoop() }
 func isOverdue(h *Hypothesis) bool { return h.Cause.Overdue }
+func isSilent(h *Hypothesis) bool  { return silent(h.Cause) }
 func rollsBack(h *Hypothesis) bool { return h.Cause.Is(finding.RollbackLoop) }
 func hasPods(h *Hypothesis) bool   { return isAny(h) && len(h.Cause.Pods) > 0 }
 func isRunning(h *Hypothesis) bool {

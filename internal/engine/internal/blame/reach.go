@@ -67,7 +67,7 @@ func passesThrough(f *finding.Finding, edge topology.Kind) bool {
 
 // wasNotReached is true of a call that never got to a program, which so cannot have passed on the fault of another.
 func wasNotReached(f *finding.Finding) bool {
-	return f.IsCall() && !f.Is(diagnosis.ResponseTimeout, "connection_refused.reset", "connection_refused.upstream")
+	return f.IsCall() && !f.Is(diagnosis.ResponseTimeout, "connection_refused.reset", "connection_refused.not_serving", "connection_refused.registry")
 }
 
 // wellOnTheWay counts the workloads that a path leads through.
@@ -108,7 +108,7 @@ func (t *trial) follow(edges []topology.Edge, onward bool) (found []reach) {
 func (t *trial) behind(e *store.Entry) []reach {
 	if _, asked := t.reaches[e]; !asked {
 		t.reaches[e] = nil
-		found := t.follow(slices.DeleteFunc(t.Onward(e), func(edge topology.Edge) bool { return edge.Basis == topology.Guessed }), true)
+		found := t.follow(slices.DeleteFunc(t.Onward(e), func(edge topology.Edge) bool { return edge.Basis == topology.Guessed && !edge.Backed }), true)
 		slices.SortStableFunc(found, func(a, b reach) int { return len(a.path) - len(b.path) })
 		t.reaches[e] = found[:min(len(found), maxReach)]
 	}

@@ -29,12 +29,14 @@ var (
 var (
 	observed    = finding.Sign{Score: 2, Text: "an error or an event shows the dependency"}
 	guessed     = finding.Sign{Score: -1, Text: "only a name suggests the dependency"}
+	backed      = finding.Sign{Score: 1, Text: "a second sign backs that name"}
 	named       = finding.Sign{Score: 3, Text: "its error names the candidate"}
 	sameCause   = finding.Sign{Score: 3, Text: "both fail for the same cause"}
 	isDown      = finding.Sign{Score: 2, Text: "the candidate does not do its job"}
 	stillServes = finding.Sign{Score: -6, Text: "other pods still do the candidate's job"}
 	together    = finding.Sign{Score: 1, Text: "the two began together"}
 	beganBefore = finding.Sign{Score: -12, Text: "it began clearly before the candidate"}
+	seemsOlder  = finding.Sign{Score: -4, Text: "it began before the candidate, though its error is about that"}
 	beganLater  = finding.Sign{Score: -2, Text: "it began hours after the candidate"}
 	elsewhere   = finding.Sign{Score: -4, Text: "it also fails on nodes where the candidate is well"}
 	throughWell = finding.Sign{Score: -2, Text: "the way leads through something that looks well"}
@@ -68,7 +70,7 @@ func (t *trial) ownSigns(f *finding.Finding) []finding.Sign {
 
 func ownBasis(f *finding.Finding) finding.Sign {
 	switch {
-	case f.Relayed:
+	case f.Relayed && f.Stage != finding.Running:
 		return onlyReports
 	case f.Isolated:
 		return hasOwnCause
@@ -101,10 +103,11 @@ func (t *trial) signsOf(h *Hypothesis, r *rule) []finding.Sign {
 			signs = append(signs, sign)
 		}
 	}
-	if f.Subject == cause.Subject {
+	if h.isInternal() {
 		return signs
 	}
 	add(guessed, h.has(topology.Guessed))
+	add(backed, h.has(topology.Guessed) && h.isBacked())
 	add(observed, h.Path[0].Basis == topology.Observed)
 	add(named, h.Path[0].Basis != topology.Observed && topology.Mentions(f, cause))
 	add(sameCause, (manager(f) || f.Installer) && !f.IsVague() && !f.IsLoop() && f.Cause.Base() == cause.Cause.Base())
@@ -129,12 +132,15 @@ const (
 func (t *trial) onsetSigns(h *Hypothesis, r *rule) []finding.Sign {
 	f, cause := h.Symptom, h.Cause
 	// What only reports on others has no onset of its own to go by, and a loop is older than the writes that were seen.
-	if f.Since.IsZero() || cause.Since.IsZero() || f.Relayed || cause.IsLoop() {
+	if f.Since.IsZero() || cause.Since.IsZero() || f.Undated || f.Relayed && f.Stage != finding.Running || cause.IsLoop() {
 		return nil
 	}
 	// Replacing a pod resets what is known of its onset, so the older a cause the more is allowed.
 	switch lag := f.Since.Sub(cause.Since); {
 	case lag < -max(onsetSlack, 2*t.Now.Sub(cause.Since)):
+		if h.Path[0].Kind == topology.Calls && h.Path[0].Basis == topology.Observed {
+			return []finding.Sign{seemsOlder}
+		}
 		return []finding.Sign{beganBefore}
 	case lag.Abs() <= onsetSlack/2:
 		return []finding.Sign{together}
@@ -174,6 +180,9 @@ func (h *Hypothesis) has(basis topology.Basis) bool {
 
 // restsOnAName is true of a guess with no second sign. A cause that is only starting needs none, since the fold ends with its grace period.
 func (h *Hypothesis) restsOnAName() bool {
-	return h.has(topology.Guessed) && !h.Cause.InGracePeriod && !slices.Contains(h.Signs, named) && !slices.Contains(h.Signs, sameCause) &&
-		(!slices.Contains(h.Signs, observed) || h.Path[0].Basis == topology.Guessed)
+	return !h.isBacked() && !h.Cause.InGracePeriod && !slices.Contains(h.Signs, named) && !slices.Contains(h.Signs, sameCause)
+}
+
+func (h *Hypothesis) isBacked() bool {
+	return !slices.ContainsFunc(h.Path, func(edge topology.Edge) bool { return edge.Basis == topology.Guessed && !edge.Backed })
 }

@@ -29,6 +29,10 @@ func autoscaler(f *finding.Finding) bool {
 	return f.Root.Kind == "HorizontalPodAutoscaler" && !f.IsLoop()
 }
 
+func lacksObject(f *finding.Finding) bool {
+	return f.Is(diagnosis.MissingReference, diagnosis.DNSNotFound)
+}
+
 func because(cause diagnosis.Cause) func(*finding.Finding) bool {
 	return func(f *finding.Finding) bool { return f.Is(cause) }
 }
@@ -60,7 +64,7 @@ func waits(f *finding.Finding) bool {
 
 // refused is what a credential or a certificate brings about once it is out of date.
 func refused(f *finding.Finding) bool {
-	return f.Stage == finding.Running && f.Is(diagnosis.Unauthorized, diagnosis.TLSError)
+	return f.Stage == finding.Running && f.Is(diagnosis.Unauthorized, diagnosis.TLSError) || f.Is(diagnosis.ImageAuth)
 }
 
 func lacksPodMetrics(f *finding.Finding) bool {

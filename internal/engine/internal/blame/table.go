@@ -18,11 +18,15 @@ type rule struct {
 
 const live = true
 
+// lastResort is for a missed deadline and the silent wait behind it, which are one fault. Any cause of the wait comes first.
+const lastResort = 1
+
 // table has no order: every rule that fits is weighed. See signs.go for what is added to a score, and for the score to beat.
 var table = []rule{
 	// Within one object.
 	{topology.Is, relayed, explainsStatus, 12, !live},
-	{topology.Is, silent, isOverdue, 12, !live},
+	{topology.Is, silent, isOverdue, lastResort + 1, !live},
+	{topology.Is, relayed, isSilent, lastResort, !live},
 	{topology.Is, inGracePeriod, isConfirmed, 14, !live},
 	{topology.Is, unsettled, isOwnLoop, 14, !live},
 
@@ -33,7 +37,7 @@ var table = []rule{
 	{topology.Names, reports, isFault, 6, !live},
 	{topology.Contains, relayed, isAny, 7, !live},
 	{topology.WaitsFor, waits, isAny, 11, !live},
-	{topology.MadeBy, because(diagnosis.MissingReference), isAny, 10, !live},
+	{topology.MadeBy, lacksObject, isAny, 10, !live},
 	{topology.ReadsOutputOf, refused, isFault, 10, !live},
 	{topology.OwnedBy, autoscaler, isFault, 11, !live},
 	{topology.Scales, lacksPodMetrics, hasPods, 6, !live},

@@ -46,7 +46,7 @@ func (t *trial) rivals() map[*finding.Finding][]Rival {
 		c := t.cases[f]
 		needed := diagnosis.Sum(c.Own)
 		if c.Chosen != nil && c.Chosen.Group == "" {
-			needed = c.Chosen.Score - margin + 1
+			needed = max(needed, c.Chosen.Score-margin+1)
 		}
 		for _, h := range c.Hypotheses {
 			ours, theirs := t.rootOf(f), t.rootOf(h.Cause)
@@ -76,7 +76,8 @@ func (t *trial) confidenceSigns(v Verdict) []finding.Sign {
 // isNarrow is true of a symptom that could well have a fault of its own, which the fold would then hide.
 func (t *trial) isNarrow(f *finding.Finding) bool {
 	c := t.cases[f]
-	return !f.Relayed && !f.InGracePeriod && !f.Advisory && c.Chosen.Group == "" && c.Chosen.Score < diagnosis.Sum(c.Own)+2*margin
+	return !f.Relayed && !f.InGracePeriod && !f.Advisory && c.Chosen.Group == "" && !c.Chosen.isInternal() &&
+		c.Chosen.Score < diagnosis.Sum(c.Own)+2*margin
 }
 
 // maxStartupGrace is how long a symptom may last before its root is reported, even if that root is still starting.

@@ -90,7 +90,7 @@ type Detail struct {
 	Constraint string
 	// Field is the path that keeps being written.
 	Field string
-	// Release and Scope are the Helm release and the namespace that an installer was working on.
+	// Release and Scope are the release and the namespace that an installer was working on.
 	Release, Scope string
 }
 
@@ -110,6 +110,8 @@ type Flags struct {
 	OnlySymptom bool
 	// Isolated marks a fault in the object's own spec, which no repair elsewhere would mend.
 	Isolated bool
+	// Undated marks an onset that is only the object's creation, as nothing says when the fault began.
+	Undated bool
 	// LogUnread marks a cause that a log would sharpen, were it to arrive.
 	LogUnread bool
 	// Installer marks the failure of a client outside the cluster, and RowOnly a pod that was seen in a table and nowhere else.

@@ -45,6 +45,7 @@ func (w *Store) observeEvent(event *Event) {
 		w.Dropped["events"]++
 	}
 	w.weigh(h)
+	w.fileAbsent(e)
 	w.touch(e)
 }
 

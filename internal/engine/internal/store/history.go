@@ -74,6 +74,7 @@ func (w *Store) forgetHistory(e *Entry) {
 		w.aging.Remove(e.history.place)
 		delete(w.logged, e)
 		e.history = nil
+		w.fileAbsent(e)
 		e.refile()
 	}
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"maps"
-	"net/netip"
 	"slices"
 	"strings"
 
@@ -146,15 +145,3 @@ func (e *Entry) Serves(subject *Entry) bool {
 	}
 	return false
 }
-
-// IsOutside reports whether a call clearly left the cluster: it went to a public address, or to a full name that is no Service's.
-func (w *Store) IsOutside(target signature.Target, from string) bool {
-	if w.ServiceAt(target, from) != nil || strings.Contains(target.Host, ".svc") {
-		return false
-	}
-	ip, err := netip.ParseAddr(target.IP)
-	return err == nil && ip.IsGlobalUnicast() && !ip.IsPrivate() && !sharedSpace.Contains(ip) || strings.Count(target.Host, ".") >= 2
-}
-
-// sharedSpace is not private by name, but clusters use it as if it were.
-var sharedSpace = netip.MustParsePrefix("100.64.0.0/10")

@@ -29,6 +29,7 @@ func (w *Store) observeState(at time.Time, state *observation.Object) {
 	formerOwners := e.Owners
 	w.shared.store(e, state)
 	e.Known, e.Gone, e.listing = true, false, w.listing
+	w.fileAbsent(e)
 	if e.watched == 0 && !at.IsZero() {
 		e.watched = uint32(max(at.Unix(), 1))
 	}
@@ -133,12 +134,13 @@ func (w *Store) remove(e *Entry) {
 	w.enrol(e, -1)
 	e.Known, e.Gone, w.sawDeletion = false, true, true
 	w.adopt(e, nil)
-	// A generated name never comes back; any other may, which is a recreate loop.
-	if e.GenerateName != "" && e.Labels[statefulPodLabel] == "" {
+	// A generated name never comes back; any other may, which is a recreate loop. Of a pod that never ran, only events say why.
+	if e.GenerateName != "" && e.Labels[statefulPodLabel] == "" && (e.Pod == nil || everRan(e) || !e.hasWarnings()) {
 		w.forgetHistory(e)
 	} else {
 		w.historyOf(e)
 	}
+	w.fileAbsent(e)
 	w.release(e)
 }
 

@@ -70,6 +70,7 @@ type Store struct {
 	podsByNode  rosters
 	byLabel     labelIndex
 	serviceByIP map[string]*Entry
+	absent      map[string]set // pods, by namespace
 	kinds       map[string]*KindStats
 	shared      sharing
 
@@ -90,7 +91,7 @@ func New() *Store {
 		byLabel:     labelIndex{keys: map[string][]string{}, pods: map[uint64][]*Entry{}},
 		readers:     readers{byTopic: map[topic]set{}, topics: map[*Entry][]topic{}},
 		serviceByIP: map[string]*Entry{}, kinds: map[string]*KindStats{}, shared: newSharing(),
-		nodeMemos: map[string]any{}, dirty: set{}, taken: set{}, aging: list.New(), logged: set{},
+		nodeMemos: map[string]any{}, dirty: set{}, taken: set{}, aging: list.New(), logged: set{}, absent: map[string]set{},
 	}
 }
 

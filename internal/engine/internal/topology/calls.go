@@ -1,9 +1,7 @@
 package topology
 
 import (
-	"cmp"
-	"maps"
-	"regexp"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -11,11 +9,8 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
-	"github.com/rootspan/rootspan/internal/knowledge/logread"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/address"
-	"github.com/rootspan/rootspan/internal/model/diagnosis"
-	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 // called leads to where a failed call went, and to the Services that its error names.
@@ -30,7 +25,7 @@ func (g *Graph) called(f *finding.Finding) []Edge {
 	}
 	for _, a := range address.In(f.Message) {
 		if a.Sure {
-			edges = append(edges, Edge{Basis: Observed, To: g.serviceNamed(a, f.Root.Namespace)})
+			edges = append(edges, edgesTo(Observed, g.servicesAt(a, f.Root.Namespace)...)...)
 		}
 	}
 	return edges
@@ -40,6 +35,9 @@ func (g *Graph) called(f *finding.Finding) []Edge {
 func (g *Graph) at(target signature.Target, from string, basis Basis) []Edge {
 	if service := g.ServiceAt(target, from); service != nil || !target.Known() {
 		return edgesTo(basis, service)
+	}
+	if services := g.routes()[target.Name()]; services != nil {
+		return edgesTo(basis, services...)
 	}
 	if pod := g.failingPodAt(target.IP); pod != nil {
 		return edgesTo(basis, pod.Subject())
@@ -60,6 +58,42 @@ func (g *Graph) at(target signature.Target, from string, basis Basis) []Edge {
 	})
 }
 
+// routes has the Services behind each host name or address that leads into the cluster from outside.
+func (g *Graph) routes() map[string][]*store.Entry {
+	return memo(g, "routes", func() map[string][]*store.Entry {
+		routes := map[string][]*store.Entry{}
+		add := func(hosts gjson.Result, service *store.Entry) {
+			for _, host := range hosts.Array() {
+				if known := routes[host.Str]; service != nil && host.Str != "" && len(known) < maxEdges && !slices.Contains(known, service) {
+					routes[host.Str] = append(known, service)
+				}
+			}
+		}
+		for _, route := range slices.Concat(g.InOrder("Ingress", ""), g.InOrder("HTTPRoute", ""), g.InOrder("Route", "")) {
+			for _, rule := range append(route.Get("spec.rules").Array(), route.Get("spec")) {
+				for _, name := range rule.Get(`[http.paths.#.backend.service.name,backendRefs.#.name,to.name]|@flatten`).Array() {
+					service := g.Get("Service", route.Namespace, name.Str)
+					add(rule.Get("host"), service)
+					add(route.Get("spec.hostnames"), service)
+				}
+			}
+		}
+		return routes
+	})
+}
+
+// IsOutside reports whether a call clearly left the cluster: it went to a public address, or to a full name that leads to no Service.
+func (g *Graph) IsOutside(target signature.Target, from string) bool {
+	if g.ServiceAt(target, from) != nil || strings.Contains(target.Host, ".svc") || g.routes()[target.Name()] != nil {
+		return false
+	}
+	ip, err := netip.ParseAddr(target.IP)
+	return err == nil && ip.IsGlobalUnicast() && !ip.IsPrivate() && !sharedSpace.Contains(ip) || strings.Count(target.Host, ".") >= 2
+}
+
+// sharedSpace is not private by name, but clusters use it as if it were.
+var sharedSpace = netip.MustParsePrefix("100.64.0.0/10")
+
 func (g *Graph) failingPodAt(ip string) *store.Entry {
 	return memo(g, "pods by address", func() map[string]*store.Entry {
 		pods := map[string]*store.Entry{}
@@ -72,94 +106,6 @@ func (g *Graph) failingPodAt(ip string) *store.Entry {
 		}
 		return pods
 	})[ip]
-}
-
-func (g *Graph) serviceNamed(a address.Address, from string) *store.Entry {
-	return g.ServiceAt(signature.Target{Host: a.Host, IP: a.Host}, from)
-}
-
-// configuredAddresses returns what may be a host in the variables, command and ConfigMaps of a container, or in the spec of a custom object.
-func (g *Graph) configuredAddresses(f *finding.Finding) (found []address.Address) {
-	if f.Subject != nil && !f.Subject.BuiltIn() {
-		return address.In(f.Subject.Get("spec").Raw)
-	}
-	for _, c := range containers(f) {
-		found = append(found, address.In(strings.Join(c.Settings(), " "))...)
-	}
-	for _, source := range ofKind(Reads, g.read(f)) {
-		for _, text := range source.To.Get("addresses").Array() {
-			host, port, _ := strings.Cut(text.Str, ":")
-			found = append(found, address.Address{Host: host, Port: port, Sure: true})
-		}
-	}
-	return found
-}
-
-// configured leads to the Services that something is set up to call. One that its last log lines name too is observed.
-func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
-	seen := map[*store.Entry]bool{}
-	addresses := g.configuredAddresses(f)
-	slices.SortStableFunc(addresses, func(a, b address.Address) int { return finding.FalseFirst(!a.Sure, !b.Sure) })
-	for _, a := range addresses {
-		service := g.serviceNamed(a, f.Root.Namespace)
-		if service == nil || seen[service] || len(edges) == maxEdges {
-			continue
-		}
-		seen[service] = true
-		switch onPort := f.Target.Port != "" && offers(service, f.Target.Port); {
-		case f.Target.Known() && !f.Target.Local() && (f.Target.Host != "" || !onPort):
-			// The call went elsewhere. An address with no name may be that of a pod which is gone.
-		case onPort || logread.Names(g.lastLines(f), a.Host) || logread.Names(f.Message, service.Name):
-			edges = append(edges, Edge{Basis: Observed, To: service})
-		case a.Sure || offers(service, a.Port):
-			edges = append(edges, Edge{Basis: Declared, To: service})
-		default:
-			edges = append(edges, Edge{Basis: Guessed, To: service})
-		}
-	}
-	return append(edges, g.sharingSecrets(f)...)
-}
-
-func offers(service *store.Entry, port string) bool {
-	return slices.ContainsFunc(service.Get("[spec.ports.#.port,spec.ports.#.targetPort]|@flatten").Array(), func(own gjson.Result) bool { return own.String() == port })
-}
-
-func (g *Graph) lastLines(f *finding.Finding) string {
-	const few = 2
-	if f.Pod() == nil {
-		return ""
-	}
-	log := cmp.Or(g.LogOf(f.Pod(), f.Container, f.Class == diagnosis.CrashLoop), g.LogOf(f.Pod(), f.Container, false))
-	if log == nil {
-		return ""
-	}
-	lines := strings.Split(strings.TrimSpace(log.Text[max(0, len(log.Text)-1024):]), "\n")
-	return strings.Join(lines[max(0, len(lines)-few):], "\n")
-}
-
-// sharingSecrets leads to the servers that read one of a client's Secrets. An address in a Secret is never seen, but a password is shared.
-func (g *Graph) sharingSecrets(f *finding.Finding) (edges []Edge) {
-	if f.Pod() == nil || f.Target.Known() {
-		return nil
-	}
-	type key struct{ secretsIn string }
-	readers := memo(g, key{f.Root.Namespace}, func() map[diagnosis.Ref][]*finding.Finding {
-		index := map[diagnosis.Ref][]*finding.Finding{}
-		for _, server := range g.byNamespace[f.Root.Namespace] {
-			if spec := podSpec(server); spec != nil && slices.ContainsFunc(spec.Volumes, func(v observation.Volume) bool { return v.Claim("") != "" }) {
-				for _, ref := range configurationOf(&finding.Finding{Root: server.Root, Pods: server.Pods, Subject: server.Subject}) {
-					index[ref] = append(index[ref], server)
-				}
-			}
-		}
-		return index
-	})
-	for _, ref := range configurationOf(f) {
-		if ref.Kind == "Secret" {
-			edges = append(edges, toSubjects(Guessed, readers[ref], nil)...)
-		}
-	}
-	return edges
 }
 
 // backends leads from a Service to the workloads and pods that it selects, or to the Service that it is another name for.
@@ -190,54 +136,4 @@ func (g *Graph) ServesFromOthers(service, subject *store.Entry) bool {
 		}
 		return false
 	})
-}
-
-var (
-	apiGroup = regexp.MustCompile(`[a-z0-9-]+(?:\.[a-z0-9-]+){2,}`)
-	// metricGroups has the API that serves each type of an autoscaler's metrics.
-	metricGroups = map[string]string{
-		"Resource": "metrics.k8s.io", "ContainerResource": "metrics.k8s.io", "Pods": "custom.metrics.k8s.io", "Object": "custom.metrics.k8s.io", "External": "external.metrics.k8s.io",
-	}
-)
-
-// aggregatedAPIs leads to the APIServices that an error names, or that serve an autoscaler's metrics.
-func (g *Graph) aggregatedAPIs(f *finding.Finding) (edges []Edge) {
-	groups, basis := apiGroup.FindAllString(f.Message, maxEdges), Observed
-	if f.Root.Kind == "HorizontalPodAutoscaler" && f.Subject != nil && !strings.Contains(f.Message, "metrics.k8s.io") {
-		groups, basis = nil, Declared
-		for _, metric := range f.Subject.Get("spec.metrics.#.type").Array() {
-			groups = append(groups, metricGroups[metric.Str])
-		}
-		if groups == nil {
-			groups = []string{metricGroups["Resource"]}
-		}
-	} else if f.Rule == "aggregated-api-down" && f.Captured("group") == "" {
-		return toSubjects(Declared, g.byKind["APIService"], nil)
-	}
-	for _, group := range groups {
-		edges = append(edges, g.serversOfAPI(group, basis)...)
-	}
-	return edges
-}
-
-func (g *Graph) serversOfAPI(group string, basis Basis) []Edge {
-	byGroup := memo(g, UsesAPI, func() map[string][]*store.Entry {
-		index := map[string][]*store.Entry{}
-		for _, api := range g.InOrder("APIService", "") {
-			_, group, _ := strings.Cut(api.Name, ".")
-			index[group] = append(index[group], api)
-		}
-		return index
-	})
-	// A message may put a resource before the group.
-	_, parent, _ := strings.Cut(group, ".")
-	for _, name := range []string{group, parent} {
-		if apis := byGroup[name]; apis != nil {
-			return edgesTo(basis, apis...)
-		}
-		if slices.Contains(slices.Collect(maps.Values(metricGroups)), name) {
-			return g.providers(Request{Name: name})
-		}
-	}
-	return nil
 }

@@ -41,8 +41,7 @@ func IsDeployedBy(known *rules.Set, e, source *store.Entry) bool {
 	if marked || !IsDeployer(known, source.Ref) {
 		return marked
 	}
-	namespace := cmp.Or(source.Get("spec.targetNamespace").Str, source.Get("spec.destination.namespace").Str, source.Namespace)
-	if e.Namespace == namespace && Release(e) == releaseOf(source) {
+	if namespace, release := Destination(source); e.Namespace == namespace && Release(e) == release {
 		return true
 	}
 	return strings.Contains(string(source.Body), `"`+e.Name+`"`) && slices.ContainsFunc(inventory(source), func(r reference) bool { return r.fits("", e.Ref) })
@@ -67,8 +66,10 @@ func Release(e *store.Entry) string {
 	return cmp.Or(e.Labels["app.kubernetes.io/instance"], e.Labels["release"])
 }
 
-func releaseOf(source *store.Entry) string {
-	return cmp.Or(source.Get("spec.releaseName").Str, source.Name)
+// Destination returns where a deployer installs, and under which name.
+func Destination(source *store.Entry) (namespace, release string) {
+	return cmp.Or(source.Get("spec.targetNamespace").Str, source.Get("spec.destination.namespace").Str, source.Namespace),
+		cmp.Or(source.Get("spec.releaseName").Str, source.Name)
 }
 
 func inventory(source *store.Entry) []reference {
@@ -90,7 +91,8 @@ func (g *Graph) deployed(f *finding.Finding) []Edge {
 		}
 		return index
 	})
-	marked := slices.Concat(byMark[source.Name], byMark[releaseOf(source)])
+	_, release := Destination(source)
+	marked := slices.Concat(byMark[source.Name], byMark[release])
 	for _, r := range inventory(source) {
 		marked = append(marked, byMark[r.Name]...)
 	}

@@ -136,16 +136,23 @@ func (g *Graph) controlPlane(f *finding.Finding) []Edge {
 	return nil
 }
 
-// migrations leads to the failed Jobs of a namespace that have that role. One that runs the same image does not rest on its name alone.
+// migrations leads to the failed Jobs of a namespace that have that role. The same image, release or server backs one that has it by its name.
 func (g *Graph) migrations(f *finding.Finding) (edges []Edge) {
+	servers := g.configured(&finding.Finding{Root: f.Root, Subject: f.Subject, Pods: f.Pods})
 	for _, edge := range g.withRole(rules.Migration) {
 		if edge.To.Namespace != f.Root.Namespace {
 			continue
 		}
-		if slices.ContainsFunc(containers(&finding.Finding{Subject: edge.To}), func(c observation.Container) bool { return c.Image == f.Image }) {
-			edge.Basis = Declared
+		job := &finding.Finding{Root: edge.To.Ref, Subject: edge.To}
+		sameImage := slices.ContainsFunc(containers(job), func(c observation.Container) bool { return c.Image == f.Image })
+		theirs := g.configured(job)
+		sameServer := slices.ContainsFunc(theirs, func(server Edge) bool {
+			return slices.ContainsFunc(servers, func(own Edge) bool { return own.To == server.To })
+		})
+		edge.Backed = sameImage || sameServer || Release(edge.To) != "" && Release(edge.To) == Release(f.Subject)
+		if edge.Backed || len(theirs) == 0 || len(servers) == 0 {
+			edges = append(edges, edge)
 		}
-		edges = append(edges, edge)
 	}
 	return edges
 }

@@ -15,35 +15,49 @@ import (
 )
 
 func (g *Graph) makersOfMissing(f *finding.Finding) (edges []Edge) {
-	if f.Missing.Name == "" {
+	missing := cmp.Or(f.Missing, g.missingService(f))
+	if missing.Name == "" {
 		return nil
 	}
-	for _, maker := range g.makers(f.Missing) {
-		lacksItToo := slices.ContainsFunc(g.On(maker.To), func(other *finding.Finding) bool { return other.Missing == f.Missing })
+	for _, maker := range g.makers(missing) {
+		lacksItToo := slices.ContainsFunc(g.On(maker.To), func(other *finding.Finding) bool { return other.Missing == missing })
 		if maker.To == f.Subject || lacksItToo {
 			continue
 		}
 		if edges = append(edges, maker); len(g.On(maker.To)) == 0 {
 			for _, controller := range g.controllersOf(maker.To) {
-				edges = append(edges, Edge{Basis: weaker(maker.Basis, controller.Basis), To: controller.To, Via: f.Missing})
+				// That the controller is down is the second sign for the maker, but not for the controller.
+				if controller.Via = missing; controller.Basis != Guessed && maker.Basis == Guessed {
+					controller.Basis, controller.Backed = Guessed, maker.Backed
+				}
+				edges = append(edges, controller)
 			}
 		}
 	}
 	return edges
 }
 
-func weaker(a, b Basis) Basis {
-	if a == Guessed || b == Guessed {
-		return Guessed
+// missingService is the Service that a name within the cluster would be, where that name does not resolve.
+func (g *Graph) missingService(f *finding.Finding) diagnosis.Ref {
+	if !f.Is(diagnosis.DNSNotFound) || f.Target.Host == "" || g.IsOutside(f.Target, f.Root.Namespace) || g.ServiceAt(f.Target, f.Root.Namespace) != nil {
+		return diagnosis.Ref{}
 	}
-	return Declared
+	labels := append(strings.Split(f.Target.Host, "."), f.Root.Namespace)
+	return diagnosis.Ref{Kind: "Service", Namespace: labels[1], Name: labels[0]}
 }
 
 // makersOfRead leads to what should keep up to date a Secret or ConfigMap that exists.
 func (g *Graph) makersOfRead(f *finding.Finding) (edges []Edge) {
-	for _, ref := range configurationOf(f) {
+	refs := configurationOf(f)
+	if f.Stage == finding.Pulling && f.Pod() != nil {
+		refs = nil
+		for _, name := range f.Pod().Pod.Spec.PullSecrets {
+			refs = append(refs, diagnosis.Ref{Kind: "Secret", Namespace: f.Root.Namespace, Name: name})
+		}
+	}
+	for _, ref := range refs {
 		for _, maker := range g.makers(ref) {
-			if maker.Basis != Guessed && !maker.To.BuiltIn() && len(g.On(maker.To)) > 0 {
+			if maker.Basis != Guessed && len(g.On(maker.To)) > 0 {
 				edges = append(edges, maker)
 			}
 		}
@@ -56,7 +70,6 @@ func (g *Graph) makers(made diagnosis.Ref) []Edge {
 	type key struct{ makersIn string }
 	byName := memo(g, key{made.Namespace}, func() map[string][]Edge { return g.makersIn(made.Namespace) })
 	edges := slices.Concat(byName[made.Kind+"/"+made.Name], byName[made.Name], g.listers(made))
-	// An operator names what it makes after the object that orders it.
 	for i, c := range made.Name {
 		if c == '-' {
 			edges = append(edges, byName[made.Name[:i+1]]...)
@@ -71,12 +84,15 @@ func (g *Graph) makers(made diagnosis.Ref) []Edge {
 // output is a field that says where to put something, as opposed to where to read it.
 var output = regexp.MustCompile(`(?i)target|write|output|destination|export|generate`)
 
+// writesSecret is how a Job's command or variables name a Secret or a ConfigMap that it does not mount.
+var writesSecret = regexp.MustCompile(`(?i:secret|configmap|cert)[\w-]*(?: generic| tls| docker-registry)?[ =/]["']?([a-z0-9][a-z0-9.-]*)`)
+
 // makersIn lists the makers by Kind/name, by name alone, and by a prefix that ends in a dash.
 func (g *Graph) makersIn(namespace string) map[string][]Edge {
 	byName := map[string][]Edge{}
-	add := func(name string, basis Basis, e *store.Entry) {
+	add := func(name string, edge Edge) {
 		if len(byName[name]) < maxEdges {
-			byName[name] = append(byName[name], Edge{Basis: basis, To: e})
+			byName[name] = append(byName[name], edge)
 		}
 	}
 	for _, kind := range g.Kinds() {
@@ -84,7 +100,7 @@ func (g *Graph) makersIn(namespace string) map[string][]Edge {
 			if e.BuiltIn() {
 				break
 			}
-			g.madeBy(e, func(name string, basis Basis) { add(name, basis, e) })
+			g.madeBy(e, add)
 		}
 	}
 	for _, f := range g.byNamespace[namespace] {
@@ -92,37 +108,45 @@ func (g *Graph) makersIn(namespace string) map[string][]Edge {
 			continue
 		}
 		for _, c := range containers(&finding.Finding{Subject: f.Subject}) {
-			for _, name := range nameLike.FindAllString(strings.Join(c.Settings(), " "), 256) {
-				add(name, Declared, f.Subject)
+			settings := strings.Join(c.Settings(), " ")
+			for _, found := range writesSecret.FindAllStringSubmatch(settings, maxEdges) {
+				add(found[1], Edge{Basis: Declared, To: f.Subject})
+			}
+			// A Job that only reads one has it among its volumes and variables' sources, and need not spell its name.
+			for _, name := range nameLike.FindAllString(settings, 256) {
+				add("Secret/"+name, Edge{Basis: Guessed, To: f.Subject, Backed: true})
+				add("ConfigMap/"+name, Edge{Basis: Guessed, To: f.Subject, Backed: true})
 			}
 		}
 	}
 	return byName
 }
 
-func (g *Graph) madeBy(e *store.Entry, makes func(name string, basis Basis)) {
+func (g *Graph) madeBy(e *store.Entry, makes func(name string, edge Edge)) {
+	declared := Edge{Basis: Declared, To: e}
 	reads := map[string]bool{}
 	for _, named := range g.rules.For(e.Ref).Referents(e.Object) {
 		if reads[named.Name] = !named.Creates; named.Creates {
-			makes(named.Kind+"/"+named.Name, Declared)
+			makes(named.Kind+"/"+named.Name, declared)
 		}
 	}
 	makesSecrets := g.rules.KindHasRole(e.Ref, rules.SecretStore) || g.rules.KindHasRole(e.Ref, rules.CertificateIssuer)
 	if makesSecrets {
-		makes("Secret/"+e.Name, Declared)
+		makes("Secret/"+e.Name, declared)
 	}
 	eachText(e.Get("spec"), "", func(path, name string) {
 		if !reads[name] && (output.MatchString(path) || makesSecrets && strings.HasSuffix(path, ".secretName")) && !strings.Contains(path, scaleTarget) {
-			makes(name, Declared)
+			makes(name, declared)
 		}
 	})
-	// What owns workloads is an operator's object, which is likely to make more.
-	basis := Guessed
-	if len(g.below[e]) > 0 {
-		basis = Declared
-	}
-	makes(e.Name, Guessed)
-	makes(e.Name+"-", basis)
+	// An operator names what it makes after the object that orders it. One that is named after a workload only goes with that.
+	accessory := slices.ContainsFunc([]string{"Deployment", "StatefulSet"}, func(kind string) bool {
+		namesake := g.Get(kind, e.Namespace, e.Name)
+		return namesake != nil && namesake.Parent() != e
+	})
+	guess := Edge{Basis: Guessed, To: e, Backed: !accessory && !makesSecrets && !IsDeployer(g.rules, e.Ref)}
+	makes(e.Name, guess)
+	makes(e.Name+"-", guess)
 }
 
 func eachText(node gjson.Result, path string, visit func(path, text string)) {

@@ -82,6 +82,8 @@ type Edge struct {
 	Kind  Kind
 	Basis Basis
 	To    *store.Entry
+	// Backed marks a guess that a second sign supports.
+	Backed bool
 	// Via is what the edge passes through that is no stop of its own, such as a Secret that was never made.
 	Via diagnosis.Ref
 }

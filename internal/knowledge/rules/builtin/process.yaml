@@ -118,7 +118,7 @@ signatures:
     matches: [{line: 'listen tcp 0.0.0.0:9100: bind: address already in use', title: port 9100 is already taken}, 'Error: listen EADDRINUSE: address already in use :::3000']
     ignores: ['address 10.0.0.4 is in use by this node']
   - id: disk-full
-    pattern: '(?:(?P<path>/[\w./@+-]+)[''"]?: )?(?:no space left on device|disk quota exceeded)|database or disk is full|low disk space|not enough (?:free )?disk space|flood.stage watermark|Operating system error number 28 |The table ''\S+'' is full|Errcode: 28|\benospc\b[^:]|disk is full|There is not enough space on the disk|Storage backend has reached its minimum free'
+    pattern: '(?:(?P<path>/[\w./@+-]+)[''"]?: )?(?:no space left on device|disk quota exceeded)|database or disk is full|low.disk.space|(?:not enough|insufficient) (?:free )?disk space|flood.stage watermark|Operating system error number 28 |The table ''\S+'' is full|Errcode: 28|\benospc\b[^:]|disk is full|There is not enough space on the disk|Storage backend has reached its minimum free'
     cause: disk_full
     title: there is no space left for {path|its data}
     matches: ['write /data/wal/0001: no space left on device', 'PANIC: could not write to file "pg_wal/xlogtemp.31": No space left on device', 'mysqld: The table ''orders'' is full']

@@ -142,7 +142,7 @@ roles:
     role: migration
     kind: Job
     images: ['*migrat*', flyway, liquibase, '*dbmate', '*atlas']
-    args: ['*migrat*', '*alembic*', '*flyway*', '*liquibase*', '*db upgrade*', '*db-sync*', '*db_sync*', '*db:prepare*', '*schema*']
+    args: ['*migrat*', '*alembic*', '*flyway*', '*liquibase*', '*db upgrade*', '*db-sync*', '*db_sync*', '*db:prepare*', '*schema*', '*.sql*']
     labels: ['*/component=*migrat*']
     names: ['*migrat*', '*schema*', '*db-init*', '*init-db*', '*db-setup*']
     matches: [{args: [python, manage.py, migrate]}, flyway/flyway:10]

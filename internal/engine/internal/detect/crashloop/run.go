@@ -143,6 +143,10 @@ func (e *ended) quote(lead string) {
 		e.f.Explain("%s %s", lead, phrase.Quote(e.reading.Line))
 		e.f.AddEvidence(e.source, e.pod.Ref, e.run.Finished, "%s", e.reading.Line)
 	}
+	if e.reading.Around != "" {
+		e.f.Explain("Next to that it says %s", phrase.Quote(e.reading.Around))
+		e.f.AddEvidence(e.source, e.pod.Ref, e.run.Finished, "%s", e.reading.Around)
+	}
 	if e.reading.Detail != "" {
 		e.f.Explain("The error before that is %s", phrase.Quote(e.reading.Detail))
 		e.f.AddEvidence(e.source, e.pod.Ref, e.run.Finished, "%s", e.reading.Detail)

@@ -44,6 +44,8 @@ type Flaw struct {
 	Text, Fix string
 	Command   []string
 	Certain   bool
+	// Undeclared marks one that rests on a port not being declared, which a program need not do.
+	Undeclared bool
 }
 
 // CommandOr returns the command of the fix, or else another.
@@ -142,7 +144,10 @@ func portFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, port
 	case len(heard) > 0:
 		return certain(fmt.Sprintf("it calls port %s and the program listens on %s", port, heard[0]), "Set the probe's port to "+heard[0])
 	case len(declared) > 0 && !slices.Contains(declared, port):
-		return certain(fmt.Sprintf("it calls port %s and the container declares only %s", port, phrase.List(declared)), "Set the probe's port to the one that the program listens on")
+		return Flaw{
+			Text: fmt.Sprintf("it calls port %s and the container declares only %s", port, phrase.List(declared)),
+			Fix:  "Set the probe's port to the one that the program listens on", Certain: true, Undeclared: true,
+		}, true
 	}
 	return Flaw{}, false
 }

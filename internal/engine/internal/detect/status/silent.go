@@ -149,55 +149,8 @@ func repeatedWarning(p *detect.Pass, v health.Verdict) {
 
 func fromEvent(p *detect.Pass, event *store.Event) *finding.Finding {
 	f := finding.New(diagnosis.Stuck, "fails", event.First)
-	f.AddEvent(event)
-	if f.Tally = event.Count; !p.Read(f, "Its event "+event.Reason+", seen "+phrase.Count(event.Count, "time")+", says", event.Message) {
-		byReason(p, f, event.Reason, event.Message)
-	}
+	readEvent(p, f, event)
 	f.Relayed = f.IsVague()
 	f.AddInspection("See its status and events", phrase.KubectlOn(event.Object, "describe"))
 	return f
-}
-
-// fromEventsAlone judges an object of which the input holds only events.
-func fromEventsAlone(p *detect.Pass) {
-	s := p.Subject
-	if len(p.Findings) > 0 || !p.MayBeUnseen(s.Ref) {
-		return
-	}
-	events := slices.DeleteFunc(p.Warnings(s), func(e *store.Event) bool {
-		return e.Reason == "Unhealthy" && e.Count < minWarnings && !strings.HasPrefix(e.Message, "Liveness") || !health.SoundsBad(e.Reason)
-	})
-	event := p.MostSpecific(events)
-	if event == nil {
-		return
-	}
-	f := fromEvent(p, event)
-	switch {
-	case event.Reason == "FailedScheduling" && strings.Contains(event.Message, "Insufficient"):
-		f.Because(diagnosis.InsufficientResources, finding.Inferred, "no node has room for it")
-	case event.Reason == "FailedScheduling" && strings.Contains(event.Message, "node(s)"):
-		f.Because(diagnosis.PlacementConstraints, finding.Inferred, "its rules leave no node")
-	case event.Reason == "Unhealthy":
-		// The address in a probe's error is the pod's own.
-		f = finding.New(diagnosis.Stuck, "is not ready", event.First)
-		f.AddEvent(event)
-		f.Explain("The kubelet reports %s", phrase.Quote(event.Message))
-		if f.Because(diagnosis.ReadinessProbe, finding.Guessed, "its readiness probe fails"); !strings.HasPrefix(event.Message, "Readiness") {
-			f.Because(diagnosis.LivenessProbe, finding.Guessed, "its liveness or startup probe fails")
-		}
-	case event.Reason == "FailedCreatePodSandBox" && f.Cause.Base() != diagnosis.PodNetwork:
-		f.Because(diagnosis.PodNetwork, finding.Inferred, "its sandbox cannot be created")
-	case (event.Reason == "FailedMount" || event.Reason == "FailedAttachVolume") && f.IsVague():
-		f.Because(diagnosis.VolumeAttach, finding.Inferred, "its volume cannot be attached or mounted")
-	case event.Reason == "ProvisioningFailed" && f.IsVague():
-		f.Because(diagnosis.VolumeUnbound, finding.Inferred, "its provisioner fails")
-	case event.Reason == "BackOff" && strings.Contains(event.Message, "restarting"):
-		f.Class, f.Symptom = diagnosis.CrashLoop, "crash-loops"
-	}
-	f.Doubt(finding.PartlySeen)
-	f.NotSeen = append(f.NotSeen, "the object itself, so it may have recovered since")
-	// A message that is quoted with no age is the complaint itself, unless pods are shown that it may be about.
-	quoted := event.First.IsZero() && len(p.InOrder("Pod", "")) == 0
-	f.InGracePeriod = event.Count < 3 && !quoted && (f.Match == nil || !f.Match.Permanent)
-	p.Report(f)
 }

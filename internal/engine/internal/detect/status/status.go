@@ -70,6 +70,7 @@ func run(p *detect.Pass) {
 func unwell(p *detect.Pass, v health.Verdict, rule *rules.Kind) {
 	s := p.Subject
 	f := finding.New(diagnosis.Stuck, "is not ready", onset(p, v))
+	f.Undated = v.Since.IsZero() && f.Since.Equal(s.Created)
 	if v.State == health.Failed {
 		f.Symptom = "fails"
 	}

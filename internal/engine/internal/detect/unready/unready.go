@@ -120,7 +120,7 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 		flaw, flawed = probe.FindFlaw(p, pod, c, c.Readiness, failure)
 	}
 	switch {
-	case (!flaw.Certain || failure == nil) && blameLog(p, f, pod, s.Name):
+	case (!flaw.Certain || flaw.Undeclared || failure == nil) && blameLog(p, f, pod, s.Name):
 		wait = min(wait, patience)
 		if f.Match.Permanent {
 			wait = shortPatience
@@ -132,7 +132,7 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 		f.Because("no_progress.starting", finding.Inferred, "it is still starting, within the %s that its startup probe allows", phrase.Duration(probe.Budget(c.Startup)))
 	default:
 		blameProbe(f, c, failure)
-		if f.Isolated = flaw.Certain; flawed {
+		if f.Isolated = flaw.Certain && !flaw.Undeclared; flawed {
 			f.Why += ", since " + flaw.Text
 			f.AddFix(flaw.Fix, flaw.Command)
 		}

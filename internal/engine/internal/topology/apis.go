@@ -1,0 +1,61 @@
+package topology
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+)
+
+var (
+	apiGroup = regexp.MustCompile(`[a-z0-9-]+(?:\.[a-z0-9-]+){2,}`)
+	// metricGroups has the API that serves each type of an autoscaler's metrics.
+	metricGroups = map[string]string{
+		"Resource": "metrics.k8s.io", "ContainerResource": "metrics.k8s.io", "Pods": "custom.metrics.k8s.io", "Object": "custom.metrics.k8s.io", "External": "external.metrics.k8s.io",
+	}
+)
+
+// aggregatedAPIs leads to the APIServices that an error names, or that serve an autoscaler's metrics.
+func (g *Graph) aggregatedAPIs(f *finding.Finding) (edges []Edge) {
+	groups, basis := apiGroup.FindAllString(f.Message, maxEdges), Observed
+	if f.Root.Kind == "HorizontalPodAutoscaler" && f.Subject != nil && !strings.Contains(f.Message, "metrics.k8s.io") {
+		groups, basis = nil, Declared
+		for _, metric := range f.Subject.Get("spec.metrics.#.type").Array() {
+			groups = append(groups, metricGroups[metric.Str])
+		}
+		if groups == nil {
+			groups = []string{metricGroups["Resource"]}
+		}
+	} else if f.Rule == "aggregated-api-down" && f.Captured("group") == "" {
+		return toSubjects(Declared, g.byKind["APIService"], nil)
+	}
+	for _, group := range groups {
+		edges = append(edges, g.serversOfAPI(group, basis)...)
+	}
+	return edges
+}
+
+func (g *Graph) serversOfAPI(group string, basis Basis) []Edge {
+	byGroup := memo(g, UsesAPI, func() map[string][]*store.Entry {
+		index := map[string][]*store.Entry{}
+		for _, api := range g.InOrder("APIService", "") {
+			_, group, _ := strings.Cut(api.Name, ".")
+			index[group] = append(index[group], api)
+		}
+		return index
+	})
+	// A message may put a resource before the group.
+	_, parent, _ := strings.Cut(group, ".")
+	for _, name := range []string{group, parent} {
+		if apis := byGroup[name]; apis != nil {
+			return edgesTo(basis, apis...)
+		}
+		if slices.Contains(slices.Collect(maps.Values(metricGroups)), name) {
+			return g.providers(Request{Name: name})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+package topology
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/logread"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
+	"github.com/rootspan/rootspan/internal/model/address"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/redact"
+)
+
+// configuredAddresses returns what may be a host in the variables, command and ConfigMaps of a container, or in the spec of a custom object.
+func (g *Graph) configuredAddresses(f *finding.Finding) (found []address.Address) {
+	if f.Subject != nil && !f.Subject.BuiltIn() {
+		return address.In(f.Subject.Get("spec").Raw)
+	}
+	for _, c := range containers(f) {
+		found = append(found, address.In(strings.Join(c.Settings(), " "))...)
+	}
+	for _, source := range ofKind(Reads, g.read(f)) {
+		for _, text := range source.To.Get("addresses").Array() {
+			found = append(found, address.In("//"+text.Str)...)
+		}
+	}
+	return found
+}
+
+// servicesAt returns the Services that an address may mean. A hidden value may mean those whose names have its mark.
+func (g *Graph) servicesAt(a address.Address, from string) []*store.Entry {
+	if a.Hidden {
+		return store.Derive(g.Store, "Services by mark", from, []string{"Service"}, func() map[string][]*store.Entry {
+			byMark := map[string][]*store.Entry{}
+			for _, service := range g.InOrder("Service", from) {
+				byMark[redact.Mark(service.Name)] = append(byMark[redact.Mark(service.Name)], service)
+			}
+			return byMark
+		})[a.Host]
+	}
+	if service := g.ServiceAt(signature.Target{Host: a.Host, IP: a.Host}, from); service != nil {
+		return []*store.Entry{service}
+	}
+	if !a.Sure || !strings.Contains(a.Host, ".") {
+		return nil
+	}
+	return g.routes()[a.Host]
+}
+
+// configured leads to the Services that something is set up to call, unless its error shows that the call went elsewhere.
+func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
+	if f.Target.Host != "" && !f.Target.Local() {
+		return nil
+	}
+	addresses := g.configuredAddresses(f)
+	slices.SortStableFunc(addresses, func(a, b address.Address) int { return finding.FalseFirst(!a.Sure, !b.Sure) })
+	for _, a := range addresses {
+		for _, service := range g.servicesAt(a, f.Root.Namespace) {
+			// An address with no name may be that of a pod which is gone.
+			onPort := offers(service, f.Target.Port)
+			if f.Target.Known() && !f.Target.Local() && !onPort || slices.ContainsFunc(edges, func(edge Edge) bool { return edge.To == service }) {
+				continue
+			}
+			// A mark holds a length and one byte of a hash, so another word seldom has it.
+			edge := Edge{Basis: Guessed, To: service, Backed: a.Assigned || a.Hidden || offers(service, a.Port)}
+			if onPort && !f.Target.Local() || logread.Names(g.lastLines(f), a.Host) || logread.Names(f.Message, service.Name) {
+				edge.Basis = Observed
+			} else if a.Sure && !a.Hidden {
+				edge.Basis = Declared
+			}
+			edges = append(edges, edge)
+		}
+	}
+	if len(edges) == 0 && f.Pod() != nil && !f.Target.Known() {
+		return g.serversBeside(f)
+	}
+	return edges[:min(len(edges), maxEdges)]
+}
+
+func offers(service *store.Entry, port string) bool {
+	return slices.ContainsFunc(service.Get("[spec.ports.#.port,spec.ports.#.targetPort]|@flatten").Array(), func(own gjson.Result) bool { return own.String() == port })
+}
+
+func (g *Graph) lastLines(f *finding.Finding) string {
+	const few = 2
+	if f.Pod() == nil {
+		return ""
+	}
+	log := cmp.Or(g.LogOf(f.Pod(), f.Container, f.Class == diagnosis.CrashLoop), g.LogOf(f.Pod(), f.Container, false))
+	if log == nil {
+		return ""
+	}
+	lines := strings.Split(strings.TrimSpace(log.Text[max(0, len(log.Text)-1024):]), "\n")
+	return strings.Join(lines[max(0, len(lines)-few):], "\n")
+}
+
+// serversBeside leads to the stateful workloads that a client shares a Secret or a release with, since an address in a Secret is never seen.
+func (g *Graph) serversBeside(f *finding.Finding) (edges []Edge) {
+	ties := func(f *finding.Finding) (ties []string) {
+		for _, ref := range configurationOf(&finding.Finding{Root: f.Root, Pods: f.Pods, Subject: f.Subject}) {
+			if ref.Kind == "Secret" {
+				ties = append(ties, ref.String())
+			}
+		}
+		if release := Release(f.Subject); release != "" {
+			ties = append(ties, release)
+		}
+		return ties
+	}
+	type key struct{ serversIn string }
+	servers := memo(g, key{f.Root.Namespace}, func() map[string][]*finding.Finding {
+		byTie := map[string][]*finding.Finding{}
+		for _, server := range g.byNamespace[f.Root.Namespace] {
+			spec := podSpec(server)
+			if spec != nil && (server.Root.Kind == "StatefulSet" || slices.ContainsFunc(spec.Volumes, func(v observation.Volume) bool { return v.Claim("") != "" })) {
+				for _, tie := range ties(server) {
+					byTie[tie] = append(byTie[tie], server)
+				}
+			}
+		}
+		return byTie
+	})
+	for _, tie := range ties(f) {
+		edges = append(edges, toSubjects(Guessed, servers[tie], nil)...)
+	}
+	for i := range edges {
+		edges[i].Backed = f.IsCall() || signature.TopicOf(f.Message) == signature.Dependency
+	}
+	return edges
+}
