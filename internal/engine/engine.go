@@ -95,6 +95,7 @@ func New(config Config) *Engine {
 	return &Engine{
 		store: w, judge: newJudge(w, config.Rules), mutes: config.Mutes, why: config.Why,
 		tracker: &incident.Tracker{
+			Rules:   config.Rules,
 			Cluster: config.Cluster, Scope: config.Scope, ResolveAfter: cmp.Or(config.ResolveAfter, DefaultResolveAfter), Hold: cmp.Or(config.Hold, DefaultHold),
 		},
 	}
@@ -102,7 +103,7 @@ func New(config Config) *Engine {
 
 // SetRules replaces the rules. Everything is judged again at the next Advance.
 func (e *Engine) SetRules(set *rules.Set) {
-	e.judge.rules, e.judge.matches = set, signature.Memo{}
+	e.judge.rules, e.tracker.Rules, e.judge.matches = set, set, signature.Memo{}
 	e.store.ForgetReadings()
 	e.store.TouchAll()
 }

@@ -48,7 +48,7 @@ func (e *Engine) lasting(f *finding.Finding) bool {
 		return true
 	}
 	v, _ := e.judge.rules.For(f.Root).Health(f.Subject.Object)
-	return !f.Subject.BuiltIn() && gaveUp(f.Subject, v)
+	return !f.Subject.BuiltIn() && e.gaveUp(f.Subject, v)
 }
 
 // current reports whether a finding is about the latest spec.

@@ -59,7 +59,7 @@ func (e *Engine) Progress(ref diagnosis.Ref) Progress {
 		p.Ref, p.Text = entry.Ref, "it is being deleted"
 	default:
 		v := e.readiness(entry)
-		p.Ref, p.Ready, p.GaveUp = entry.Ref, v.State != health.Waiting && v.State != health.Failed, gaveUp(entry, v)
+		p.Ref, p.Ready, p.GaveUp = entry.Ref, v.State != health.Waiting && v.State != health.Failed, e.gaveUp(entry, v)
 		if v.State != health.Healthy {
 			p.Text = phrase.Clip(strings.Trim(v.Signal+": "+v.Message, ": "), 240)
 		}
@@ -68,11 +68,11 @@ func (e *Engine) Progress(ref diagnosis.Ref) Progress {
 }
 
 // gaveUp takes more than a word such as "invalid" or "Failed", after which many controllers try again.
-func gaveUp(entry *store.Entry, v health.Verdict) bool {
+func (e *Engine) gaveUp(entry *store.Entry, v health.Verdict) bool {
 	stalled := slices.ContainsFunc(entry.Conditions, func(c observation.Condition) bool {
 		return c.True() && (c.Type == "Stalled" || strings.HasSuffix(c.Type, "Terminal"))
 	})
-	return v.State == health.Failed && (v.Permanent || stalled || v.Final && (entry.BuiltIn() || status.IsTask(entry)))
+	return v.State == health.Failed && (v.Permanent || stalled || v.Final && (entry.BuiltIn() || status.IsTask(e.judge.rules, entry)))
 }
 
 // bySetting reports whether a rule went only by fields that a person sets.
@@ -164,6 +164,6 @@ func (e *Engine) counts(entry *store.Entry) bool {
 		bindsLate := entry.Event("WaitForFirstConsumer") != nil || class != nil && class.Get("volumeBindingMode").Str == "WaitForFirstConsumer"
 		return v.State == health.Healthy || !bindsLate
 	}
-	task := entry.Pod != nil || entry.BuiltIn() && entry.Kind == "Job" || !entry.BuiltIn() && status.IsTask(entry)
+	task := entry.Pod != nil || entry.BuiltIn() && entry.Kind == "Job" || !entry.BuiltIn() && status.IsTask(e.judge.rules, entry)
 	return !task || v.State != health.Failed || !v.Final || e.store.Now.Sub(cmp.Or(v.Since, entry.Created)) < oldFailure
 }

@@ -8,14 +8,17 @@ import (
 // IsBusy reports whether a field, or one above it, is meant to be rewritten.
 func (known Knowledge) IsBusy(fieldPath string) bool {
 	fieldPath = dotted(fieldPath)
-	return known.anyBusy(func(pattern string) bool {
-		for end := range len(fieldPath) {
-			if (fieldPath[end] == '.' || fieldPath[end] == '[') && Wildcard(pattern, fieldPath[:end]) {
-				return true
-			}
+	return known.anyBusy(func(pattern string) bool { return covers(pattern, fieldPath) })
+}
+
+// covers reports whether a pattern fits a field or one above it.
+func covers(pattern, fieldPath string) bool {
+	for end := range len(fieldPath) {
+		if (fieldPath[end] == '.' || fieldPath[end] == '[') && Wildcard(pattern, fieldPath[:end]) {
+			return true
 		}
-		return Wildcard(pattern, fieldPath)
-	})
+	}
+	return Wildcard(pattern, fieldPath)
 }
 
 // HasBusySpec reports whether any part of the spec is meant to be rewritten, which raises the generation by right.

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rootspan/rootspan/internal/knowledge/causes"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
@@ -44,6 +45,15 @@ func (c *checker) lineOf(field string) int {
 		}
 	}
 	return c.node.Line
+}
+
+func (c *checker) has(field string) bool {
+	for pair := range slices.Chunk(c.node.Content, 2) {
+		if pair[0].Value == field {
+			return true
+		}
+	}
+	return false
 }
 
 // decode fills a struct with what fits it, and reports the rest.
@@ -171,5 +181,23 @@ func (c *checker) checkRunbook(runbook string) {
 	link, err := url.Parse(runbook)
 	if runbook != "" && (err != nil || link.Host == "" || link.Scheme != "https" && link.Scheme != "http" || link.User != nil) {
 		c.failf("runbook", "runbook must be a link that starts with https:// or http://, and holds no password")
+	}
+}
+
+// checkPlaceholders admits an object's name, namespace and kind, and the others given.
+func (c *checker) checkPlaceholders(field, text string, others ...string) {
+	known := append([]string{"name", "namespace", "kind"}, others...)
+	for _, name := range signature.Placeholders(text) {
+		if last := len(known) - 1; !slices.Contains(known, name) {
+			c.failf(field, "{%s} is not known here; use {%s} or {%s}", name, strings.Join(known[:last], "}, {"), known[last])
+		}
+	}
+}
+
+// checkEnum holds a value to the list that the schema gives for that field of a rule.
+func checkEnum[Rule any](c *checker, goField, value string) {
+	field, _ := reflect.TypeFor[Rule]().FieldByName(goField)
+	if name, known := field.Tag.Get("yaml"), strings.Fields(field.Tag.Get("enum")); !slices.Contains(known, value) {
+		c.failf(name, "%s is %q; use one of %s", name, phrase.Clip(value, 60), strings.Join(known, ", "))
 	}
 }

@@ -35,7 +35,7 @@ func (e *Example) UnmarshalYAML(node *yaml.Node) error {
 var stateNames = []string{"unknown", "healthy", "waiting", "failed", "paused"}
 
 func (k *Kind) checkExamples(c *checker) {
-	if len(k.tests) > 0 && len(k.Examples) == 0 {
+	if len(k.tests)+len(k.paths()) > 0 && len(k.Examples) == 0 {
 		c.failf("examples", `no examples; add an object and its state under "examples"`)
 	}
 	k.Examples = slices.DeleteFunc(k.Examples, func(e Example) bool {
@@ -104,12 +104,17 @@ func (k *Kind) test(all *Set) Mistakes {
 		return nil
 	}
 	t := &trial{Kind: k, shown: map[*expression]bool{}, faults: map[*expression]error{}}
+	unseen := k.paths()
 	for _, e := range k.Examples {
 		if o, err := k.slim(e); err != nil {
 			t.fail(e.at, "%v", err)
 		} else {
 			t.run(e, o, all.For(o.Ref))
+			unseen = slices.DeleteFunc(unseen, func(path Path) bool { return path.Value(o).Exists() })
 		}
+	}
+	for _, path := range unseen {
+		t.fail(k.place.Line, "none of the examples has %s; correct it, or add one that has", path)
 	}
 	// A misspelt field is no error in CEL, only false for ever.
 	for _, e := range k.expressions() {

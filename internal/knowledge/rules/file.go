@@ -21,6 +21,7 @@ type document struct {
 	Signatures []yaml.Node `yaml:"signatures" doc:"What an error in a log, an event or a status means."`
 	Kinds      []yaml.Node `yaml:"kinds" doc:"What is known of a kind of object."`
 	Roles      []yaml.Node `yaml:"roles" doc:"What does which job for the cluster, such as DNS."`
+	Managers   []yaml.Node `yaml:"managers" doc:"Who is behind a name in managedFields."`
 }
 
 // reader gathers the rules of several files.
@@ -107,7 +108,7 @@ func (r *reader) readDocument(file File, node *yaml.Node) {
 	top := &checker{file: file.Name, node: node}
 	var doc document
 	if node.Kind != yaml.MappingNode {
-		top.failf("", `a rule file starts with "version: 1", and lists its rules under "signatures", "kinds" and "roles"`)
+		top.failf("", `a rule file starts with "version: 1", and lists its rules under "signatures", "kinds", "roles" and "managers"`)
 	} else if top.decode(&doc); doc.Version == 0 {
 		top.failf("version", `no version; start the file with "version: 1"`)
 	} else if doc.Version != FormatVersion {
@@ -128,6 +129,9 @@ func (r *reader) readDocument(file File, node *yaml.Node) {
 	}
 	for i := range doc.Roles {
 		r.readRule(file, &doc.Roles[i], func(c *checker) { r.set.roles = append(r.set.roles, readRole(c, r.byUser)) })
+	}
+	for i := range doc.Managers {
+		r.readRule(file, &doc.Managers[i], func(c *checker) { r.set.managers = append(r.set.managers, readManager(c, r.byUser)) })
 	}
 }
 

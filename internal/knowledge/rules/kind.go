@@ -32,6 +32,10 @@ type Kind struct {
 	UsualTime  time.Duration   `yaml:"usual_time" doc:"How long it usually takes to get ready, such as 10m. Waiting is reported after three times that."`
 	References []Reference     `yaml:"references" doc:"The fields that name other objects."`
 	Busy       Names           `yaml:"busy" doc:"Fields that are meant to be rewritten, with all below them. * stands for any text."`
+	Task       bool            `yaml:"task" doc:"It runs once and ends, so a failure is final and in time old news."`
+	Deploys    Deploys         `yaml:"deploys" doc:"For a kind that deploys from a repository: where it tells of its revision and its syncs."`
+	Mirror     Mirror          `yaml:"mirror" doc:"For a kind that stands for something outside the cluster: where it keeps the two states of that."`
+	Repeats    []Repeat        `yaml:"repeats" doc:"Events that tell of work which should be done once."`
 	Runbook    string          `yaml:"runbook" doc:"A link for the alert."`
 	Team       string          `yaml:"team" doc:"The team label of the alert."`
 	Examples   []Example       `yaml:"examples" doc:"Objects, each with the state that it must be read as."`
@@ -75,17 +79,17 @@ func readKind(c *checker, byUser bool) *Kind {
 	if k.UsualTime < 0 {
 		c.failf("usual_time", "usual_time (%s) must not be negative", k.UsualTime)
 	}
-	for _, name := range signature.Placeholders(k.Fix) {
-		if !slices.Contains([]string{"name", "namespace", "kind"}, name) {
-			c.failf("fix", "{%s} is not known here; use {name}, {namespace} or {kind}", name)
-		}
-	}
+	c.checkPlaceholders("fix", k.Fix)
 	for i := range k.References {
 		k.References[i].check(c)
 	}
 	for i, pattern := range k.Busy {
 		k.Busy[i] = dotted(strings.TrimLeft(pattern, "$."))
 	}
+	for i := range k.Repeats {
+		k.Repeats[i].check(c)
+	}
+	k.checkPaths(c)
 	k.checkExamples(c)
 	return k
 }
@@ -153,8 +157,11 @@ func (k *Kind) appliesTo(ref observation.Ref) bool {
 }
 
 // Action is the rule's fix as a next step on an object.
-func (k *Kind) Action(ref observation.Ref) diagnosis.Action {
-	return signature.WithGroups(map[string]string{"name": ref.Name, "kind": ref.Kind}).Action(diagnosis.Fix, k.Fix, ref.Namespace)
+func (k *Kind) Action(ref observation.Ref) diagnosis.Action { return FixFor(k.Fix, ref) }
+
+// FixFor makes a next step on an object of a text that may use {name}, {namespace} and {kind}.
+func FixFor(text string, ref observation.Ref) diagnosis.Action {
+	return signature.WithGroups(map[string]string{"name": ref.Name, "kind": ref.Kind}).Action(diagnosis.Fix, text, ref.Namespace)
 }
 
 // Knowledge is the rules that apply to one kind, a user's first.

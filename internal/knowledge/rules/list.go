@@ -9,9 +9,9 @@ import (
 // Summary is one line of a list of rules. Its JSON form is public.
 type Summary struct {
 	ID string `json:"id"`
-	// Type is "signature", "kind" or "role".
+	// Type is "signature", "kind", "role" or "manager".
 	Type string `json:"type"`
-	// About is a signature's cause, the kinds of a rule for kinds, or a role.
+	// About is a signature's cause, the kinds of a rule for kinds, a role, or a manager's type and names.
 	About   string `json:"about"`
 	File    string `json:"file"`
 	Line    int    `json:"line"`
@@ -54,6 +54,10 @@ func (s *Set) summaries() []Summary {
 	}
 	for _, r := range s.roles {
 		all = append(all, Summary{ID: r.ID, Type: "role", About: string(r.Role), File: r.place.File, Line: r.place.Line, BuiltIn: !r.byUser})
+	}
+	for _, m := range s.managers {
+		about := string(m.Type) + ": " + strings.Join(m.Names, ",")
+		all = append(all, Summary{ID: m.ID, Type: "manager", About: about, File: m.place.File, Line: m.place.Line, BuiltIn: !m.byUser})
 	}
 	return all
 }

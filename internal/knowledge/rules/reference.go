@@ -2,8 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -32,27 +30,10 @@ func (r *Reference) UnmarshalYAML(node *yaml.Node) error {
 	return node.Decode((*fields)(r))
 }
 
-// pathStep is a key, a quoted key, or a mark for every item of a list, which is implied anyway.
-var pathStep = regexp.MustCompile(`^(?:\.([\w-]+)|\["([^"]+)"\]|\['([^']+)'\]|\[\*?\]|\.#)`)
-
-func (r *Reference) keysOf(c *checker, path string) (keys []string) {
-	for rest := "." + strings.TrimLeft(path, "$."); rest != ""; {
-		step := pathStep.FindStringSubmatch(rest)
-		if step == nil {
-			c.failAt(r.at, `path %q cannot be read; write it like spec.sources[*].name or metadata.labels["example.com/pool"]`, path)
-			return nil
-		}
-		if key := cmp.Or(step[1:]...); key != "" {
-			keys = append(keys, key)
-		}
-		rest = rest[len(step[0]):]
-	}
-	return keys
-}
-
 func (r *Reference) check(c *checker) {
-	if r.keys = r.keysOf(c, r.Path); r.NamespacePath != "" {
-		r.namespaceKeys = r.keysOf(c, r.NamespacePath)
+	r.keys, r.namespaceKeys = Path(r.Path).keys(), Path(r.NamespacePath).keys()
+	if Path(r.Path).check(c, r.at); r.NamespacePath != "" {
+		Path(r.NamespacePath).check(c, r.at)
 	}
 	if !kindPattern.MatchString(r.Kind) || strings.Contains(r.Kind, "*") {
 		c.failAt(r.at, "a reference needs the kind that it refers to, as a manifest spells it, such as Secret")
@@ -96,27 +77,4 @@ func (r Reference) referents(o *observation.Object) (found []Referent) {
 		}
 	}
 	return found
-}
-
-func valuesAt(o *observation.Object, keys []string) []gjson.Result {
-	text := func(value string) []gjson.Result { return []gjson.Result{{Type: gjson.String, Str: value}} }
-	switch {
-	case len(keys) == 0:
-		return nil
-	case slices.Equal(keys, []string{"metadata", "name"}):
-		return text(o.Name)
-	case len(keys) == 3 && keys[0] == "metadata" && keys[1] == "labels":
-		return text(o.Labels[keys[2]])
-	case len(keys) == 3 && keys[0] == "metadata" && keys[1] == "annotations":
-		return text(o.Annotations[keys[2]])
-	}
-	values := []gjson.Result{gjson.Parse(string(o.Body))}
-	for _, key := range keys {
-		var next []gjson.Result
-		for _, value := range values {
-			next = append(next, value.Get(gjson.Escape(key)).Array()...)
-		}
-		values = next
-	}
-	return values
 }

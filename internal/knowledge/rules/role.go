@@ -2,7 +2,6 @@ package rules
 
 import (
 	"path"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -31,12 +30,17 @@ const (
 	Datastore         Role = "datastore"
 	Scheduler         Role = "scheduler"
 	ControllerManager Role = "controller-manager"
+	// Queue holds pods back by a scheduling gate, and NodeDrainer taints a node that it is about to remove.
+	Queue       Role = "queue"
+	NodeDrainer Role = "node-drainer"
+	// Sidecar is the role of one container, which helps the others of its pod and never ends.
+	Sidecar Role = "sidecar"
 )
 
 // RoleRule is an entry under "roles": how to know what has a role. Any one of its marks is enough.
 type RoleRule struct {
 	ID      string        `yaml:"id" need:"true" doc:"The rule's name. The id of a built-in rule replaces that rule."`
-	Role    Role          `yaml:"role" need:"true" enum:"dns network-agent service-proxy load-balancer storage-driver device-plugin node-provisioner certificate-issuer secret-store controller deployer migration api-server datastore scheduler controller-manager" doc:"The job that it does for the cluster."`
+	Role    Role          `yaml:"role" need:"true" enum:"dns network-agent service-proxy load-balancer storage-driver device-plugin node-provisioner certificate-issuer secret-store controller deployer migration api-server datastore scheduler controller-manager queue node-drainer sidecar" doc:"The job that it does for the cluster."`
 	Kind    Names         `yaml:"kind" doc:"Keeps the rule to these kinds. Without it, the rule is for workloads and pods."`
 	Group   Names         `yaml:"group" doc:"Every object of these API groups, and of those kinds, has the role."`
 	Objects Names         `yaml:"objects" doc:"The objects themselves, each as Kind/namespace/name."`
@@ -44,8 +48,8 @@ type RoleRule struct {
 	Labels  Names         `yaml:"labels" doc:"A label of its pods, as key=value."`
 	Mounts  Names         `yaml:"mounts" doc:"A path of the node that its pods mount."`
 	Args    Names         `yaml:"args" doc:"A word of a container's command, or a variable as NAME=value."`
-	Names   Names         `yaml:"names" doc:"Its name. That is only a guess, which needs a second sign before anything is blamed on it."`
-	Serves  Names         `yaml:"serves" doc:"The names by which others ask for it: API groups, drivers, and the domains of finalizers, taints, devices and annotations."`
+	Names   Names         `yaml:"names" doc:"Its name. That is only a guess, which needs a second sign before anything is blamed on it. For a sidecar, any word of the container's name or image."`
+	Serves  Names         `yaml:"serves" doc:"The names by which others ask for it: API groups, drivers, and the domains of finalizers, taints, scheduling gates, devices and annotations."`
 	Matches []roleExample `yaml:"matches" need:"true" doc:"What must get the role by this rule."`
 	Ignores []roleExample `yaml:"ignores" doc:"Near misses that must not."`
 
@@ -67,7 +71,7 @@ func (r *RoleRule) Provides(name string) bool { return r.Serves.fit(name) }
 func (s *Set) RolesOf(ref observation.Ref, template *observation.Template) (held []Holding) {
 	marks := marksOf(ref, template)
 	for _, r := range s.roles {
-		if holding, holds := r.judge(marks); holds {
+		if holding, holds := r.judge(marks); holds && r.Role != Sidecar {
 			held = append(held, holding)
 		}
 	}
@@ -77,6 +81,22 @@ func (s *Set) RolesOf(ref observation.Ref, template *observation.Template) (held
 // KindHasRole reports whether every object of a kind has the role.
 func (s *Set) KindHasRole(ref observation.Ref, role Role) bool {
 	return slices.ContainsFunc(s.roles, func(r *RoleRule) bool { return r.Role == role && r.Group.fit(ref.Group()) && r.fitsKind(ref) })
+}
+
+// Serves reports whether a name, such as a taint's, is one that the holders of a role answer to.
+func (s *Set) Serves(role Role, name string) bool {
+	return slices.ContainsFunc(s.roles, func(r *RoleRule) bool { return r.Role == role && r.Provides(name) })
+}
+
+// ContainerHasRole reports whether one container has a role, whatever runs it.
+func (s *Set) ContainerHasRole(c observation.Container, role Role) bool {
+	return slices.ContainsFunc(s.roles, func(r *RoleRule) bool { return r.Role == role && r.fitsContainer(c) })
+}
+
+func (r *RoleRule) fitsContainer(c observation.Container) bool {
+	names := append(phrase.Words(c.Name+" "+c.Image), c.Name)
+	return slices.ContainsFunc(names, r.Names.fit) || slices.ContainsFunc(c.Settings(), r.Args.fit) ||
+		c.Image != "" && (r.Images.fit(c.Repository()) || r.Images.fit(path.Base(c.Repository())))
 }
 
 // marks is what a role is known by.
@@ -126,10 +146,7 @@ func (r *RoleRule) judge(m marks) (Holding, bool) {
 func readRole(c *checker, byUser bool) *RoleRule {
 	r := &RoleRule{place: c.place(), byUser: byUser}
 	c.decode(r)
-	field, _ := reflect.TypeFor[RoleRule]().FieldByName("Role")
-	if known := strings.Fields(field.Tag.Get("enum")); !slices.Contains(known, string(r.Role)) {
-		c.failf("role", "role is %q; use one of %s", phrase.Clip(string(r.Role), 60), strings.Join(known, ", "))
-	}
+	checkEnum[RoleRule](c, "Role", string(r.Role))
 	if len(slices.Concat(r.Group, r.Objects, r.Images, r.Labels, r.Mounts, r.Args, r.Names)) == 0 {
 		c.failf("", "nothing says what has this role; give its images, labels, mounts, args, objects, names or group")
 	}

@@ -37,6 +37,10 @@ func (r *RoleRule) holdsFor(e roleExample) bool {
 		ref.Kind, ref.Namespace, ref.Name = parts[0], parts[1], parts[2]
 	}
 	spec := &observation.PodSpec{Containers: []observation.Container{{Image: e.Image, Command: e.Args}}}
+	if r.Role == Sidecar {
+		spec.Containers[0].Name = ref.Name
+		return r.fitsContainer(spec.Containers[0])
+	}
 	for _, mount := range e.Mounts {
 		spec.Volumes = append(spec.Volumes, observation.Volume{Kind: "HostPath", Source: mount})
 	}

@@ -1,6 +1,6 @@
 // Package rules holds what rootspan knows as data: error signatures, what the
-// status of one kind or another means, and what has which role. The built-in files and a user's own
-// have one format, and every rule carries the examples that test it.
+// status of one kind or another means, what has which role, and who is behind a field manager's name.
+// The built-in files and a user's own have one format, and every rule carries the examples that test it.
 package rules
 
 import (
@@ -29,6 +29,7 @@ type Set struct {
 
 	signatureRules []*signatureRule
 	roles          []*RoleRule
+	managers       []*Manager
 	kindCache      sync.Map
 }
 
@@ -87,6 +88,11 @@ func (s *Set) with(files []File, byUser bool) (*Set, Mistakes) {
 			all.roles = append(all.roles, role)
 		}
 	}
+	for _, manager := range s.managers {
+		if _, replaced := r.places[manager.ID]; !replaced {
+			all.managers = append(all.managers, manager)
+		}
+	}
 	for _, rule := range all.signatureRules {
 		all.Signatures = append(all.Signatures, rule.compiled)
 	}
@@ -121,13 +127,19 @@ func (s *Set) test(byUser bool) Outcome {
 	for _, kind := range s.Kinds {
 		if kind.byUser == byUser {
 			o.Rules, o.Examples = o.Rules+1, o.Examples+len(kind.Examples)
-			o.Mistakes = append(o.Mistakes, kind.test(s)...)
+			o.Mistakes = append(o.Mistakes, slices.Concat(kind.test(s), kind.testRepeats())...)
 		}
 	}
 	for _, role := range s.roles {
 		if role.byUser == byUser {
 			o.Rules, o.Examples = o.Rules+1, o.Examples+len(role.Matches)+len(role.Ignores)
 			o.Mistakes = append(o.Mistakes, role.test()...)
+		}
+	}
+	for _, manager := range s.managers {
+		if manager.byUser == byUser {
+			o.Rules, o.Examples = o.Rules+1, o.Examples+len(manager.Matches)+len(manager.Ignores)
+			o.Mistakes = append(o.Mistakes, manager.test(s)...)
 		}
 	}
 	return o

@@ -47,6 +47,7 @@ func TestMistakes(t *testing.T) {
 	const (
 		kind      = "version: 1\nkinds:\n- id: a\n  group: example.com\n  kind: Widget\n"
 		signature = "version: 1\nsignatures:\n- id: a\n  cause: panic\n  title: t\n"
+		manager   = "version: 1\nmanagers:\n- id: a\n  names: shipit\n"
 		example   = "  examples: [{state: failed, object: {status: {broken: true}}}]\n"
 	)
 	for text, want := range map[string]string{
@@ -83,6 +84,19 @@ func TestMistakes(t *testing.T) {
 		kind + "  failed: status.broken && lists.range(400).all(a, lists.range(400).all(b, true))\n  examples: [{state: failed, object: {status: {broken: true}}}]": `6: rule "a": failed: it goes over the cost limit`,
 		// The engine is given the redacted object, so a rule that needs the secret must not pass.
 		kind + "  paused: spec.password == 'marzipan-4711'\n  examples: [{state: unknown, object: {spec: {password: marzipan-4711}}}]": `6: rule "a": paused holds in none`,
+
+		kind + "  deploys: {manager: shipit}\n":                                            `6: rule "a": deploys needs its revision`,
+		kind + "  deploys: {revision: status.commit}\n":                                    `3: rule "a": no examples`,
+		kind + "  mirror: {desired: 'spec[0]'}\n":                                          `3: rule "a": path "spec[0]" cannot be read`,
+		kind + "  mirror: {desired: spec.x}\n  examples: [{state: unknown, object: {}}]\n": `3: rule "a": none of the examples has spec.x`,
+		kind + "  repeats: [{event: '(', title: t, matches: x}]\n":                         `6: rule "a": error parsing regexp`,
+		kind + "  repeats: [{event: Built, matches: Built}]\n":                             `6: rule "a": a repeat needs a title`,
+		kind + "  repeats: [{event: Built, title: t, matches: Made}]\n":                    `3: rule "a": a repeat does not match`,
+
+		manager + "  type: robot\n  matches: shipit\n":                             `5: rule "a": type is "robot"`,
+		manager + "  type: gitops\n":                                               `3: rule "a": no examples`,
+		manager + "  type: gitops\n  matches: shipper\n":                           `3: rule "a": shipper fits none of its names`,
+		manager + "  type: gitops\n  matches: shipit\n  ignore_fix: Skip {path}\n": `7: rule "a": {path} is not known here`,
 
 		signature + "  pattern: '('\n  matches: [x]\n":                         `6: rule "a": error parsing regexp: missing closing )`,
 		signature + "  pattern: 'boom|'\n  matches: [boom]\n":                  `6: rule "a": the pattern matches an empty line`,

@@ -21,6 +21,7 @@ func Schema() ([]byte, error) {
 		"signatures": schemaOf(reflect.TypeFor[[]signatureRule]()),
 		"kinds":      schemaOf(reflect.TypeFor[[]Kind]()),
 		"roles":      schemaOf(reflect.TypeFor[[]RoleRule]()),
+		"managers":   schemaOf(reflect.TypeFor[[]Manager]()),
 	})
 	root["$schema"], root["title"] = "http://json-schema.org/draft-07/schema#", "rootspan rules"
 	text, err := json.MarshalIndent(root, "", "  ")

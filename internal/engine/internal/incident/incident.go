@@ -13,6 +13,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/enrich"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 	"github.com/rootspan/rootspan/internal/model/redact"
@@ -46,6 +47,8 @@ type Episode struct {
 type Tracker struct {
 	Cluster, Scope     string
 	ResolveAfter, Hold time.Duration
+	// Rules name the writer of the change that ended an episode.
+	Rules *rules.Set
 	// Dropped counts the times that an incident found no room.
 	Dropped int64
 
@@ -273,7 +276,7 @@ func (u *update) recovery(d diagnosis.Diagnosis, at time.Time) string {
 	case root == nil || root.Gone:
 		text = phrase.Sentences(text, "The object was deleted")
 	default:
-		if write := enrich.LastWrite(u.w, root, d.OpenedAt, u.w.Now); write != nil && d.Class != diagnosis.ReconcileLoop {
+		if write := enrich.LastWrite(u.w, u.Rules, root, d.OpenedAt, u.w.Now); write != nil && d.Class != diagnosis.ReconcileLoop {
 			text = phrase.Sentences(text, "Just before it recovered, "+write.Text)
 		}
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/knowledge/health"
@@ -56,7 +57,11 @@ func (w *Store) learn(o *observation.Object) {
 	if o.BuiltIn() || o.Created.IsZero() {
 		return
 	}
-	ready := cmp.Or(o.Condition("Ready"), o.Condition("Available"), o.Condition("ACK.ResourceSynced"))
+	ready := cmp.Or(o.Condition("Ready"), o.Condition("Available"))
+	// Some controllers of outside resources say no more than that the resource is synced.
+	if i := slices.IndexFunc(o.Conditions, func(c observation.Condition) bool { return strings.HasSuffix(c.Type, "ResourceSynced") }); i >= 0 {
+		ready = cmp.Or(ready, o.Conditions[i])
+	}
 	if took := ready.Since.Sub(o.Created); ready.True() && took >= 0 && took < slowestSample {
 		w.Stats(o.Ref).add(Sample{Created: o.Created, Name: o.Name, Took: took})
 	}

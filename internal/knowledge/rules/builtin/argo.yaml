@@ -63,6 +63,28 @@ kinds:
       - {state: paused, object: {spec: {destination: {namespace: shop}}, status: {health: {status: Missing}, sync: {status: OutOfSync}}}}
       - {state: paused, object: {status: {health: {status: Suspended}}}}
       - {state: healthy, object: {status: {health: {status: Healthy}, conditions: [{type: OrphanedResourceWarning, message: 2 orphaned resources}]}}}
+  - id: argocd-application-syncs
+    group: argoproj.io
+    kind: Application
+    deploys:
+      # One sync can shift so many fields of the history that the others are not followed.
+      revision: [status.sync.revision, status.sync.revisions, 'status.history[*].revision', 'status.history[*].revisions']
+      manager: argocd-controller
+      out_of_sync: status.resources[status=OutOfSync]
+      heals: status.operationState.operation.sync.autoHealAttemptsCount
+      sync_started: status.operationState.startedAt
+      sync_succeeded: status.operationState[phase=Succeeded].finishedAt
+      diff_fix: 'See which field differs, then put the live value in Git or add it to ignoreDifferences: argocd app diff {name}'
+    examples:
+      - state: paused
+        object:
+          status:
+            health: {status: Healthy}
+            sync: {status: OutOfSync, revision: 4f2a9c1}
+            history: [{id: 7, revision: 4f2a9c1}]
+            resources: [{kind: Service, name: api, status: Synced}, {kind: Deployment, name: api, status: OutOfSync}]
+            operationState: {phase: Succeeded, startedAt: '2026-03-02T10:00:00Z', finishedAt: '2026-03-02T10:00:02Z', operation: {sync: {autoHealAttemptsCount: 1}}}
+      - {state: healthy, object: {status: {health: {status: Healthy}, sync: {revisions: [4f2a9c1, 1.2.0]}, history: [{id: 7, revisions: [4f2a9c1, 1.2.0]}]}}}
   - id: argocd-applicationset
     group: argoproj.io
     kind: ApplicationSet
@@ -126,5 +148,6 @@ kinds:
     permanent: true
     fix: "See which measurements missed their condition: kubectl -n {namespace} get analysisrun.argoproj.io/{name} -o yaml"
     busy: [status.metricResults]
+    task: true
     examples:
       - {state: failed, message: metric error-rate, object: {status: {phase: Failed, metricResults: [{name: error-rate, phase: Failed}]}}}

@@ -67,3 +67,14 @@ kinds:
     examples:
       - {state: failed, object: {status: {conditions: [{type: Ready, status: 'False', reason: VaultSealed}]}}}
       - {state: healthy, object: {status: {conditions: [{type: Ready, status: 'True', reason: ACMEAccountRegistered}]}}}
+  - id: cert-manager-reissue
+    group: cert-manager.io
+    kind: Certificate
+    repeats:
+      - event: '^Issuing: .*successfully issued'
+        # Some certificates are meant to live for an hour.
+        faster_than: 15m
+        title: it is issued again
+        fix: 'Look for a second Certificate with the same secretName, or a renewBefore as long as the lifetime that the issuer grants: kubectl -n {namespace} get certificates'
+        matches: ['Issuing: The certificate has been successfully issued']
+        ignores: ['Issuing: Issuing certificate as Secret does not exist']

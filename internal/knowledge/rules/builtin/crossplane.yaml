@@ -38,3 +38,10 @@ kinds:
           spec: {providerConfigRef: {name: default}, writeConnectionSecretToRef: {namespace: shop, name: db}}
           status: {conditions: [{type: Ready, status: 'True'}, {type: Synced, status: 'False', reason: ReconcileError}]}
       - {state: paused, object: {status: {conditions: [{type: Ready, status: 'False'}, {type: Synced, status: 'False', reason: ReconcilePaused}]}}}
+  - id: crossplane-outside-resource
+    # A provider may use any API group.
+    group: '*'
+    kind: '*'
+    mirror: {desired: spec.forProvider, observed: status.atProvider}
+    examples:
+      - {state: healthy, object: {spec: {forProvider: {size: 2}}, status: {atProvider: {size: 2}, conditions: [{type: Ready, status: 'True'}]}}}

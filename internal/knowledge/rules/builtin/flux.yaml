@@ -76,3 +76,30 @@ kinds:
           kind: HelmRelease
           status: {conditions: [{type: Ready, status: 'True'}, {type: TestSuccess, status: 'False', reason: TestFailed}]}
       - {state: paused, object: {spec: {suspend: true}, status: {conditions: [{type: Ready, status: 'False', reason: BuildFailed}]}}}
+  - id: flux-kustomization-syncs
+    group: kustomize.toolkit.fluxcd.io
+    kind: Kustomization
+    # While a health check fails, new commits are applied and only the attempted revision moves.
+    deploys: {revision: [status.lastAttemptedRevision, status.lastAppliedRevision]}
+    examples:
+      - {state: healthy, object: {status: {lastAttemptedRevision: 'main@sha1:4f2a9c1', lastAppliedRevision: 'main@sha1:4f2a9c1', conditions: [{type: Ready, status: 'True'}]}}}
+  - id: flux-helmrelease-syncs
+    group: helm.toolkit.fluxcd.io
+    kind: HelmRelease
+    # The values can change while the chart stays the same.
+    deploys:
+      revision: [status.lastAttemptedRevision, status.lastAttemptedRevisionDigest, status.lastAttemptedConfigDigest, status.lastAttemptedValuesChecksum]
+    examples:
+      - state: healthy
+        object:
+          status: {lastAttemptedRevision: 1.2.0, lastAttemptedRevisionDigest: 'sha256:0a1b', lastAttemptedConfigDigest: 'sha256:2c3d', conditions: [{type: Ready, status: 'True'}]}
+      - {state: healthy, object: {status: {lastAttemptedValuesChecksum: 9e8f, conditions: [{type: Ready, status: 'True'}]}}}
+  - id: flux-applies-again
+    group: [kustomize.toolkit.fluxcd.io, helm.toolkit.fluxcd.io]
+    kind: [Kustomization, HelmRelease]
+    repeats:
+      - event: '(?m)(?:^|: )(?P<kind>\w+)/(?:(?P<namespace>[a-z0-9-]+)/)?(?P<name>\S+) (?:configured|created)$'
+        matches:
+          - 'Progressing: Deployment/shop/api configured'
+          - "DriftCorrected: Cluster state of release shop/api.v3 has been corrected:\nNamespace/shop created"
+        ignores: ['ReconciliationSucceeded: Reconciliation finished in 1s, next run in 10m0s']

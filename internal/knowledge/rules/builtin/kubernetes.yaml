@@ -1,4 +1,4 @@
-# Fields of Kubernetes' own kinds, and of any kind, that are meant to be rewritten.
+# What holds for Kubernetes' own kinds and for any kind, chiefly the fields that are meant to be rewritten.
 version: 1
 kinds:
   - id: any-kind
@@ -16,6 +16,7 @@ kinds:
       - metadata.finalizers
       - '*renewTime'
       - '*observedGeneration'
+  - {id: any-backup, group: '*', kind: [Backup, Restore], task: true}
   - id: node
     group: ''
     kind: Node

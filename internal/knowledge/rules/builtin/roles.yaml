@@ -152,3 +152,17 @@ roles:
   - {id: role-etcd, role: datastore, kind: Pod, labels: component=etcd, objects: Pod/kube-system/etcd*, matches: [{object: Pod/kube-system/etcd-cp1}], ignores: [{object: Pod/shop/etcd-0, image: etcd}]}
   - {id: role-scheduler, role: scheduler, labels: component=kube-scheduler, objects: '*/kube-system/kube-scheduler*', matches: [{object: Lease/kube-system/kube-scheduler}]}
   - {id: role-controller-manager, role: controller-manager, labels: component=kube-controller-manager, objects: '*/kube-system/kube-controller-manager*', matches: [{object: Lease/kube-system/kube-controller-manager}]}
+
+  - {id: role-migration-tools, role: migration, kind: Job, names: ['*flyway*', '*liquibase*', '*alembic*'], matches: [{object: Job/shop/run-flyway}]}
+
+  - id: role-sidecar
+    role: sidecar
+    names: ['*proxy*', sidecar, agent, collector, exporter, tunnel, envoy, daprd, fluent, fluentd, filebeat, pgbouncer, dind]
+    matches: [istio/proxyv2:1.23.0, fluent/fluent-bit:3.1, 'docker:27-dind']
+    ignores: [example/magento:2.4]
+
+  - {id: role-kueue-gates, role: queue, images: kueue, serves: ['*kueue*'], matches: [registry.k8s.io/kueue/kueue]}
+
+  - {id: role-autoscaler-drain, role: node-drainer, images: '*cluster-autoscaler*', serves: ['*ToBeDeleted*'], matches: [registry.k8s.io/autoscaling/cluster-autoscaler]}
+  - {id: role-karpenter-drain, role: node-drainer, images: karpenter/controller, serves: [karpenter.sh/disrupt*], matches: [public.ecr.aws/karpenter/controller]}
+  - {id: role-termination-handler, role: node-drainer, images: '*node-termination-handler', serves: ['*node-termination*'], matches: [public.ecr.aws/aws-ec2/aws-node-termination-handler]}

@@ -1,16 +1,20 @@
 package churn
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
@@ -37,10 +41,10 @@ func flapping(p *detect.Pass) bool {
 	low, high, turns := swing(field.Writes)
 	span := field.Last().Time.Sub(field.Writes[0].Time)
 	// Scaling to zero between bursts of work is what such autoscalers are for.
-	if turns < minTurns || span > time.Duration(turns)*slowestTurn || low == 0 || writer.ToolOf(field.Last().Writer) == writer.Person {
+	if turns < minTurns || span > time.Duration(turns)*slowestTurn || low == 0 || writer.Is(p, field.Last().Writer, rules.Person) {
 		return false
 	}
-	f := flap(field.First, writer.Name(p.Store, p.Subject, field.Last()), low, high)
+	f := flap(field.First, writer.Name(p.Store, p.Rules, p.Subject, field.Last()), low, high)
 	f.Explain("The count changed direction %d times in %s", turns, phrase.Duration(span))
 	writer.Record(p, f, field)
 	switch autoscalers := writer.Autoscalers(p.Store, p.Subject); len(autoscalers) {
@@ -79,14 +83,8 @@ func flap(since time.Time, who string, low, high int) *finding.Finding {
 }
 
 func advise(f *finding.Finding, autoscaler *store.Entry) {
-	var metrics []string
-	for _, name := range autoscaler.Get("[spec.metrics.#.resource.name,spec.metrics.#.*.metric.name]|@flatten").Array() {
-		metrics = append(metrics, name.Str)
-	}
-	if len(metrics) == 0 {
-		metrics = []string{"cpu"}
-	}
-	f.Explain("It scales on %s", phrase.List(metrics))
+	metrics := autoscaler.Get("[spec.metrics.#.resource.name,spec.metrics.#.*.metric.name]|@flatten").Array()
+	f.Explain("It scales on %s", cmp.Or(phrase.ListOf(metrics, gjson.Result.String), "cpu"))
 	f.AddFix("Give it a scale-up stabilization window, a longer scale-down window or a higher minReplicas", phrase.KubectlOn(autoscaler.Ref, "edit"))
 }
 

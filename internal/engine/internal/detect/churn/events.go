@@ -2,8 +2,6 @@ package churn
 
 import (
 	"cmp"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,18 +9,12 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-const (
-	minRepeats = 8
-	// slowestReissue keeps out certificates that are meant to live for an hour.
-	slowestReissue = 15 * time.Minute
-)
-
-// applied is how Flux lists an object that it had to change.
-var applied = regexp.MustCompile(`(?m)^(\w+)/(?:([a-z0-9-]+)/)?(\S+) (?:configured|created)$`)
+const minRepeats, usualInterval = 8, 10 * time.Minute
 
 // repeating reports work that should be done once, and that an event says is done at every pass. It serves where the writes were not watched.
 func repeating(p *detect.Pass) bool {
@@ -30,23 +22,21 @@ func repeating(p *detect.Pass) bool {
 		if event.Warning || event.Count < minRepeats || int64(event.Count) <= p.Subject.Generation {
 			continue
 		}
-		every := event.Last.Sub(event.First) / time.Duration(event.Count-1)
-		if !p.Within(event.Last, max(3*every, detect.EventLife)) {
+		every := writer.Every(event)
+		rule, named := p.Rules.For(p.Subject.Ref).Repeat(event)
+		if rule == nil || !p.Within(event.Last, max(3*every, detect.EventLife)) || !tooOften(p, rule, event) {
 			continue
 		}
 		f := finding.New(diagnosis.ReconcileLoop, "never settles", event.First)
-		switch found := applied.FindStringSubmatch(event.Message); {
-		case found != nil && every <= passInterval(p.Subject)*5/4 && !newRevisions(p.Subject):
-			ref := diagnosis.Ref{Kind: found[1], Namespace: found[2], Name: found[3]}
-			f.Rule, f.Relayed, f.Needs = SelfHeal, true, []diagnosis.Ref{ref}
-			f.Because(diagnosis.FieldFight, finding.Inferred, "%s differs again at every pass", phrase.Object(ref))
+		f.Because(diagnosis.HotLoop, finding.Counted, "%s about every %s", rule.Title, phrase.Duration(every))
+		if rule.Fix != "" {
+			f.Fixes = append(f.Fixes, rules.FixFor(rule.Fix, p.Subject.Ref))
+		}
+		if named.Name != "" {
+			f.Rule, f.Relayed, f.Needs = "endless-self-heal", true, []diagnosis.Ref{named}
+			f.Because(diagnosis.FieldFight, finding.Inferred, "%s differs again at every pass", phrase.Object(named))
 			f.NotSeen = append(f.NotSeen, "the other side's writes")
-			f.AddFix("See which field differs and who writes it, then put that value in Git or leave the field out", writer.Watch(ref))
-		case event.Reason == "Issuing" && strings.Contains(event.Message, "successfully issued") && every < slowestReissue:
-			f.Because(diagnosis.HotLoop, finding.Counted, "it is issued again about every %s", phrase.Duration(every))
-			f.AddFix("Look for a second Certificate with the same secretName, or a renewBefore as long as the lifetime that the issuer grants", phrase.Kubectl(p.Subject.Namespace, "get", "certificates"))
-		default:
-			continue
+			f.AddFix("See which field differs and who writes it, then put that value in Git or leave the field out", writer.Watch(named))
 		}
 		f.Tally = event.Count
 		f.AddEvent(event)
@@ -57,11 +47,45 @@ func repeating(p *detect.Pass) bool {
 	return false
 }
 
-func passInterval(e *store.Entry) time.Duration {
-	interval, _ := time.ParseDuration(e.Get("spec.interval").Str)
-	return cmp.Or(interval, 10*time.Minute)
+// tooOften goes by the rule's own limit, or else by the subject's interval: commits come at any pace, and only a loop keeps to that one.
+func tooOften(p *detect.Pass, rule *rules.Repeat, event *store.Event) bool {
+	every := writer.Every(event)
+	if rule.FasterThan > 0 {
+		return every < rule.FasterThan
+	}
+	interval, _ := time.ParseDuration(p.Subject.Get("spec.interval").Str)
+	atEveryPass := every >= interval*3/4 && every <= cmp.Or(interval, usualInterval)*5/4 || every < hotPeriod
+	return atEveryPass && writer.Revised(p, p.Subject).Before(event.Last.Add(-minRollouts*every))
 }
 
-func newRevisions(e *store.Entry) bool {
-	return slices.ContainsFunc(e.History().Fields, func(f *store.Field) bool { return f.Path == "status.lastAppliedRevision" && f.Total > 2 })
+// rollingBack reports a release that is upgraded and rolled back, or installed and removed, again and again.
+func rollingBack(p *detect.Pass) bool {
+	count := 0
+	var undo *store.Event
+	for _, event := range p.Subject.Events() {
+		if (strings.Contains(event.Reason, "Rollback") || strings.HasPrefix(event.Reason, "Uninstall")) && !event.Warning {
+			if count += event.Count; undo == nil {
+				undo = event
+			}
+		}
+	}
+	if undo == nil {
+		return false
+	}
+	count = max(count, int(p.Subject.Get("status.upgradeFailures").Int()), int(p.Subject.Get("status.installFailures").Int()))
+	if count < minRollouts-1 || !p.Within(undo.Last, detect.EventLife) || p.Subject.Condition("Stalled").True() || p.Subject.Condition("Ready").True() {
+		return false
+	}
+	f := finding.New(diagnosis.ReconcileLoop, "upgrades and rolls back without end", undo.First)
+	f.Tally = count
+	f.Because(finding.RollbackLoop, finding.Counted, "it has been rolled back %d times", f.Tally)
+	f.AddEvent(undo)
+	if failure := p.MostSpecific(p.Warnings(p.Subject)); failure != nil {
+		f.Message = failure.Message
+		f.Explain("Each try fails with %s", phrase.Quote(failure.Message))
+		f.AddEvent(failure)
+	}
+	f.AddFix("Fix what makes the upgrade fail, and limit the retries meanwhile", phrase.KubectlOn(p.Subject.Ref, "describe"))
+	p.Report(f)
+	return true
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -122,7 +123,6 @@ func filesOf(p *detect.Pass, pod *store.Entry, v observation.Volume) (files []st
 
 var (
 	migrationScript = regexp.MustCompile(`[\w.-]+\.sql\b`)
-	migrates        = regexp.MustCompile(`(?i)migrat|flyway|liquibase|alembic`)
 	awaits          = regexp.MustCompile(`(?i)wait|check`)
 )
 
@@ -137,7 +137,9 @@ func ownMigration(p *detect.Pass, f *finding.Finding) {
 		name += " " + p.Subject.Name
 	}
 	runsOnce := c.Init && !c.Sidecar || p.Subject.Kind == "Job"
-	if script == "" && (!runsOnce || !migrates.MatchString(name) || awaits.MatchString(name)) {
+	// Only names count, since what waits for a migration often has the same image and command.
+	migrates := p.Rules.ContainerHasRole(observation.Container{Name: name}, rules.Migration) && !awaits.MatchString(name)
+	if script == "" && (!runsOnce || !migrates) {
 		return
 	}
 	f.Cause, f.Why = "version_mismatch.migration", strings.TrimSpace("its migration "+script)+" fails, as "+f.Why

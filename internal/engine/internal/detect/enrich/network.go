@@ -1,6 +1,7 @@
 package enrich
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -46,15 +47,16 @@ func resolver(p *detect.Pass, f *finding.Finding) {
 	}
 }
 
+// clusterDomain finds the zone in the DNS server's configuration, the only data that is kept of any ConfigMap.
 var clusterDomain = regexp.MustCompile(`kubernetes +([\w.-]+)`)
 
 func hostName(p *detect.Pass, f *finding.Finding) {
 	host := f.Target.Host
 	if _, domain, inCluster := strings.Cut(host, ".svc."); inCluster {
 		for _, config := range p.All("ConfigMap", "kube-system") {
-			if found := clusterDomain.FindStringSubmatch(config.Get("corefile").Str); found != nil && strings.TrimSuffix(found[1], ".") != domain {
+			if found := clusterDomain.FindStringSubmatch(string(config.Body)); found != nil && strings.TrimSuffix(found[1], ".") != domain {
 				f.Explain("This cluster's domain is %s, not %s", found[1], domain)
-				f.AddEvidence(diagnosis.FromStatus, config.Ref, time.Time{}, "the Corefile serves %s", found[1])
+				f.AddEvidence(diagnosis.FromStatus, config.Ref, time.Time{}, "the cluster's DNS serves %s", found[1])
 				f.AddFirstFix(fmt.Sprintf("Replace %s with %s in its configuration", domain, found[1]), nil)
 				return
 			}
@@ -148,31 +150,25 @@ func describeService(p *detect.Pass, f *finding.Finding, service *store.Entry) (
 	var offered []string
 	for _, port := range service.Get("spec.ports").Array() {
 		if offered = append(offered, port.Get("port").String()); port.Get("port").String() == f.Target.Port {
-			podPort = numberOf(port.Get("targetPort").String(), f.Target.Port, ready)
+			podPort = numberOf(cmp.Or(port.Get("targetPort").String(), f.Target.Port), ready)
 		}
 	}
 	if podPort == "" && f.Target.Port != "" && len(offered) > 0 && service.Get("spec.clusterIP").Str != "None" {
 		f.Explain("The Service has no port %s; it offers %s", f.Target.Port, phrase.List(offered))
 		f.AddFirstFix("Call it on port "+offered[0], nil)
 	}
-	if podPort == "" {
-		podPort = f.Target.Port
-	}
-	return ready, podPort
+	return ready, cmp.Or(podPort, f.Target.Port)
 }
 
-func numberOf(targetPort, servicePort string, pods []*store.Entry) string {
+func numberOf(targetPort string, pods []*store.Entry) string {
 	for _, pod := range pods[:min(len(pods), 1)] {
 		for _, c := range pod.Pod.Spec.Containers {
 			for _, port := range c.Ports {
-				if port.Name == targetPort && targetPort != "" {
+				if port.Name == targetPort {
 					return fmt.Sprint(port.Number)
 				}
 			}
 		}
-	}
-	if targetPort == "" {
-		return servicePort
 	}
 	return targetPort
 }

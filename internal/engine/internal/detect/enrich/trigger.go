@@ -12,6 +12,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -27,14 +28,14 @@ func trigger(p *detect.Pass, f *finding.Finding) {
 		return
 	}
 	from, to := f.Since.Add(-justBefore), f.Since.Add(time.Minute)
-	if f.Trigger = cmp.Or(LastWrite(p.Store, p.Subject, from, to), lastRevision(p, f, from), lastEdit(p, from, to)); f.Trigger != nil {
+	if f.Trigger = cmp.Or(LastWrite(p.Store, p.Rules, p.Subject, from, to), lastRevision(p, f, from), lastEdit(p, from, to)); f.Trigger != nil {
 		f.Explain("Just before it began, %s", f.Trigger.Text)
 		f.Evidence = append(f.Evidence, *f.Trigger)
 	}
 }
 
 // LastWrite returns the latest write in a span of time to an object or to the configuration that its pods read.
-func LastWrite(w *store.Store, e *store.Entry, from, to time.Time) *diagnosis.Evidence {
+func LastWrite(w *store.Store, known *rules.Set, e *store.Entry, from, to time.Time) *diagnosis.Evidence {
 	var latest *diagnosis.Evidence
 	for _, object := range append(writer.Configuration(w, e), e) {
 		for _, field := range object.History().Fields {
@@ -46,7 +47,7 @@ func LastWrite(w *store.Store, e *store.Entry, from, to time.Time) *diagnosis.Ev
 				if write.Time.Before(from) || write.Time.After(to) || latest != nil && (write.Time.Before(latest.Time) || write.Time.Equal(latest.Time) && !strings.HasSuffix(field.Path, "image")) {
 					continue
 				}
-				text := fmt.Sprintf("%s changed %s from %s to %s", writer.Name(w, object, write), field.Path, writer.Shown(write.From), writer.Shown(write.To))
+				text := fmt.Sprintf("%s changed %s from %s to %s", writer.Name(w, known, object, write), field.Path, writer.Shown(write.From), writer.Shown(write.To))
 				if object != e {
 					text += " in " + phrase.Object(object.Ref)
 				}

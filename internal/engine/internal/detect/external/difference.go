@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 	"github.com/rootspan/rootspan/internal/model/redact"
@@ -24,7 +26,7 @@ const maxPeers = 20
 // explainDifference finds the field over which desired and observed state disagree, where the object holds both.
 func explainDifference(p *detect.Pass, f *finding.Finding) {
 	s := p.Subject
-	root, desired, observed := states(s)
+	root, desired, observed := states(p, s)
 	var differing, unset []string
 	for _, path := range slices.Sorted(maps.Keys(observed)) {
 		// Providers respell some values, such as regions, without minding the difference.
@@ -37,7 +39,7 @@ func explainDifference(p *detect.Pass, f *finding.Finding) {
 	// The provider reports much that no spec sets. What a settled peer does set is the likely one.
 	peer, peers := "", p.All(s.Kind, "")
 	for _, other := range peers[:min(len(peers), maxPeers)] {
-		_, theirs, _ := states(other)
+		_, theirs, _ := states(p, other)
 		if set := slices.DeleteFunc(slices.Clone(unset), func(path string) bool { return theirs[path] == "" }); len(set) > 0 && other != s && len(differing) == 0 && peer == "" {
 			unset, peer = set, other.Name
 		}
@@ -97,16 +99,15 @@ func screen(purpose redact.Purpose, e *store.Entry, root, path, value string) st
 	return builtIn.JSON(place, value)
 }
 
-func states(e *store.Entry) (root string, desired, observed map[string]string) {
-	root, desired, observed = "spec.forProvider", map[string]string{}, map[string]string{}
-	mirror := "status.atProvider"
-	if !e.Get(root).Exists() {
-		if root, mirror = "spec", "status.observedState"; !e.Get(mirror).Exists() {
-			mirror = "status"
-		}
+func states(p *detect.Pass, e *store.Entry) (root string, desired, observed map[string]string) {
+	mirror, _ := p.Rules.For(e.Ref).Mirror(e.Object)
+	root, desired, observed = string(cmp.Or(mirror.Desired, "spec")), map[string]string{}, map[string]string{}
+	reported := cmp.Or(mirror.Observed, "status")
+	if mirror.Observed == "" && e.Get("status.observedState").Exists() {
+		reported = "status.observedState"
 	}
-	flatten("", e.Get(root), desired)
-	flatten("", e.Get(mirror), observed)
+	flatten("", rules.Path(root).Value(e.Object), desired)
+	flatten("", reported.Value(e.Object), observed)
 	if root == "spec" {
 		maps.DeleteFunc(observed, func(path, _ string) bool { return desired[path] == "" })
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -42,7 +43,7 @@ func run(p *detect.Pass) {
 		return
 	}
 	f := cmp.Or(fromEvents(p), fromLog(p, i >= 0))
-	if f == nil && i >= 0 && mirrorsOutside(s) {
+	if f == nil && i >= 0 && mirrorsOutside(p) {
 		f = start(p.Findings[i].Since, finding.Inferred)
 		f.Sentences = p.Findings[i].Sentences
 	}
@@ -60,8 +61,9 @@ func run(p *detect.Pass) {
 	p.Report(f)
 }
 
-func mirrorsOutside(e *store.Entry) bool {
-	return e.Get("spec.forProvider").Exists() || e.Get("status.ackResourceMetadata").Exists() || strings.Contains(e.Group(), "cnrm.cloud.google.com") || strings.HasSuffix(e.Group(), ".azure.com")
+func mirrorsOutside(p *detect.Pass) bool {
+	_, mirrors := p.Rules.For(p.Subject.Ref).Mirror(p.Subject.Object)
+	return mirrors
 }
 
 func start(since time.Time, basis finding.Sign) *finding.Finding {
@@ -76,9 +78,9 @@ func fromEvents(p *detect.Pass) *finding.Finding {
 		if event.Warning || event.Count < minUpdates || !updateReason.MatchString(event.Reason) {
 			continue
 		}
-		every := event.Last.Sub(event.First) / time.Duration(event.Count-1)
+		every := writer.Every(event)
 		// A load balancer is rightly ensured again whenever nodes come and go.
-		routine := !mirrorsOutside(s) && !strings.Contains(event.Reason, "External") && (event.Count < 4*minUpdates || every > 2*time.Minute || pollsEvery(s, every))
+		routine := !mirrorsOutside(p) && !strings.Contains(event.Reason, "External") && (event.Count < 4*minUpdates || every > 2*time.Minute || writer.PollsEvery(s, every))
 		if routine || event.Reason == "UpdatedLoadBalancer" && nodesChange(p, event.First) || every > slowest || int64(event.Count) < s.Generation+2 || !p.Within(event.Last, max(3*every, 6*time.Minute)) {
 			continue
 		}
@@ -92,19 +94,6 @@ func fromEvents(p *detect.Pass) *finding.Finding {
 	return nil
 }
 
-// pollsEvery is true where the spec asks for a refresh about that often.
-func pollsEvery(e *store.Entry, every time.Duration) bool {
-	for field, value := range e.Get("spec").Map() {
-		asked, err := time.ParseDuration(value.Str)
-		if err == nil && asked > 0 && every >= asked/2 && slices.ContainsFunc(phrase.Words(field), isPace) {
-			return true
-		}
-	}
-	return false
-}
-
-func isPace(word string) bool { return word == "interval" || word == "refresh" || word == "period" }
-
 // nodesChange is true where a node has joined since then, or the nodes were not seen.
 func nodesChange(p *detect.Pass, since time.Time) bool {
 	nodes := p.InOrder("Node", "")
@@ -113,7 +102,7 @@ func nodesChange(p *detect.Pass, since time.Time) bool {
 
 func fromLog(p *detect.Pass, suspected bool) *finding.Finding {
 	s := p.Subject
-	if !suspected && (!mirrorsOutside(s) || s.Generation > minUpdates) {
+	if !suspected && (!mirrorsOutside(p) || s.Generation > minUpdates) {
 		return nil
 	}
 	for _, log := range p.LogsNaming(s) {

@@ -12,6 +12,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 	"github.com/rootspan/rootspan/internal/model/redact"
 	"github.com/rootspan/rootspan/internal/model/valuediff"
@@ -74,8 +75,8 @@ func same[T any](x, y string, parse func(string) (T, error), value func(T) int64
 
 // advise gives the fix on the GitOps side, which is the one that a person can change.
 func advise(p *detect.Pass, f *finding.Finding, path, pointer string, sides []store.Write) {
-	tool, other := writer.ToolOf(sides[0].Writer), sides[1]
-	if !tool.GitOps() && tool != writer.Person {
+	manager, other := p.Rules.Manager(sides[0].Writer), sides[1]
+	if manager.Type != rules.GitOps && manager.Type != rules.Person {
 		f.AddFix(fmt.Sprintf("Let one writer own %s: make both want the same value, or stop one from managing it", path), nil)
 		return
 	}
@@ -85,22 +86,16 @@ func advise(p *detect.Pass, f *finding.Finding, path, pointer string, sides []st
 	}
 	switch kind := f.Fight.Difference; {
 	case kind == scaled || kind == injectedBundle:
-		f.AddFix(fmt.Sprintf("Remove %s from %s, so that %s owns it", path, where, writer.Name(p.Store, p.Subject, other)), nil)
+		f.AddFix(fmt.Sprintf("Remove %s from %s, so that %s owns it", path, where, writer.Name(p.Store, p.Rules, p.Subject, other)), nil)
 	case other.Reordered:
 		f.AddFix(fmt.Sprintf("In %s, list %s in the order in which %s writes it", where, path, other.Writer), nil)
 	case other.To == "" || kind == injectedSidecar:
 	case strings.Contains(other.To, redact.Mask) || strings.HasPrefix(other.To, "(hidden"):
-		f.AddFix(fmt.Sprintf("In %s, set %s to the value that %s writes", where, path, writer.Name(p.Store, p.Subject, other)), nil)
+		f.AddFix(fmt.Sprintf("In %s, set %s to the value that %s writes", where, path, writer.Name(p.Store, p.Rules, p.Subject, other)), nil)
 	default:
 		f.AddFix(fmt.Sprintf("In %s, set %s to %s", where, path, writer.Shown(other.To)), nil)
 	}
-	switch ref := p.Subject.Ref; tool {
-	case writer.ArgoCD:
-		f.AddFix(fmt.Sprintf("To make Argo CD leave it alone, give the Application the sync option RespectIgnoreDifferences=true and ignoreDifferences: [{group: %q, kind: %s, name: %s, jsonPointers: [%s]}]", ref.Group(), ref.Kind, ref.Name, pointer), nil)
-	case writer.FluxHelm:
-		f.AddFix(fmt.Sprintf("To make Flux leave it alone, give the HelmRelease driftDetection.ignore: [{paths: [%s], target: {kind: %s, name: %s}}]", pointer, ref.Kind, ref.Name), nil)
-	case writer.Flux:
-		f.AddFix(fmt.Sprintf("To make Flux leave it alone, give the Kustomization a patch on %s %s: [{op: remove, path: %s}]", ref.Kind, ref.Name, pointer), nil)
-	default:
+	if manager.IgnoreFix != "" {
+		f.Fixes = append(f.Fixes, manager.Action(manager.IgnoreFix, p.Subject.Ref, pointer))
 	}
 }

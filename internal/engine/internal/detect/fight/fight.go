@@ -7,6 +7,7 @@
 package fight
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/engine/internal/topology"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
@@ -43,7 +45,7 @@ func run(p *detect.Pass) {
 	}
 	field := fields[0]
 	f := finding.New(diagnosis.ReconcileLoop, "is fought over", field.First)
-	sides := sidesOf(field.Writes)
+	sides := sidesOf(p, field.Writes)
 	writer.Record(p, f, field)
 	describe(p, f, field.Path, field.Pointer, sides)
 	f.Explain("It was written %d times in %s, about every %s", field.Total, phrase.Duration(field.Last().Time.Sub(field.First)), phrase.Duration(writer.Period(field.Writes)))
@@ -51,11 +53,7 @@ func run(p *detect.Pass) {
 		f.Explain("The object is at generation %d, so this began long before it was watched", p.Subject.Generation)
 	}
 	if len(fields) > 1 {
-		var others []string
-		for _, other := range fields[1:] {
-			others = append(others, other.Path)
-		}
-		f.Explain("Also contested: %s", phrase.List(others))
+		f.Explain("Also contested: %s", phrase.ListOf(fields[1:], func(other *store.Field) string { return other.Path }))
 	}
 	if len(names(field.Writes)) == 1 {
 		oneName(p, f, sides)
@@ -83,28 +81,28 @@ func contested(p *detect.Pass, field *store.Field) bool {
 	count := reversals(field.Writes)
 	writes := field.Writes[len(field.Writes)-count-1:]
 	writers := names(writes)
-	person := slices.ContainsFunc(writers, func(name string) bool { return writer.ToolOf(name) == writer.Person })
+	person := slices.ContainsFunc(writers, func(name string) bool { return writer.Is(p, name, rules.Person) })
 	switch {
 	case person && len(writers) == 1:
 		return count >= 2*minPersonReversals
 	case person:
-		return count >= minPersonReversals || count > minOwnReversals && byTheClock(writes)
-	case field.Path == "spec.replicas" && wakesAndSleeps(field.Writes, names(field.Writes)):
+		return count >= minPersonReversals || count > minOwnReversals && byTheClock(p, writes)
+	case field.Path == "spec.replicas" && wakesAndSleeps(p, field.Writes):
 		return false
 	case field.InStatus():
 		known := slices.DeleteFunc(writers, func(name string) bool { return name == "" })
 		return count >= minOwnReversals && (len(known) > 1 || strings.HasPrefix(field.Path, "status.loadBalancer")) && !strings.HasSuffix(field.Path, "Time")
 	case len(writers) > 1:
 		return count >= minReversals
-	case field.Path == "spec.replicas" && (writer.Autoscaler(p.Store, p.Subject) != nil || field.Last().Subresource == "scale"):
+	case field.Path == "spec.replicas" && (writer.IsAutoscaled(p) || field.Last().Subresource == "scale"):
 		return false
 	}
 	return count >= minOwnReversals
 }
 
 // byTheClock is true where a person's tool writes at so even a pace that it must be a scheduled job.
-func byTheClock(writes []store.Write) bool {
-	own := slices.DeleteFunc(slices.Clone(writes), func(w store.Write) bool { return writer.ToolOf(w.Writer) != writer.Person })
+func byTheClock(p *detect.Pass, writes []store.Write) bool {
+	own := slices.DeleteFunc(slices.Clone(writes), func(w store.Write) bool { return !writer.Is(p, w.Writer, rules.Person) })
 	period := writer.Period(own)
 	for i := 1; i < len(own); i++ {
 		if (own[i].Time.Sub(own[i-1].Time) - period).Abs() > period/10 {
@@ -115,16 +113,16 @@ func byTheClock(writes []store.Write) bool {
 }
 
 // wakesAndSleeps is true where one program takes a workload to zero and back at leisure, and at most an autoscaler works between.
-func wakesAndSleeps(writes []store.Write, writers []string) bool {
-	others := slices.DeleteFunc(slices.Clone(writers), func(name string) bool { return name == "kube-controller-manager" })
-	if len(others) != 1 || writer.ToolOf(others[0]) != writer.Controller || others[0] == "" {
+func wakesAndSleeps(p *detect.Pass, writes []store.Write) bool {
+	others := slices.DeleteFunc(names(writes), func(name string) bool { return name == "kube-controller-manager" })
+	if len(others) != 1 || others[0] == "" || writer.Is(p, others[0], rules.Person) || writer.Is(p, others[0], rules.GitOps) {
 		return false
 	}
 	does := func(fits func(store.Write) bool) bool {
 		return slices.ContainsFunc(writes, func(w store.Write) bool { return w.Writer == others[0] && fits(w) })
 	}
 	both := does(func(w store.Write) bool { return w.To == "0" }) && does(func(w store.Write) bool { return w.From == "0" })
-	return both && (writer.Period(writes) > time.Minute || strings.HasPrefix(others[0], "keda"))
+	return both && (writer.Period(writes) > time.Minute || writer.Is(p, others[0], rules.Scaler))
 }
 
 func names(writes []store.Write) []string {
@@ -138,7 +136,7 @@ func names(writes []store.Write) []string {
 }
 
 // sidesOf returns each side's latest write, in an order that does not depend on who wrote last.
-func sidesOf(writes []store.Write) []store.Write {
+func sidesOf(p *detect.Pass, writes []store.Write) []store.Write {
 	writes = writes[len(writes)-reversals(writes)-1:]
 	byValue := len(names(writes)) == 1
 	var sides []store.Write
@@ -149,7 +147,7 @@ func sidesOf(writes []store.Write) []store.Write {
 	}
 	slices.SortFunc(sides, func(a, b store.Write) int {
 		order := func(w store.Write) string {
-			return fmt.Sprint(!writer.ToolOf(w.Writer).GitOps(), w.Writer == "", w.Writer, w.To)
+			return fmt.Sprint(!writer.Is(p, w.Writer, rules.GitOps), w.Writer == "", w.Writer, w.To)
 		}
 		return strings.Compare(order(a), order(b))
 	})
@@ -161,7 +159,7 @@ func describe(p *detect.Pass, f *finding.Finding, path, pointer string, sides []
 	f.Fight = &diagnosis.Fight{Path: path, Difference: difference(path, sides[0], sides[1])}
 	var who, acts []string
 	for _, side := range sides {
-		name := writer.Name(p.Store, p.Subject, side)
+		name := writer.Name(p.Store, p.Rules, p.Subject, side)
 		act := "sets it to " + writer.Shown(side.To)
 		if side.To == "" {
 			act = "removes it"
@@ -178,7 +176,7 @@ func describe(p *detect.Pass, f *finding.Finding, path, pointer string, sides []
 		f.Explain("The difference is %s", f.Fight.Difference)
 	}
 	if i := slices.IndexFunc(sides, func(s store.Write) bool { return s.Writer == "" }); i >= 0 && len(names(sides)) > 1 {
-		inferWriter(p, f, sides[i], writer.ToolOf(sides[0].Writer).GitOps())
+		inferWriter(p, f, sides[i], writer.Is(p, sides[0].Writer, rules.GitOps))
 	}
 	advise(p, f, path, pointer, sides)
 }
@@ -217,21 +215,17 @@ func oneName(p *detect.Pass, f *finding.Finding, sides []store.Write) {
 	}
 	f.Why = fmt.Sprintf("two writers named %s keep overwriting %s", name, f.Fight.Path)
 	f.Fixes = nil
-	var copies []string
-	programs, _ := p.Providers(topology.Request{Name: name, Writer: name})
-	for _, program := range programs {
-		copies = append(copies, phrase.Object(program.Ref))
-	}
-	switch sources := p.Deployers(); {
-	case writer.ToolOf(name).GitOps() && len(sources) > 1:
+	copies, _ := p.Providers(topology.Request{Name: name, Writer: name})
+	switch sources, manager := p.Deployers(), p.Rules.Manager(name); {
+	case manager.Type == rules.GitOps && len(sources) > 1:
 		f.Doubts = nil
 		f.Explain("Both %s and %s deploy it", phrase.Object(sources[0].Ref), phrase.Object(sources[1].Ref))
 		f.AddFix("Remove it from one of the two", nil)
-	case writer.ToolOf(name) == writer.FluxHelm:
-		f.Because(diagnosis.HotLoop, finding.Inferred, "Flux keeps upgrading it and rolling it back, over %s", f.Fight.Path)
-		f.AddFix("See why the upgrade fails", phrase.Kubectl("", "get", "helmreleases", "-A"))
+	case manager.RollbackFix != "":
+		f.Because(diagnosis.HotLoop, finding.Inferred, "%s keeps upgrading it and rolling it back, over %s", cmp.Or(manager.Title, name), f.Fight.Path)
+		f.Fixes = append(f.Fixes, manager.Action(manager.RollbackFix, p.Subject.Ref, ""))
 	case len(copies) > 1:
-		f.Explain("Both sides write as %s, and %s fit that name", name, phrase.List(copies))
+		f.Explain("Both sides write as %s, and %s fit that name", name, phrase.ListOf(copies, func(e *store.Entry) string { return phrase.Object(e.Ref) }))
 		f.AddFix("Remove one copy of the controller, or give each its own namespaces", nil)
 	case sides[0].Reordered:
 		f.Because(diagnosis.HotLoop, finding.Inferred, "%s keeps reordering %s", name, f.Fight.Path)

@@ -8,6 +8,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 )
 
 const (
@@ -37,7 +38,7 @@ func programsWriting(p *detect.Pass) []string {
 	var found []string
 	note := func(name, subresource string, at time.Time) {
 		recent := at.After(p.Subject.Created.Add(settingUp)) && p.Within(at, leadLife)
-		if recent && name != "" && subresource != "status" && writer.ToolOf(name) != writer.Person && !slices.Contains(found, name) {
+		if recent && name != "" && subresource != "status" && !writer.Is(p, name, rules.Person) && !slices.Contains(found, name) {
 			found = append(found, name)
 		}
 	}
@@ -59,6 +60,5 @@ func rescaledOften(p *detect.Pass) bool {
 		rescale := e.Reason == "SuccessfulRescale" || strings.HasPrefix(e.Message, "Scaled down")
 		return rescale && e.Count > 1 && p.Within(e.Last, leadLife) && e.Last.Sub(e.First) <= time.Duration(e.Count)*leadLife
 	}
-	autoscaler := writer.Autoscaler(p.Store, p.Subject)
-	return slices.ContainsFunc(p.Subject.Events(), repeats) || autoscaler != nil && slices.ContainsFunc(autoscaler.Events(), repeats)
+	return slices.ContainsFunc(append(writer.Autoscalers(p.Store, p.Subject), p.Subject), func(e *store.Entry) bool { return slices.ContainsFunc(e.Events(), repeats) })
 }

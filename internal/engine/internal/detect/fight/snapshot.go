@@ -6,12 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -21,14 +20,14 @@ const (
 	minGeneration = 100
 	// slowestLead is the longest mean time between generations that no person's work explains.
 	slowestLead = 12 * time.Minute
-	// minHeals is how often Argo CD must have put the same revision back.
+	// minHeals is how often a deployer must have put the same revision back.
 	minHeals = 5
 )
 
 // fromSnapshot reports what can be told of a fight whose writes were not seen.
 func fromSnapshot(p *detect.Pass) {
-	if p.Subject.Kind == "Application" {
-		unseenWrites(p)
+	if deploys := p.Rules.For(p.Subject.Ref).Deploys(); deploys.SyncSucceeded != "" {
+		unseenWrites(p, deploys)
 	} else {
 		highGeneration(p)
 	}
@@ -40,8 +39,8 @@ func highGeneration(p *detect.Pass) {
 		return
 	}
 	period := p.Age(s.Created) / time.Duration(s.Generation)
-	sources := slices.DeleteFunc(p.Deployers(), func(app *store.Entry) bool { return !outOfSync(app, s) })
-	corroborated := len(s.Drift) > 0 && (len(sources) > 0 || writer.ToolOf(applier(s)).GitOps())
+	sources, theirManager := listingAsDrifted(p)
+	corroborated := len(s.Drift) > 0 && (len(sources) > 0 || writer.Is(p, applier(p), rules.GitOps))
 	slowest := slowestLead
 	if corroborated && len(sources) > 0 {
 		slowest *= 6
@@ -57,7 +56,7 @@ func highGeneration(p *detect.Pass) {
 	switch {
 	case len(s.Drift) > 0:
 		drift := s.Drift[0]
-		describe(p, f, drift.Path, drift.Pointer, []store.Write{{Writer: cmp.Or(applier(s), appliedBy(sources)), To: drift.From, Reordered: drift.Reordered}, {Writer: drift.Writer, From: drift.From, To: drift.To, Difference: drift.Difference}})
+		describe(p, f, drift.Path, drift.Pointer, []store.Write{{Writer: cmp.Or(applier(p), theirManager, "kubectl apply"), To: drift.From, Reordered: drift.Reordered}, {Writer: drift.Writer, From: drift.From, To: drift.To, Difference: drift.Difference}})
 		f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "%s was last applied as %s and is now %s", drift.Path, writer.Shown(drift.From), writer.Shown(drift.To))
 	case undone != nil:
 		f.Because(diagnosis.FieldFight, finding.Guessed, "its replicas are set up and down again")
@@ -100,8 +99,8 @@ func generationIsSpec(p *detect.Pass) bool {
 	s := p.Subject
 	if s.BuiltIn() {
 		replicasDrift := slices.ContainsFunc(s.Drift, func(d observation.FieldChange) bool { return d.Path == "spec.replicas" })
-		scaledByRight := writer.Autoscaler(p.Store, s) != nil || slices.ContainsFunc(s.Managers, func(m observation.Manager) bool { return m.Subresource == "scale" })
-		return s.Kind != "Lease" && s.Kind != "HorizontalPodAutoscaler" && (!scaledByRight || replicasDrift && writer.ToolOf(applier(s)).GitOps())
+		scaledByRight := writer.IsAutoscaled(p) || slices.ContainsFunc(s.Managers, func(m observation.Manager) bool { return m.Subresource == "scale" })
+		return s.Kind != "Lease" && s.Kind != "HorizontalPodAutoscaler" && (!scaledByRight || replicasDrift && writer.Is(p, applier(p), rules.GitOps))
 	}
 	if p.Rules.For(s.Ref).HasBusySpec() {
 		return false
@@ -138,67 +137,64 @@ func recentWriters(p *detect.Pass, period time.Duration) []string {
 	return found
 }
 
-// applier is the manager that applies manifests to the object, a GitOps tool first.
-func applier(e *store.Entry) string {
+// applier is the manager that applies manifests to the subject, a GitOps tool first.
+func applier(p *detect.Pass) string {
 	name := ""
-	for _, m := range e.Managers {
-		if tool := writer.ToolOf(m.Name); tool.GitOps() || tool == writer.Person && name == "" {
+	for _, m := range p.Subject.Managers {
+		if writer.Is(p, m.Name, rules.GitOps) || writer.Is(p, m.Name, rules.Person) && name == "" {
 			name = m.Name
 		}
 	}
 	return name
 }
 
-func appliedBy(applications []*store.Entry) string {
-	if len(applications) > 0 {
-		return "argocd-controller"
+// listingAsDrifted returns the deployers that say that the subject is out of sync, and the field manager of one of them.
+func listingAsDrifted(p *detect.Pass) (sources []*store.Entry, manager string) {
+	isSubject := func(ref diagnosis.Ref) bool { return ref.Kind == p.Subject.Kind && ref.Name == p.Subject.Name }
+	for _, source := range p.Deployers() {
+		if deploys := p.Rules.For(source.Ref).Deploys(); slices.ContainsFunc(deploys.Drifted(source.Object), isSubject) {
+			sources, manager = append(sources, source), deploys.Manager
+		}
 	}
-	return "kubectl apply"
+	return sources, manager
 }
 
-func outOfSync(app, e *store.Entry) bool {
-	return slices.ContainsFunc(app.Get(`status.resources.#(status=="OutOfSync")#`).Array(), func(r gjson.Result) bool {
-		return r.Get("kind").Str == e.Kind && r.Get("name").Str == e.Name
-	})
-}
-
-// unseenWrites reports an Application that heals one revision again and again
+// unseenWrites reports a deployer that heals one revision again and again
 // and stays out of sync. A write that a webhook undoes is never stored, so this is its only trace.
-func unseenWrites(p *detect.Pass) {
+func unseenWrites(p *detect.Pass, deploys rules.Deploys) {
 	app := p.Subject
-	operation := app.Get("status.operationState")
-	heals := int(operation.Get("operation.sync.autoHealAttemptsCount").Int())
-	since := time.Time{}
+	heals, since := int(deploys.Heals.Value(app.Object).Int()), time.Time{}
 	for _, field := range app.History().Fields {
-		if field.Path == "status.operationState.startedAt" && !slices.ContainsFunc(app.History().Fields, isRevision) {
+		if field.Path != string(deploys.SyncStarted) {
+			continue
+		}
+		if revised := writer.Revised(p, app); revised.After(field.First) {
+			heals = max(heals, len(writer.After(field, revised)))
+		} else {
 			heals, since = max(heals, field.Total+1), field.First
 		}
 	}
-	finished, _ := time.Parse(time.RFC3339, operation.Get("finishedAt").Str)
-	drifted := app.Get(`status.resources.#(status=="OutOfSync")`)
-	if heals < minHeals || !drifted.Exists() || operation.Get("phase").Str != "Succeeded" || !p.Within(finished, 2*slowestLead) {
+	succeeded, drifted := deploys.SyncSucceeded.Value(app.Object), deploys.Drifted(app.Object)
+	finished := succeeded.Time()
+	if heals < minHeals || len(drifted) == 0 || !succeeded.Exists() || !p.Within(finished, 2*slowestLead) {
 		return
 	}
-	ref := diagnosis.Ref{APIVersion: drifted.Get("group").Str + "/" + drifted.Get("version").Str, Kind: drifted.Get("kind").Str, Namespace: drifted.Get("namespace").Str, Name: drifted.Get("name").Str}
+	ref, tool := drifted[0], cmp.Or(p.Rules.Manager(deploys.Manager).Title, "its controller")
 	f := finding.New(diagnosis.ReconcileLoop, "syncs without end", cmp.Or(since, finished))
 	f.Rule, f.Relayed, f.Needs, f.Tally = "endless-self-heal", true, []diagnosis.Ref{ref}, heals
 	f.Because(diagnosis.FieldFight, finding.Inferred, "%s is out of sync again after every sync", phrase.Object(ref))
-	f.Explain("Argo CD has applied one revision %d times, each with success", heals)
+	f.Explain("%s has applied one revision %d times, each with success", phrase.Capital(tool), heals)
 	f.AddEvidence(diagnosis.FromStatus, app.Ref, finished, "%d syncs of one revision; %s is OutOfSync", heals, phrase.Object(ref))
 	if target := p.Find(ref); target != nil && len(target.Drift) > 0 {
 		d := target.Drift[0]
 		f.Explain("Its %s is applied as %s and stays %s", d.Path, writer.Shown(d.From), writer.Shown(d.To))
 		f.Fight = &diagnosis.Fight{Path: d.Path, Difference: difference(d.Path, store.Write{To: d.From}, store.Write{From: d.From, To: d.To, Difference: d.Difference}),
-			Sides: []diagnosis.Side{{Writer: "Argo CD", Value: d.From}, {Writer: "an unnamed writer", Value: d.To}}}
+			Sides: []diagnosis.Side{{Writer: tool, Value: d.From}, {Writer: "an unnamed writer", Value: d.To}}}
 	}
 	if hooks := writer.MutatingWebhooks(p.Store, ref); len(hooks) > 0 {
 		f.Explain("It passes through the mutating webhook %s. A write that a webhook undoes is not stored and leaves no trace", phrase.List(hooks))
 	}
 	f.NotSeen = append(f.NotSeen, "the other side's writes")
-	f.AddFix("See which field differs, then put the live value in Git or add it to ignoreDifferences", []string{"argocd", "app", "diff", app.Name})
+	f.Fixes = append(f.Fixes, rules.FixFor(cmp.Or(deploys.DiffFix, "See which field differs, then put the live value in Git"), app.Ref))
 	p.Report(f)
-}
-
-func isRevision(field *store.Field) bool {
-	return field.Path == "status.sync.revision" && field.Total > 1
 }

@@ -3,13 +3,13 @@ package job
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/crashloop"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -66,7 +66,7 @@ func heldBySidecar(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		case c.Init:
 		case s.Ended != nil && (work == nil || s.Ended.ExitCode != 0):
 			work = &pod.Pod.Statuses[i]
-		case s.Ended == nil && !isHelper(c):
+		case s.Ended == nil && !p.Rules.ContainerHasRole(c, rules.Sidecar):
 			return nil
 		case s.Ended == nil:
 			helpers = append(helpers, s.Name)
@@ -90,16 +90,10 @@ func heldBySidecar(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	return f
 }
 
-func isHelper(c observation.Container) bool {
-	return slices.ContainsFunc(phrase.Words(c.Name+" "+c.Image), func(word string) bool {
-		return strings.Contains(word, "proxy") || slices.Contains([]string{"sidecar", "agent", "envoy", "daprd", "fluent", "fluentd", "filebeat", "collector", "exporter", "pgbouncer", "dind", "tunnel"}, word)
-	})
-}
-
 func repeatsError(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	for _, c := range pod.Pod.Spec.Containers {
 		log := p.LogOf(pod, c.Name, false)
-		if log == nil || c.Init || isHelper(c) {
+		if log == nil || c.Init || p.Rules.ContainerHasRole(c, rules.Sidecar) {
 			continue
 		}
 		r := log.RecurringError(p.Rules.Signatures)

@@ -9,10 +9,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -109,7 +112,7 @@ func notReady(p *detect.Pass, ready observation.Condition) {
 	}
 	wait := patience
 	switch {
-	case leaving(node):
+	case leaving(p, node):
 		wait, f.Severity = leavePatience, diagnosis.Warning
 	case ready.Since.Sub(node.Created) < time.Minute:
 		wait = joinPatience
@@ -125,13 +128,12 @@ func outOfService(node *store.Entry) bool {
 // planned lists the conditions by which an administrator says that a node is meant to be down.
 var planned = []string{"GracefulNodeShutdownInProgress", "DrainInProgress", "Drained", "MaintenanceInProgress"}
 
-func leaving(node *store.Entry) bool {
+func leaving(p *detect.Pass, node *store.Entry) bool {
 	announced := slices.ContainsFunc(node.Conditions, func(c observation.Condition) bool {
 		return c.True() && slices.Contains(planned, c.Type) || c.Type == "Ready" && strings.Contains(c.Message, "node is shutting down")
 	})
-	return announced || outOfService(node) || node.Get("spec.unschedulable").Bool() || !node.Deleting.IsZero() ||
-		node.Get(`spec.taints.#(key%"*ToBeDeleted*")`).Exists() || node.Get(`spec.taints.#(key%"karpenter.sh/disrupt*")`).Exists() ||
-		node.Get(`spec.taints.#(key%"*node-termination*")`).Exists()
+	drained := slices.ContainsFunc(node.Get("spec.taints.#.key").Array(), func(key gjson.Result) bool { return p.Rules.Serves(rules.NodeDrainer, key.Str) })
+	return announced || drained || outOfService(node) || node.Get("spec.unschedulable").Bool() || !node.Deleting.IsZero()
 }
 
 func impaired(p *detect.Pass, c observation.Condition) {

@@ -7,6 +7,7 @@ package recreate
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/logread"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
@@ -27,7 +29,8 @@ const (
 	longestLife = 20 * time.Minute
 	minCreates  = 20
 	// handOver is how far apart the deletion of one object and the creation of its replacement may be.
-	handOver = 15 * time.Second
+	handOver  = 15 * time.Second
+	madeAgain = "is deleted and made again without end"
 )
 
 // Detector reports recreate loops.
@@ -45,32 +48,31 @@ func sameName(p *detect.Pass) bool {
 	s := p.Subject
 	births := lastSpell(s.History().Births)
 	needed := minLives
-	if maker := s.Creator(); writer.ToolOf(maker) == writer.Person || s.Kind == "Job" && !expires(s) || s.Pod != nil {
+	if writer.Is(p, s.Creator(), rules.Person) || s.Kind == "Job" && !expires(p) || s.Pod != nil {
 		needed = 2 * minLives // a person trying things, or a hook that runs at each sync
 	}
 	if len(births) < needed || s.Kind == "Lease" || !writer.Ongoing(p, births) {
 		return false
 	}
-	f := start(births)
-	f.Symptom = "is deleted and made again without end"
+	f := start(madeAgain, births)
 	f.Because(diagnosis.RecreateLoop, finding.Counted, "%s makes it anew about every %s", cmp.Or(s.Creator(), "a controller"), period(births))
 	f.Explain("%s was made %d times in %s, each time with a new UID", phrase.Object(s.Ref), len(births), span(births))
 	f.AddEvidence(diagnosis.FromChange, s.Ref, births[len(births)-1], "created again by %s", cmp.Or(s.Creator(), "a writer that was not seen"))
-	if expires(s) {
+	if expires(p) {
 		f.Explain("Its ttlSecondsAfterFinished removes it once it has run, and %s finds it missing and runs it again", s.Creator())
 		f.AddFix("Take ttlSecondsAfterFinished out of the Job in Git", nil)
-		p.Report(f)
-		return true
+	} else {
+		findDeleter(p, f)
 	}
-	finish(p, f)
+	p.Report(f)
 	return true
 }
 
 // expires is true of a Job that deletes itself while a repository says that it must exist. A hook is meant to.
-func expires(e *store.Entry) bool {
-	tool := writer.ToolOf(e.Creator())
-	hook := e.Annotations["argocd.argoproj.io/hook"] != "" || e.Annotations["helm.sh/hook"] != ""
-	return e.Get("spec.ttlSecondsAfterFinished").Exists() && (tool == writer.Flux || tool == writer.ArgoCD) && !hook
+func expires(p *detect.Pass) bool {
+	s := p.Subject
+	isHook := func(key string) bool { return strings.HasSuffix(key, "/hook") }
+	return s.Get("spec.ttlSecondsAfterFinished").Exists() && writer.Is(p, s.Creator(), rules.GitOps) && !slices.ContainsFunc(slices.Collect(maps.Keys(s.Annotations)), isHook)
 }
 
 func lastSpell(times []time.Time) []time.Time {
@@ -102,12 +104,12 @@ func lostChildren(p *detect.Pass) bool {
 	if len(chain) < minLives || served || !writer.Ongoing(p, times) || chain[len(chain)-1].Created.Before(chain[1].Time.Add(-time.Second)) {
 		return false
 	}
-	f := start(times)
-	f.Symptom = "keeps replacing its " + phrase.Plural(last.Ref.Kind)
+	f := start("keeps replacing its "+phrase.Plural(last.Ref.Kind), times)
 	f.Because(diagnosis.RecreateLoop, finding.Counted, "one is deleted about every %s, soon after it is made", period(times))
 	f.Explain("%d were deleted within %s, with no change of its spec", len(chain), span(times))
 	sawLosses(f, chain)
-	finish(p, f)
+	findDeleter(p, f)
+	p.Report(f)
 	return true
 }
 
@@ -137,9 +139,8 @@ func sameGenerateName(p *detect.Pass) {
 	chain, times := replacements(s.History().Losses)
 	last := chain[len(chain)-1]
 	// A CI runner makes a ConfigMap, a Secret and a Service for each job.
-	tool := writer.ToolOf(last.Creator)
-	perJob := s.BuiltIn() && s.Kind != "Pod" && !tool.GitOps()
-	if len(chain) < 2*minLives || tool == writer.Person || perJob || !writer.Ongoing(p, times) {
+	perJob := s.BuiltIn() && s.Kind != "Pod" && !writer.Is(p, last.Creator, rules.GitOps)
+	if len(chain) < 2*minLives || writer.Is(p, last.Creator, rules.Person) || perJob || !writer.Ongoing(p, times) {
 		return
 	}
 	// Objects made for separate tasks overlap or leave long gaps, and a task's own kind is meant to go once it has served.
@@ -149,13 +150,13 @@ func sameGenerateName(p *detect.Pass) {
 			return
 		}
 	}
-	f := start(times)
-	f.Symptom = "is deleted and made again without end"
+	f := start(madeAgain, times)
 	f.Because(diagnosis.RecreateLoop, finding.Inferred, "%s makes a new one about every %s", cmp.Or(last.Creator, "a controller"), period(times))
 	f.Explain("%d with this generateName and no owner were deleted within %s, each in turn replaced by the next", len(chain), span(times))
 	sawLosses(f, chain)
 	f.AddFix("Give it a fixed name, or find why its maker does not recognise the one that it has made", phrase.Kubectl(s.Namespace, "get", phrase.Resource(s.Ref), "--watch", "--output-watch-events"))
-	finish(p, f)
+	findDeleter(p, f)
+	p.Report(f)
 }
 
 func sawLosses(f *finding.Finding, chain []store.Loss) {
@@ -167,7 +168,7 @@ func sawLosses(f *finding.Finding, chain []store.Loss) {
 // fromEvents serves where the deletions were not watched.
 func fromEvents(p *detect.Pass) {
 	s := p.Subject
-	if s.Kind != "Deployment" && s.Kind != "StatefulSet" || len(s.History().Losses) > 0 || !s.WatchedSince().IsZero() && p.Outlasted(s.WatchedSince(), longestLife) || writer.Autoscaler(p.Store, s) != nil {
+	if s.Kind != "Deployment" && s.Kind != "StatefulSet" || len(s.History().Losses) > 0 || !s.WatchedSince().IsZero() && p.Outlasted(s.WatchedSince(), longestLife) || writer.IsAutoscaled(p) {
 		return
 	}
 	if len(p.Evictions(s)) > 0 {
@@ -187,13 +188,14 @@ func fromEvents(p *detect.Pass) {
 		f.Tally = event.Count
 		f.Because(diagnosis.RecreateLoop, finding.Inferred, "it has made %d, one about every %s, with no change of spec", event.Count, phrase.Duration(every))
 		f.AddEvent(event)
-		finish(p, f)
+		findDeleter(p, f)
+		p.Report(f)
 		return
 	}
 }
 
-func start(times []time.Time) *finding.Finding {
-	f := finding.New(diagnosis.ReconcileLoop, "", times[0])
+func start(symptom string, times []time.Time) *finding.Finding {
+	f := finding.New(diagnosis.ReconcileLoop, symptom, times[0])
 	f.Tally = len(times)
 	for _, at := range times {
 		f.Timeline = append(f.Timeline, diagnosis.Moment{Time: at, Text: "replaced"})
@@ -201,8 +203,8 @@ func start(times []time.Time) *finding.Finding {
 	return f
 }
 
-// finish looks for who deletes it and why. A deletion names no writer, so only a log or an event can say.
-func finish(p *detect.Pass, f *finding.Finding) {
+// findDeleter looks for who deletes it and why. A deletion names no writer, so only a log or an event can say.
+func findDeleter(p *detect.Pass, f *finding.Finding) {
 	s := p.Subject
 	if owners := s.Owners; len(owners) > 0 {
 		f.Explain("It belongs to %s", phrase.Object(owners[0]))
@@ -212,7 +214,6 @@ func finish(p *detect.Pass, f *finding.Finding) {
 			f.Explain("An event of %s says %s", loss.Ref.Name, phrase.Quote(loss.Eviction))
 			f.AddEvidence(diagnosis.FromEvent, loss.Ref, loss.Time, "%s", loss.Eviction)
 			f.AddFix("Make the rule behind that eviction agree with where and how the pods are made, or exempt them from it", nil)
-			p.Report(f)
 			return
 		}
 	}
@@ -223,13 +224,11 @@ func finish(p *detect.Pass, f *finding.Finding) {
 				f.Explain("The log of %s says %s", log.Object.Name, phrase.Quote(f.Message))
 				f.AddEvidence(diagnosis.FromLog, log.Object, log.Time, "%s", line)
 				f.AddFix("Remove the reason that this log gives, by undoing the last change to the object or its owner", nil)
-				p.Report(f)
 				return
 			}
 		}
 	}
 	f.NotSeen = append(f.NotSeen, "who deletes it, which only the audit log records")
-	p.Report(f)
 }
 
 func isDeletion(word string) bool {

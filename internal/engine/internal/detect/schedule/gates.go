@@ -1,12 +1,14 @@
 package schedule
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
@@ -17,11 +19,12 @@ const (
 	queuePatience = 6 * time.Hour
 )
 
-// gated reports a scheduling gate that nobody lifts. Kueue's holds a pod for as long as its queue is full.
+// gated reports a scheduling gate that nobody lifts. That of a known queue holds a pod for as long as its queue is full.
 func gated(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	names := strings.Join(pod.Pod.Spec.Gates, " ")
 	queued := strings.Contains(names, "queue") || strings.Contains(names, "quota")
-	if strings.Contains(names, "kueue") || queued && (pod.Created.IsZero() || !p.Outlasted(pod.Created, queuePatience)) {
+	knownQueue := slices.ContainsFunc(pod.Pod.Spec.Gates, func(gate string) bool { return p.Rules.Serves(rules.Queue, gate) })
+	if knownQueue || queued && (pod.Created.IsZero() || !p.Outlasted(pod.Created, queuePatience)) {
 		return nil
 	}
 	gates := phrase.List(pod.Pod.Spec.Gates)

@@ -3,7 +3,10 @@ package service
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
@@ -88,7 +91,7 @@ func loadBalancer(p *detect.Pass) {
 		if len(p.Subject.Finalizers) > 0 || !p.Listed("Service", p.Subject.Namespace) || anyHasAddress(p, "Service") {
 			f.Doubt(finding.PartlySeen)
 		}
-		f.AddFix("Install a load balancer controller, such as MetalLB or your cloud's, or make the Service ClusterIP or NodePort", nil)
+		f.AddFix("Install a load balancer controller, such as your cloud's or one for bare metal, or make the Service ClusterIP or NodePort", nil)
 	}
 	p.Report(f)
 }
@@ -96,7 +99,7 @@ func loadBalancer(p *detect.Pass) {
 func ingress(p *detect.Pass) {
 	s := p.Subject
 	for _, name := range Backends(s) {
-		if p.Listed("Service", s.Namespace) && p.Get("Service", s.Namespace, name) == nil && name != "ssl-redirect" && s.Annotations["alb.ingress.kubernetes.io/actions."+name] == "" && classOf(s) != "alb" {
+		if p.Listed("Service", s.Namespace) && p.Get("Service", s.Namespace, name) == nil && !isAction(s, name) {
 			f := finding.New(diagnosis.Stuck, "leads nowhere", s.Created)
 			f.Because(diagnosis.MissingReference, finding.Stated, "Service %s does not exist", name)
 			f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "a rule's backend is Service %s", name)
@@ -114,7 +117,7 @@ func ingress(p *detect.Pass) {
 		return
 	}
 	f, explained := noAddress(p)
-	class := classOf(s)
+	class := cmp.Or(s.Get("spec.ingressClassName").Str, s.Annotations["kubernetes.io/ingress.class"])
 	// Many controllers never write an address, so its absence alone says nothing.
 	switch others := anyHasAddress(p, "Ingress"); {
 	case explained:
@@ -130,6 +133,12 @@ func ingress(p *detect.Pass) {
 	p.Report(f)
 }
 
-func classOf(ingress *store.Entry) string {
-	return cmp.Or(ingress.Get("spec.ingressClassName").Str, ingress.Annotations["kubernetes.io/ingress.class"])
+// actionPort marks a backend that is no Service, but an action that an annotation defines.
+const actionPort = "use-annotation"
+
+func isAction(ingress *store.Entry, name string) bool {
+	backends := ingress.Get(`[spec.rules.#.http.paths.#.backend,spec.defaultBackend]|@flatten:{"deep":true}`).Array()
+	return slices.ContainsFunc(backends, func(b gjson.Result) bool {
+		return cmp.Or(b.Get("service.name").Str, b.Get("serviceName").Str) == name && cmp.Or(b.Get("service.port.name").Str, b.Get("servicePort").Str) == actionPort
+	})
 }

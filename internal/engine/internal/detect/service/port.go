@@ -92,7 +92,7 @@ func wrongPort(p *detect.Pass) bool {
 	s := p.Subject
 	for _, backend := range s.Get("[spec.rules.#.http.paths.#.backend.service,spec.defaultBackend.service]|@flatten:{\"deep\":true}").Array() {
 		service, wanted := p.Get("Service", s.Namespace, backend.Get("name").Str), cmp.Or(backend.Get("port.name").Str, backend.Get("port.number").String())
-		if service == nil || service.Partial || wanted == "" || wanted == "use-annotation" {
+		if service == nil || service.Partial || wanted == "" || wanted == actionPort {
 			continue
 		}
 		// Some controllers take the pods' port too.

@@ -94,7 +94,7 @@ func unwell(p *detect.Pass, v health.Verdict, rule *rules.Kind) {
 	default:
 		slow(p, f, v)
 	}
-	if v.Final && !p.Within(v.Since, news) && IsTask(s) {
+	if v.Final && !p.Within(v.Since, news) && IsTask(p.Rules, s) {
 		f.Severity = diagnosis.Info
 	} else if s.Kind == "APIService" || !v.Serving && v.Since.Sub(s.Created) < time.Hour && !v.Since.IsZero() && explained {
 		f.Severity = diagnosis.Critical
@@ -108,8 +108,9 @@ func unwell(p *detect.Pass, v health.Verdict, rule *rules.Kind) {
 }
 
 // IsTask reports whether an object runs once and ends.
-func IsTask(e *store.Entry) bool {
-	return e.GenerateName != "" || e.Kind == "Backup" || e.Kind == "Restore" || e.Kind == "AnalysisRun" || e.Get("status.finishedAt").Exists() || e.Get("status.completionTime").Exists() || e.Get("status.completionTimestamp").Exists()
+func IsTask(known *rules.Set, e *store.Entry) bool {
+	ended := e.Get("status.finishedAt").Exists() || e.Get("status.completionTime").Exists() || e.Get("status.completionTimestamp").Exists()
+	return ended || e.GenerateName != "" || rules.First(known.For(e.Ref), func(k *rules.Kind) bool { return k.Task })
 }
 
 // onset falls back on the last write that was seen, where the status gives no time.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
@@ -23,7 +25,7 @@ const (
 func Record(p *detect.Pass, f *finding.Finding, field *store.Field) {
 	writes := field.Writes[max(0, len(field.Writes)-shownWrites):]
 	for i, w := range writes {
-		name := Name(p.Store, p.Subject, w)
+		name := Name(p.Store, p.Rules, p.Subject, w)
 		f.Timeline = append(f.Timeline, diagnosis.Moment{Time: w.Time, Actor: name, Text: Shown(w.To)})
 		if i >= len(writes)-quotedWrites {
 			f.AddEvidence(diagnosis.FromChange, p.Subject.Ref, w.Time, "%s changed %s from %s to %s", name, field.Path, Shown(w.From), Shown(w.To))
@@ -56,7 +58,7 @@ func MutatingWebhooks(w *store.Store, ref diagnosis.Ref) []string {
 	for _, configuration := range w.All("MutatingWebhookConfiguration", "") {
 		for _, rule := range configuration.Get("webhooks.#.rules|@flatten").Array() {
 			covers := func(field, value string) bool {
-				return rule.Get(field+`.#(=="*")`).Exists() || slices.Contains(texts(rule.Get(field).Value()), value)
+				return slices.ContainsFunc(rule.Get(field).Array(), func(item gjson.Result) bool { return item.Str == "*" || item.Str == value })
 			}
 			if covers("apiGroups", ref.Group()) && covers("resources", resource) && !slices.Contains(names, configuration.Name) {
 				names = append(names, configuration.Name)
@@ -64,15 +66,4 @@ func MutatingWebhooks(w *store.Store, ref diagnosis.Ref) []string {
 		}
 	}
 	return names
-}
-
-func texts(list any) []string {
-	items, _ := list.([]any)
-	var found []string
-	for _, item := range items {
-		if text, ok := item.(string); ok {
-			found = append(found, text)
-		}
-	}
-	return found
 }

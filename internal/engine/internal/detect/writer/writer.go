@@ -1,5 +1,5 @@
-// Package writer knows field managers by their names: which are people, which
-// deploy from Git, and which GitOps object an object belongs to.
+// Package writer is what the detectors of loops share: who wrote a field, at
+// what pace, and whether a new revision explains it.
 package writer
 
 import (
@@ -10,61 +10,30 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// Tool is a family of field managers.
-type Tool int
-
-// The tools.
-const (
-	Controller Tool = iota
-	Person
-	ArgoCD
-	Flux
-	FluxHelm
-)
-
-// ToolOf classifies a field manager.
-func ToolOf(manager string) Tool {
-	lower := strings.ToLower(manager)
-	switch {
-	case lower == "argocd-controller" || lower == "argocd-application-controller":
-		return ArgoCD
-	case lower == "kustomize-controller":
-		return Flux
-	case lower == "helm-controller":
-		return FluxHelm
-	case strings.HasPrefix(lower, "kubectl") || strings.HasPrefix(lower, "terraform") || strings.HasPrefix(lower, "pulumi") ||
-		slices.Contains([]string{"helm", "oc", "k9s", "mozilla", "node-fetch", "skaffold", "tilt", "hashicorp", "argocd-server"}, lower):
-		return Person
-	}
-	return Controller
+// Is reports whether the rules give a field manager that type.
+func Is(p *detect.Pass, manager string, t rules.ManagerType) bool {
+	return p.Rules.Manager(manager).Type == t
 }
-
-// GitOps reports whether the tool restores what a repository says.
-func (t Tool) GitOps() bool { return t >= ArgoCD }
 
 // Name is how a diagnosis calls the writer of a field of an object.
-func Name(w *store.Store, e *store.Entry, write store.Write) string {
-	if autoscaler := Autoscaler(w, e); autoscaler != nil && write.Writer == "kube-controller-manager" && write.Subresource != "status" {
-		return "HorizontalPodAutoscaler " + autoscaler.Name
+func Name(w *store.Store, known *rules.Set, e *store.Entry, write store.Write) string {
+	if autoscalers := Autoscalers(w, e); len(autoscalers) > 0 && write.Writer == "kube-controller-manager" && write.Subresource != "status" {
+		return "HorizontalPodAutoscaler " + autoscalers[0].Name
 	}
-	switch ToolOf(write.Writer) {
-	case ArgoCD:
-		return "Argo CD (" + write.Writer + ")"
-	case Flux, FluxHelm:
-		return "Flux (" + write.Writer + ")"
-	default:
-		return cmp.Or(write.Writer, "an unnamed writer")
+	if title := known.Manager(write.Writer).Title; title != "" {
+		return title + " (" + write.Writer + ")"
 	}
+	return cmp.Or(write.Writer, "an unnamed writer")
 }
 
-// Autoscaler returns the HorizontalPodAutoscaler of an object, or nil.
-func Autoscaler(w *store.Store, e *store.Entry) *store.Entry {
-	return append(Autoscalers(w, e), nil)[0]
-}
+// IsAutoscaled reports whether a HorizontalPodAutoscaler names the subject.
+func IsAutoscaled(p *detect.Pass) bool { return len(Autoscalers(p.Store, p.Subject)) > 0 }
 
-// Autoscalers returns all that name the object, which should be one at most.
+// Autoscalers returns the HorizontalPodAutoscalers that name an object, which should be one at most.
 func Autoscalers(w *store.Store, e *store.Entry) []*store.Entry {
 	var found []*store.Entry
 	for _, hpa := range w.All("HorizontalPodAutoscaler", e.Namespace) {
@@ -81,6 +50,23 @@ func Period(writes []store.Write) time.Duration {
 		return 0
 	}
 	return writes[len(writes)-1].Time.Sub(writes[0].Time) / time.Duration(len(writes)-1)
+}
+
+// Every is the mean time between the repeats of an event.
+func Every(event *store.Event) time.Duration {
+	return event.Last.Sub(event.First) / time.Duration(max(event.Count-1, 1))
+}
+
+// PollsEvery is true where the spec asks for a refresh about that often.
+func PollsEvery(e *store.Entry, every time.Duration) bool {
+	isPace := func(word string) bool { return word == "interval" || word == "refresh" || word == "period" }
+	for field, value := range e.Get("spec").Map() {
+		asked, err := time.ParseDuration(value.Str)
+		if err == nil && asked > 0 && every >= asked/2 && slices.ContainsFunc(phrase.Words(field), isPace) {
+			return true
+		}
+	}
+	return false
 }
 
 // Ongoing reports whether a series of times has not stopped: a writer may back off, so it gets three of its longest recent pauses.
