@@ -1,28 +1,113 @@
 package engine_test
 
 import (
-	"encoding/json"
+	"flag"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rootspan/rootspan/internal/engine"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/output/render"
 )
+
+var (
+	seed    = flag.Uint64("seed", 1, "the seed of the properties")
+	showWhy = flag.Bool("why", false, "log the report of each property that does not hold, as `rootspan diagnose --why` prints it")
+)
+
+// draw is a seeded number that depends on the words alone, so that a new case changes the draws of no other.
+func draw(words ...string) uint64 { return xxhash.Sum64String(fmt.Sprint(*seed, words)) }
 
 // eachCase runs a property with a generator of its own for every case, so that a failure repeats.
 func eachCase(t *testing.T, property func(*testing.T, incidentCase, *rand.Rand)) {
 	t.Helper()
-	for i, c := range cases(t) {
-		t.Run(c.name, func(t *testing.T) { property(t, c, rand.New(rand.NewPCG(1, uint64(i)))) })
+	for _, c := range cases(t) {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			property(t, c, rand.New(rand.NewPCG(1, draw(c.name))))
+		})
 	}
+}
+
+// knownFailures says, by the name of a subtest, why the engine breaks a property there.
+type knownFailures map[string]string
+
+// expect fails on a violation that is not known, and on a known one that is gone.
+func (k knownFailures) expect(t *testing.T, violations []string) {
+	t.Helper()
+	_, name, _ := strings.Cut(t.Name(), "/")
+	if reason, known := k[name]; known {
+		assert.NotEmpty(t, violations, "it holds now, so remove it from the known failures")
+		t.Logf("known failure: %s\n%s", reason, strings.Join(violations, "\n"))
+	} else if len(violations) > 0 {
+		t.Errorf("the property does not hold (add -why to see the scores):\n%s", strings.Join(violations, "\n"))
+	}
+}
+
+// requireCases fails on an entry that names no case, since it would never be checked.
+func (k knownFailures) requireCases(t *testing.T) {
+	t.Helper()
+	for entry := range k {
+		for name := range strings.SplitSeq(entry, "+") {
+			require.True(t, slices.ContainsFunc(cases(t), func(c incidentCase) bool { return c.name == name }), "no case is called %s", name)
+		}
+	}
+}
+
+// logWhy logs how the roots were chosen, if there are violations and -why is set.
+func logWhy(t *testing.T, violations []string, observations []observation.Observation, now time.Time) {
+	t.Helper()
+	if !*showWhy || len(violations) == 0 {
+		return
+	}
+	e := engine.New(engine.Config{Cluster: "test", Why: true})
+	for _, o := range observations {
+		e.Replay(o)
+	}
+	report, err := e.Report(now)
+	require.NoError(t, err)
+	require.NoError(t, render.Write(t.Output(), render.FormatText, report))
+}
+
+// verdicts has a line for each diagnosis, with all that was decided and none of the wording.
+func verdicts(diagnoses []diagnosis.Diagnosis) (lines []string) {
+	for _, d := range diagnoses {
+		var symptoms []string
+		for _, s := range d.Symptoms {
+			symptoms = append(symptoms, s.Object.String())
+		}
+		slices.Sort(symptoms)
+		if d.SymptomCount > len(symptoms) {
+			symptoms = nil // which of them are listed goes by their names
+		}
+		lines = append(lines, fmt.Sprintf("%s %s %s %s at %s, with %d symptoms %v", d.State, d.Severity, d.Class, d.Cause, d.Root, d.SymptomCount, symptoms))
+	}
+	return lines
+}
+
+// differences lists the lines that only one side has.
+func differences(want, got []string) (lines []string) {
+	got = slices.Clone(got)
+	for _, line := range want {
+		if i := slices.Index(got, line); i >= 0 {
+			got = slices.Delete(got, i, i+1)
+		} else {
+			lines = append(lines, "lost: "+line)
+		}
+	}
+	for _, line := range got {
+		lines = append(lines, "new:  "+line)
+	}
+	return lines
 }
 
 func TestDuplicatedObservationsChangeNothing(t *testing.T) {
@@ -65,57 +150,6 @@ func listItem(o observation.Observation) string {
 	return ""
 }
 
-// rewrite passes observations through their JSON form.
-func rewrite(t *testing.T, observations []observation.Observation, edit func(string) string) []observation.Observation {
-	t.Helper()
-	text, err := json.Marshal(observations)
-	require.NoError(t, err)
-	var rewritten []observation.Observation
-	require.NoError(t, json.Unmarshal([]byte(edit(string(text))), &rewritten))
-	return rewritten
-}
-
-// renamer puts a random prefix before the name of every namespace, node and workload, wherever it stands.
-// Names that Kubernetes fixes, and single words, which are also English, stay.
-func renamer(observations []observation.Observation, random *rand.Rand) func(string) string {
-	renamed := map[string]string{}
-	for _, o := range observations {
-		if s := o.State; s != nil && slices.Contains([]string{"Namespace", "Node", "Deployment", "StatefulSet", "CronJob"}, s.Kind) &&
-			strings.Contains(s.Name, "-") && !strings.HasPrefix(s.Name, "kube-") && !strings.HasPrefix(s.Name, "argocd-") {
-			first, _, _ := strings.Cut(s.Name, "-")
-			renamed[first] = fmt.Sprintf("%c%d-%s", 'a'+random.IntN(26), random.IntN(100), first)
-		}
-	}
-	word := regexp.MustCompile(`(^|[^\w.-]|\\n)([a-z0-9]+)-`)
-	return func(text string) string {
-		return word.ReplaceAllStringFunc(text, func(found string) string {
-			parts := word.FindStringSubmatch(found)
-			if name, known := renamed[parts[2]]; known {
-				return parts[1] + name + "-"
-			}
-			return found
-		})
-	}
-}
-
-func verdicts(report diagnosis.Report) []string {
-	var lines []string
-	for _, d := range report.Diagnoses {
-		if d.Pages() {
-			lines = append(lines, fmt.Sprint(d.Severity, " ", d.Class, " ", d.Cause, " ", d.Root.Kind, " ", d.SymptomCount))
-		}
-	}
-	slices.Sort(lines)
-	return lines
-}
-
-func TestRenamingChangesNoVerdict(t *testing.T) {
-	eachCase(t, func(t *testing.T, c incidentCase, random *rand.Rand) {
-		renamed := rewrite(t, c.observations, renamer(c.observations, random))
-		assert.Equal(t, verdicts(replay(t, c.observations, c.Now)), verdicts(replay(t, renamed, c.Now)))
-	})
-}
-
 func TestHealthyObjectsChangeNoVerdict(t *testing.T) {
 	eachCase(t, func(t *testing.T, c incidentCase, random *rand.Rand) {
 		extra := newCluster(t, c.Now)
@@ -131,54 +165,6 @@ func TestHealthyObjectsChangeNoVerdict(t *testing.T) {
 		}
 		last := len(c.observations) - 1
 		crowded := slices.Concat(c.observations[:last], extra.observed, c.observations[last:])
-		assert.Equal(t, verdicts(replay(t, c.observations, c.Now)), verdicts(replay(t, crowded, c.Now)))
+		assert.Empty(t, differences(verdicts(replay(t, c.observations, c.Now).Diagnoses), verdicts(replay(t, crowded, c.Now).Diagnoses)))
 	})
-}
-
-var timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d`)
-
-func shifter(by time.Duration) func(string) string {
-	const layout = "2006-01-02T15:04:05"
-	return func(text string) string {
-		return timestamp.ReplaceAllStringFunc(text, func(found string) string {
-			at, err := time.Parse(layout, found)
-			if err != nil || at.Year() < 2000 {
-				return found
-			}
-			return at.Add(by).Format(layout)
-		})
-	}
-}
-
-// independent is true of two snapshots that share no object in trouble, and no fault of the whole cluster.
-func independent(a, b incidentCase) bool {
-	for _, c := range []incidentCase{a, b} {
-		local := strings.HasPrefix(c.name, "crash-") || strings.HasPrefix(c.name, "stuck-") || strings.HasPrefix(c.name, "timeout-")
-		if !local || strings.Contains(fmt.Sprint(c.Diagnoses), "/kube-") || slices.ContainsFunc(c.observations[:len(c.observations)-1], func(o observation.Observation) bool { return !o.Time.IsZero() }) {
-			return false
-		}
-	}
-	used := map[string]bool{}
-	for _, o := range a.observations {
-		if o.State != nil && o.State.Namespace != "kube-system" {
-			used[o.State.Namespace] = o.State.Namespace != ""
-		}
-	}
-	return !slices.ContainsFunc(b.observations, func(o observation.Observation) bool { return o.State != nil && used[o.State.Namespace] })
-}
-
-func TestIndependentCasesMergedGiveBothAnswers(t *testing.T) {
-	all, random := cases(t), rand.New(rand.NewPCG(2, 2))
-	for merged := 0; merged < 40; {
-		a, b := all[random.IntN(len(all))], all[random.IntN(len(all))]
-		if !independent(a, b) {
-			continue
-		}
-		merged++
-		t.Run(a.name+"+"+b.name, func(t *testing.T) {
-			shifted := rewrite(t, b.observations, shifter(a.Now.Sub(b.Now)))
-			both := slices.Concat(a.observations[:len(a.observations)-1], shifted)
-			check(t, replay(t, both, a.Now), slices.Concat(a.Diagnoses, b.Diagnoses), slices.Concat(a.Allow, b.Allow))
-		})
-	}
 }

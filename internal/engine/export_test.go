@@ -1,0 +1,11 @@
+package engine
+
+import "github.com/rootspan/rootspan/internal/model/diagnosis"
+
+// Judged returns the latest verdicts, before the delays with which diagnoses open, change and resolve.
+func (e *Engine) Judged() (diagnoses []diagnosis.Diagnosis) {
+	for _, in := range e.incidents {
+		diagnoses = append(diagnoses, in.Diagnosis)
+	}
+	return diagnoses
+}

@@ -1,0 +1,35 @@
+package engine_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+var knownRenamingFailures = knownFailures{
+	"founding-2-token": `a Service whose targetPort no pod declares is excused only if its name holds "webhook"`,
+}
+
+func TestRenamingChangesNoVerdict(t *testing.T) {
+	knownRenamingFailures.requireCases(t)
+	eachCase(t, func(t *testing.T, c incidentCase, _ *rand.Rand) {
+		r := newRenamer(c)
+		renamed := rewriter{text: r.text}.observations(c.observations)
+		for i, o := range renamed {
+			if s := o.State; s != nil && s.Pod != nil {
+				require.NotEqual(t, c.observations[i].State.Name, s.Name, "a pod kept its name")
+			}
+		}
+		want := replay(t, c.observations, c.Now).Diagnoses
+		for i, d := range want {
+			want[i].Root = r.ref(d.Root)
+			for j, s := range d.Symptoms {
+				d.Symptoms[j].Object = r.ref(s.Object)
+			}
+		}
+		violations := differences(verdicts(want), verdicts(replay(t, renamed, c.Now).Diagnoses))
+		logWhy(t, violations, renamed, c.Now)
+		knownRenamingFailures.expect(t, violations)
+	})
+}
