@@ -11,7 +11,7 @@ var levels = func() map[string]level {
 	for lvl, names := range map[level]string{
 		routine: "trace trce debug dbg dbug d info inf information notice note log system i 10 20 30",
 		warning: "warn warning wrn w 40",
-		failure: "error err erro eror fail severe e 50",
+		failure: "error erreur fehler errore err erro eror fail severe e 50",
 		fatal:   "fatal ftl fata panic dpanic crit critical emerg alert f 60",
 	} {
 		for name := range strings.FieldsSeq(names) {
@@ -25,7 +25,7 @@ var levels = func() map[string]level {
 var levelForms = []*regexp.Regexp{
 	regexp.MustCompile(`^([IWEF])\d{4} \d\d:`),      // klog
 	regexp.MustCompile(`^\S+ ([WEF]) +[A-Z-]+ +\[`), // MongoDB before 4.4, whose level I also holds its reason to stop
-	regexp.MustCompile(`\b(TRACE|DEBUG|DBG|INFO|INF|NOTICE|LOG|WARN|WARNING|WRN|ERROR|ERRO|ERR|SEVERE|FATAL|FATA|FTL|PANIC|CRIT|CRITICAL)\b`),
+	regexp.MustCompile(`\b(TRACE|DEBUG|DBG|INFO|INF|NOTICE|LOG|WARN|WARNING|WRN|ERROR|ERREUR|FEHLER|ERRORE|ERRO|ERR|SEVERE|FATAL|FATA|FTL|PANIC|CRIT|CRITICAL)\b`),
 	regexp.MustCompile(`(?i)[\[\t<|] ?(trace|debug|info|notice|note|system|warn|warning|error|fatal|panic|dpanic|crit|critical|emerg|alert) ?[\]\t>|]`),
 	regexp.MustCompile(`(?i)(?:^|[\s\]])(trce|dbug|info|warn|warning|fail|error|fatal|crit|panic): `),
 }

@@ -13,7 +13,7 @@ const longestReport = 16
 
 var (
 	// summary marks an error that only counts or refers to those before it.
-	summary   = regexp.MustCompile(`(?i)error(?:s|\(s\)) (?:were )?(?:found|detected|occurred)|contains errors|(?:previous|above|preceding) errors?`)
+	summary   = regexp.MustCompile(`(?i)error(?:s|\(s\)) (?:were )?(?:found|detected|occurred)|contains errors|(?:previous|above|preceding) errors?|exit (?:status|code) \d+\W*$`)
 	timeOfDay = regexp.MustCompile(`\b\d\d:\d\d:\d\d\b`)
 )
 

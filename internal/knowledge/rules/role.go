@@ -27,6 +27,7 @@ const (
 	Deployer          Role = "deployer"
 	Migration         Role = "migration"
 	APIServer         Role = "api-server"
+	Tunnel            Role = "api-server-tunnel"
 	Datastore         Role = "datastore"
 	Scheduler         Role = "scheduler"
 	ControllerManager Role = "controller-manager"
@@ -40,7 +41,7 @@ const (
 // RoleRule is an entry under "roles": how to know what has a role. Any one of its marks is enough.
 type RoleRule struct {
 	ID      string        `yaml:"id" need:"true" doc:"The rule's name. The id of a built-in rule replaces that rule."`
-	Role    Role          `yaml:"role" need:"true" enum:"dns network-agent service-proxy load-balancer storage-driver device-plugin node-provisioner certificate-issuer secret-store controller deployer migration api-server datastore scheduler controller-manager queue node-drainer sidecar" doc:"The job that it does for the cluster."`
+	Role    Role          `yaml:"role" need:"true" enum:"dns network-agent service-proxy load-balancer storage-driver device-plugin node-provisioner certificate-issuer secret-store controller deployer migration api-server api-server-tunnel datastore scheduler controller-manager queue node-drainer sidecar" doc:"The job that it does for the cluster."`
 	Kind    Names         `yaml:"kind" doc:"Keeps the rule to these kinds. Without it, the rule is for workloads and pods."`
 	Group   Names         `yaml:"group" doc:"Every object of these API groups, and of those kinds, has the role."`
 	Objects Names         `yaml:"objects" doc:"The objects themselves, each as Kind/namespace/name."`

@@ -19,20 +19,22 @@ const (
 	Dependency
 	// Itself is for one about the program's own code, data or settings.
 	Itself
+	// Something is for one that says what failed, and not whose fault that is.
+	Something
 )
 
 var (
 	ofDependency = regexp.MustCompile(`(?i)\bwait(?:ing)? (?:for|on)|(?:not|never) (?:yet |become |became )?(?:available|ready|reachable|respond|answer|up\b)|unavailable|unreachable|` +
 		`connect|refused|time[d ]*out|deadline|retr(?:y|ies)|\d+ (?:tries|attempts)|g[ia]v(?:e|ing) up|\b(?:ping|reach|dial|upstream|backend|broker|peers?|quorum|pool|socket)\b|dependenc|\b50[234]\b|` +
 		`conex|connex|conness|verbind|połącz|bağlan|подключ|соедин|连接|連線|接続|연결`)
-	ofItself = regexp.MustCompile(`(?i)invalid|illegal|unsupported|unrecogni[sz]ed|malformed|\bpars(?:e|ing)\b|syntax|\bnil\b|null|undefined|assert|out of (?:range|bounds)|` +
-		`mismatch|expired|corrupt|licen[cs]e|\bmust\b|(?:is|are) required|not set|(?:type|key|value|attribute|name|index|import)error`)
+	ofItself = regexp.MustCompile(`(?i)invalid|illegal(?:argument|\b)|unsupported|unrecogni[sz]ed|malformed|\bpars(?:e|ing)\b|syntax|\bnil\b|null|undefined|assert|out of (?:range|bounds)|` +
+		`mismatch|expired|corrupt|licen[cs]e|\bmust\b|(?:is|are) required|not set|(?:type|key|value|attribute|name|index|import|reference|zerodivision)error|runtime error|nullpointer|segmentation|no module`)
 	// englishWords show that a message is English, and with genericWords say nothing of what failed.
 	englishWords = strings.Fields(`the is are was were not no to of for has have does did with on at from cannot could can be been by or and this it an in`)
 	genericWords = strings.Fields(`a fatal error err errors critical crit warn warning info debug panic exception unhandled uncaught unexpected unknown internal occurred failed
 		failure fails fail unable start starting started startup up boot bootstrap init initialize initialise initialization initialisation initializing setup exit exiting exited
 		abort aborting aborted shutting shutdown down stop stopping stopped terminating application app service server process program worker main code status check checks self
-		health preflight see log logs details more during while after before run running complete completed finish went wrong something level msg time ts`)
+		health preflight agent daemon daemonset proxy plugin driver container pod network data file request client see log logs details more during while after before run running complete completed finish went wrong something level msg time ts`)
 )
 
 // TopicOf reads a message.
@@ -48,8 +50,16 @@ func TopicOf(message string) Topic {
 			particular++
 		}
 	}
-	if ofItself.MatchString(message) || english && particular >= 2 {
+	switch {
+	case ofItself.MatchString(message):
 		return Itself
+	case english && particular >= 2:
+		return Something
 	}
 	return NoTopic
+}
+
+// IsGeneric reports whether a word is in so many errors that it points to nothing.
+func IsGeneric(word string) bool {
+	return slices.Contains(genericWords, word) || slices.Contains(englishWords, word)
 }

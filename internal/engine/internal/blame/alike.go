@@ -3,6 +3,7 @@ package blame
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -59,7 +60,7 @@ func (t *trial) siblingKey(f *finding.Finding) string {
 	return fmt.Sprintln(f.Root.Kind, scope, f.Cause, f.InGracePeriod, errorKey(f))
 }
 
-var figures = regexp.MustCompile(`\d+`)
+var figures = regexp.MustCompile(`[0-9a-f]*\d[0-9a-f-]*`)
 
 // errorKey is equal for errors that differ only in figures and in the object's own name.
 func errorKey(f *finding.Finding) string {
@@ -88,4 +89,19 @@ func withoutName(text, name string) string {
 		}
 	}
 	return rest.String()
+}
+
+// templateOf returns the custom object that stamps out all of a group, as copies that are replaced when it is mended.
+func (t *trial) templateOf(group []*finding.Finding) *store.Entry {
+	first := group[0].Subject
+	owners := t.Owners(first)
+	if len(owners) == 0 {
+		return nil
+	}
+	owner := owners[0]
+	if !owner.Known || owner.BuiltIn() || first.BuiltIn() || !strings.HasPrefix(owner.Kind, first.Kind) || len(t.On(owner)) > 0 ||
+		slices.ContainsFunc(group, func(f *finding.Finding) bool { return f.Subject.Parent() != first.Parent() }) {
+		return nil
+	}
+	return owner
 }

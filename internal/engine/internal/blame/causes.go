@@ -69,3 +69,8 @@ func serves(f *finding.Finding) bool {
 	}
 	return f.Root.Kind != "DaemonSet" && (f.Root.Kind != "StatefulSet" || f.Stage == finding.Creating)
 }
+
+// isDownByItself leaves out what only waits, so that of the parts of an installation the one that fails is blamed.
+func isDownByItself(h *Hypothesis) bool {
+	return hasPods(h) && !h.Cause.Relayed && !h.Cause.IsLoop() && !heldBack(h.Cause) && h.Cause.Stage != finding.Terminating
+}

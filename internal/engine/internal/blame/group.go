@@ -40,7 +40,7 @@ var witnesses = []struct {
 }{
 	{topology.Webhook, 1}, {topology.Quota, 2}, {topology.PodNetwork, 2}, {topology.APIServer, 2}, {topology.Resolver, 2},
 	{topology.Host, 2}, {topology.Credentials, 2}, {topology.NodeNetwork, 2}, {topology.Egress, 3}, {topology.PodSecurity, 2},
-	{topology.Node, 2}, {topology.Zone, 2}, {topology.Capacity, stormSize},
+	{topology.Provisioner, 2}, {topology.Node, 2}, {topology.Zone, 2}, {topology.Capacity, stormSize},
 }
 
 func (t *trial) group() {
@@ -54,7 +54,13 @@ func (t *trial) group() {
 		})
 	}
 	for _, key := range []func(*finding.Finding) string{oneRepairKey, t.siblingKey} {
-		t.eachGroup(2, key, func(group []*finding.Finding) { t.tie(group, group[0], SameFault) })
+		t.eachGroup(2, key, func(group []*finding.Finding) {
+			root := group[0]
+			if owner := t.templateOf(group); owner != nil {
+				root = t.standIn(&finding.Finding{Root: owner.Ref, Subject: owner}, SameFault, group)
+			}
+			t.tie(group, root, SameFault)
+		})
 	}
 	// A fingerprint is a root and a class, so two of those cannot stand apart.
 	t.eachGroup(2, func(f *finding.Finding) string { return f.Root.String() + " " + string(f.Class) }, func(group []*finding.Finding) {

@@ -14,11 +14,12 @@ import (
 // margin is by how much a hypothesis must beat the finding's own fault. A wrong fold hides a fault, so a tie is not enough.
 const margin = 2
 
-// The signs that a fault is the object's own. It gets one of the first five.
+// The signs that a fault is the object's own. It gets one of the first six.
 var (
 	onlyReports   = finding.Sign{Score: 3, Text: "it may only be reporting on other objects"}
 	ofDependency  = finding.Sign{Score: 3, Text: "its error is about something that it depends on"}
 	saysNothing   = finding.Sign{Score: 4, Text: "nothing shows whose fault it is"}
+	unclearWhose  = finding.Sign{Score: 5, Text: "its error says what failed, and not whose fault that is"}
 	ofItself      = finding.Sign{Score: 7, Text: "its error is about the program itself"}
 	hasOwnCause   = finding.Sign{Score: 8, Text: "it has a cause that needs no other fault"}
 	justChanged   = finding.Sign{Score: 2, Text: "it was changed just before it began to fail"}
@@ -31,6 +32,8 @@ var (
 	guessed     = finding.Sign{Score: -1, Text: "only a name suggests the dependency"}
 	backed      = finding.Sign{Score: 1, Text: "a second sign backs that name"}
 	named       = finding.Sign{Score: 3, Text: "its error names the candidate"}
+	spokenOf    = finding.Sign{Score: 3, Text: "its error has a word for the candidate, or for something on the way to it"}
+	wasWell     = finding.Sign{Score: 2, Text: "it had run unchanged for a long time, until the candidate failed"}
 	sameCause   = finding.Sign{Score: 3, Text: "both fail for the same cause"}
 	isDown      = finding.Sign{Score: 2, Text: "the candidate does not do its job"}
 	stillServes = finding.Sign{Score: -6, Text: "other pods still do the candidate's job"}
@@ -41,6 +44,7 @@ var (
 	elsewhere   = finding.Sign{Score: -4, Text: "it also fails on nodes where the candidate is well"}
 	throughWell = finding.Sign{Score: -2, Text: "the way leads through something that looks well"}
 	peerIsWell  = finding.Sign{Score: -2, Text: "another of its pods is ready with the same dependency"}
+	onlyWaits   = finding.Sign{Score: -1, Text: "the candidate is itself waiting for something"}
 	onlyNoted   = finding.Sign{Score: -2, Text: "the candidate is too mild or too old to be reported by itself"}
 )
 
@@ -74,7 +78,7 @@ func ownBasis(f *finding.Finding) finding.Sign {
 		return onlyReports
 	case f.Isolated:
 		return hasOwnCause
-	case f.IsCall() || f.Is(dependent...):
+	case f.IsCall() || f.Is(dependent...) || f.Waiting && !f.Is(diagnosis.Unauthorized, diagnosis.Forbidden, diagnosis.TLSError):
 		return saysNothing
 	case !f.IsVague() && !unexplained(f):
 		return hasOwnCause
@@ -85,6 +89,10 @@ func ownBasis(f *finding.Finding) finding.Sign {
 	case signature.Itself:
 		if f.Class == diagnosis.CrashLoop && !f.Is(diagnosis.LivenessProbe) {
 			return ofItself
+		}
+	case signature.Something:
+		if f.Class == diagnosis.CrashLoop && !f.Is(diagnosis.LivenessProbe, diagnosis.ExitsCleanly) {
+			return unclearWhose
 		}
 	case signature.NoTopic:
 	}
@@ -109,8 +117,14 @@ func (t *trial) signsOf(h *Hypothesis, r *rule) []finding.Sign {
 	add(guessed, h.has(topology.Guessed))
 	add(backed, h.has(topology.Guessed) && h.isBacked())
 	add(observed, h.Path[0].Basis == topology.Observed)
-	add(named, h.Path[0].Basis != topology.Observed && topology.Mentions(f, cause))
+	if h.Path[0].Basis != topology.Observed && topology.Mentions(f, cause) {
+		signs = append(signs, named)
+	} else {
+		add(spokenOf, r.live && (h.Path[0].Basis != topology.Observed || !f.IsCall()) &&
+			slices.ContainsFunc(h.Path, func(edge topology.Edge) bool { return topology.SpeaksOf(f, edge.To) }))
+	}
 	add(sameCause, (manager(f) || f.Installer) && !f.IsVague() && !f.IsLoop() && f.Cause.Base() == cause.Cause.Base())
+	add(onlyWaits, r.live && heldBack(cause) && !cause.IsVague())
 	add(onlyNoted, cause.Severity == diagnosis.Info && !cause.Advisory && !cause.Is(diagnosis.NoEndpoints))
 	add(throughWell, h.wellOnTheWay() > 0 && r.live)
 	if r.live {
@@ -143,11 +157,18 @@ func (t *trial) onsetSigns(h *Hypothesis, r *rule) []finding.Sign {
 		}
 		return []finding.Sign{beganBefore}
 	case lag.Abs() <= onsetSlack/2:
+		if r.live && unexplained(f) && f.Trigger == nil && ranLong(f) {
+			return []finding.Sign{together, wasWell}
+		}
 		return []finding.Sign{together}
-	case lag > longAfter && r.live && h.Path[0].Basis != topology.Observed && f.Pod() != nil && f.Since.Sub(f.Pod().Created) > time.Hour:
+	case lag > longAfter && r.live && h.Path[0].Basis != topology.Observed && ranLong(f):
 		return []finding.Sign{beganLater}
 	}
 	return nil
+}
+
+func ranLong(f *finding.Finding) bool {
+	return f.Pod() != nil && f.Since.Sub(f.Pod().Created) > time.Hour
 }
 
 func (t *trial) servedByOthers(h *Hypothesis) bool {

@@ -93,6 +93,35 @@ func unexplained(f *finding.Finding) bool {
 	return f.Subject != nil && !f.Subject.BuiltIn() && f.Relayed && !f.IsLoop()
 }
 
+var failedCall = regexp.MustCompile(`(?i)connection refused|no such host|i/o timeout|no route to host|no endpoints available|code = Unavailable|\b50[234]\b`)
+
+// quotesFailedCall is an error of another cause that has one inside it, as when a webhook denies because it cannot reach its own backend.
+func quotesFailedCall(f *finding.Finding) bool {
+	return !f.IsCall() && !f.IsLoop() && f.Stage != finding.Pulling && !unexplained(f) && failedCall.MatchString(f.Message)
+}
+
+// mayQuoteServer is an error that a client shows in the same words whether the fault is its own or its server's.
+func mayQuoteServer(f *finding.Finding) bool {
+	return f.Stage == finding.Running && f.Is(diagnosis.DiskFull, diagnosis.QuotaExceeded, diagnosis.OSLimit, diagnosis.CorruptData, diagnosis.RateLimited)
+}
+
+// lacksOnNode is a pod that misses something which an agent on its node could provide.
+func lacksOnNode(f *finding.Finding) bool {
+	return f.Pod() != nil && (f.Is(diagnosis.PodNetwork, diagnosis.VolumeAttach, notOnNode, "bad_config.missing_file") || f.IsCall() || unexplained(f) || f.Waiting)
+}
+
+const notOnNode diagnosis.Cause = "missing_reference.on_node"
+
+// heldBack is a pod that waits without crashing.
+func heldBack(f *finding.Finding) bool {
+	return f.Pod() != nil && f.Subject != nil && !f.Isolated && f.Class != diagnosis.CrashLoop &&
+		(f.Waiting && !f.Target.Known() || f.Is(notOnNode) || unexplained(f))
+}
+
+func calledByAPIServer(f *finding.Finding) bool {
+	return f.Is(diagnosis.WebhookUnavailable) && !strings.Contains(f.Message, "no endpoints") || f.Root.Kind == "APIService" && f.Target.Known()
+}
+
 // startUp is how long clients may crash while what they call is starting for the first time.
 const startUp = 4 * time.Minute
 

@@ -57,9 +57,13 @@ var table = []rule{
 	// Calls.
 	{topology.Calls, unanswered, stopsServing, 8, live},
 	{topology.Calls, unexplained, stopsServing, 4, live},
+	{topology.Calls, quotesFailedCall, stopsServing, 6, live},
+	{topology.Calls, mayQuoteServer, stopsServing, 4, live},
 	{topology.Calls, because(diagnosis.TLSError), isCertificate, 10, !live},
 	{topology.MayCall, unanswered, stopsServing, 6, live},
 	{topology.MayCall, unexplained, stopsServing, 4, live},
+	{topology.MayCall, mayQuoteServer, stopsServing, 4, live},
+	{topology.DefinedBy, because(diagnosis.APIMissing), isFault, 7, !live},
 	{topology.UsesAPI, lacksAPI, isAny, 9, !live},
 	{topology.StartsWith, justCreated, isAny, 8, !live},
 
@@ -71,6 +75,7 @@ var table = []rule{
 	{topology.VolumeHeldBy, because(finding.VolumeHeld), isAny, 8, !live},
 	{topology.FilledBy, underPressure, causeIs(finding.FillsNode), 15, !live},
 	{topology.DrainHeldBy, draining, isAny, 10, !live},
+	{topology.CordonedBy, unplaced, isAny, 8, !live},
 	{topology.NeedsNodeFrom, unplaced, isRunning, 6, !live},
 
 	// Programs that serve the cluster.
@@ -79,6 +84,9 @@ var table = []rule{
 	{topology.ProxiedBy, cutOff, isAgentFault, 6, live},
 	{topology.ProxiedBy, because(diagnosis.PodNetwork), isAgentFault, 6, live},
 	{topology.ResolvesWith, unresolved, stopsServing, 8, live},
+	{topology.NeedsAgent, lacksOnNode, isAgentFault, 6, live},
+	{topology.StartsAfter, heldBack, isDownByItself, 4, live},
+	{topology.TunnelledBy, calledByAPIServer, isRunning, 6, live},
 	{topology.ControlPlane, anything, isAny, 10, !live},
 	{topology.ServedBy, unattended, stopsWorking, 8, !live},
 	{topology.MigratedBy, awaitsSchema, isAny, 9, !live},

@@ -24,6 +24,8 @@ var edgeWords = map[topology.Kind]string{
 	topology.NeedsNodeFrom: "the nodes that were never made", topology.MigratedBy: "the migration that has not run",
 	topology.ControlPlane: "the control plane", topology.Echoes: "the controller that renders each write",
 	topology.Installs: "what it was waiting for", topology.StartsWith: "a server that is still starting",
+	topology.NeedsAgent: "the agent on its node", topology.StartsAfter: "another part of its installation", topology.TunnelledBy: "the API server's tunnel into the cluster",
+	topology.DefinedBy: "the definitions that were not installed", topology.CordonedBy: "the node that was left cordoned",
 }
 
 func vertex(v topology.Vertex) blame.Grouping { return blame.Grouping(v) }
@@ -34,7 +36,7 @@ var groupWords = map[blame.Grouping]string{
 	vertex(topology.Quota): "the quota", vertex(topology.PodSecurity): "its Pod Security level", vertex(topology.PodNetwork): "the pod network",
 	vertex(topology.APIServer): "calls to the API server", vertex(topology.Resolver): "name lookups", vertex(topology.Credentials): "the same credentials",
 	vertex(topology.NodeNetwork): "its node's network", vertex(topology.Egress): "calls to the outside", vertex(topology.Node): "its node",
-	vertex(topology.Zone): "its zone", vertex(topology.Capacity): "the nodes' room",
+	vertex(topology.Provisioner): "its storage class", vertex(topology.Zone): "its zone", vertex(topology.Capacity): "the nodes' room",
 }
 
 func through(h *blame.Hypothesis, v blame.Verdict) string {

@@ -110,6 +110,8 @@ type Flags struct {
 	OnlySymptom bool
 	// Isolated marks a fault in the object's own spec, which no repair elsewhere would mend.
 	Isolated bool
+	// Waiting marks a container that runs on and says that it waits, as init containers do without saying so.
+	Waiting bool
 	// Undated marks an onset that is only the object's creation, as nothing says when the fault began.
 	Undated bool
 	// LogUnread marks a cause that a log would sharpen, were it to arrive.

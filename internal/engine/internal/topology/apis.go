@@ -8,6 +8,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
 var (
@@ -59,3 +60,25 @@ func (g *Graph) serversOfAPI(group string, basis Basis) []Edge {
 	}
 	return nil
 }
+
+// definers leads to the failing installers that are named like a kind which is not served, or that are meant to bring the definitions of its release.
+func (g *Graph) definers(f *finding.Finding) (edges []Edge) {
+	installers := memo(g, DefinedBy, func() []*finding.Finding {
+		return slices.DeleteFunc(slices.Clone(g.findings), func(other *finding.Finding) bool {
+			return other.Is(diagnosis.APIMissing) || !IsDeployer(g.rules, other.Root) && !namesDefinitions.MatchString(other.Root.Name)
+		})
+	})
+	group, _, _ := strings.Cut(f.Captured("version"), "/")
+	wanted := DistinctiveWords(group)
+	for _, edge := range toSubjects(Guessed, installers, func(other *finding.Finding) bool {
+		words := DistinctiveWords(other.Root.Name)
+		return count(wanted, words) >= max(1, (len(wanted)+1)/2) ||
+			namesDefinitions.MatchString(other.Root.Name) && strings.HasPrefix(other.Root.Name, f.Root.Name)
+	}) {
+		edge.Backed = true
+		edges = append(edges, edge)
+	}
+	return edges
+}
+
+var namesDefinitions = regexp.MustCompile(`\bcrds?\b`)

@@ -33,10 +33,17 @@ func IsDeployedBy(known *rules.Set, e, source *store.Entry) bool {
 	}
 	marked := false
 	eachMark(e, func(key, name string) {
-		// A controller labels what it deploys under its own API group.
-		domain, _, _ := strings.Cut(key, "/")
-		home := cmp.Or(e.Labels[domain+"/namespace"], source.Namespace)
-		marked = marked || name == source.Name && strings.HasSuffix(domain, source.Group()) && home == source.Namespace && !strings.HasSuffix(key, "/namespace")
+		if name != source.Name || strings.HasSuffix(key, "namespace") {
+			return
+		}
+		// A controller labels what it deploys under its own API group, or with the kind that it was made for.
+		domain, label, _ := strings.Cut(key, "/")
+		home := cmp.Or(e.Labels[strings.TrimSuffix(key, "name")+"namespace"], e.Labels[domain+"/namespace"])
+		if strings.HasSuffix(domain, source.Group()) {
+			marked = marked || cmp.Or(home, source.Namespace) == source.Namespace
+		} else if strings.HasSuffix(label, strings.ToLower(source.Kind)+"-name") {
+			marked = marked || cmp.Or(home, e.Namespace) == source.Namespace
+		}
 	})
 	if marked || !IsDeployer(known, source.Ref) {
 		return marked

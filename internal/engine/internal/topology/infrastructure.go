@@ -166,3 +166,6 @@ func (g *Graph) startingServers(f *finding.Finding) []Edge {
 		})
 	})
 }
+
+// tunnels leads to what carries the API server's calls into the cluster.
+func (g *Graph) tunnels(*finding.Finding) []Edge { return g.withRole(rules.Tunnel) }

@@ -1,12 +1,15 @@
 package topology
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/logread"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
@@ -44,4 +47,25 @@ func mentions(text, namespace string, f *finding.Finding) bool {
 		withKind := strings.Contains(strings.Join(phrase.Words(text), ""), strings.Join(phrase.Words(ref.Kind+" "+ref.Name), ""))
 		return ref.Namespace != "" && strings.Contains(text, ref.Namespace+"/"+ref.Name) || near && strings.Contains(ref.Name, "-") || withKind
 	})
+}
+
+// SpeaksOf reports whether an error has a word of a workload's name or images that is no word of the failing object's own.
+func SpeaksOf(f *finding.Finding, e *store.Entry) bool {
+	if f.Subject == nil || e.PodTemplate() == nil {
+		return false
+	}
+	own, said := append(wordsOf(f.Subject), phrase.Words(f.Root.Namespace)...), phrase.Words(f.Message)
+	return slices.ContainsFunc(wordsOf(e), func(word string) bool {
+		return len(word) >= 4 && !slices.Contains(own, word) && !signature.IsGeneric(word) && count(said, []string{word}) > 0
+	})
+}
+
+func wordsOf(e *store.Entry) []string {
+	names := []string{e.Name}
+	for _, c := range containers(&finding.Finding{Subject: e}) {
+		if !c.Init {
+			names = append(names, path.Base(c.Repository()))
+		}
+	}
+	return DistinctiveWords(names...)
 }

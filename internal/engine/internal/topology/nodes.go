@@ -128,3 +128,21 @@ func (g *Graph) couldHost(machine *store.Entry, f *finding.Finding, spec *observ
 		return !slices.ContainsFunc(term, func(r observation.Requirement) bool { return !spells(r) })
 	})
 }
+
+// drainers leads to the failed Jobs that were to drain or cordon a node which a pod could use, and which is still cordoned.
+func (g *Graph) drainers(f *finding.Finding) []Edge {
+	if f.Pod() == nil || !strings.Contains(f.Constraint, "node.kubernetes.io/unschedulable") {
+		return nil
+	}
+	return memo(g, CordonedBy, func() []Edge {
+		cordoned := slices.DeleteFunc(slices.Clone(g.InOrder("Node", "")), func(node *store.Entry) bool { return !node.Get("spec.unschedulable").Bool() })
+		return toSubjects(Declared, g.byKind["Job"], func(job *finding.Finding) bool {
+			said := fmt.Sprint(job.Subject.Labels)
+			for _, c := range containers(&finding.Finding{Subject: job.Subject}) {
+				said += " " + c.Name + " " + strings.Join(c.Command, " ")
+			}
+			return (logread.Names(said, "drain") || logread.Names(said, "cordon")) &&
+				slices.ContainsFunc(cordoned, func(node *store.Entry) bool { return logread.Names(said, node.Name) })
+		})
+	})
+}

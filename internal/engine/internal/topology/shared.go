@@ -29,6 +29,7 @@ const (
 	Node        Vertex = "node"
 	Zone        Vertex = "zone"
 	Capacity    Vertex = "node capacity"
+	Provisioner Vertex = "storage class"
 )
 
 // vertices says for each kind which one a finding fails on, if any, and names the one that a group of findings shares.
@@ -40,6 +41,7 @@ var vertices = map[Vertex]struct {
 	PodNetwork: {networkKey, networkRef}, APIServer: {apiServerKey, outside(APIServer)}, Resolver: {resolverKey, resolverRef},
 	Host: {hostKey, hostRef}, Credentials: {credentialsKey, credentialsRef}, NodeNetwork: {cutOffKey, nodeRef},
 	Egress: {egressKey, outside(Egress)}, Node: {nodeKey, nodeRef}, Zone: {zoneKey, zoneRef}, Capacity: {capacityKey, capacityRef},
+	Provisioner: {provisionerKey, classRef},
 }
 
 // FailsOn returns a key that is equal for findings which fail on one vertex of that kind, and empty for the rest.
@@ -103,6 +105,21 @@ func namespaceRef(_ *Graph, group []*finding.Finding) diagnosis.Ref {
 
 func apiServerKey(_ *Graph, f *finding.Finding) string {
 	return keyIf(f.Is(diagnosis.LeaderElectionLost) || f.Rule == "etcd-unavailable")
+}
+
+// provisionerKey is equal for the claims of one class that its provisioner fails to serve for one cause.
+func provisionerKey(_ *Graph, f *finding.Finding) string {
+	if f.Root.Kind != "PersistentVolumeClaim" || f.Subject == nil || f.Message == "" || f.Is(diagnosis.MissingReference, diagnosis.InvalidSpec) {
+		return ""
+	}
+	return keyIf(f.Stage != finding.Terminating, f.Subject.Get("spec.storageClassName").Str, f.Cause, f.InGracePeriod)
+}
+
+func classRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
+	if class := g.Get("StorageClass", "", group[0].Subject.Get("spec.storageClassName").Str); class != nil {
+		return class.Ref
+	}
+	return diagnosis.Ref{}
 }
 
 var holdsCredential = regexp.MustCompile(`(?i)pass|pwd|token|key|secret|dsn|ur[il]`)

@@ -63,6 +63,11 @@ const (
 	Echoes        Kind = "repeats the writes to"
 	Installs      Kind = "installs"
 	StartsWith    Kind = "starts beside"
+	NeedsAgent    Kind = "needs on its node"
+	StartsAfter   Kind = "is installed with"
+	TunnelledBy   Kind = "is called through"
+	DefinedBy     Kind = "lacks a kind from"
+	CordonedBy    Kind = "has its node cordoned by"
 )
 
 // finders has, for each kind of edge that can start at a finding, the function that finds such edges.
@@ -75,6 +80,7 @@ var finders = map[Kind]func(*Graph, *finding.Finding) []Edge{
 	ResolvesWith: (*Graph).resolvers, NetworkedBy: (*Graph).networkAgents, ProxiedBy: (*Graph).serviceProxies,
 	NeedsNodeFrom: (*Graph).nodeProvisioners, MigratedBy: (*Graph).migrations, ControlPlane: (*Graph).controlPlane,
 	Echoes: (*Graph).echoed, Installs: (*Graph).installed, StartsWith: (*Graph).startingServers,
+	NeedsAgent: (*Graph).localAgents, StartsAfter: (*Graph).otherParts, TunnelledBy: (*Graph).tunnels, DefinedBy: (*Graph).definers, CordonedBy: (*Graph).drainers,
 }
 
 // Edge leads to an object that another depends on.

@@ -161,7 +161,7 @@ signatures:
     matches: ['Get "https://registry.local:5000/v2/": http: server gave HTTP response to HTTPS client', 'pq: SSL is not enabled on the server', 'tls error: server refused TLS connection', 'Connections using insecure transport are prohibited while --require_secure_transport=ON.', 'calling billing: received corrupt message of type InvalidContentType', 'AuthenticationException: Cannot determine the frame size or a corrupted frame was received.']
     ignores: ['serving HTTPS on port 8443', 'skipped a corrupt message at offset 12']
   - id: tls-rejected
-    pattern: 'x509: \w+|remote error: tls: [a-z ]+|SSLHandshakeException|CERTIFICATE_VERIFY_FAILED|certificate verify failed|remote certificate (?:was rejected|is invalid)|SSL certificate problem|tls: (?:private key does not match|failed to find any PEM|bad certificate)|SSL routines:|authentication handshake failed|invalid peer certificate'
+    pattern: 'x509: \w+|remote error: tls: [a-z ]+|SSLHandshakeException|CERTIFICATE_VERIFY_FAILED|certificate verify failed|remote certificate (?:was rejected|is invalid)|SSL certificate problem|key does not match (?:\w+ )?certificate|tls: (?:private key does not match|failed to find any PEM|bad certificate)|SSL routines:|authentication handshake failed|invalid peer certificate'
     cause: tls_error
     title: TLS with {target|its peer} fails on a certificate or the handshake
     matches: ['remote error: tls: bad certificate', 'javax.net.ssl.SSLHandshakeException: Received fatal alert: handshake_failure', 'calling billing: invalid peer certificate: BadSignature']

@@ -149,6 +149,12 @@ roles:
     ignores: [{object: Job/shop/db-backup, image: 'postgres:16', args: [pg_dump]}]
 
   - {id: role-api-server, role: api-server, images: '*kube-apiserver', objects: '*/kube-system/kube-apiserver*', matches: [registry.k8s.io/kube-apiserver]}
+  - id: role-tunnel
+    role: api-server-tunnel
+    images: ['*proxy-agent', '*konnectivity*', '*tunnel-front', vpn-shoot*]
+    labels: [k8s-app=konnectivity-agent, app=konnectivity-agent, component=tunnel]
+    matches: [registry.k8s.io/kas-network-proxy/proxy-agent:v0.30.3]
+    ignores: [cloudflare/cloudflared]
   - {id: role-etcd, role: datastore, kind: Pod, labels: component=etcd, objects: Pod/kube-system/etcd*, matches: [{object: Pod/kube-system/etcd-cp1}], ignores: [{object: Pod/shop/etcd-0, image: etcd}]}
   - {id: role-scheduler, role: scheduler, labels: component=kube-scheduler, objects: '*/kube-system/kube-scheduler*', matches: [{object: Lease/kube-system/kube-scheduler}]}
   - {id: role-controller-manager, role: controller-manager, labels: component=kube-controller-manager, objects: '*/kube-system/kube-controller-manager*', matches: [{object: Lease/kube-system/kube-controller-manager}]}

@@ -66,11 +66,11 @@ signatures:
     matches: ['opening storage failed: get segment range: segments are not sequential', 'tocommit(812) is out of range [lastIndex(0)]. Was the raft log corrupted, truncated, or lost?', 'FATAL:  incorrect checksum in control file']
     ignores: ['found healthy block 01HX']
   - id: stored-data-suspect
-    pattern: 'Fatal error loading the DB|\bcorrupt(?:ed|ion)?\b|checksum (?:mismatch|failed)|invalid checksum'
+    pattern: 'Fatal error loading the DB|(?:\b|_)(?i:corrupt(?:ed|ion)?)\b|checksum (?:mismatch|failed)|invalid checksum'
     cause: corrupt_data
     rank: vague
     title: its stored data seems to be damaged
-    matches: ['replay stopped: record 12 is corrupted']
+    matches: ['replay stopped: record 12 is corrupted', 'MDB_CORRUPTED: Located page was wrong type']
     ignores: ['verified 12 checksums']
   - id: stored-data-version
     pattern: 'Cannot boot server version \d+ on data directory built by version|Upgrade (?:after a crash )?is not supported|Downgrade is not supported|found backend type \w+, expected xl|failed_to_initialize_feature_flags_registry|disabled_required_feature_flag|incompatible_feature_flags|IndexFormatToo(?:Old|New)Exception|cluster cannot be downgraded|Incompatible SSTable found|unsupported storage version|no migration found for version \d+|created by a (?:newer|later) version|version of MongoDB is too recent|plugin prerequisites not met|requires a greater version of Jenkins|This version of Kibana .* is incompatible|migration \d+ was previously applied but'
@@ -144,11 +144,11 @@ signatures:
     matches: ['OOM command not allowed when used memory > ''maxmemory''.']
     ignores: ['maxmemory is 2gb']
   - id: etcd-full
-    pattern: 'mvcc: database space exceeded|alarm:NOSPACE'
+    pattern: 'mvcc: database space exceeded|(?i:alarm)(?:\(s\))?: ?NOSPACE'
     cause: disk_full.etcd
     title: etcd has reached its space quota and takes no writes
     fix: Compact and defragment etcd, or raise --quota-backend-bytes, and then run "etcdctl alarm disarm".
-    matches: ['etcdserver: mvcc: database space exceeded']
+    matches: ['etcdserver: mvcc: database space exceeded', 'Active Alarm(s): NOSPACE']
     ignores: ['database space in use: 80 MB']
   - id: replica-diverged
     pattern: 'requested timeline \d+ (?:is not a child|does not contain)|is not in this server''s history|requested WAL segment \w+ has already been removed|highest timeline \d+ of the primary is behind'

@@ -1,5 +1,5 @@
 // Package deletedpods gives the cause of a Job, a release or a task whose pods
-// never ran and have been deleted, from the events that they left.
+// have failed or been deleted, from the logs and events that they left.
 //
 // An event names no owner, so a pod that was never seen is tied to its maker by
 // its name. Events expire after an hour, and a pod's log goes with the pod.
@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/job"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/status"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
@@ -29,6 +30,8 @@ const (
 	lead = time.Hour
 	// podsRead bounds the work for one object.
 	podsRead = 32
+	// longestPrefix is how much of a generateName the API server keeps.
+	longestPrefix = 58
 )
 
 // stages has the reasons of the events that keep a pod from running.
@@ -42,23 +45,45 @@ func run(p *detect.Pass) {
 		return
 	}
 	f := p.Findings[0]
-	if !f.Relayed || f.InGracePeriod || len(f.Pods) > 0 || f.IsLoop() || f.Stage == finding.Terminating {
+	if !f.Relayed && !f.Is(diagnosis.VolumeUnbound) || f.InGracePeriod || len(f.Pods) > 0 || f.IsLoop() || f.Stage == finding.Terminating {
 		return
 	}
-	event := p.MostSpecific(warnings(p, f))
-	if event == nil {
+	trial := cmp.Or(fromFailedPod(p, f), fromEvents(p, f))
+	if trial == nil {
 		return
 	}
-	trial := finding.New(diagnosis.Stuck, "", f.Since)
-	trial.Explain("Its pod %s is gone", event.Object.Name)
-	if status.ExplainPodEvent(p, trial, event); trial.IsVague() {
-		return
-	}
-	trial.Why = "its pod could not start, as " + trial.Why
 	trial.Sentences, trial.Evidence = slices.Concat(f.Sentences, trial.Sentences), slices.Concat(f.Evidence, trial.Evidence)
 	trial.Root, trial.Subject, trial.Symptom, trial.Severity, trial.Tally = f.Root, f.Subject, f.Symptom, f.Severity, f.Tally
 	trial.Rule, trial.Inspections = cmp.Or(trial.Rule, f.Rule), f.Inspections
 	maps.Copy(trial.Facts, f.Facts)
+	*f = *trial
+}
+
+// fromFailedPod reads the pod that a custom object ran once, which is reported by no other detector.
+func fromFailedPod(p *detect.Pass, f *finding.Finding) *finding.Finding {
+	failed := slices.DeleteFunc(p.Subject.Children("Pod"), func(pod *store.Entry) bool { return pod.Pod == nil || pod.Pod.Phase != "Failed" })
+	if p.Subject.BuiltIn() || !f.IsVague() || len(failed) == 0 {
+		return nil
+	}
+	trial := finding.New(diagnosis.CrashLoop, "", f.Since)
+	trial.Stage = finding.Running
+	if job.ExplainFailure(p, trial, failed); trial.IsVague() || trial.IsGuess() {
+		return nil
+	}
+	return trial
+}
+
+func fromEvents(p *detect.Pass, f *finding.Finding) *finding.Finding {
+	event := p.MostSpecific(warnings(p, f))
+	if event == nil {
+		return nil
+	}
+	trial := finding.New(diagnosis.Stuck, "", f.Since)
+	trial.Explain("Its pod %s is gone", event.Object.Name)
+	if status.ExplainPodEvent(p, trial, event); trial.IsVague() {
+		return nil
+	}
+	trial.Why = "its pod could not start, as " + trial.Why
 	// A custom object may have made its pods through another, which then says the same.
 	if trial.Stage, trial.Relayed = stages[event.Reason], !store.IsWorkload(f.Root); trial.Relayed {
 		trial.Doubt(finding.PartlySeen)
@@ -66,21 +91,38 @@ func run(p *detect.Pass) {
 	if trial.Stage == finding.Pulling && !strings.Contains(event.Message, "image") {
 		trial.Stage = finding.Mounting
 	}
-	*f = *trial
+	return trial
 }
 
-// warnings returns those of the subject's absent pods from about the time of the fault, the latest first.
-func warnings(p *detect.Pass, f *finding.Finding) (events []*store.Event) {
+// absentPods returns the pods that are named after the subject.
+func absentPods(p *detect.Pass) (pods []*store.Entry) {
 	s := p.Subject
 	namespace, name := s.Namespace, s.Name
 	if topology.IsDeployer(p.Rules, s.Ref) {
 		namespace, name = topology.Destination(s)
 	}
-	pods := p.AbsentPods(namespace, name+"-")
-	for _, pod := range pods[max(0, len(pods)-podsRead):] {
-		if store.IsWorkload(s.Ref) && !podSuffix.MatchString(pod.Name[len(name):]) {
-			continue
+	if provisioner := s.Annotations["volume.kubernetes.io/storage-provisioner"]; provisioner != "" && s.UID != "" {
+		// A provisioner's helper runs beside it, and is named after the volume, which is named by the claim's UID.
+		for _, edge := range topology.Providers(p.Store, p.Rules, topology.Request{Name: provisioner}) {
+			pods = append(pods, slices.DeleteFunc(slices.Clone(p.AbsentPods(edge.To.Namespace, "")), func(pod *store.Entry) bool { return !strings.Contains(pod.Name, s.UID) })...)
 		}
+		return pods
+	}
+	// A long name is cut short before the random letters are added.
+	name = name[:min(len(name), longestPrefix)]
+	for _, pod := range p.AbsentPods(namespace, name) {
+		rest := pod.Name[len(name):]
+		if len(name) == longestPrefix || podSuffix.MatchString(rest) || !store.IsWorkload(s.Ref) && strings.HasPrefix(rest, "-") {
+			pods = append(pods, pod)
+		}
+	}
+	return pods
+}
+
+// warnings returns those of the subject's absent pods from about the time of the fault, the latest first.
+func warnings(p *detect.Pass, f *finding.Finding) (events []*store.Event) {
+	pods := absentPods(p)
+	for _, pod := range pods[max(0, len(pods)-podsRead):] {
 		for _, event := range pod.Events() {
 			if event.Warning && stages[event.Reason] != finding.NoStage && !event.Last.Before(f.Since.Add(-lead)) {
 				events = append(events, event)

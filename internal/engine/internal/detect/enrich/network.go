@@ -77,7 +77,7 @@ func hostName(p *detect.Pass, f *finding.Finding) {
 
 // destination says what stands at the other end of a call, and what is in the way.
 func destination(p *detect.Pass, f *finding.Finding) {
-	if f.Target.Local() && f.Cause.Base() == diagnosis.ConnectionRefused && f.Stage == finding.Running {
+	if f.Target.Local() && !strings.HasPrefix(f.Target.IP, "169.254.") && f.Cause.Base() == diagnosis.ConnectionRefused && f.Stage == finding.Running {
 		f.Explain("That address is the pod itself, as when a host setting is left at its default")
 		return
 	}

@@ -148,7 +148,7 @@ func describeEnd(p *detect.Pass, f *finding.Finding, job *store.Entry) {
 
 func explainJob(p *detect.Pass, f *finding.Finding, job *store.Entry) {
 	if len(f.Pods) > 0 {
-		explainPod(p, f, f.Pods)
+		ExplainFailure(p, f, f.Pods)
 		if ignores, _ := ignored(job, f.Pods[0]); ignores {
 			f.Explain("Its podFailurePolicy ignores that exit code, so such tries never use up its backoffLimit")
 		}

@@ -65,8 +65,8 @@ func endOf(pod *store.Entry) time.Time {
 	return end
 }
 
-// explainPod explains the latest of the pods whose log was read.
-func explainPod(p *detect.Pass, f *finding.Finding, pods []*store.Entry) {
+// ExplainFailure explains the latest of the pods whose log was read.
+func ExplainFailure(p *detect.Pass, f *finding.Finding, pods []*store.Entry) {
 	i := max(0, slices.IndexFunc(pods, func(pod *store.Entry) bool { return len(pod.History().Logs) > 0 }))
 	pods[0], pods[i] = pods[i], pods[0]
 	pod := pods[0]
@@ -114,7 +114,7 @@ func lonePod(p *detect.Pass) {
 		return
 	}
 	f.Stage, f.Pods = finding.Running, []*store.Entry{pod}
-	explainPod(p, f, f.Pods)
+	ExplainFailure(p, f, f.Pods)
 	if owner := pod.Parent(); owner != nil && !owner.BuiltIn() && !pod.Partial && f.Cause == diagnosis.Unknown {
 		f.Severity = diagnosis.Info // a task whose own work failed, as tests do
 	}
@@ -160,6 +160,6 @@ func replaced(p *detect.Pass) {
 		f.Severity = diagnosis.Critical
 	}
 	f.Explain("%s failed, since a container's own restartPolicy keeps it from being started again", phrase.Count(len(failed), "pod"))
-	explainPod(p, f, failed)
+	ExplainFailure(p, f, failed)
 	p.Report(f)
 }

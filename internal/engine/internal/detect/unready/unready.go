@@ -8,6 +8,7 @@ package unready
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -136,6 +137,10 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 			f.Why += ", since " + flaw.Text
 			f.AddFix(flaw.Fix, flaw.Command)
 		}
+		// Such a command only reports the state of the program.
+		if said := flaw.Said; said != nil && slices.Contains(ofTheProgram, said.Cause.Base()) {
+			f.Cause, f.Match, f.Rule = said.Cause, said, said.ID
+		}
 		// A server that is still deploying its application answers 404 too.
 		if flaw.Certain && starting {
 			wait = min(wait, longPatience)
@@ -149,10 +154,12 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 	if c.Readiness != nil && !starting && keepsFailing(p, failure, c.Readiness) && failure.First.Before(since) {
 		f.Since, f.Symptom = failure.First, dropsOut
 	}
-	f.InGracePeriod = !p.Outlasted(f.Since, wait)
+	f.InGracePeriod, f.Waiting = !p.Outlasted(f.Since, wait), initializing || waiting.MatchString(f.Message)
 	f.AddInspection("Read its log", phrase.Kubectl(pod.Namespace, "logs", pod.Name, "--all-containers", "--tail=100"))
 	return f
 }
+
+var ofTheProgram = []diagnosis.Cause{diagnosis.DiskFull, diagnosis.CorruptData, diagnosis.OSLimit}
 
 // awaitsStartup reports whether it is the startup probe that keeps a container unready.
 func awaitsStartup(c observation.Container, failure *store.Event) bool {
@@ -163,6 +170,8 @@ func awaitsStartup(c observation.Container, failure *store.Event) bool {
 func isInit(pod *store.Entry, c observation.Container, s observation.ContainerStatus) bool {
 	return c.Init && !c.Sidecar || s.Name == "" && pod.Pod.Phase == "Pending"
 }
+
+var waiting = regexp.MustCompile(`(?i)\bwaiting (?:for|on|until)\b`)
 
 var progress = regexp.MustCompile(`(?i)\d ?%|\b(?:restor|replay|recover|download|copy|index|compact)ing\b|WAL segment loaded|\d+ ?(?:/|of) ?\d+ ?[KMG]i?B`)
 

@@ -1,0 +1,93 @@
+package topology
+
+import (
+	"cmp"
+	"net/netip"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
+
+// This file has the edges to what a pod needs beside it, whatever its role: an agent on its node, or another part of its installation.
+
+// localAgents leads to the DaemonSets that fail on a finding's nodes, and to which its error points by an address, a path or a word.
+func (g *Graph) localAgents(f *finding.Finding) (edges []Edge) {
+	for _, edge := range onNodesOf(g, f, g.failingAgents()) {
+		agent := g.On(edge.To)[0]
+		spec := podSpec(agent)
+		switch {
+		case spec == nil:
+		case g.callsItsNode(f) && spec.HostNetwork && listensAt(spec, f), sharesPath(f, spec):
+			edges = append(edges, Edge{Basis: Observed, To: edge.To})
+		case SpeaksOf(f, edge.To), g.callsItsNode(f) && spec.HostNetwork && isWellElsewhere(edge.To):
+			edges = append(edges, Edge{Basis: Guessed, To: edge.To, Backed: true})
+		}
+	}
+	return edges
+}
+
+func (g *Graph) failingAgents() []Edge {
+	return memo(g, NeedsAgent, func() []Edge { return toSubjects(Guessed, g.byKind["DaemonSet"], nil) })
+}
+
+// callsItsNode is true of a call to a link-local address, or to the node's own.
+func (g *Graph) callsItsNode(f *finding.Finding) bool {
+	ip, err := netip.ParseAddr(f.Target.IP)
+	node := g.Get("Node", "", f.Pod().Pod.Node)
+	return err == nil && (ip.IsLinkLocalUnicast() || node != nil && strings.Contains(node.Get("status.addresses").Raw, `"`+f.Target.IP+`"`))
+}
+
+func listensAt(agent *observation.PodSpec, f *finding.Finding) bool {
+	return slices.ContainsFunc(agent.Containers, func(c observation.Container) bool {
+		return slices.ContainsFunc(c.Ports, func(p observation.Port) bool { return strconv.Itoa(int(p.Number)) == f.Target.Port })
+	})
+}
+
+var (
+	filePath = regexp.MustCompile(`(?:/[\w.-]+){2,}`)
+	// commonPath is what many agents mount, and none provides.
+	commonPath = regexp.MustCompile(`^(?:/var)?(?:/run|/lib|/etc|/opt|/log)?(?:/kubelet(?:/[\w-]+)?|/containerd|/docker|/netns|/cni(?:/.*)?)?/?$|^/(?:proc|sys|dev|usr|lib)\b`)
+)
+
+// sharesPath reports whether an error names a file in a directory of the node that an agent has for itself.
+func sharesPath(f *finding.Finding, agent *observation.PodSpec) bool {
+	if f.Stage == finding.Running && !slices.ContainsFunc(podSpec(f).Volumes, func(v observation.Volume) bool { return v.Kind == "HostPath" }) {
+		return false
+	}
+	files := filePath.FindAllString(f.Message, maxEdges)
+	return slices.ContainsFunc(agent.Volumes, func(v observation.Volume) bool {
+		dir := strings.TrimPrefix(path.Clean(v.Source), "/var") + "/"
+		return v.Kind == "HostPath" && !commonPath.MatchString(v.Source) &&
+			slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(strings.TrimPrefix(file, "/var")+"/", dir) })
+	})
+}
+
+// otherParts leads to the failing workloads of the same custom owner, or else of the same release.
+func (g *Graph) otherParts(f *finding.Finding) (edges []Edge) {
+	if owners := g.Owners(f.Subject); len(owners) > 0 && !owners[0].BuiltIn() {
+		return onNodesOf(g, f, memo(g, owners[0], func() []Edge { return toSubjects(Declared, g.below[owners[0]], nil) }))
+	}
+	release := installation(f.Subject)
+	if release == "" || !f.Waiting {
+		return nil
+	}
+	type key struct{ namespace, release string }
+	return onNodesOf(g, f, memo(g, key{f.Root.Namespace, release}, func() []Edge {
+		return toSubjects(Declared, g.byNamespace[f.Root.Namespace], func(other *finding.Finding) bool { return installation(other.Subject) == release })
+	}))
+}
+
+func isWellElsewhere(agent *store.Entry) bool {
+	_, ready := agent.CountPods()
+	return ready > 0
+}
+
+func installation(e *store.Entry) string {
+	return cmp.Or(Release(e), e.Labels["app.kubernetes.io/part-of"])
+}
