@@ -84,7 +84,7 @@ linters:
           deny: *other-stages
         engine:
           list-mode: lax
-          files: ["**/internal/engine/**", "!$test"]
+          files: ["**/internal/engine/**", "!$test", "!**/detecttest/**"]
           allow:
             - github.com/rootspan/rootspan/internal/model
             - github.com/rootspan/rootspan/internal/knowledge
@@ -109,6 +109,7 @@ linters:
           files:
             - "**/internal/engine/**"
             - "!$test"
+            - "!**/detecttest/**"
           deny:
             - pkg: os
               desc: the engine has no file

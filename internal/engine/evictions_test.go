@@ -48,13 +48,6 @@ func TestEvictionsThatWillRecur(t *testing.T) {
 			c.now = c.now.Add(5 * time.Minute)
 			c.expectSilence()
 		},
-		"nor in a revision that was replaced": func(c *cluster) {
-			c.deployment("a/web", 1, running)
-			c.apply("apps/v1/ReplicaSet", "a/old", ownedBy("apps/v1", "Deployment", "web"), "spec: {replicas: 0}")
-			c.pod("ReplicaSet", "a/old", 1, evicted(overLimit, "@5m"), options{})
-			c.pod("ReplicaSet", "a/old", 2, evicted(overLimit, "@1m"), options{})
-			c.expectSilence()
-		},
 		"a StatefulSet, by the events of earlier lives": func(c *cluster) {
 			earlierLives(c)
 			c.event("apps/v1/StatefulSet", "a/db", "SuccessfulCreate", "create Pod db-0 in StatefulSet db successful", 25)

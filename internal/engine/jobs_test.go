@@ -38,56 +38,6 @@ const (
 	jobOOM       = "crashloop out_of_memory Job/a/work"
 )
 
-func TestJobsOfManyTasks(t *testing.T) {
-	thrice := func(c *cluster, index string) {
-		for i, at := range []string{"@20m", "@15m", "@10m"} {
-			c.try(fmt.Sprint(index, "-", i), index, at, "", finished(137, "OOMKilled", at))
-		}
-	}
-	scenarios(t, map[string]func(*cluster){
-		"one index fails on, while others succeed or run": func(c *cluster) {
-			c.work("completions: 4", `active: 1, succeeded: 2, failed: 3, completedIndexes: "0,3"`)
-			thrice(c, "1")
-			c.try("2", "2", "@9m", "", running)
-			c.try("3", "3", "@2m", "", finished(0, "Completed", "@1m"))
-			c.expect(jobOOM, "3 tries", "2 of its 4 completions")
-		},
-		"an index that completed at last": func(c *cluster) {
-			c.work("completions: 4", `active: 1, succeeded: 3, failed: 3, completedIndexes: "0-2"`)
-			thrice(c, "1")
-			c.expectSilence()
-		},
-		"an index whose retry runs well": func(c *cluster) {
-			c.work("completions: 4", "active: 1, failed: 3")
-			thrice(c, "1")
-			c.try("last", "1", "@9m", "", running)
-			c.expectSilence()
-		},
-		"an index with no try left": func(c *cluster) {
-			c.work("completions: 4, backoffLimitPerIndex: 0", `active: 1, succeeded: 2, failed: 1, failedIndexes: "2"`)
-			c.try("2", "2", "@9m", "", finished(137, "OOMKilled", "@8m"))
-			c.expect(jobOOM, "no try left: 2")
-		},
-		"a successPolicy may do without that index": func(c *cluster) {
-			c.work(`completions: 4, successPolicy: {rules: [{succeededIndexes: "0"}]}`, `active: 1, succeeded: 2, failed: 1, failedIndexes: "2"`)
-			c.try("2", "2", "@9m", "", finished(137, "OOMKilled", "@8m"))
-			c.expectSilence()
-		},
-		"failures before the last success": func(c *cluster) {
-			c.work("completions: 50", "active: 1, succeeded: 20, failed: 3")
-			thrice(c, "")
-			c.try("ok", "", "@5m", "", finished(0, "Completed", "@4m"))
-			c.expectSilence()
-		},
-		"nothing but failures since the last success, between two tries": func(c *cluster) {
-			c.work("completions: 50", "succeeded: 20, failed: 3")
-			thrice(c, "")
-			c.try("ok", "", "@50m", "", finished(0, "Completed", "@40m"))
-			c.expect(jobOOM)
-		},
-	})
-}
-
 func TestHowAJobEnds(t *testing.T) {
 	disrupted := func(reason string) string {
 		return finished(137, "Error", "@5m") + `, conditions: [{type: DisruptionTarget, status: "True", reason: ` + reason + `}]`

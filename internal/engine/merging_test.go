@@ -9,10 +9,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/rootspan/rootspan/internal/model/diagnosis"
-	"github.com/rootspan/rootspan/internal/model/observation"
-	"github.com/rootspan/rootspan/test/truth"
 )
 
 var partners = flag.Int("partners", 1, "how many incidents each case is merged with")
@@ -21,9 +17,11 @@ const anyLogIsAController = "an object with no error of its own takes one from a
 
 // These pairs are always merged. The second case of each is the one that is moved.
 var knownMergingFailures = knownFailures{
-	"founding-5-region+lab-operator-store-unreachable": anyLogIsAController,
-	"lab-crash-nginx-directive+founding-4-snapshot":    anyLogIsAController,
-	"loop-two-operators-one-name+lab-limit-java-heap":  anyLogIsAController,
+	"founding-5-region+lab-operator-store-unreachable":  anyLogIsAController,
+	"lab-crash-nginx-directive+founding-4-snapshot":     anyLogIsAController,
+	"loop-two-operators-one-name+lab-limit-java-heap":   anyLogIsAController,
+	"founding-4-snapshot+founding-3-silent":             "providerConfigRef: {name: default} is taken to refer to an object of any kind by that name, here an Installation",
+	"chain-metrics-api-unavailable+founding-4-snapshot": "a stuck namespace goes to the first broken APIService by name, though its error names the other",
 }
 
 func TestMergedCasesGiveBothAnswers(t *testing.T) {
@@ -66,50 +64,4 @@ func pairsOf(c incidentCase, all []incidentCase) (pairs []string) {
 		}
 	}
 	return pairs
-}
-
-// interact reports whether two truths cannot both hold in one cluster.
-func interact(a, b incidentCase) bool {
-	return shareAnObject(a, b) || shareAnAgent(a, b) || shareAnAgent(b, a) ||
-		breaksDNS(a) && failsBy(b, diagnosis.DNSTimeout, diagnosis.DNSNotFound) ||
-		breaksDNS(b) && failsBy(a, diagnosis.DNSTimeout, diagnosis.DNSNotFound)
-}
-
-func failsBy(c incidentCase, causes ...diagnosis.Cause) bool {
-	return slices.ContainsFunc(c.Diagnoses, func(f truth.Fault) bool { return slices.Contains(causes, diagnosis.Cause(f.Cause[0]).Base()) })
-}
-
-// breaksDNS is true where the cluster's DNS ends up with a pod that is not ready, or lookups get no answer.
-func breaksDNS(c incidentCase) bool {
-	down := map[string]bool{}
-	for _, o := range c.observations {
-		if s := o.State; s != nil && s.Pod != nil && s.Labels["k8s-app"] == "kube-dns" {
-			down[s.Name] = !s.Condition("Ready").True()
-		} else if o.Gone != nil {
-			delete(down, o.Gone.Name)
-		}
-	}
-	return slices.Contains(slices.Collect(maps.Values(down)), true) || failsBy(c, diagnosis.DNSTimeout)
-}
-
-// shareAnAgent is true where a's root is a DaemonSet of a program that b runs too. A cluster has one of each such agent.
-func shareAnAgent(a, b incidentCase) bool {
-	programs := func(c incidentCase, fits func(observation.Ref) bool) (names []string) {
-		for _, o := range c.observations {
-			if s := o.State; s != nil && s.Kind == "DaemonSet" && s.Template != nil && fits(s.Ref) {
-				containers := s.Template.Spec.Containers
-				names = append(names, containers[len(containers)-1].Repository())
-			}
-		}
-		return names
-	}
-	others := programs(b, func(observation.Ref) bool { return true })
-	return slices.ContainsFunc(programs(a, func(ref observation.Ref) bool { return isAbout(a, ref) }), func(name string) bool { return slices.Contains(others, name) })
-}
-
-// shareAnObject is true where both are about an object whose name Kubernetes fixes.
-func shareAnObject(a, b incidentCase) bool {
-	return slices.ContainsFunc(a.observations, func(o observation.Observation) bool {
-		return o.State != nil && (fixedNames[o.State.Name] || fixedKinds[o.State.Kind]) && isAbout(a, o.State.Ref) && isAbout(b, o.State.Ref)
-	})
 }

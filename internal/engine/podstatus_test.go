@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/stretchr/testify/assert"
 )
 
 func resizing(condition, reason, message, since, container string) string {
@@ -85,18 +83,6 @@ func TestLimitsInForce(t *testing.T) {
 			c.workload("Deployment", "a/web", 1, resizing("PodResizePending", "Deferred", "", "@1h", killed)+", "+small, options{spec: large.container})
 			c.expect(oom, "pod's memory limit of 300Mi", "asks for 4Gi")
 		},
-		"a ready pod whose resize is infeasible": func(c *cluster) {
-			c.workload("Deployment", "a/web", 1, resizing("PodResizePending", "Infeasible", "Node didn't have enough capacity: memory", "@9m", well), large)
-			c.expect("stuck insufficient_resources Deployment/a/web", "from 300Mi to 4Gi")
-		},
-		"a resize that swap rules out": func(c *cluster) {
-			c.workload("Deployment", "a/web", 1, resizing("PodResizePending", "Infeasible", "In-place resize of containers with swap is not supported.", "@9m", well), large)
-			c.expect("stuck invalid_spec Deployment/a/web", "swap")
-		},
-		"a resize that fails": func(c *cluster) {
-			c.workload("Deployment", "a/web", 1, resizing("PodResizeInProgress", "Error", "cannot decrease memory limits", "@9m", well), large)
-			c.expect("stuck invalid_spec Deployment/a/web", "cannot decrease")
-		},
 		"a resize that is put off gets time": func(c *cluster) {
 			c.workload("Deployment", "a/web", 1, resizing("PodResizePending", "Deferred", "", "@9m", well), large)
 			c.expectSilence()
@@ -109,45 +95,11 @@ func TestLimitsInForce(t *testing.T) {
 			c.event("Pod", "a/web-0", "ResizeInfeasible", "Pod resize Infeasible: Node didn't have enough capacity: memory", 1)
 			c.expect("stuck insufficient_resources Deployment/a/web", "too small")
 		},
-		"a resize under way": func(c *cluster) {
-			c.workload("Deployment", "a/web", 1, resizing("PodResizeInProgress", "", "", "@9m", well), large)
-			assert.Empty(c.t, c.report().Diagnoses)
-		},
 		"a limit in thousandths of a byte": func(c *cluster) {
 			c.workload("Deployment", "a/web", 1, waiting("ContainerCreating", ""), options{container: "resources: {limits: {memory: 512m}}"})
 			c.event("Pod", "a/web-0", "FailedCreatePodSandBox", "Failed to create pod sandbox: runc create failed: unable to start container process: can't get final child's PID from pipe: EOF", 9)
 			c.expect("stuck out_of_memory Deployment/a/web", "512m is 0.512 bytes", "512Mi")
 			c.neverSays("pod network")
-		},
-	})
-}
-
-func TestUnhealthyDevicesAndVolumes(t *testing.T) {
-	const device = "name: app, allocatedResourcesStatus: [{name: acme.io/card, resources: [{resourceID: card-3, health: Unhealthy}]}],"
-	volume := func(status string) string {
-		return running + ", volumeHealth: [{name: data, lastTransitionTime: @20m, healthConditions: [{status: " + status + ", reason: PathDown}]}]"
-	}
-	scenarios(t, map[string]func(*cluster){
-		"a crash on an unhealthy device": func(c *cluster) {
-			c.deployment("a/web", 1, strings.Replace(crashing(9, 1, "Error"), "name: app,", device, 1))
-			c.expect("crashloop node_not_ready Deployment/a/web", "card-3")
-		},
-		"a sure cause beside one": func(c *cluster) {
-			c.deployment("a/web", 1, strings.Replace(crashing(9, 137, "OOMKilled"), "name: app,", device, 1))
-			c.expect("crashloop out_of_memory Deployment/a/web", "card-3")
-		},
-		"a pod that works on one is a note": func(c *cluster) {
-			c.deployment("a/web", 1, strings.Replace(running, "name: app,", device, 1))
-			c.expectSilence()
-			assert.Len(c.t, c.report().Diagnoses, 1)
-		},
-		"a volume out of reach": func(c *cluster) {
-			c.deployment("a/web", 1, volume("Inaccessible"))
-			c.expect("stuck volume_attach Deployment/a/web", "volume data is Inaccessible (PathDown)")
-		},
-		"a degraded volume": func(c *cluster) {
-			c.deployment("a/web", 1, volume("Degraded"))
-			c.expectSilence()
 		},
 	})
 }
@@ -162,17 +114,6 @@ func TestSetUpWithNoError(t *testing.T) {
 			c.expectSilence()
 			c.now = c.now.Add(4 * time.Minute)
 			c.expect("stuck no_progress Deployment/a/web", "n0 restarted", "delete pod web-0")
-		},
-		"a kubelet that never reads the ConfigMap": func(c *cluster) {
-			c.deployment("a/web", 1, waiting("ContainerCreating", ""))
-			c.event("Pod", "a/web-0", "FailedMount", unread, 20)
-			c.expect("stuck api_unavailable Deployment/a/web", "has not read settings")
-		},
-		"a postStart hook that does not return": func(c *cluster) {
-			c.workload("Deployment", "a/web", 1, waiting("ContainerCreating", ""), options{container: "lifecycle: {postStart: {exec: {command: [wait-for, cache]}}}"})
-			c.event("Pod", "a/web-0", "Pulled", "Container image already present on machine", 1)
-			c.expect("stuck no_progress Deployment/a/web", "postStart", "wait-for")
-			c.neverSays("cache")
 		},
 		"a postStart hook behind an init container that waits": func(c *cluster) {
 			status := waiting("PodInitializing", "") + ", initContainerStatuses: [{name: setup, state: {waiting: {reason: PodInitializing}}}]"
@@ -204,17 +145,6 @@ func TestSetUpWithNoError(t *testing.T) {
 			c.now = c.now.Add(9 * time.Minute)
 			c.expect("timeout no_progress Deployment/a/web", "still being pulled")
 		},
-		"fsGroup on a volume with many files": func(c *cluster) {
-			c.deployment("a/web", 1, waiting("ContainerCreating", ""))
-			c.event("Pod", "a/web-0", "VolumePermissionChangeInProgress", "Setting volume ownership for 1/volumes/data, processed 912000 files", 20)
-			c.expect("stuck volume_attach Deployment/a/web", "OnRootMismatch")
-		},
-		"an image volume's image": func(c *cluster) {
-			c.workload("Deployment", "a/web", 1, waiting("ImagePullBackOff", `Back-off pulling image "models.example/small:2"`), options{spec: `volumes: [{name: m, image: {reference: "models.example/small:2"}}]`})
-			c.event("Pod", "a/web-0", "Failed", `Failed to pull image "models.example/small:2": manifest unknown`, 9)
-			c.expect("stuck image_not_found Deployment/a/web", "cannot pull models.example/small:2")
-			c.neverSays("web:1")
-		},
 		"an answer that no rule fits, in the status": func(c *cluster) {
 			c.deployment("a/web", 1, waiting("ImagePullBackOff", `Back-off pulling image "registry.example.com/web:1": ErrImagePull: 418 I'm a teapot`))
 			c.expect("stuck unknown Deployment/a/web", "web:1: ErrImagePull: 418")
@@ -238,14 +168,6 @@ func TestNodesThatAreMeantToBeDown(t *testing.T) {
 		"out of service": func(c *cluster) {
 			down("taints: [{key: node.kubernetes.io/out-of-service, effect: NoExecute}]", "status: Unknown")(c)
 			c.neverSays("kubectl taint")
-		},
-		"conditions that only announce": func(c *cluster) {
-			conditions := `{type: Ready, status: "True"}`
-			for _, kind := range []string{"GracefulNodeShutdownInProgress", "DrainInProgress", "Drained", "MaintenancePlanned", "MaintenanceInProgress", "Swap"} {
-				conditions += `, {type: ` + kind + `, status: "True", lastTransitionTime: @1h}`
-			}
-			c.apply("Node", "n1", "", "status: {conditions: ["+conditions+"]}")
-			c.expectSilence()
 		},
 	})
 }

@@ -1,0 +1,11 @@
+package deletedpods_test
+
+import (
+	"testing"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/deletedpods"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/detecttest"
+	"github.com/rootspan/rootspan/internal/engine/internal/detect/job"
+)
+
+func TestFixtures(t *testing.T) { detecttest.Run(t, job.Detector, deletedpods.Detector) }
