@@ -13,10 +13,14 @@ kinds:
       - metadata.annotations*deployment.kubernetes.io/*
       - metadata.annotations*crossplane.io/external-create-*
       - metadata.annotations*last-updated*
-      - metadata.finalizers
       - '*renewTime'
       - '*observedGeneration'
   - {id: any-backup, group: '*', kind: [Backup, Restore], task: true}
+  - id: volume-finalizers
+    group: ['', snapshot.storage.k8s.io]
+    kind: [PersistentVolumeClaim, PersistentVolume, VolumeSnapshot, VolumeSnapshotContent]
+    # Each attachment, snapshot and clone holds its source for a while, and the next may follow at once.
+    busy: [metadata.finalizers]
   - id: node
     group: ''
     kind: Node

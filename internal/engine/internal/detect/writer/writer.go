@@ -91,12 +91,30 @@ func Times(writes []store.Write) []time.Time {
 func Fields(p *detect.Pass, atLeast int) []*store.Field {
 	var fields []*store.Field
 	for _, field := range p.Subject.History().Fields {
-		if len(field.Writes) >= atLeast && !p.Rules.For(p.Subject.Ref).IsBusy(field.Path) && Ongoing(p, Times(field.Writes)) {
+		if len(field.Writes) >= atLeast && !p.Rules.For(p.Subject.Ref).IsBusy(field.Path) && !routineFinalizers(field) && Ongoing(p, Times(field.Writes)) {
 			fields = append(fields, field)
 		}
 	}
 	slices.SortFunc(fields, func(a, b *store.Field) int { return cmp.Or(weight(b)-weight(a), cmp.Compare(a.Path, b.Path)) })
 	return fields
+}
+
+// routineFinalizers is true of finalizers that come and go with the work that they guard.
+// In a fight, each of the last few rounds has one writer undo at once what another did.
+func routineFinalizers(field *store.Field) bool {
+	const rounds, atOnce = 3, 3 * time.Second
+	if field.Path != "metadata.finalizers" {
+		return false
+	}
+	undone := 0
+	for i := max(1, len(field.Writes)-2*rounds); i < len(field.Writes); i++ {
+		// A removal often names no writer, and may be by the one that added it.
+		before, w := field.Writes[i-1], field.Writes[i]
+		if w.To == before.From && w.Writer != "" && w.Writer != before.Writer && w.Time.Sub(before.Time) <= atOnce {
+			undone++
+		}
+	}
+	return undone < rounds
 }
 
 // weight puts first the field that a person would call the cause: a hash in an annotation only follows it.
