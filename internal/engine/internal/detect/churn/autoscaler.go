@@ -47,12 +47,10 @@ func flapping(p *detect.Pass) bool {
 	f := flap(field.First, writer.Name(p.Store, p.Rules, p.Subject, field.Last()), low, high)
 	f.Explain("The count changed direction %d times in %s", turns, phrase.Duration(span))
 	writer.Record(p, f, field)
-	switch autoscalers := writer.Autoscalers(p.Store, p.Subject); len(autoscalers) {
-	case 0:
-	case 1:
+	if autoscalers := writer.Autoscalers(p.Store, p.Subject); len(autoscalers) == 1 {
 		advise(f, autoscalers[0])
 		f.Needs = append(f.Needs, autoscalers[0].Ref)
-	default:
+	} else if len(autoscalers) > 1 {
 		f.Because(diagnosis.FieldFight, finding.Counted, "the HorizontalPodAutoscalers %s and %s pull spec.replicas between %d and %d", autoscalers[0].Name, autoscalers[1].Name, low, high)
 		f.AddFix("Keep one autoscaler, and give it the metrics of both", phrase.Kubectl(p.Subject.Namespace, "get", "hpa"))
 	}

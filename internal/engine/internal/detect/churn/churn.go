@@ -35,12 +35,8 @@ const (
 var Detector = &detect.Detector{ID: "churn", Run: run}
 
 func run(p *detect.Pass) {
-	if !p.Subject.Known || slices.ContainsFunc(p.Findings, func(f *finding.Finding) bool {
-		return f.Class == diagnosis.ReconcileLoop && f.Rule != "high-generation"
-	}) {
-		return
-	}
-	if flapping(p) || rollingBack(p) || repeating(p) {
+	proven := func(f *finding.Finding) bool { return f.IsLoop() && f.Rule != "high-generation" }
+	if !p.Subject.Known || slices.ContainsFunc(p.Findings, proven) || flapping(p) || rollingBack(p) || repeating(p) {
 		return
 	}
 	fields := writer.Fields(p, minRollouts)

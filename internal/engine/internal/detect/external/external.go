@@ -38,7 +38,7 @@ func run(p *detect.Pass) {
 	if !s.Known || s.BuiltIn() && s.Kind != "Service" && s.Kind != "Ingress" || !s.Deleting.IsZero() {
 		return
 	}
-	i := slices.IndexFunc(p.Findings, func(f *finding.Finding) bool { return f.Class == diagnosis.ReconcileLoop })
+	i := slices.IndexFunc(p.Findings, (*finding.Finding).IsLoop)
 	if i >= 0 && (p.Findings[i].Cause != diagnosis.HotLoop || !strings.HasPrefix(p.Findings[i].Field, "status")) {
 		return
 	}

@@ -125,8 +125,7 @@ func wakesAndSleeps(p *detect.Pass, writes []store.Write) bool {
 	return both && (writer.Period(writes) > time.Minute || writer.Is(p, others[0], rules.Scaler))
 }
 
-func names(writes []store.Write) []string {
-	var found []string
+func names(writes []store.Write) (found []string) {
 	for _, w := range writes {
 		if !slices.Contains(found, w.Writer) {
 			found = append(found, w.Writer)

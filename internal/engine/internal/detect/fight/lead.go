@@ -29,29 +29,21 @@ func Suspected(p *detect.Pass) bool {
 		return false
 	}
 	undone := slices.ContainsFunc(fields, func(field *store.Field) bool { return reversals(field.Writes) > 0 })
-	writers := len(programsWriting(p))
+	writers := programsWriting(p)
 	return undone || writers > 1 || writers == 1 && rescaledOften(p)
 }
 
-// programsWriting names the programs that have just written outside the status. People are left out, as they take turns by right.
-func programsWriting(p *detect.Pass) []string {
-	var found []string
-	note := func(name, subresource string, at time.Time) {
-		recent := at.After(p.Subject.Created.Add(settingUp)) && p.Within(at, leadLife)
-		if recent && name != "" && subresource != "status" && !writer.Is(p, name, rules.Person) && !slices.Contains(found, name) {
-			found = append(found, name)
-		}
-	}
-	for _, m := range p.Subject.Managers {
-		note(m.Name, m.Subresource, m.Time)
-	}
+// programsWriting counts the programs that have just written outside the status. People are left out, as they take turns by right.
+func programsWriting(p *detect.Pass) int {
+	writes := managerWrites(p.Subject)
 	// A manager that loses its only field leaves the list, but its writes were seen.
 	for _, field := range p.Subject.History().Fields {
-		for _, w := range field.Writes {
-			note(w.Writer, w.Subresource, w.Time)
-		}
+		writes = append(writes, field.Writes...)
 	}
-	return found
+	return len(names(slices.DeleteFunc(writes, func(w store.Write) bool {
+		recent := w.Time.After(p.Subject.Created.Add(settingUp)) && p.Within(w.Time, leadLife)
+		return !recent || w.Writer == "" || w.Subresource == "status" || writer.Is(p, w.Writer, rules.Person)
+	})))
 }
 
 // rescaledOften stands in for managedFields, which give no time to a write of the scale subresource.

@@ -24,17 +24,13 @@ const (
 	minHeals = 5
 )
 
-// fromSnapshot reports what can be told of a fight whose writes were not seen.
+// fromSnapshot reports what can be told of a fight whose writes were not seen: a generation too high for the object's age.
 func fromSnapshot(p *detect.Pass) {
-	if deploys := p.Rules.For(p.Subject.Ref).Deploys(); deploys.SyncSucceeded != "" {
-		unseenWrites(p, deploys)
-	} else {
-		highGeneration(p)
-	}
-}
-
-func highGeneration(p *detect.Pass) {
 	s := p.Subject
+	if deploys := p.Rules.For(s.Ref).Deploys(); deploys.SyncSucceeded != "" {
+		unseenWrites(p, deploys)
+		return
+	}
 	if s.Generation < minGeneration || p.Age(s.Created) == 0 || !generationIsSpec(p) {
 		return
 	}
@@ -128,13 +124,17 @@ func stillWritten(p *detect.Pass, period time.Duration) bool {
 }
 
 func recentWriters(p *detect.Pass, period time.Duration) []string {
-	var found []string
-	for _, m := range p.Subject.Managers {
-		if m.Subresource != "status" && !m.Time.IsZero() && p.Within(m.Time, max(3*period, slowestLead)) && !slices.Contains(found, m.Name) {
-			found = append(found, m.Name)
-		}
+	return names(slices.DeleteFunc(managerWrites(p.Subject), func(w store.Write) bool {
+		return w.Subresource == "status" || w.Time.IsZero() || !p.Within(w.Time, max(3*period, slowestLead))
+	}))
+}
+
+// managerWrites returns the last write of each manager, as managedFields tell of it.
+func managerWrites(e *store.Entry) (writes []store.Write) {
+	for _, m := range e.Managers {
+		writes = append(writes, store.Write{Time: m.Time, Writer: m.Name, Subresource: m.Subresource})
 	}
-	return found
+	return writes
 }
 
 // applier is the manager that applies manifests to the subject, a GitOps tool first.

@@ -92,9 +92,7 @@ func notReady(p *detect.Pass, ready observation.Condition) {
 	f.Explain("Node %s has not been ready%s", node.Name, p.For(ready.Since))
 	if ready.False() {
 		f.Why = "its kubelet says that it cannot run pods"
-		if ready.Message != "" {
-			f.Explain("The kubelet says %s", phrase.Quote(ready.Message))
-		}
+		quote(f, "The kubelet says", ready)
 		if m := p.Match(ready.Message); m != nil && m.Cause.Base() == diagnosis.PodNetwork {
 			f.Adopt(m, "")
 		}
@@ -140,21 +138,22 @@ func impaired(p *detect.Pass, c observation.Condition) {
 	f := finding.New(diagnosis.Stuck, "has "+c.Type, c.Since)
 	f.AddEvidence(diagnosis.FromStatus, p.Subject.Ref, c.Since, "%s=True (%s): %s", c.Type, c.Reason, c.Message)
 	f.Explain("The condition has held%s", p.For(c.Since))
+	describe := phrase.KubectlOn(p.Subject.Ref, "describe")
 	switch c.Type {
 	case "DiskPressure", "MemoryPressure", "PIDPressure":
 		f.Because(diagnosis.Evicted, finding.Stated, "it evicts pods and takes no new ones")
 		f.Facts["condition"], f.Resource = c.Type, map[string]string{"MemoryPressure": "memory", "DiskPressure": "ephemeral-storage"}[c.Type]
-		quoteCondition(f, c)
-		f.AddFix("Find what fills the node, and free it or give the node more", phrase.KubectlOn(p.Subject.Ref, "describe"))
+		quote(f, "It says", c)
+		f.AddFix("Find what fills the node, and free it or give the node more", describe)
 	case "NetworkUnavailable":
 		f.Because(diagnosis.PodNetwork, finding.Stated, "its pod network is not set up")
-		if quoteCondition(f, c); c.Reason == "NoRouteCreated" {
+		if quote(f, "It says", c); c.Reason == "NoRouteCreated" {
 			f.Why = "the cloud has no route to its pods"
-			f.AddFix("See why the cloud controller manager cannot create the route, such as a full route table or a denied call", phrase.KubectlOn(p.Subject.Ref, "describe"))
+			f.AddFix("See why the cloud controller manager cannot create the route, such as a full route table or a denied call", describe)
 		}
 	default:
 		f.Because(diagnosis.NodeNotReady, finding.Inferred, "%s", phrase.Clip(c.Message, 120))
-		f.AddFix("Repair on the node what the condition names, or drain and replace the node", phrase.KubectlOn(p.Subject.Ref, "describe"))
+		f.AddFix("Repair on the node what the condition names, or drain and replace the node", describe)
 		f.SetCheck("If the node works, the agent that set the condition has not cleared it.")
 	}
 	if event := p.Subject.Event("EvictionThresholdMet", "FreeDiskSpaceFailed", "ImageGCFailed"); event != nil {
@@ -166,8 +165,8 @@ func impaired(p *detect.Pass, c observation.Condition) {
 	p.Report(f)
 }
 
-func quoteCondition(f *finding.Finding, c observation.Condition) {
+func quote(f *finding.Finding, lead string, c observation.Condition) {
 	if c.Message != "" {
-		f.Explain("It says %s", phrase.Quote(c.Message))
+		f.Explain("%s %s", lead, phrase.Quote(c.Message))
 	}
 }

@@ -3,10 +3,7 @@ package service
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
@@ -98,8 +95,8 @@ func loadBalancer(p *detect.Pass) {
 
 func ingress(p *detect.Pass) {
 	s := p.Subject
-	for _, name := range Backends(s) {
-		if p.Listed("Service", s.Namespace) && p.Get("Service", s.Namespace, name) == nil && !isAction(s, name) {
+	for _, b := range backendsOf(s) {
+		if name := b.name; p.Listed("Service", s.Namespace) && p.Get("Service", s.Namespace, name) == nil {
 			f := finding.New(diagnosis.Stuck, "leads nowhere", s.Created)
 			f.Because(diagnosis.MissingReference, finding.Stated, "Service %s does not exist", name)
 			f.AddEvidence(diagnosis.FromStatus, s.Ref, time.Time{}, "a rule's backend is Service %s", name)
@@ -131,14 +128,4 @@ func ingress(p *detect.Pass) {
 		return
 	}
 	p.Report(f)
-}
-
-// actionPort marks a backend that is no Service, but an action that an annotation defines.
-const actionPort = "use-annotation"
-
-func isAction(ingress *store.Entry, name string) bool {
-	backends := ingress.Get(`[spec.rules.#.http.paths.#.backend,spec.defaultBackend]|@flatten:{"deep":true}`).Array()
-	return slices.ContainsFunc(backends, func(b gjson.Result) bool {
-		return cmp.Or(b.Get("service.name").Str, b.Get("serviceName").Str) == name && cmp.Or(b.Get("service.port.name").Str, b.Get("servicePort").Str) == actionPort
-	})
 }

@@ -42,8 +42,8 @@ func usedBy(p *detect.Pass) *store.Entry {
 		users := map[string]*store.Entry{}
 		for _, kind := range slices.Backward(routeKinds) {
 			for _, user := range slices.Backward(p.InOrder(kind, p.Subject.Namespace)) {
-				for _, name := range Backends(user) {
-					users[name] = user
+				for _, b := range backendsOf(user) {
+					users[b.name] = user
 				}
 			}
 		}

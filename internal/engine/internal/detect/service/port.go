@@ -27,9 +27,7 @@ func targetPort(p *detect.Pass, pods []*store.Entry, serving *store.Entry) {
 	}
 	var target string
 	for _, port := range ports {
-		if target = port.Get("targetPort").String(); target == "" {
-			target = port.Get("port").String()
-		}
+		target = cmp.Or(port.Get("targetPort").String(), port.Get("port").String())
 		if slices.ContainsFunc(pods, func(pod *store.Entry) bool { return knowsPort(pod, target) }) {
 			return
 		}
@@ -90,9 +88,9 @@ func declaredPorts(pods []*store.Entry) (described []string) {
 // wrongPort reports an Ingress that names a port which its Service lacks.
 func wrongPort(p *detect.Pass) bool {
 	s := p.Subject
-	for _, backend := range s.Get("[spec.rules.#.http.paths.#.backend.service,spec.defaultBackend.service]|@flatten:{\"deep\":true}").Array() {
-		service, wanted := p.Get("Service", s.Namespace, backend.Get("name").Str), cmp.Or(backend.Get("port.name").Str, backend.Get("port.number").String())
-		if service == nil || service.Partial || wanted == "" || wanted == actionPort {
+	for _, b := range backendsOf(s) {
+		service, wanted := p.Get("Service", s.Namespace, b.name), b.port
+		if service == nil || service.Partial || wanted == "" {
 			continue
 		}
 		// Some controllers take the pods' port too.

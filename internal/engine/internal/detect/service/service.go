@@ -7,6 +7,7 @@
 package service
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -111,16 +112,18 @@ func noPods(p *detect.Pass, selector store.Selector) {
 	p.Report(f)
 }
 
-// Backends returns the names of the Services that an Ingress or a route sends traffic to.
-func Backends(route *store.Entry) []string {
-	var names []string
-	for _, path := range []string{
-		"spec.rules.#.http.paths.#.backend.service.name|@flatten", "spec.rules.#.http.paths.#.backend.serviceName|@flatten",
-		"spec.defaultBackend.service.name", "spec.rules.#.backendRefs.#.name|@flatten", "spec.to.name",
-	} {
-		for _, name := range route.Get(path).Array() {
-			names = append(names, name.Str)
+// backend is a Service that an Ingress or a route sends traffic to. Only an Ingress's port is read.
+type backend struct{ name, port string }
+
+func backendsOf(route *store.Entry) (backends []backend) {
+	const paths = `[spec.rules.#.http.paths.#.backend,spec.defaultBackend,spec.rules.#.backendRefs,spec.to]|@flatten:{"deep":true}`
+	for _, b := range route.Get(paths).Array() {
+		name := cmp.Or(b.Get("service.name").Str, b.Get("serviceName").Str, b.Get("name").Str)
+		port := cmp.Or(b.Get("service.port.name").Str, b.Get("service.port.number").String(), b.Get("servicePort").String())
+		// That port marks an action, such as a redirect, which an annotation defines.
+		if name != "" && port != "use-annotation" {
+			backends = append(backends, backend{name, port})
 		}
 	}
-	return names
+	return backends
 }

@@ -78,20 +78,18 @@ func Ongoing(p *detect.Pass, times []time.Time) bool {
 	return p.Within(times[len(times)-1], 3*pause)
 }
 
-// Times returns when each write was made.
-func Times(writes []store.Write) []time.Time {
-	times := make([]time.Time, len(writes))
-	for i, w := range writes {
-		times[i] = w.Time
+func times(writes []store.Write) (all []time.Time) {
+	for _, w := range writes {
+		all = append(all, w.Time)
 	}
-	return times
+	return all
 }
 
 // Fields returns the subject's rewritten fields that are not meant to be busy.
 func Fields(p *detect.Pass, atLeast int) []*store.Field {
 	var fields []*store.Field
 	for _, field := range p.Subject.History().Fields {
-		if len(field.Writes) >= atLeast && !p.Rules.For(p.Subject.Ref).IsBusy(field.Path) && !routineFinalizers(field) && Ongoing(p, Times(field.Writes)) {
+		if len(field.Writes) >= atLeast && !p.Rules.For(p.Subject.Ref).IsBusy(field.Path) && !routineFinalizers(field) && Ongoing(p, times(field.Writes)) {
 			fields = append(fields, field)
 		}
 	}
