@@ -96,6 +96,29 @@ func TestADeployerThatComesIntoViewLateProvesNothing(t *testing.T) {
 	c.expectSilence()
 }
 
+func TestAHookThatRunsAtEachSync(t *testing.T) {
+	runs := func(c *cluster, revision func(int) int) {
+		tool := gitOpsTools["Argo CD"]
+		for i := range 10 {
+			c.deploys(tool, revision(i))
+			c.remove("batch/v1/Job", "a/migrate")
+			c.apply("batch/v1/Job", "a/migrate", fmt.Sprintf(`uid: u%d, creationTimestamp: @0s, annotations: {argocd.argoproj.io/tracking-id: "shop:batch/Job:a/migrate"},
+				managedFields: [{manager: %s}]`, i, tool.manager), `status: {conditions: [{type: Complete, status: "True"}]}`)
+			c.wait(3 * time.Minute)
+		}
+	}
+	scenarios(t, map[string]func(*cluster){
+		"of a new commit": func(c *cluster) {
+			runs(c, func(i int) int { return i })
+			c.expectSilence()
+		},
+		"of one revision": func(c *cluster) {
+			runs(c, func(int) int { return 1 })
+			c.expect("reconcile_loop recreate_loop Job/a/migrate")
+		},
+	})
+}
+
 func TestADeployersOwnStatus(t *testing.T) {
 	pass := func(c *cluster, spec string, revision int, ready string) {
 		c.apply(kustomization, "ops/shop", "", fmt.Sprintf(`spec: {%s}, status: {lastAppliedRevision: r%d, conditions: [{type: Ready, status: %q, lastTransitionTime: @0s}]}`, spec, revision, ready))

@@ -64,6 +64,11 @@ func (known Knowledge) Mirror(o *observation.Object) (m Mirror, mirrors bool) {
 	return Mirror{}, false
 }
 
+// TellsOfUpdate reports whether an event's reason says that something outside the cluster was changed.
+func (known Knowledge) TellsOfUpdate(reason string) bool {
+	return slices.ContainsFunc(known, func(k *Kind) bool { return k.Updates.fit(reason) })
+}
+
 // paths returns those of deploys and mirror, each of which some example must have.
 func (k *Kind) paths() []Path {
 	d := k.Deploys

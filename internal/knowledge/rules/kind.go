@@ -35,6 +35,7 @@ type Kind struct {
 	Task       bool            `yaml:"task" doc:"It runs once and ends, so a failure is final and in time old news."`
 	Deploys    Deploys         `yaml:"deploys" doc:"For a kind that deploys from a repository: where it tells of its revision and its syncs."`
 	Mirror     Mirror          `yaml:"mirror" doc:"For a kind that stands for something outside the cluster: where it keeps the two states of that."`
+	Updates    Names           `yaml:"updates" doc:"The reasons of the events by which its controller says that it has changed something outside the cluster."`
 	Repeats    []Repeat        `yaml:"repeats" doc:"Events that tell of work which should be done once."`
 	Runbook    string          `yaml:"runbook" doc:"A link for the alert."`
 	Team       string          `yaml:"team" doc:"The team label of the alert."`

@@ -6,5 +6,6 @@ kinds:
     group: ['*.services.k8s.aws', '*cnrm.cloud.google.com', '*.azure.com']
     kind: '*'
     mirror: {desired: spec}
+    updates: BeginCreateOrUpdate
     examples:
       - {state: healthy, object: {spec: {name: orders}, status: {conditions: [{type: ACK.ResourceSynced, status: 'True'}]}}}

@@ -43,5 +43,6 @@ kinds:
     group: '*'
     kind: '*'
     mirror: {desired: spec.forProvider, observed: status.atProvider}
+    updates: [UpdatedExternalResource, UpdatingExternalResource, CreatedExternalResource]
     examples:
       - {state: healthy, object: {spec: {forProvider: {size: 2}}, status: {atProvider: {size: 2}, conditions: [{type: Ready, status: 'True'}]}}}

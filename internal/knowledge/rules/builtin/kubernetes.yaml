@@ -15,7 +15,12 @@ kinds:
       - metadata.annotations*last-updated*
       - '*renewTime'
       - '*observedGeneration'
-  - {id: any-backup, group: '*', kind: [Backup, Restore], task: true}
+  - id: any-backup
+    group: '*'
+    kind: [Backup, Restore]
+    task: true
+    examples: [{state: failed, object: {status: {phase: Failed}}}]
+  - {id: any-update, group: '*', kind: '*', updates: [Updated, Updating, Modified, SuccessfullyReconciled, EnsuredLoadBalancer, UpdatedLoadBalancer]}
   - id: volume-finalizers
     group: ['', snapshot.storage.k8s.io]
     kind: [PersistentVolumeClaim, PersistentVolume, VolumeSnapshot, VolumeSnapshotContent]

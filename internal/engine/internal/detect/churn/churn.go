@@ -23,8 +23,7 @@ import (
 
 const (
 	minRollouts = 4
-	// A hot loop needs this many writes, this close together; in the status, where progress is reported, more and closer.
-	minHotWrites, hotPeriod          = 12, 20 * time.Second
+	// In the status, where progress is reported, a hot loop needs more writes than elsewhere, and closer.
 	minStatusWrites, hotStatusPeriod = 30, 2 * time.Second
 	minFlickers, minFailures         = 8, 3
 	// routineReload is how often pods may be restarted for new configuration, such as a rotated credential.
@@ -57,14 +56,14 @@ var (
 )
 
 func judge(p *detect.Pass, field *store.Field, all []*store.Field) *finding.Finding {
-	last, period := field.Last(), writer.Period(field.Writes)
-	if writer.Is(p, last.Writer, rules.Person) && field.Total < minHotWrites || field.Path == "spec.replicas" {
+	last, times, period := field.Last(), writer.Times(field.Writes), writer.Period(field.Writes)
+	if writer.Is(p, last.Writer, rules.Person) && field.Total < writer.MinHotWrites || field.Path == "spec.replicas" {
 		return nil
 	}
 	who := writer.Name(p.Store, p.Rules, p.Subject, last)
 	f := finding.New(diagnosis.ReconcileLoop, "is rewritten without end", field.First)
 	f.Explain("%s has written it %d times in %s, about every %s", phrase.Capital(who), field.Total, phrase.Duration(last.Time.Sub(field.First)), phrase.Duration(period))
-	hot, synced := field.Total >= minHotWrites && period < hotPeriod, writer.Is(p, last.Writer, rules.GitOps)
+	synced := writer.Is(p, last.Writer, rules.GitOps)
 	switch inTemplate := strings.HasPrefix(field.Path, "spec.template."); {
 	case field.InStatus() && flickers(p, field):
 		f.Symptom, f.Relayed = "never settles", true
@@ -74,7 +73,7 @@ func judge(p *detect.Pass, field *store.Field, all []*store.Field) *finding.Find
 		f.Because(diagnosis.HotLoop, finding.Inferred, "%s reconciles it every %s, and only %s moves", who, phrase.Duration(period), field.Path)
 		f.Explain("Each write of the status most likely wakes the controller again")
 		f.AddFix("Read the controller's log for what it does each time; a newer version may have the fix", nil)
-	case field.InStatus(), canaryStep.MatchString(field.Path), mayFollowCommits(p, field, hot),
+	case field.InStatus(), canaryStep.MatchString(field.Path), writer.MayFollowCommits(p, last.Writer, times),
 		inTemplate && (keepsUp(p.Subject, field, ".image") || period > routineReload && configurationChanges(p, field)):
 		return nil
 	case inTemplate:
@@ -82,7 +81,7 @@ func judge(p *detect.Pass, field *store.Field, all []*store.Field) *finding.Find
 		f.Because(diagnosis.HotLoop, finding.Counted, "%s gives %s a new value each time", who, field.Path)
 		f.Explain("The image stays the same, and each write replaces all its pods")
 		f.AddFix("Make "+field.Path+" the same for the same input: no timestamp, random value or generated secret behind it", nil)
-	case hot && (synced || !heartbeat(p, field, period)):
+	case writer.IsHot(times) && (synced || !heartbeat(p, field, period)):
 		f.Because(diagnosis.HotLoop, finding.Counted, "%s gives %s a new value each time", who, field.Path)
 	case synced && field.Total > minRollouts && !strings.Contains(field.Path, "image"):
 		f.Because(diagnosis.HotLoop, finding.Inferred, "%s gives %s a new value at every sync of one revision", who, field.Path)
@@ -100,15 +99,6 @@ func configurationChanges(p *detect.Pass, field *store.Field) bool {
 // keepsUp reports whether some field of an object, with a path that ends so, is written at least half as often as another.
 func keepsUp(e *store.Entry, with *store.Field, suffix string) bool {
 	return slices.ContainsFunc(e.History().Fields, func(f *store.Field) bool { return strings.HasSuffix(f.Path, suffix) && 2*f.Total >= with.Total })
-}
-
-// mayFollowCommits is true unless something shows that new revisions do not explain the writes:
-// a deployer that kept its revision through several of them or, with none in view, their pace.
-func mayFollowCommits(p *detect.Pass, field *store.Field, hot bool) bool {
-	if steady := writer.SteadySince(p); !steady.IsZero() {
-		return len(writer.After(field, steady)) < minRollouts
-	}
-	return writer.Is(p, field.Last().Writer, rules.GitOps) && !hot
 }
 
 // heartbeat is true of a note that a program keeps up to date at its own steady pace.
@@ -134,6 +124,6 @@ func idleRewrite(field *store.Field, all []*store.Field, period time.Duration) b
 	}) {
 		return field.Total >= 2*minStatusWrites && period < hotStatusPeriod/4
 	}
-	transition := strings.HasSuffix(field.Path, "lastTransitionTime") && field.Total >= minHotWrites && period < hotPeriod/2
+	transition := strings.HasSuffix(field.Path, "lastTransitionTime") && field.Total >= writer.MinHotWrites && period < writer.HotPeriod/2
 	return transition || field.Total >= minStatusWrites && period < hotStatusPeriod
 }

@@ -54,7 +54,7 @@ func tooOften(p *detect.Pass, rule *rules.Repeat, event *store.Event) bool {
 		return every < rule.FasterThan
 	}
 	interval, _ := time.ParseDuration(p.Subject.Get("spec.interval").Str)
-	atEveryPass := every >= interval*3/4 && every <= cmp.Or(interval, usualInterval)*5/4 || every < hotPeriod
+	atEveryPass := every >= interval*3/4 && every <= cmp.Or(interval, usualInterval)*5/4 || every < writer.HotPeriod
 	return atEveryPass && writer.Revised(p, p.Subject).Before(event.Last.Add(-minRollouts*every))
 }
 

@@ -28,9 +28,8 @@ const (
 var Detector = &detect.Detector{ID: "external-loop", Run: run}
 
 var (
-	updateReason = regexp.MustCompile(`^(?:Updat(?:ed|ing)(?:ExternalResource)?|CreatedExternalResource|(?:Ensured|Updated)LoadBalancer|SuccessfullyReconciled|Modified|BeginCreateOrUpdate)$`)
-	updateLine   = regexp.MustCompile(`(?i)updated resource|updating (?:external|underlying)|requested update|desired resource state has changed|diff detected|modif(?:ying|ied) `)
-	loggedPath   = regexp.MustCompile(`"Parts":\[([^\]]+)\]|(?i)diff\w*\\?"?[:=] ?\\?"?([\w.]{3,})`)
+	updateLine = regexp.MustCompile(`(?i)updated resource|updating (?:external|underlying)|requested update|desired resource state has changed|diff detected|modif(?:ying|ied) `)
+	loggedPath = regexp.MustCompile(`"Parts":\[([^\]]+)\]|(?i)diff\w*\\?"?[:=] ?\\?"?([\w.]{3,})`)
 )
 
 func run(p *detect.Pass) {
@@ -75,7 +74,7 @@ func start(since time.Time, basis finding.Sign) *finding.Finding {
 func fromEvents(p *detect.Pass) *finding.Finding {
 	s := p.Subject
 	for _, event := range s.Events() {
-		if event.Warning || event.Count < minUpdates || !updateReason.MatchString(event.Reason) {
+		if event.Warning || event.Count < minUpdates || !p.Rules.For(s.Ref).TellsOfUpdate(event.Reason) {
 			continue
 		}
 		every := writer.Every(event)

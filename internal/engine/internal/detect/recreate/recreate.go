@@ -47,11 +47,11 @@ func run(p *detect.Pass) {
 func sameName(p *detect.Pass) bool {
 	s := p.Subject
 	births := lastSpell(s.History().Births)
-	needed := minLives
-	if writer.Is(p, s.Creator(), rules.Person) || s.Kind == "Job" && !expires(p) || s.Pod != nil {
+	needed, rerun := minLives, s.Kind == "Job" && !expires(p)
+	if writer.Is(p, s.Creator(), rules.Person) || rerun || s.Pod != nil {
 		needed = 2 * minLives // a person trying things, or a hook that runs at each sync
 	}
-	if len(births) < needed || s.Kind == "Lease" || !writer.Ongoing(p, births) {
+	if len(births) < needed || s.Kind == "Lease" || !writer.Ongoing(p, births) || rerun && writer.MayFollowCommits(p, s.Creator(), births) {
 		return false
 	}
 	f := start(madeAgain, births)

@@ -7,6 +7,15 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/rules"
+)
+
+// MinHotWrites, on average less than HotPeriod apart, make a hot loop.
+const (
+	MinHotWrites = 12
+	HotPeriod    = 20 * time.Second
+	// minSyncs allows for one revision being applied in a few steps, and for a deployer that tells of it late.
+	minSyncs = 4
 )
 
 // Revised is when a deployer was last seen to get a new revision or a new spec, or zero.
@@ -20,14 +29,24 @@ func Revised(p *detect.Pass, deployer *store.Entry) (at time.Time) {
 	return at
 }
 
-// SteadySince is since when the subject's deployers are known to have kept their revisions. It is zero where none shows one to a watch.
-func SteadySince(p *detect.Pass) (since time.Time) {
+// MayFollowCommits is true unless something shows that new revisions do not explain a manager's writes to the subject:
+// a watched deployer that kept its revision through several of them or, with none in view, their pace.
+func MayFollowCommits(p *detect.Pass, manager string, times []time.Time) bool {
+	var steady time.Time
 	for _, deployer := range p.Deployers() {
 		if p.Rules.For(deployer.Ref).Deploys().ShowsRevision(deployer.Object) {
-			since = detect.Later(since, detect.Later(deployer.WatchedSince(), Revised(p, deployer)))
+			steady = detect.Later(steady, detect.Later(deployer.WatchedSince(), Revised(p, deployer)))
 		}
 	}
-	return since
+	if steady.IsZero() {
+		return Is(p, manager, rules.GitOps) && !IsHot(times)
+	}
+	return len(times) < minSyncs || !times[len(times)-minSyncs].After(steady)
+}
+
+// IsHot reports whether writes come at a pace that no stream of commits keeps up.
+func IsHot(times []time.Time) bool {
+	return len(times) >= MinHotWrites && times[len(times)-1].Sub(times[0]) < time.Duration(len(times)-1)*HotPeriod
 }
 
 // After returns the latest writes to a field that came after a time.

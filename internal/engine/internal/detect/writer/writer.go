@@ -78,7 +78,8 @@ func Ongoing(p *detect.Pass, times []time.Time) bool {
 	return p.Within(times[len(times)-1], 3*pause)
 }
 
-func times(writes []store.Write) (all []time.Time) {
+// Times returns when each write was made.
+func Times(writes []store.Write) (all []time.Time) {
 	for _, w := range writes {
 		all = append(all, w.Time)
 	}
@@ -89,7 +90,7 @@ func times(writes []store.Write) (all []time.Time) {
 func Fields(p *detect.Pass, atLeast int) []*store.Field {
 	var fields []*store.Field
 	for _, field := range p.Subject.History().Fields {
-		if len(field.Writes) >= atLeast && !p.Rules.For(p.Subject.Ref).IsBusy(field.Path) && !routineFinalizers(field) && Ongoing(p, times(field.Writes)) {
+		if len(field.Writes) >= atLeast && !p.Rules.For(p.Subject.Ref).IsBusy(field.Path) && !routineFinalizers(field) && Ongoing(p, Times(field.Writes)) {
 			fields = append(fields, field)
 		}
 	}
