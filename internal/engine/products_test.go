@@ -26,6 +26,7 @@ var products = strings.Fields(`argo argocd argoproj flux fluxcd helm helmrelease
 // knownProducts are those that a file still names.
 var knownProducts = map[string][]string{
 	"internal/detect/podstart/image.go": {"docker"},   // the registry of an image that names none
+	"internal/topology/agents.go":       {"docker"},   // a path of the node
 	"internal/topology/makers.go":       {"docker"},   // a subcommand of kubectl
 	"internal/topology/programs.go":     {"postgres"}, // an example in a comment
 }
