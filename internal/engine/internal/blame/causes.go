@@ -74,3 +74,5 @@ func serves(f *finding.Finding) bool {
 func isDownByItself(h *Hypothesis) bool {
 	return hasPods(h) && !h.Cause.Relayed && !h.Cause.IsLoop() && !heldBack(h.Cause) && h.Cause.Stage != finding.Terminating
 }
+
+func isSpokenOf(h *Hypothesis) bool { return isDownByItself(h) && speaksOf(h) }

@@ -14,13 +14,12 @@ import (
 // margin is by how much a hypothesis must beat the finding's own fault. A wrong fold hides a fault, so a tie is not enough.
 const margin = 2
 
-// The signs that a fault is the object's own. It gets one of the first six.
+// The signs that a fault is the object's own. It gets one of the first five.
 var (
 	onlyReports   = finding.Sign{Score: 3, Text: "it may only be reporting on other objects"}
 	ofDependency  = finding.Sign{Score: 3, Text: "its error is about something that it depends on"}
 	saysNothing   = finding.Sign{Score: 4, Text: "nothing shows whose fault it is"}
-	unclearWhose  = finding.Sign{Score: 5, Text: "its error says what failed, and not whose fault that is"}
-	ofItself      = finding.Sign{Score: 7, Text: "its error is about the program itself"}
+	ofItself      = finding.Sign{Score: 7, Text: "its error is about something of its own"}
 	hasOwnCause   = finding.Sign{Score: 8, Text: "it has a cause that needs no other fault"}
 	justChanged   = finding.Sign{Score: 2, Text: "it was changed just before it began to fail"}
 	callsOutwards = finding.Sign{Score: 3, Text: "the call that fails goes to a host outside the cluster"}
@@ -33,7 +32,7 @@ var (
 	backed      = finding.Sign{Score: 1, Text: "a second sign backs that name"}
 	named       = finding.Sign{Score: 3, Text: "its error names the candidate"}
 	spokenOf    = finding.Sign{Score: 3, Text: "its error has a word for the candidate, or for something on the way to it"}
-	wasWell     = finding.Sign{Score: 2, Text: "it had run unchanged for a long time, until the candidate failed"}
+	wasWell     = finding.Sign{Score: 1, Text: "it had run unchanged for a long time, until the candidate failed"}
 	sameCause   = finding.Sign{Score: 3, Text: "both fail for the same cause"}
 	isDown      = finding.Sign{Score: 2, Text: "the candidate does not do its job"}
 	stillServes = finding.Sign{Score: -6, Text: "other pods still do the candidate's job"}
@@ -58,7 +57,7 @@ var (
 var dependent = []diagnosis.Cause{
 	diagnosis.WebhookUnavailable, diagnosis.APIUnavailable, diagnosis.APIMissing, diagnosis.LeaderElectionLost, diagnosis.MissingReference,
 	diagnosis.InsufficientResources, diagnosis.PlacementConstraints, diagnosis.VolumeUnbound, diagnosis.VolumeAttach, diagnosis.PodNetwork,
-	diagnosis.Finalizer, diagnosis.NodeNotReady, diagnosis.Evicted, diagnosis.DisruptionBudget, diagnosis.NoController, finding.OldSchema,
+	diagnosis.Finalizer, diagnosis.NodeNotReady, diagnosis.Evicted, diagnosis.DisruptionBudget, diagnosis.NoController, finding.OldSchema, noCredentials,
 }
 
 func (t *trial) ownSigns(f *finding.Finding) []finding.Sign {
@@ -86,13 +85,9 @@ func ownBasis(f *finding.Finding) finding.Sign {
 	switch signature.TopicOf(f.Message) {
 	case signature.Dependency:
 		return ofDependency
-	case signature.Itself:
+	case signature.Itself, signature.Something:
 		if f.Class == diagnosis.CrashLoop && !f.Is(diagnosis.LivenessProbe) {
 			return ofItself
-		}
-	case signature.Something:
-		if f.Class == diagnosis.CrashLoop && !f.Is(diagnosis.LivenessProbe, diagnosis.ExitsCleanly) {
-			return unclearWhose
 		}
 	case signature.NoTopic:
 	}
@@ -120,8 +115,7 @@ func (t *trial) signsOf(h *Hypothesis, r *rule) []finding.Sign {
 	if h.Path[0].Basis != topology.Observed && topology.Mentions(f, cause) {
 		signs = append(signs, named)
 	} else {
-		add(spokenOf, r.live && (h.Path[0].Basis != topology.Observed || !f.IsCall()) &&
-			slices.ContainsFunc(h.Path, func(edge topology.Edge) bool { return topology.SpeaksOf(f, edge.To) }))
+		add(spokenOf, r.live && (h.Path[0].Basis != topology.Observed || !f.IsCall()) && speaksOf(h))
 	}
 	add(sameCause, (manager(f) || f.Installer) && !f.IsVague() && !f.IsLoop() && f.Cause.Base() == cause.Cause.Base())
 	add(onlyWaits, r.live && heldBack(cause) && !cause.IsVague())
@@ -167,6 +161,12 @@ func (t *trial) onsetSigns(h *Hypothesis, r *rule) []finding.Sign {
 	return nil
 }
 
+// speaksOf leaves out an error about the program itself, such as a client library that is missing.
+func speaksOf(h *Hypothesis) bool {
+	return slices.ContainsFunc(h.Path, func(edge topology.Edge) bool { return topology.SpeaksOf(h.Symptom, edge.To) }) &&
+		signature.TopicOf(h.Symptom.Message) != signature.Itself
+}
+
 func ranLong(f *finding.Finding) bool {
 	return f.Pod() != nil && f.Since.Sub(f.Pod().Created) > time.Hour
 }
@@ -178,7 +178,8 @@ func (t *trial) servedByOthers(h *Hypothesis) bool {
 
 func (t *trial) failsElsewhere(f, agent *finding.Finding) bool {
 	failing := t.NodesOf(agent)
-	return len(failing) > 0 && slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool { return !failing[pod.Pod.Node] })
+	_, ready := agent.Subject.CountPods()
+	return ready > 0 && len(failing) > 0 && slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool { return !failing[pod.Pod.Node] })
 }
 
 // hasReadyPeer leaves out a pod of another revision, or an older one, which may have connected while it could.

@@ -54,7 +54,7 @@ func manager(f *finding.Finding) bool {
 
 // reports is one whose message may be about another object.
 func reports(f *finding.Finding) bool {
-	return !f.IsLoop() && (f.Relayed || manager(f) || unexplained(f))
+	return !f.IsLoop() && (f.Relayed || manager(f) || unexplained(f) || f.Is(diagnosis.PodNetwork))
 }
 
 // waits leaves out a pod that has a reason of its own not to be scheduled, whatever its claims do.
@@ -107,15 +107,22 @@ func mayQuoteServer(f *finding.Finding) bool {
 
 // lacksOnNode is a pod that misses something which an agent on its node could provide.
 func lacksOnNode(f *finding.Finding) bool {
-	return f.Pod() != nil && (f.Is(diagnosis.PodNetwork, diagnosis.VolumeAttach, notOnNode, "bad_config.missing_file") || f.IsCall() || unexplained(f) || f.Waiting)
+	return f.Pod() != nil && (f.Is(diagnosis.PodNetwork, diagnosis.VolumeAttach, notOnNode, "bad_config.missing_file", noCredentials) || f.IsCall() || unexplained(f) || f.Waiting)
 }
 
-const notOnNode diagnosis.Cause = "missing_reference.on_node"
+const (
+	notOnNode     diagnosis.Cause = "missing_reference.on_node"
+	noCredentials diagnosis.Cause = "unauthorized.no_credentials"
+)
 
 // heldBack is a pod that waits without crashing.
 func heldBack(f *finding.Finding) bool {
 	return f.Pod() != nil && f.Subject != nil && !f.Isolated && f.Class != diagnosis.CrashLoop &&
 		(f.Waiting && !f.Target.Known() || f.Is(notOnNode) || unexplained(f))
+}
+
+func crashesUnexplained(f *finding.Finding) bool {
+	return f.Pod() != nil && f.Subject != nil && f.Class == diagnosis.CrashLoop && unexplained(f)
 }
 
 func calledByAPIServer(f *finding.Finding) bool {
@@ -172,7 +179,8 @@ func unattended(f *finding.Finding) bool {
 	case f.Is(diagnosis.VolumeAttach):
 		return !f.Is(finding.VolumeHeld, finding.FileServer)
 	}
-	return len(f.Awaits) > 0 || f.Is(diagnosis.NoController, diagnosis.NoProgress) && (f.Pod() == nil || f.Stage == finding.Mounting)
+	return len(f.Awaits) > 0 || f.Root.Kind == "PersistentVolumeClaim" && f.Is(diagnosis.VolumeUnbound) && f.Message != "" ||
+		f.Is(diagnosis.NoController, diagnosis.NoProgress) && (f.Pod() == nil || f.Stage == finding.Mounting)
 }
 
 func awaitsSchema(f *finding.Finding) bool {

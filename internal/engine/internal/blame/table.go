@@ -86,6 +86,7 @@ var table = []rule{
 	{topology.ResolvesWith, unresolved, stopsServing, 8, live},
 	{topology.NeedsAgent, lacksOnNode, isAgentFault, 6, live},
 	{topology.StartsAfter, heldBack, isDownByItself, 4, live},
+	{topology.StartsAfter, crashesUnexplained, isSpokenOf, 3, live},
 	{topology.TunnelledBy, calledByAPIServer, isRunning, 6, live},
 	{topology.ControlPlane, anything, isAny, 10, !live},
 	{topology.ServedBy, unattended, stopsWorking, 8, !live},

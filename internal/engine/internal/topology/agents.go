@@ -11,6 +11,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/address"
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
@@ -18,14 +19,19 @@ import (
 
 // localAgents leads to the DaemonSets that fail on a finding's nodes, and to which its error points by an address, a path or a word.
 func (g *Graph) localAgents(f *finding.Finding) (edges []Edge) {
-	for _, edge := range onNodesOf(g, f, g.failingAgents()) {
+	agents := onNodesOf(g, f, g.failingAgents())
+	if len(agents) == 0 {
+		return nil
+	}
+	port, callsItsNode := g.portOnItsNode(f)
+	for _, edge := range agents {
 		agent := g.On(edge.To)[0]
 		spec := podSpec(agent)
 		switch {
 		case spec == nil:
-		case g.callsItsNode(f) && spec.HostNetwork && listensAt(spec, f), sharesPath(f, spec):
+		case callsItsNode && spec.HostNetwork && listensAt(spec, port), sharesPath(f, spec):
 			edges = append(edges, Edge{Basis: Observed, To: edge.To})
-		case SpeaksOf(f, edge.To), g.callsItsNode(f) && spec.HostNetwork && isWellElsewhere(edge.To):
+		case SpeaksOf(f, edge.To), callsItsNode && spec.HostNetwork && isWellElsewhere(edge.To):
 			edges = append(edges, Edge{Basis: Guessed, To: edge.To, Backed: true})
 		}
 	}
@@ -36,23 +42,32 @@ func (g *Graph) failingAgents() []Edge {
 	return memo(g, NeedsAgent, func() []Edge { return toSubjects(Guessed, g.byKind["DaemonSet"], nil) })
 }
 
-// callsItsNode is true of a call to a link-local address, or to the node's own.
-func (g *Graph) callsItsNode(f *finding.Finding) bool {
-	ip, err := netip.ParseAddr(f.Target.IP)
+// portOnItsNode finds a call to a link-local address or to the node's own. Where the error names no address, it goes by the settings.
+func (g *Graph) portOnItsNode(f *finding.Finding) (port string, found bool) {
+	called := []address.Address{{Host: f.Target.IP, Port: f.Target.Port}}
+	if !f.Target.Known() {
+		called = g.configuredAddresses(f)
+	}
 	node := g.Get("Node", "", f.Pod().Pod.Node)
-	return err == nil && (ip.IsLinkLocalUnicast() || node != nil && strings.Contains(node.Get("status.addresses").Raw, `"`+f.Target.IP+`"`))
+	for _, a := range called {
+		ip, err := netip.ParseAddr(a.Host)
+		if err == nil && (ip.IsLinkLocalUnicast() || node != nil && strings.Contains(node.Get("status.addresses").Raw, `"`+a.Host+`"`)) {
+			return cmp.Or(a.Port, "80"), true
+		}
+	}
+	return "", false
 }
 
-func listensAt(agent *observation.PodSpec, f *finding.Finding) bool {
+func listensAt(agent *observation.PodSpec, port string) bool {
 	return slices.ContainsFunc(agent.Containers, func(c observation.Container) bool {
-		return slices.ContainsFunc(c.Ports, func(p observation.Port) bool { return strconv.Itoa(int(p.Number)) == f.Target.Port })
+		return slices.ContainsFunc(c.Ports, func(p observation.Port) bool { return strconv.Itoa(int(p.Number)) == port })
 	})
 }
 
 var (
 	filePath = regexp.MustCompile(`(?:/[\w.-]+){2,}`)
 	// commonPath is what many agents mount, and none provides.
-	commonPath = regexp.MustCompile(`^(?:/var)?(?:/run|/lib|/etc|/opt|/log)?(?:/kubelet(?:/[\w-]+)?|/containerd|/docker|/netns|/cni(?:/.*)?)?/?$|^/(?:proc|sys|dev|usr|lib)\b`)
+	commonPath = regexp.MustCompile(`^(?:/var)?(?:/run|/lib|/etc|/opt|/log)?(?:/kubelet(?:/[\w-]+)?|/containerd|/containers|/pods|/netns|/cni(?:/.*)?)?/?$|^/(?:proc|sys|dev|usr|lib)\b`)
 )
 
 // sharesPath reports whether an error names a file in a directory of the node that an agent has for itself.
@@ -74,13 +89,15 @@ func (g *Graph) otherParts(f *finding.Finding) (edges []Edge) {
 		return onNodesOf(g, f, memo(g, owners[0], func() []Edge { return toSubjects(Declared, g.below[owners[0]], nil) }))
 	}
 	release := installation(f.Subject)
-	if release == "" || !f.Waiting {
+	if release == "" {
 		return nil
 	}
 	type key struct{ namespace, release string }
-	return onNodesOf(g, f, memo(g, key{f.Root.Namespace, release}, func() []Edge {
+	parts := onNodesOf(g, f, memo(g, key{f.Root.Namespace, release}, func() []Edge {
 		return toSubjects(Declared, g.byNamespace[f.Root.Namespace], func(other *finding.Finding) bool { return installation(other.Subject) == release })
 	}))
+	// A release holds much that has nothing to do with one another.
+	return slices.DeleteFunc(slices.Clone(parts), func(edge Edge) bool { return !f.Waiting && !SpeaksOf(f, edge.To) })
 }
 
 func isWellElsewhere(agent *store.Entry) bool {

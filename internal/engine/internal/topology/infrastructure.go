@@ -31,6 +31,8 @@ func (g *Graph) awaited(f *finding.Finding) (edges []Edge) {
 		return g.withRole(rules.LoadBalancer)
 	case !f.Subject.BuiltIn():
 		edges = g.controllersOf(f.Subject)
+	case f.Root.Kind == "PersistentVolumeClaim" && f.Stage != finding.Terminating:
+		names = append(names, f.Subject.Annotations["volume.kubernetes.io/storage-provisioner"])
 	case f.Stage == finding.Mounting || f.Is(diagnosis.VolumeAttach):
 		names = append(g.driversOf(f), f.Captured("driver"))
 	}

@@ -18,7 +18,10 @@ var nameLike = regexp.MustCompile(`[a-z0-9][a-z0-9.-]*[a-z0-9]`)
 
 // named leads to the objects that an error names, or the command of a container that waits.
 func (g *Graph) named(f *finding.Finding) (edges []Edge) {
-	text := f.Message
+	text, namespace := f.Message, f.Root.Namespace
+	if f.Stage == finding.Networking {
+		namespace = "" // it is the node that speaks
+	}
 	for _, c := range containers(f) {
 		if c.Init {
 			text += " " + strings.Join(c.Command, " ")
@@ -26,7 +29,7 @@ func (g *Graph) named(f *finding.Finding) (edges []Edge) {
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(nameLike.FindAllString(text, 256)))) {
 		edges = append(edges, toSubjects(Observed, g.byName[name], func(other *finding.Finding) bool {
-			return other.Subject != f.Subject && mentions(text, f.Root.Namespace, other)
+			return other.Subject != f.Subject && mentions(text, namespace, other)
 		})...)
 	}
 	return edges

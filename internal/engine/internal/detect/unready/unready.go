@@ -137,6 +137,9 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 			f.Why += ", since " + flaw.Text
 			f.AddFix(flaw.Fix, flaw.Command)
 		}
+		if !flaw.Certain {
+			doubtByLog(p, f, pod, s.Name)
+		}
 		// Such a command only reports the state of the program.
 		if said := flaw.Said; said != nil && slices.Contains(ofTheProgram, said.Cause.Base()) {
 			f.Cause, f.Match, f.Rule = said.Cause, said, said.ID
@@ -174,6 +177,13 @@ func isInit(pod *store.Entry, c observation.Container, s observation.ContainerSt
 var waiting = regexp.MustCompile(`(?i)\bwaiting (?:for|on|until)\b`)
 
 var progress = regexp.MustCompile(`(?i)\d ?%|\b(?:restor|replay|recover|download|copy|index|compact)ing\b|WAL segment loaded|\d+ ?(?:/|of) ?\d+ ?[KMG]i?B`)
+
+// doubtByLog is for a probe that may only be showing an error which no signature knows.
+func doubtByLog(p *detect.Pass, f *finding.Finding, pod *store.Entry, container string) {
+	if log := p.LogOf(pod, container, false); log != nil && log.RecurringError(p.Rules.Signatures).Failed {
+		f.Doubt(finding.OtherError)
+	}
+}
 
 func progressing(p *detect.Pass, pod *store.Entry, container string) bool {
 	log := p.LogOf(pod, container, false)
