@@ -46,9 +46,10 @@ packages:
 
 servers: packages tool-jaeger tool-victoria-logs tool-otelcol-stock ## Get the servers that the tests run
 
+# The longest tests start first. These tests hold little memory, so collecting less often only saves time.
 quick: ## Run the tests that need no server
-	go test -vet=off $(TESTFLAGS) ./internal/model/... ./internal/knowledge/... ./internal/engine/... ./internal/output/... \
-		./internal/ingest/dump/... ./internal/ingest/recording ./internal/cli/... ./internal/wire/...
+	GOGC=400 go test -vet=off $(TESTFLAGS) ./internal/engine/... ./internal/ingest/dump/... ./internal/cli/... ./test/leaks \
+		./internal/knowledge/... ./internal/model/... ./internal/output/... ./internal/ingest/recording ./internal/wire/...
 
 # The longest tests start first, and test/operations, which mostly waits, has a slot of its own. `make lint` runs go vet.
 test: servers build collector ## Run all tests

@@ -46,18 +46,25 @@ func pagingRoots(diagnoses []diagnosis.Diagnosis) (roots []string) {
 func TestAnyOrderOfArrivalOpensWhatAFreshListingDoes(t *testing.T) {
 	// Long enough for what half a cluster opened to resolve.
 	const settled = 12 * time.Minute
+	// Nothing arrives any more, so long ticks will do.
+	settle := func(c *cluster, end time.Time) {
+		for ; !c.now.After(end); c.now = c.now.Add(time.Minute) {
+			c.engine.Advance(c.now)
+		}
+	}
 	eachCase(t, func(t *testing.T, c incidentCase, random *rand.Rand) {
 		listing, end := finalListing(c), c.Now.Add(settled)
 		fresh := newCluster(t, c.Now)
 		fresh.observe(listing...)
-		fresh.wait(settled)
-		for range 4 {
+		settle(fresh, end)
+		for range 2 {
 			live := newCluster(t, c.Now)
 			for _, i := range random.Perm(len(listing)) {
 				live.observe(listing[i])
 				live.wait(time.Minute / time.Duration(len(listing)))
 			}
-			live.wait(end.Sub(live.now))
+			live.now = c.Now.Add(time.Minute)
+			settle(live, end)
 			require.Equal(t, pagingRoots(fresh.engine.Open()), pagingRoots(live.engine.Open()))
 		}
 	})

@@ -18,7 +18,7 @@ var knownNeighbourFailures = knownFailures{}
 func TestBrokenNeighboursChangeNoVerdict(t *testing.T) {
 	knownNeighbourFailures.requireCases(t)
 	eachCase(t, func(t *testing.T, c incidentCase, random *rand.Rand) {
-		alone := replay(t, c.observations, c.Now).Diagnoses
+		alone := baseline(t, c)
 		var violations []string
 		for _, namespace := range troubledNamespaces(c, alone) {
 			n := newNeighbours(t, c, namespace, onsetOf(c, alone), random)

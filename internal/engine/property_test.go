@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -36,6 +37,20 @@ func eachCase(t *testing.T, property func(*testing.T, incidentCase, *rand.Rand))
 			property(t, c, rand.New(rand.NewPCG(1, draw(c.name))))
 		})
 	}
+}
+
+var baselines sync.Map
+
+// baseline returns the diagnoses of a case as it is. Tests share them, and so must not change them.
+func baseline(t *testing.T, c incidentCase) []diagnosis.Diagnosis {
+	t.Helper()
+	known, _ := baselines.Load(c.name)
+	diagnoses, found := known.([]diagnosis.Diagnosis)
+	if !found {
+		diagnoses = replay(t, c.observations, c.Now).Diagnoses
+		baselines.Store(c.name, diagnoses)
+	}
+	return diagnoses
 }
 
 // knownFailures says, by the name of a subtest, why the engine breaks a property there.
@@ -116,7 +131,7 @@ func TestDuplicatedObservationsChangeNothing(t *testing.T) {
 		for _, o := range c.observations {
 			doubled = append(doubled, slices.Repeat([]observation.Observation{o}, 1+random.IntN(3))...)
 		}
-		assert.Equal(t, replay(t, c.observations, c.Now).Diagnoses, replay(t, doubled, c.Now).Diagnoses)
+		assert.Equal(t, baseline(t, c), replay(t, doubled, c.Now).Diagnoses)
 	})
 }
 
@@ -134,7 +149,7 @@ func TestOrderOfTheFirstListChangesNothing(t *testing.T) {
 			random.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 			start = max(end, start+1)
 		}
-		assert.Equal(t, replay(t, c.observations, c.Now).Diagnoses, replay(t, shuffled, c.Now).Diagnoses)
+		assert.Equal(t, baseline(t, c), replay(t, shuffled, c.Now).Diagnoses)
 	})
 }
 
@@ -165,6 +180,6 @@ func TestHealthyObjectsChangeNoVerdict(t *testing.T) {
 		}
 		last := len(c.observations) - 1
 		crowded := slices.Concat(c.observations[:last], extra.observed, c.observations[last:])
-		assert.Empty(t, differences(verdicts(replay(t, c.observations, c.Now).Diagnoses), verdicts(replay(t, crowded, c.Now).Diagnoses)))
+		assert.Empty(t, differences(verdicts(baseline(t, c)), verdicts(replay(t, crowded, c.Now).Diagnoses)))
 	})
 }

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -21,11 +22,11 @@ func TestRenamingChangesNoVerdict(t *testing.T) {
 				require.NotEqual(t, c.observations[i].State.Name, s.Name, "a pod kept its name")
 			}
 		}
-		want := replay(t, c.observations, c.Now).Diagnoses
+		want := slices.Clone(baseline(t, c))
 		for i, d := range want {
-			want[i].Root = r.ref(d.Root)
+			want[i].Root, want[i].Symptoms = r.ref(d.Root), slices.Clone(d.Symptoms)
 			for j, s := range d.Symptoms {
-				d.Symptoms[j].Object = r.ref(s.Object)
+				want[i].Symptoms[j].Object = r.ref(s.Object)
 			}
 		}
 		violations := differences(verdicts(want), verdicts(replay(t, renamed, c.Now).Diagnoses))
