@@ -252,9 +252,9 @@ func (r *renamer) standsAsName(previous, before, after, next string) bool {
 		return true
 	case right == ":" && len(after) > 1 && after[1] >= '0' && after[1] <= '9':
 		return true
-	case len(gap) == 1 && strings.Contains("/_:", gap) && isName(previous):
+	case len(gap) == 1 && strings.ContainsAny(gap, "/_:") && isName(previous):
 		return true
-	case right != "" && strings.Contains("/_:", right) && strings.HasPrefix(after[1:], next) && isName(next):
+	case strings.ContainsAny(right, "/_:") && strings.HasPrefix(after[1:], next) && isName(next):
 		return true
 	case prepositions[previous]:
 		return gap == " " && (right != " " || next == "port")

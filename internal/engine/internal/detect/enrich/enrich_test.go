@@ -9,4 +9,6 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/podstart"
 )
 
-func TestFixtures(t *testing.T) { detecttest.Run(t, crashloop.Detector, podstart.Detector, enrich.Detector) }
+func TestFixtures(t *testing.T) {
+	detecttest.Run(t, crashloop.Detector, podstart.Detector, enrich.Detector)
+}
