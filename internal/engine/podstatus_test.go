@@ -7,10 +7,10 @@ import (
 	"time"
 )
 
-func resizePending(reason, message, since, container string) string {
+func resizePending(reason, since, container string) string {
 	ready := map[bool]string{true: "True", false: "False"}[strings.Contains(container, "ready: true")]
 	return fmt.Sprintf(`phase: Running, containerStatuses: [{name: app, %s}], conditions: [{type: Ready, status: %q},
-		{type: PodResizePending, status: "True", reason: %q, message: %q, lastTransitionTime: %s}]`, container, ready, reason, message, since)
+		{type: PodResizePending, status: "True", reason: %q, lastTransitionTime: %s}]`, container, ready, reason, since)
 }
 
 func TestTheKubeletsOwnAdmission(t *testing.T) {
@@ -71,7 +71,7 @@ func TestLimitsInForce(t *testing.T) {
 			c.expect(oom, "its pod's memory limit of 300Mi", "spec.resources")
 		},
 		"killed at the old limit while a resize waits": func(c *cluster) {
-			c.workload("Deployment", "a/web", 1, resizePending("Deferred", "", "@1h", killed+", "+small), large)
+			c.workload("Deployment", "a/web", 1, resizePending("Deferred", "@1h", killed+", "+small), large)
 			c.expect(oom, "limit of 300Mi", "asks for 4Gi, but that resize is not done (Deferred)")
 			c.neverSays("Raise")
 		},
@@ -80,17 +80,17 @@ func TestLimitsInForce(t *testing.T) {
 			c.expect(oom, "limit of 300Mi", "(Infeasible)")
 		},
 		"the same for the pod's own limit": func(c *cluster) {
-			c.workload("Deployment", "a/web", 1, resizePending("Deferred", "", "@1h", killed)+", "+small, options{spec: large.container})
+			c.workload("Deployment", "a/web", 1, resizePending("Deferred", "@1h", killed)+", "+small, options{spec: large.container})
 			c.expect(oom, "pod's memory limit of 300Mi", "asks for 4Gi")
 		},
 		"a resize that is put off gets time": func(c *cluster) {
-			c.workload("Deployment", "a/web", 1, resizePending("Deferred", "", "@9m", well), large)
+			c.workload("Deployment", "a/web", 1, resizePending("Deferred", "@9m", well), large)
 			c.expectSilence()
 			c.now = c.now.Add(10 * time.Minute)
 			c.expect("stuck insufficient_resources Deployment/a/web", "no room for the new size")
 		},
 		"a resize whose reason only an event gives": func(c *cluster) {
-			c.workload("Deployment", "a/web", 1, resizePending("", "", "null", well), large)
+			c.workload("Deployment", "a/web", 1, resizePending("", "null", well), large)
 			c.expectSilence()
 			c.event("Pod", "a/web-0", "ResizeInfeasible", "Pod resize Infeasible: Node didn't have enough capacity: memory", 1)
 			c.expect("stuck insufficient_resources Deployment/a/web", "too small")

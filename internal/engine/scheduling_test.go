@@ -136,7 +136,7 @@ func TestWhatTheSchedulerReserves(t *testing.T) {
 		"an init after a sidecar": asks(one, `initContainers: [{name: proxy, restartPolicy: Always, `+one+`}, {name: seed, resources: {requests: {cpu: "3"}}}]`, "requests 4 of cpu"),
 		"a neighbour's infeasible resize takes no room": func(c *cluster) {
 			c.node("n1", "", "unschedulable: true", "True")
-			status := resizePending("Infeasible", "", "@1m", `ready: true, state: {running: {startedAt: @1h}}, resources: {requests: {cpu: 1500m}}`)
+			status := resizePending("Infeasible", "@1m", `ready: true, state: {running: {startedAt: @1h}}, resources: {requests: {cpu: 1500m}}`)
 			c.workload("Deployment", "b/big", 1, status, options{container: `resources: {requests: {cpu: "64"}}`})
 			asks(one, "", "the most that is unrequested is 500m")(c)
 		},
