@@ -23,14 +23,6 @@ var products = strings.Fields(`argo argocd argoproj flux fluxcd helm helmrelease
 	certmanager vault velero flyway liquibase alembic prometheus knative kyverno gatekeeper tekton nvidia longhorn ceph
 	postgres mysql redis kafka docker`)
 
-// knownProducts are those that a file still names.
-var knownProducts = map[string][]string{
-	"internal/detect/podstart/image.go": {"docker"},   // the registry of an image that names none
-	"internal/topology/agents.go":       {"docker"},   // a path of the node
-	"internal/topology/makers.go":       {"docker"},   // a subcommand of kubectl
-	"internal/topology/programs.go":     {"postgres"}, // an example in a comment
-}
-
 func TestTheEngineNamesNoProduct(t *testing.T) {
 	require.NoError(t, filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
@@ -38,9 +30,7 @@ func TestTheEngineNamesNoProduct(t *testing.T) {
 		}
 		source, err := os.ReadFile(path)
 		for _, name := range productsIn(source) {
-			if !slices.Contains(knownProducts[filepath.ToSlash(path)], name) {
-				t.Errorf("%s names %s; put what is known of it into internal/knowledge/rules/builtin", path, name)
-			}
+			t.Errorf("%s names %s; put what is known of it into internal/knowledge/rules/builtin", path, name)
 		}
 		return err
 	}))

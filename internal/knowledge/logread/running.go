@@ -65,6 +65,14 @@ func (l Log) About(name string) Log {
 	return kept
 }
 
+// Holding keeps the records that have one of some texts, in any case.
+func (l Log) Holding(texts ...string) Log {
+	return Log{slices.DeleteFunc(slices.Clone(l.entries), func(e *entry) bool {
+		record := strings.ToLower(e.raw + e.text())
+		return !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(record, strings.ToLower(text)) })
+	})}
+}
+
 // Lines returns each record's first line as it was written.
 func (l Log) Lines() []string {
 	lines := make([]string, len(l.entries))

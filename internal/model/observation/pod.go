@@ -91,6 +91,14 @@ type Container struct {
 	RestartRules  []RestartRule `json:"restartRules,omitempty"`
 }
 
+// Registry is the host that its image is pulled from.
+func (c Container) Registry() string {
+	if host, _, nested := strings.Cut(c.Image, "/"); nested && (strings.ContainsAny(host, ".:") || host == "localhost") {
+		return host
+	}
+	return "docker.io"
+}
+
 // Repository is its image without the registry, the tag and the digest.
 func (c Container) Repository() string {
 	image, _, _ := strings.Cut(c.Image, "@")

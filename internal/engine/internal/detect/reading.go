@@ -1,10 +1,13 @@
 package detect
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/engine/internal/topology"
 	"github.com/rootspan/rootspan/internal/knowledge/logread"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -62,7 +65,7 @@ func (p *Pass) AskController(f *finding.Finding) bool {
 	var best logread.Reading
 	var from *store.Log
 	for _, log := range p.LogsNaming(p.Subject) {
-		r := log.Parsed().About(p.Subject.Name).RecurringError(p.Rules.Signatures)
+		r := p.recordsAbout(log).RecurringError(p.Rules.Signatures)
 		if r.Failed && (from == nil || r.Match != nil && (best.Match == nil || r.Match.Rank > best.Match.Rank)) {
 			best, from = r, log
 		}
@@ -80,6 +83,22 @@ func (p *Pass) AskController(f *finding.Finding) bool {
 		f.Adopt(best.Match, p.Subject.Namespace)
 	}
 	return true
+}
+
+// recordsAbout needs more than a name that is one word, since any word may be an object's name: its controller's log, or its kind or namespace beside it.
+func (p *Pass) recordsAbout(log *store.Log) logread.Log {
+	s := p.Subject
+	records := log.Parsed().About(s.Name)
+	if strings.ContainsAny(s.Name, "-.") {
+		return records
+	}
+	pod := p.Find(log.Object)
+	if !s.BuiltIn() && pod != nil && slices.ContainsFunc(topology.Providers(p.Store, p.Rules, topology.ControllerOf(s)), func(edge topology.Edge) bool {
+		return edge.To == pod.Subject()
+	}) {
+		return records
+	}
+	return records.Holding(s.Kind, s.Namespace+"/"+s.Name)
 }
 
 // For is " for 25 min", or nothing where the start is not known.

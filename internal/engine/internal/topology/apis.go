@@ -30,11 +30,12 @@ func (g *Graph) aggregatedAPIs(f *finding.Finding) (edges []Edge) {
 		if groups == nil {
 			groups = []string{metricGroups["Resource"]}
 		}
-	} else if f.Rule == "aggregated-api-down" && f.Captured("group") == "" {
-		return toSubjects(Declared, g.byKind["APIService"], nil)
 	}
 	for _, group := range groups {
 		edges = append(edges, g.serversOfAPI(group, basis)...)
+	}
+	if edges == nil && f.Rule == "aggregated-api-down" && f.Captured("group") == "" {
+		return toSubjects(Declared, g.byKind["APIService"], nil)
 	}
 	return edges
 }

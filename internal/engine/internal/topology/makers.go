@@ -85,7 +85,7 @@ func (g *Graph) makers(made diagnosis.Ref) []Edge {
 var output = regexp.MustCompile(`(?i)target|write|output|destination|export|generate`)
 
 // writesSecret is how a Job's command or variables name a Secret or a ConfigMap that it does not mount.
-var writesSecret = regexp.MustCompile(`(?i:secret|configmap|cert)[\w-]*(?: generic| tls| docker-registry)?[ =/]["']?([a-z0-9][a-z0-9.-]*)`)
+var writesSecret = regexp.MustCompile(`(?i:secret|configmap|cert)[\w-]*(?: generic| tls| [a-z]+-registry)?[ =/]["']?([a-z0-9][a-z0-9.-]*)`)
 
 // makersIn lists the makers by Kind/name, by name alone, and by a prefix that ends in a dash.
 func (g *Graph) makersIn(namespace string) map[string][]Edge {

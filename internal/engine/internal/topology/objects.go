@@ -2,6 +2,7 @@ package topology
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -72,10 +73,23 @@ func references(node gjson.Result, field string, found []reference) []reference 
 
 // fits reports whether a reference from a namespace can mean an object. One with no kind goes by its field.
 func (r reference) fits(from string, to diagnosis.Ref) bool {
-	field := strings.ToLower(strings.TrimSuffix(r.field, "Name"))
 	ofKind := r.Kind == to.Kind || r.Kind == "" && !to.BuiltIn() && strings.Contains(r.field, "Ref") ||
-		r.Kind == "" && (r.field == "dependsOn" && !to.BuiltIn() || len(field) > 2 && strings.Contains(strings.ToLower(to.Kind), field))
+		r.Kind == "" && (r.field == "dependsOn" && !to.BuiltIn() || r.hintsAt(to.Kind))
 	return ofKind && to.Name == r.Name && (to.Namespace == "" || from == "" && r.Namespace == "" || to.Namespace == cmp.Or(r.Namespace, from))
+}
+
+// hintsAt reports whether its field is named after a kind, as clusterName and issuerRef are.
+func (r reference) hintsAt(kind string) bool {
+	field := strings.ToLower(referenceSuffix.ReplaceAllString(r.field, ""))
+	return len(field) > 2 && strings.Contains(strings.ToLower(kind), field)
+}
+
+var referenceSuffix = regexp.MustCompile(`(?:Name|Refs?)$`)
+
+// vendor is the domain of an API group, whose kinds may refer to one another without saying which is meant.
+func vendor(ref diagnosis.Ref) string {
+	labels := strings.Split(ref.Group(), ".")
+	return strings.Join(labels[max(0, len(labels)-2):], ".")
 }
 
 const scaleTarget = "scaleTargetRef"
@@ -98,7 +112,9 @@ func (g *Graph) referred(f *finding.Finding) (edges []Edge) {
 		if strings.HasSuffix(r.field, scaleTarget) {
 			continue
 		}
-		to := toSubjects(Declared, g.byName[r.Name], func(other *finding.Finding) bool { return r.fits(s.Namespace, other.Root) })
+		to := toSubjects(Declared, g.byName[r.Name], func(other *finding.Finding) bool {
+			return r.fits(s.Namespace, other.Root) && (r.Kind != "" || r.hintsAt(other.Root.Kind) || vendor(other.Root) == vendor(s.Ref))
+		})
 		if len(to) == 0 {
 			to = edgesTo(Declared, g.Get(cmp.Or(r.Kind, kindInField[r.field]), cmp.Or(r.Namespace, s.Namespace), r.Name))
 		}

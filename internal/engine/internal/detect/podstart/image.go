@@ -69,19 +69,12 @@ func image(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *fin
 		f.Because("response_timeout.pull", finding.Inferred, "the pull does not finish in time")
 	}
 	if !f.Target.Known() && name != "" {
-		f.Target = signature.Target{Host: registryOf(name)}
+		f.Target = signature.Target{Host: observation.Container{Image: name}.Registry()}
 	}
 	if f.Cause.Base() == diagnosis.ImageAuth {
 		explainPullSecrets(p, f, pod)
 	}
 	return wait(p, f, errorPatience)
-}
-
-func registryOf(image string) string {
-	if host, _, nested := strings.Cut(image, "/"); nested && (strings.ContainsAny(host, ".:") || host == "localhost") {
-		return host
-	}
-	return "docker.io"
 }
 
 func explainPullSecrets(p *detect.Pass, f *finding.Finding, pod *store.Entry) {

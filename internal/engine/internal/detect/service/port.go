@@ -34,8 +34,8 @@ func targetPort(p *detect.Pass, pods []*store.Entry, serving *store.Entry) {
 	}
 	numbers := declaredPorts(pods)
 	named := strings.Trim(target, "0123456789") != ""
-	// A program may listen on a port that it does not declare, as webhooks do, and a headless Service forwards nothing.
-	if !named && (len(numbers) == 0 || s.Get("spec.clusterIP").Str == "None" || strings.Contains(s.Name, "webhook")) || serving.Partial && len(numbers) == 0 {
+	// A program may listen on a port that it does not declare, as webhooks do behind 443, and a headless Service forwards nothing.
+	if !named && (len(numbers) == 0 || s.Get("spec.clusterIP").Str == "None" || isForTLS(ports)) || serving.Partial && len(numbers) == 0 {
 		return
 	}
 	f := finding.New(diagnosis.Stuck, "leads nowhere", detect.Later(s.Created, serving.Created))
@@ -53,6 +53,10 @@ func targetPort(p *detect.Pass, pods []*store.Entry, serving *store.Entry) {
 		}
 	}
 	p.Report(f)
+}
+
+func isForTLS(ports []gjson.Result) bool {
+	return !slices.ContainsFunc(ports, func(port gjson.Result) bool { return !strings.HasSuffix(port.Get("port").String(), "443") })
 }
 
 // provenByProbe is true where the pod's only declared port is also the one on which it passes its probe.
