@@ -8,13 +8,10 @@ import (
 	"github.com/rootspan/rootspan/internal/engine"
 )
 
-var knownIncrementalFailures = knownFailures{}
-
 // Report judges everything again, and so would hide a subject that a change failed to wake. Neither engine here is asked for one.
 func TestJudgingStepByStepEqualsJudgingOnce(t *testing.T) {
 	// settled is long enough for each subject with findings to be judged again.
 	const settled = time.Minute
-	knownIncrementalFailures.requireCases(t)
 	eachCase(t, func(t *testing.T, c incidentCase, _ *rand.Rand) {
 		config := engine.Config{Cluster: "test"}
 		stepwise, once, end := engine.New(config), engine.New(config), c.Now.Add(settled)
@@ -29,6 +26,6 @@ func TestJudgingStepByStepEqualsJudgingOnce(t *testing.T) {
 		}
 		stepwise.Advance(end)
 		once.Advance(end)
-		knownIncrementalFailures.expect(t, differences(verdicts(once.Judged()), verdicts(stepwise.Judged())))
+		expectNone(t, differences(verdicts(once.Judged()), verdicts(stepwise.Judged())))
 	})
 }

@@ -13,10 +13,7 @@ import (
 	"github.com/rootspan/rootspan/test/truth"
 )
 
-var knownNeighbourFailures = knownFailures{}
-
 func TestBrokenNeighboursChangeNoVerdict(t *testing.T) {
-	knownNeighbourFailures.requireCases(t)
 	eachCase(t, func(t *testing.T, c incidentCase, random *rand.Rand) {
 		alone := baseline(t, c)
 		var violations []string
@@ -28,7 +25,7 @@ func TestBrokenNeighboursChangeNoVerdict(t *testing.T) {
 			logWhy(t, found, crowded, c.Now)
 			violations = append(violations, found...)
 		}
-		knownNeighbourFailures.expect(t, violations)
+		expectNone(t, violations)
 	})
 }
 

@@ -53,28 +53,10 @@ func baseline(t *testing.T, c incidentCase) []diagnosis.Diagnosis {
 	return diagnoses
 }
 
-// knownFailures says, by the name of a subtest, why the engine breaks a property there.
-type knownFailures map[string]string
-
-// expect fails on a violation that is not known, and on a known one that is gone.
-func (k knownFailures) expect(t *testing.T, violations []string) {
+func expectNone(t *testing.T, violations []string) {
 	t.Helper()
-	_, name, _ := strings.Cut(t.Name(), "/")
-	if reason, known := k[name]; known {
-		assert.NotEmpty(t, violations, "it holds now, so remove it from the known failures")
-		t.Logf("known failure: %s\n%s", reason, strings.Join(violations, "\n"))
-	} else if len(violations) > 0 {
+	if len(violations) > 0 {
 		t.Errorf("the property does not hold (add -why to see the scores):\n%s", strings.Join(violations, "\n"))
-	}
-}
-
-// requireCases fails on an entry that names no case, since it would never be checked.
-func (k knownFailures) requireCases(t *testing.T) {
-	t.Helper()
-	for entry := range k {
-		for name := range strings.SplitSeq(entry, "+") {
-			require.True(t, slices.ContainsFunc(cases(t), func(c incidentCase) bool { return c.name == name }), "no case is called %s", name)
-		}
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/kinds"
 	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
 var (
@@ -24,7 +25,7 @@ var (
 	fixedFields = wordSet(`image apiVersion kind group apiGroup apiGroups resource resources verbs key reason type status phase
 		writer reporter subresource protocol finalizers provisioner driver pointer`)
 	// leadIns come before a name, as kinds do.
-	leadIns = wordSet(`container host hostname lookup release upstream server address ns svc enotfound eai_again`)
+	leadIns = wordSet(`container host hostname lookup release upstream server address docker-registry ns svc enotfound eai_again`)
 	// prepositions come before a name if the clause ends with it.
 	prepositions = wordSet(`for to at on from`)
 	quotes       = wordSet(`"" '' "\ [] {} ()`)
@@ -45,13 +46,14 @@ func wordSet(text string) map[string]bool {
 // renamer replaces the name of every object of a case with an unrelated word, wherever it stands.
 // A name that Kubernetes makes from another, such as a pod's, is made from the new one in the same way.
 type renamer struct {
-	names             map[string]string
+	// marks has the names of Services as they stand in a hidden value.
+	names, marks      map[string]string
 	namespaces, kinds map[string]bool
 	images            []string
 }
 
 func newRenamer(c incidentCase) *renamer {
-	r := &renamer{names: map[string]string{}, namespaces: wordSet("default kube-system"), kinds: map[string]bool{}}
+	r := &renamer{names: map[string]string{}, marks: map[string]string{}, namespaces: wordSet("default kube-system"), kinds: map[string]bool{}}
 	var refs []observation.Ref
 	for _, o := range c.observations {
 		refs = append(refs, namedBy(o)...)
@@ -75,6 +77,9 @@ func newRenamer(c incidentCase) *renamer {
 	for _, ref := range refs {
 		if _, done := r.names[ref.Name]; !done && ref.Name != "" && !fixedNames[ref.Name] && !fixedKinds[ref.Kind] && !strings.Contains(ref.Name, ":") {
 			r.names[ref.Name] = cmp.Or(r.derived(ref), nonsense(draw(c.name, ref.Name)))
+		}
+		if ref.Kind == "Service" {
+			r.marks[redact.Mark(ref.Name)] = redact.Mark(r.lookUp(ref.Name))
 		}
 	}
 	return r
@@ -196,6 +201,9 @@ func (r *renamer) ref(ref diagnosis.Ref) diagnosis.Ref {
 func (r *renamer) text(field, text string) string {
 	if fixedFields[field] {
 		return text
+	}
+	if renamed, hidden := r.marks[text]; hidden {
+		return renamed
 	}
 	var out strings.Builder
 	copied, keepUntil, previous := 0, 0, ""

@@ -8,12 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var knownRenamingFailures = knownFailures{
-	"founding-2-token": `a Service whose targetPort no pod declares is excused only if its name holds "webhook"`,
-}
-
 func TestRenamingChangesNoVerdict(t *testing.T) {
-	knownRenamingFailures.requireCases(t)
 	eachCase(t, func(t *testing.T, c incidentCase, _ *rand.Rand) {
 		r := newRenamer(c)
 		renamed := rewriter{text: r.text}.observations(c.observations)
@@ -31,6 +26,6 @@ func TestRenamingChangesNoVerdict(t *testing.T) {
 		}
 		violations := differences(verdicts(want), verdicts(replay(t, renamed, c.Now).Diagnoses))
 		logWhy(t, violations, renamed, c.Now)
-		knownRenamingFailures.expect(t, violations)
+		expectNone(t, violations)
 	})
 }

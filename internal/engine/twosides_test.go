@@ -88,6 +88,10 @@ func TestOneLoopOnTwoObjects(t *testing.T) {
 			})
 			c.expectOne("reconcile_loop field_fight ConfigMap/a/thing", "+Kustomization/flux/apps")
 		},
+		"two Certificates, with their Secret out of view": func(c *cluster) {
+			shareSecret(c)
+			c.expectOne("reconcile_loop hot_loop Certificate/a/shop", "+Certificate/a/site")
+		},
 		"an autoscaler that flaps, and its workload": func(c *cluster) {
 			c.autoscale("kube-controller-manager")
 			c.expectOne("reconcile_loop scale_flapping Deployment/a/web", "+HorizontalPodAutoscaler/a/web")

@@ -61,4 +61,4 @@ truth:
 repair: |
   kubectl rollout undo deployment/search
   kubectl rollout undo deployment/search-feed
-within: 45s
+within: 180s

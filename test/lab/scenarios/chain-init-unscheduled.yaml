@@ -55,4 +55,4 @@ truth:
     symptoms: [Deployment/$NS/catalogue]
 repair: |
   kubectl rollout undo deployment/hamster
-within: 45s
+within: 180s

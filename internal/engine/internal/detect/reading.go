@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -98,7 +99,7 @@ func (p *Pass) recordsAbout(log *store.Log) logread.Log {
 	}) {
 		return records
 	}
-	return records.Holding(s.Kind, s.Namespace+"/"+s.Name)
+	return records.Holding(s.Kind, cmp.Or(s.Namespace, s.Kind)+"/"+s.Name)
 }
 
 // For is " for 25 min", or nothing where the start is not known.

@@ -62,24 +62,25 @@ func (g *Graph) serversOfAPI(group string, basis Basis) []Edge {
 	return nil
 }
 
-// definers leads to the failing installers that are named like a kind which is not served, or that are meant to bring the definitions of its release.
+// definers leads to what fails to install a kind that is not served: a deployer whose spec has the words of its group, or one that fails at a definition.
 func (g *Graph) definers(f *finding.Finding) (edges []Edge) {
+	atDefinition := func(other *finding.Finding) bool { return strings.Contains(other.Message, "CustomResourceDefinition") }
 	installers := memo(g, DefinedBy, func() []*finding.Finding {
 		return slices.DeleteFunc(slices.Clone(g.findings), func(other *finding.Finding) bool {
-			return other.Is(diagnosis.APIMissing) || !IsDeployer(g.rules, other.Root) && !namesDefinitions.MatchString(other.Root.Name)
+			return other.Is(diagnosis.APIMissing) || !IsDeployer(g.rules, other.Root) && (!other.Subject.IsBatch() || !atDefinition(other))
 		})
 	})
 	group, _, _ := strings.Cut(f.Captured("version"), "/")
 	wanted := DistinctiveWords(group)
-	for _, edge := range toSubjects(Guessed, installers, func(other *finding.Finding) bool {
-		words := DistinctiveWords(other.Root.Name)
-		return count(wanted, words) >= max(1, (len(wanted)+1)/2) ||
-			namesDefinitions.MatchString(other.Root.Name) && strings.HasPrefix(other.Root.Name, f.Root.Name)
-	}) {
-		edge.Backed = true
-		edges = append(edges, edge)
+	edges = toSubjects(Guessed, installers, func(other *finding.Finding) bool {
+		if len(wanted) == 0 {
+			return group == "" && atDefinition(other) && other.Root.Namespace == f.Root.Namespace
+		}
+		source := other.Subject.Get("[spec.chart,spec.path,spec.source]").Raw
+		return 2*count(wanted, DistinctiveWords(source)) >= len(wanted) || atDefinition(other) && strings.Contains(other.Message, group)
+	})
+	for i := range edges {
+		edges[i].Backed = true
 	}
 	return edges
 }
-
-var namesDefinitions = regexp.MustCompile(`\bcrds?\b`)

@@ -29,6 +29,7 @@ const (
 	Node        Vertex = "node"
 	Zone        Vertex = "zone"
 	Capacity    Vertex = "node capacity"
+	Output      Vertex = "object that they write"
 	Provisioner Vertex = "storage class"
 )
 
@@ -41,7 +42,7 @@ var vertices = map[Vertex]struct {
 	PodNetwork: {networkKey, networkRef}, APIServer: {apiServerKey, outside(APIServer)}, Resolver: {resolverKey, resolverRef},
 	Host: {hostKey, hostRef}, Credentials: {credentialsKey, credentialsRef}, NodeNetwork: {cutOffKey, nodeRef},
 	Egress: {egressKey, outside(Egress)}, Node: {nodeKey, nodeRef}, Zone: {zoneKey, zoneRef}, Capacity: {capacityKey, capacityRef},
-	Provisioner: {provisionerKey, classRef},
+	Provisioner: {provisionerKey, classRef}, Output: {outputKey, noRef},
 }
 
 // FailsOn returns a key that is equal for findings which fail on one vertex of that kind, and empty for the rest.
@@ -121,6 +122,21 @@ func classRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 	}
 	return diagnosis.Ref{}
 }
+
+// outputKey is equal for the loops of objects that each make the same other one, and so undo one another.
+func outputKey(g *Graph, f *finding.Finding) string {
+	if !f.IsLoop() || f.Subject == nil {
+		return ""
+	}
+	for _, made := range g.rules.For(f.Root).Referents(f.Subject.Object) {
+		if made.Creates {
+			return fmt.Sprintln(f.Root.Namespace, made.Kind, made.Name)
+		}
+	}
+	return ""
+}
+
+func noRef(*Graph, []*finding.Finding) diagnosis.Ref { return diagnosis.Ref{} }
 
 var holdsCredential = regexp.MustCompile(`(?i)pass|pwd|token|key|secret|dsn|ur[il]`)
 

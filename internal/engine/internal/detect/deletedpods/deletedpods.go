@@ -30,7 +30,7 @@ const (
 	lead = time.Hour
 	// podsRead bounds the work for one object.
 	podsRead = 32
-	// longestPrefix is how much of a generateName the API server keeps.
+	// longestPrefix is how much of an owner's name a generated one keeps.
 	longestPrefix = 58
 )
 
@@ -108,7 +108,6 @@ func absentPods(p *detect.Pass) (pods []*store.Entry) {
 		}
 		return pods
 	}
-	// A long name is cut short before the random letters are added.
 	name = name[:min(len(name), longestPrefix)]
 	for _, pod := range p.AbsentPods(namespace, name) {
 		rest := pod.Name[len(name):]

@@ -1,0 +1,142 @@
+package engine_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+const noSandbox = `Failed to create pod sandbox: plugin type="x" failed (add): connection refused`
+
+func (c *cluster) databaseDown() {
+	c.workload("StatefulSet", "a/db", 1, crashing(9, 137, "OOMKilled"), options{})
+	c.service("a/db", "10.96.0.5")
+}
+
+func (c *cluster) client(name, log string) {
+	c.workload("Deployment", name, 1, crashing(9, 1, "Error"), options{container: "env: [{name: DB_HOST, value: db}]"})
+	c.log(name+"-0", true, log)
+}
+
+func (c *cluster) withoutSandbox(name string) {
+	c.workload("Deployment", name, 1, waiting("ContainerCreating", ""), options{node: "n0"})
+	c.event("Pod", name+"-0", "FailedCreatePodSandBox", noSandbox, 9)
+}
+
+func (c *cluster) rootedAt(name string) diagnosis.Diagnosis {
+	c.t.Helper()
+	for _, d := range c.report().Diagnoses {
+		if d.Root.Name == name {
+			return d
+		}
+	}
+	require.FailNow(c.t, "no diagnosis at "+name)
+	return diagnosis.Diagnosis{}
+}
+
+func TestNamesAloneFoldNothing(t *testing.T) {
+	scenarios(t, map[string]func(*cluster){
+		"an agent that is only named like a network plugin": func(c *cluster) {
+			c.workload("DaemonSet", "ops/cni-metrics", 1, crashing(9, 137, "OOMKilled"), options{})
+			c.withoutSandbox("a/web")
+			c.expectEach("crashloop out_of_memory DaemonSet/ops/cni-metrics", "stuck pod_network Deployment/a/web")
+		},
+		"an agent of any name that mounts the plugins' settings": func(c *cluster) {
+			c.workload("DaemonSet", "ops/walrus", 1, crashing(9, 137, "OOMKilled"), options{spec: "volumes: [{name: v, hostPath: {path: /etc/cni/net.d}}]"})
+			c.withoutSandbox("a/web")
+			c.expect("crashloop out_of_memory DaemonSet/ops/walrus", "+Deployment/a/web")
+		},
+		"a client library that is named like the server": func(c *cluster) {
+			c.workload("StatefulSet", "a/ledger", 1, crashing(9, 137, "OOMKilled"), options{})
+			c.service("a/ledger", "10.96.0.5")
+			c.workload("Deployment", "a/web", 1, crashing(9, 1, "Error"), options{container: "env: [{name: STORE, value: 'ledger:5432'}]"})
+			c.log("a/web-0", true, "TypeError: LedgerClient is not a constructor")
+			assert.Len(c.t, c.report().Diagnoses, 2)
+		},
+	})
+}
+
+func TestRootsThatStayCloseNameEachOther(t *testing.T) {
+	scenarios(t, map[string]func(*cluster){"an error of its own, begun with the outage": func(c *cluster) {
+		c.databaseDown()
+		c.client("a/web", "FATAL the ledger does not balance")
+		db, web := c.rootedAt("db"), c.rootedAt("web")
+		assert.Equal(c.t, []diagnosis.Ref{web.Root}, db.Rivals)
+		assert.Equal(c.t, []diagnosis.Ref{db.Root}, web.Rivals)
+		assert.Contains(c.t, web.Explanation, "Deployment a/web could as well be failing because of StatefulSet a/db")
+		assert.Equal(c.t, diagnosis.High, db.Confidence, "its own cause is in no doubt")
+	}})
+}
+
+func TestAFoldByCircumstanceLowersTheConfidence(t *testing.T) {
+	scenarios(t, map[string]func(*cluster){
+		"an error that names the server": func(c *cluster) {
+			c.databaseDown()
+			c.client("a/web", refused)
+			c.expect("crashloop out_of_memory StatefulSet/a/db", "+Deployment/a/web")
+			assert.Equal(c.t, diagnosis.High, c.rootedAt("db").Confidence)
+		},
+		"an error that says nothing": func(c *cluster) {
+			c.databaseDown()
+			c.workload("Deployment", "a/web", 1, crashing(9, 1, "Error"), options{container: "env: [{name: DB_HOST, value: db}]", metadata: recent})
+			c.log("a/web-0", true, "FATAL Anwendung wird beendet")
+			c.expect("crashloop out_of_memory StatefulSet/a/db", "+Deployment/a/web")
+			assert.Equal(c.t, diagnosis.Medium, c.rootedAt("db").Confidence)
+		},
+	})
+}
+
+func TestAProvisionersHelperPodsGiveTheCause(t *testing.T) {
+	scenarios(t, map[string]func(*cluster){"two claims of one class": func(c *cluster) {
+		c.workload("Deployment", "ops/path-provisioner", 1, running, options{container: "args: [--name, example.com/path]"})
+		c.apply("storage.k8s.io/v1/StorageClass", "local", "", "provisioner: example.com/path")
+		for _, uid := range []string{"1f0e", "77ab"} {
+			claim := "a/data-" + uid
+			c.apply("PersistentVolumeClaim", claim, recent+", uid: "+uid+", annotations: {volume.kubernetes.io/storage-provisioner: example.com/path}", "spec: {storageClassName: local}, status: {phase: Pending}")
+			c.event("PersistentVolumeClaim", claim, "ProvisioningFailed", "failed to create volume pvc-"+uid+": create process timeout after 120 seconds", 9)
+			c.event("Pod", "ops/helper-pvc-"+uid, "Failed", `Failed to pull image "example.com/tools:9": rpc error: code = NotFound desc = example.com/tools:9: not found`, 3)
+		}
+		c.expect("stuck image_not_found StorageClass//local", "tools:9", "+PersistentVolumeClaim/a/data-1f0e", "+PersistentVolumeClaim/a/data-77ab")
+	}})
+}
+
+func TestWhatAFailedJobLeavesBehind(t *testing.T) {
+	failed := func(reason string) string {
+		return `status: {failed: 1, conditions: [{type: Failed, status: "True", reason: ` + reason + `, lastTransitionTime: @10m}]}`
+	}
+	scenarios(t, map[string]func(*cluster){
+		"a cordoned node, and the events of a pod whose name was cut short": func(c *cluster) {
+			name := "upgrade-" + strings.Repeat("x", 55)
+			c.node("n1", "disk: ssd", "unschedulable: true, taints: [{key: node.kubernetes.io/unschedulable, effect: NoSchedule}]", "True")
+			c.apply("batch/v1/Job", "ops/"+name, "labels: {node: n1}"+recent, "spec: {template: {spec: {containers: [{name: drain, image: tools}]}}}, "+failed("DeadlineExceeded"))
+			c.event("Pod", "ops/"+name[:58]+"b7k2p", "Failed", `Failed to pull image "example.com/tools:9": rpc error: code = NotFound desc = example.com/tools:9: not found`, 3)
+			c.workload("StatefulSet", "a/db", 1, unschedulable("0/2 nodes are available: 1 node(s) were unschedulable."), options{spec: "nodeSelector: {disk: ssd}", metadata: recent})
+			c.expect("stuck image_not_found Job/ops/"+name, "+StatefulSet/a/db")
+		},
+	})
+}
+
+func TestAKindThatIsNotServed(t *testing.T) {
+	release := func(c *cluster, name, chart, message string) {
+		c.apply("helm.toolkit.fluxcd.io/v2/HelmRelease", name, recent, fmt.Sprintf(
+			`spec: {chart: {spec: {chart: %s}}}, status: {conditions: [{type: Ready, status: "False", reason: InstallFailed, message: %q, lastTransitionTime: @18m}]}`, chart, message))
+	}
+	const noKind, noQuota = `no matches for kind "Widget" in version "widgets.example.com/v1"`, `pods "x" is forbidden: exceeded quota: compute, requested: cpu=1`
+	scenarios(t, map[string]func(*cluster){
+		"since the chart that defines it fails": func(c *cluster) {
+			release(c, "ops/base", "widgets-operator", noQuota)
+			release(c, "a/shop", "shop", noKind)
+			c.expect("stuck quota_exceeded HelmRelease/ops/base", "+HelmRelease/a/shop")
+		},
+		"while another chart fails": func(c *cluster) {
+			release(c, "ops/widgets", "dashboards", noQuota)
+			release(c, "a/shop", "shop", noKind)
+			c.expectEach("stuck quota_exceeded HelmRelease/ops/widgets", "stuck api_missing HelmRelease/a/shop")
+		},
+	})
+}
