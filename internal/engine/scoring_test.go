@@ -140,3 +140,22 @@ func TestAKindThatIsNotServed(t *testing.T) {
 		},
 	})
 }
+
+func TestAnAddressInTheSettings(t *testing.T) {
+	calling := func(c *cluster, env, log string) {
+		c.databaseDown()
+		c.workload("Deployment", "a/web", 1, crashing(9, 1, "Error"), options{container: "env: [" + env + "]"})
+		c.log("a/web-0", true, log)
+	}
+	all := map[string]func(*cluster){"a driver that is named like the server, and a call to elsewhere": func(c *cluster) {
+		calling(c, "{name: database__client, value: db}, {name: database__host, value: db.corp.example.com}", "Error: connect ECONNREFUSED 10.60.4.21:5432")
+		c.expectEach("crashloop out_of_memory StatefulSet/a/db", "crashloop connection_refused Deployment/a/web")
+	}}
+	for _, value := range []string{"Server=tcp:db.a.svc.cluster.local,5432;Database=x", "Data Source=db;Initial Catalog=x", "pgsql:host=db;dbname=x", "postgres://u:$(PW)@db/x"} {
+		all[value] = func(c *cluster) {
+			calling(c, fmt.Sprintf("{name: CONN, value: %q}", value), "FATAL Anwendung wird beendet")
+			c.expect("crashloop out_of_memory StatefulSet/a/db", "+Deployment/a/web")
+		}
+	}
+	scenarios(t, all)
+}

@@ -29,9 +29,9 @@ var (
 	word = regexp.MustCompile(redact.Mask + `~\d+~\w\w|\w[\w.-]*(?::\d{2,5}\b)?`)
 	host = regexp.MustCompile(`^(?:[a-z][a-z0-9-]*(?:\.[a-z0-9-]+)*|\d+\.\d+\.\d+\.\d+)$`)
 	// leadsToHost is a key, a flag or a program after which a host comes.
-	leadsToHost = regexp.MustCompile(`(?i)(?:host|hostname|server|addr|address|addresse|endpoint|url|uri|broker|upstream|backend|service|service_?name|svc|seed|peer|quorum|master|primary|leader|member|proxy|registry)s?$` +
+	leadsToHost = regexp.MustCompile(`(?i)(?:host|hostname|server|addr|address|addresse|endpoint|url|uri|broker|upstream|backend|service|service_?name|svc|seed|peer|quorum|master|primary|leader|member|proxy|registry|source)s?$` +
 		`|^(?:h|z\w?|vz|tcp|nslookup|dig|ping|curl|wget)$`)
-	namesOther = regexp.MustCompile(`(?i)(?:name|db|database|schema|user|role|queue|topic|bucket|app|env|mode|type|namespace|id)$`)
+	namesOther = regexp.MustCompile(`(?i)(?:name|db|database|schema|user|role|queue|topic|bucket|app|env|mode|type|namespace|id|client|driver|engine|dialect|adapter|provider|vendor|platform)$`)
 	port       = regexp.MustCompile(`^\d{2,5}$`)
 )
 
@@ -45,7 +45,7 @@ func In(text string) (found []Address) {
 		if last == i-1 && last >= 0 && gap == " " && found[len(found)-1].Port == "" && port.MatchString(current) {
 			found[len(found)-1].Port = current
 		}
-		sure := number != "" || strings.HasSuffix(gap, "//") || gap == "@" || strings.Contains(name, ".svc") ||
+		sure := number != "" || strings.HasSuffix(gap, "//") || strings.HasSuffix(gap, "@") || strings.Contains(name, ".svc") ||
 			listing && strings.ContainsAny(gap, ",-") && strings.Trim(gap, "\"', \n-") == "" && !strings.HasPrefix(text[at[1]:], `":`) || (!strings.Contains(gap, "\n") || strings.HasSuffix(gap, "- ")) && leadsToHost.MatchString(previous)
 		// The scheme and the user of a URL stand where a host could.
 		rest, hidden := text[at[1]:], strings.HasPrefix(name, redact.Mask+"~")

@@ -116,6 +116,9 @@ func (c Container) Settings() []string {
 		if env.Name != "" {
 			settings = append(settings, env.Name+"="+env.Value)
 		}
+		if env.Host != "" {
+			settings = append(settings, "host="+env.Host)
+		}
 	}
 	return settings
 }
@@ -130,6 +133,8 @@ type DeviceClaim struct {
 type EnvVar struct {
 	Name  string `json:"name,omitempty"`
 	Value string `json:"value,omitempty"`
+	// Host is the name of a Service, or its mark, where a hidden part of the value has one in a host's place.
+	Host string `json:"host,omitempty"`
 	// From is nil for a plain value.
 	From *EnvSource `json:"from,omitempty"`
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/model/address"
 	"github.com/rootspan/rootspan/internal/model/nested"
+	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
 const (
@@ -25,7 +26,11 @@ func (p *Slimmer) addresses(data tree) (kept []any) {
 		if budget -= min(len(value), maxConfigBytes); len(value) > maxConfigBytes || budget < 0 || strings.HasPrefix(value, "-----BEGIN") {
 			continue
 		}
-		for _, a := range address.In(key + "=" + p.redactor.Variable(key, value)) {
+		screened := p.redactor.Variable(key, value)
+		if host := hiddenHost(value, screened); host != "" {
+			found = append(found, host)
+		}
+		for _, a := range address.In(key + "=" + screened) {
 			if a.Sure {
 				found = append(found, a.String())
 			} else if a.Assigned && a.Hidden && len(value) <= maxHost {
@@ -39,4 +44,25 @@ func (p *Slimmer) addresses(data tree) (kept []any) {
 		}
 	}
 	return kept
+}
+
+// hiddenHost finds the first host of a connection string, if that was hidden for its unknown form.
+// Only a name under svc is kept as it is. A short one is kept as its mark, which is enough to find a Service by.
+func hiddenHost(value, screened string) string {
+	if len(value) > maxSetting || !strings.Contains(screened, redact.Mask+"~") {
+		return ""
+	}
+	for _, a := range address.In(value) {
+		switch name, _, isService := strings.Cut(a.Host, ".svc"); {
+		case !a.Sure || a.Host == "tcp":
+			continue
+		case strings.Contains(screened, a.Host):
+		case isService:
+			return name + ".svc"
+		case !strings.Contains(name, ".") && a.Port == "": // with a port it may be a login
+			return redact.Mark(name)
+		}
+		break
+	}
+	return ""
 }

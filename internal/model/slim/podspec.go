@@ -86,6 +86,7 @@ func (p *Slimmer) environment(in *corev1.Container) []observation.EnvVar {
 	env = slices.Grow(env, min(len(in.Env), maxSettings)+len(in.EnvFrom))
 	for _, v := range in.Env[:min(len(in.Env), maxSettings)] {
 		kept := observation.EnvVar{Name: unique.Make(v.Name).Value(), Value: cut(p.redactor.Variable(v.Name, v.Value), maxSetting)}
+		kept.Host = hiddenHost(v.Value, kept.Value)
 		if from := v.ValueFrom; from != nil && from.SecretKeyRef != nil {
 			kept.From = &observation.EnvSource{Kind: "Secret", Name: from.SecretKeyRef.Name, Key: from.SecretKeyRef.Key, Optional: set(from.SecretKeyRef.Optional)}
 		} else if from != nil && from.ConfigMapKeyRef != nil {

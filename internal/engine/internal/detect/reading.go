@@ -86,7 +86,7 @@ func (p *Pass) AskController(f *finding.Finding) bool {
 	return true
 }
 
-// recordsAbout needs more than a name that is one word, since any word may be an object's name: its controller's log, or its kind or namespace beside it.
+// recordsAbout needs more than a name that is one word, since any word may be an object's name: its controller's log, or its kind, its namespace or "name" beside it.
 func (p *Pass) recordsAbout(log *store.Log) logread.Log {
 	s := p.Subject
 	records := log.Parsed().About(s.Name)
@@ -99,7 +99,7 @@ func (p *Pass) recordsAbout(log *store.Log) logread.Log {
 	}) {
 		return records
 	}
-	return records.Holding(s.Kind, cmp.Or(s.Namespace, s.Kind)+"/"+s.Name)
+	return records.Holding(s.Kind, cmp.Or(s.Namespace, s.Kind)+"/"+s.Name, `"name":"`+s.Name+`"`, " name="+s.Name, ` name="`+s.Name+`"`)
 }
 
 // For is " for 25 min", or nothing where the start is not known.

@@ -31,6 +31,8 @@ func (g *Graph) localAgents(f *finding.Finding) (edges []Edge) {
 		case spec == nil:
 		case callsItsNode && spec.HostNetwork && listensAt(spec, port), sharesPath(f, spec):
 			edges = append(edges, Edge{Basis: Observed, To: edge.To})
+		case f.Root.Kind != "DaemonSet" && sharesDirectory(podSpec(f), spec):
+			edges = append(edges, Edge{Basis: Declared, To: edge.To})
 		case SpeaksOf(f, edge.To), callsItsNode && spec.HostNetwork && isWellElsewhere(edge.To):
 			edges = append(edges, Edge{Basis: Guessed, To: edge.To, Backed: true})
 		}
@@ -80,6 +82,14 @@ func sharesPath(f *finding.Finding, agent *observation.PodSpec) bool {
 		dir := strings.TrimPrefix(path.Clean(v.Source), "/var") + "/"
 		return v.Kind == "HostPath" && !commonPath.MatchString(v.Source) &&
 			slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(strings.TrimPrefix(file, "/var")+"/", dir) })
+	})
+}
+
+// sharesDirectory is true of a pod that mounts what an agent has for itself under /run, where sockets are.
+func sharesDirectory(pod, agent *observation.PodSpec) bool {
+	return slices.ContainsFunc(pod.Volumes, func(own observation.Volume) bool {
+		return own.Kind == "HostPath" && strings.Contains(own.Source, "/run/") && !commonPath.MatchString(own.Source) && !strings.HasSuffix(own.Source, ".lock") &&
+			slices.ContainsFunc(agent.Volumes, func(v observation.Volume) bool { return v.Kind == own.Kind && v.Source == own.Source })
 	})
 }
 

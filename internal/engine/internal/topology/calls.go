@@ -36,7 +36,7 @@ func (g *Graph) at(target signature.Target, from string, basis Basis) []Edge {
 	if service := g.ServiceAt(target, from); service != nil || !target.Known() {
 		return edgesTo(basis, service)
 	}
-	if services := g.routes()[target.Name()]; services != nil {
+	if services := slices.Concat(g.routes()[target.Host], g.routes()[target.IP]); len(services) > 0 {
 		return edgesTo(basis, services...)
 	}
 	if pod := g.failingPodAt(target.IP); pod != nil {
@@ -58,6 +58,8 @@ func (g *Graph) at(target signature.Target, from string, basis Basis) []Edge {
 	})
 }
 
+const publicAddresses = `[status.loadBalancer.ingress.#.ip,status.loadBalancer.ingress.#.hostname,spec.externalIPs]|@flatten`
+
 // routes has the Services behind each host name or address that leads into the cluster from outside.
 func (g *Graph) routes() map[string][]*store.Entry {
 	return memo(g, "routes", func() map[string][]*store.Entry {
@@ -69,12 +71,19 @@ func (g *Graph) routes() map[string][]*store.Entry {
 				}
 			}
 		}
+		for _, service := range g.InOrder("Service", "") {
+			add(service.Get(publicAddresses), service)
+		}
 		for _, route := range slices.Concat(g.InOrder("Ingress", ""), g.InOrder("HTTPRoute", ""), g.InOrder("Route", "")) {
 			for _, rule := range append(route.Get("spec.rules").Array(), route.Get("spec")) {
 				for _, name := range rule.Get(`[http.paths.#.backend.service.name,backendRefs.#.name,to.name]|@flatten`).Array() {
 					service := g.Get("Service", route.Namespace, name.Str)
 					add(rule.Get("host"), service)
 					add(route.Get("spec.hostnames"), service)
+				}
+				// The ingress controller is behind the Service that has the same address.
+				for _, entrance := range routes[route.Get(publicAddresses+"|0").Str] {
+					add(rule.Get("host"), entrance)
 				}
 			}
 		}
@@ -84,7 +93,7 @@ func (g *Graph) routes() map[string][]*store.Entry {
 
 // IsOutside reports whether a call clearly left the cluster: it went to a public address, or to a full name that leads to no Service.
 func (g *Graph) IsOutside(target signature.Target, from string) bool {
-	if g.ServiceAt(target, from) != nil || strings.Contains(target.Host, ".svc") || g.routes()[target.Name()] != nil {
+	if g.ServiceAt(target, from) != nil || strings.Contains(target.Host, ".svc") || g.routes()[target.Host] != nil || g.routes()[target.IP] != nil {
 		return false
 	}
 	ip, err := netip.ParseAddr(target.IP)
@@ -122,6 +131,9 @@ func (g *Graph) backends(service *store.Entry) []Edge {
 		if subject := pod.Subject(); len(selected) < maxEdges && !subject.IsBatch() && !slices.Contains(selected, subject) {
 			selected = append(selected, subject)
 		}
+	}
+	if len(selected) == 0 { // its operator has not come as far as to make the pods
+		return ofKind(OwnedBy, edgesTo(Declared, g.Owners(service)...))
 	}
 	return ofKind(Selects, edgesTo(Declared, selected...))
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
@@ -21,6 +22,13 @@ func (g *Graph) named(f *finding.Finding) (edges []Edge) {
 	text, namespace := f.Message, f.Root.Namespace
 	if f.Stage == finding.Networking {
 		namespace = "" // it is the node that speaks
+	}
+	if text == "" && f.Subject != nil && f.Relayed {
+		for _, c := range f.Subject.Conditions {
+			if c.Since.Sub(f.Since).Abs() < time.Minute {
+				text += " " + c.Message
+			}
+		}
 	}
 	for _, c := range containers(f) {
 		if c.Init {

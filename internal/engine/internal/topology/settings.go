@@ -62,14 +62,14 @@ func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
 	slices.SortStableFunc(addresses, func(a, b address.Address) int { return finding.FalseFirst(!a.Sure, !b.Sure) })
 	for _, a := range addresses {
 		for _, service := range g.servicesAt(a, f.Root.Namespace) {
-			// An address with no name may be that of a pod which is gone.
-			onPort := offers(service, f.Target.Port)
+			// An address with no name may be that of a pod which is gone, but as well that of a host outside.
+			onPort := offers(service, f.Target.Port) && (a.Sure || a.Hidden && a.Assigned)
 			if f.Target.Known() && !f.Target.Local() && !onPort || slices.ContainsFunc(edges, func(edge Edge) bool { return edge.To == service }) {
 				continue
 			}
 			// A mark holds a length and one byte of a hash, so another word seldom has it.
-			edge := Edge{Basis: Guessed, To: service, Backed: a.Assigned || a.Hidden || offers(service, a.Port)}
-			if onPort && !f.Target.Local() || logread.Names(g.lastLines(f), a.Host) || logread.Names(f.Message, service.Name) {
+			edge := Edge{Basis: Guessed, To: service, Backed: a.Assigned || a.Hidden && a.Sure || offers(service, a.Port)}
+			if onPort && !f.Target.Local() && service.Get("spec.clusterIP").Str == "None" || logread.Names(g.lastLines(f), a.Host) || logread.Names(f.Message, service.Name) {
 				edge.Basis = Observed
 			} else if a.Sure && !a.Hidden {
 				edge.Basis = Declared

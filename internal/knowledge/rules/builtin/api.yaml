@@ -118,6 +118,20 @@ signatures:
     title: something that it refers to outside the cluster does not exist ({code|see the error})
     matches: ['NoSuchBucket: The specified bucket does not exist']
     ignores: ['the bucket exists']
+  - id: credential-refused
+    pattern: '\b(?:token|credentials?|api[ _-]?key|access key|password)\b.{0,30}\b(?:invalid(?:ated)?|expired|revoked|incorrect|rejected|not valid)\b|\b(?:expired|revoked|incorrect|wrong) (?:\w+ )?(?:token|credentials?|api[ _-]?key|password)\b'
+    cause: unauthorized
+    rank: vague
+    title: its credentials seem to be refused
+    matches: ['the registration token has been invalidated', 'login: wrong password']
+    ignores: ['invalid token "}" at line 4', 'token renewed']
+  - id: version-refused
+    pattern: '\bversion \W?v?\d[\w.]*\W? .{0,40}\b(?:requires a|is (?:no longer|not) supported|is (?:too|much) (?:old|new)|is incompatible|cannot be (?:upgraded|migrated))'
+    cause: version_mismatch
+    rank: vague
+    title: it does not work with the version that it finds
+    matches: ['migrating from schema version 17 requires a previous release']
+    ignores: ['starting version 1.4.2', 'version 2 is supported']
   - id: something-absent
     pattern: '\b404 Not Found|(?:status(?: ?code)?|Error)[:= ]+404\b|\bnot found\b|does not exist'
     cause: missing_reference
@@ -141,7 +155,7 @@ signatures:
     matches: ['UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress']
     ignores: ['upgrade is in progress']
   - id: locked
-    pattern: 'lock file "[^"]+" already exists|(?:could not|unable to|failed to|cannot) (?:acquire|obtain) (?:the |a )?(?:change log |state |node |file )?locks?\b|Unable to lock|database is locked|lock DB directory|Migration table is already locked|LockObtainFailedException|A server is already running|DBPathInUse|Resource temporarily unavailable\)\. Another|Can.t lock aria control file|Failed to acquire lock on file|Another (?:instance|process) .{0,40}is (?:already )?running|Cannot lock file|Waiting for changelog lock|Underlying file changed by an external force|is already used by a different Redis Cluster node|exception in initAndListen: .*Device or resource busy'
+    pattern: 'lock file "[^"]+" already exists|(?:could not|unable to|failed to|cannot) (?:acquire|obtain) (?:the |a )?(?:change log |state |node |file )?locks?\b|Unable to lock|database is locked|lock DB directory|Migration table is already locked|LockObtainFailedException|A server is already running|DBPathInUse|Resource temporarily unavailable\)\. Another|Can.t lock aria control file|Failed to acquire lock on file|Another (?:instance|process) .{0,40}is (?:already )?running|Cannot lock file|is already locked|Waiting for changelog lock|Underlying file changed by an external force|is already used by a different Redis Cluster node|exception in initAndListen: .*Device or resource busy'
     cause: conflict.locked
     title: its data is locked by another process, or by one that died
     fix: Make sure that only one process uses the data, then clear the stale lock.

@@ -117,7 +117,7 @@ func (e *ended) adviseOnProbe(kind string, p *observation.Probe, failure *store.
 	flaw, found := probe.FindFlaw(e.Pass, e.pod, e.container, p, failure)
 	switch slow := found && e.onlyTimesOut(kind); {
 	case found && flaw.Certain:
-		f.Why, f.Isolated = f.Why+", since "+flaw.Text, true
+		f.Why, f.Isolated = f.Why+", since "+flaw.Text, !flaw.Undeclared
 		f.AddFix(flaw.Fix, flaw.CommandOr(edit))
 	case found && (ranAWhile || slow):
 		f.Why += ", since " + flaw.Text
