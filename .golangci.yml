@@ -13,6 +13,7 @@ linters:
     - durationcheck
     - errname
     - errorlint
+    - forbidigo
     - forcetypeassert
     - gocognit
     - gocritic
@@ -105,6 +106,19 @@ linters:
             - github.com/rootspan/rootspan/internal/wire
             - github.com/rootspan/rootspan/internal/output
           deny: *other-stages
+        before-detectors:
+          files: ["**/internal/engine/internal/{store,placement,finding,topology,blame}/**", "!$test"]
+          deny:
+            - {pkg: github.com/rootspan/rootspan/internal/engine/internal/detect, desc: a cause is weighed by a finding's typed fields alone}
+        before-blame:
+          files: ["**/internal/engine/internal/{store,placement,finding,topology,detect}/**", "!$test"]
+          deny:
+            - {pkg: github.com/rootspan/rootspan/internal/engine/internal/blame, desc: imports follow the data}
+        before-wording:
+          files: ["**/internal/engine/internal/{store,placement,finding,topology,detect,blame}/**", "!$test"]
+          deny:
+            - {pkg: github.com/rootspan/rootspan/internal/engine/internal/explain, desc: imports follow the data}
+            - {pkg: github.com/rootspan/rootspan/internal/engine/internal/incident, desc: imports follow the data}
         judging-is-pure:
           files:
             - "**/internal/engine/**"
@@ -117,6 +131,11 @@ linters:
               desc: the engine has no client
             - pkg: math/rand
               desc: the same input gives the same output
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^finding\.Finding\.(Wording|Symptom|Why|Headline|Sentences|Facts|Fixes|Inspections)$
+          msg: nothing that decides may read prose; give the finding a typed field
     gocognit:
       min-complexity: 25
     gosec:
@@ -136,6 +155,8 @@ linters:
     rules:
       - path: _test\.go|^test/
         linters: [gosec]
+      - path: internal/engine/internal/(finding|detect|explain)/
+        linters: [forbidigo]
 
 formatters:
   enable:

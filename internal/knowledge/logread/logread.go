@@ -75,10 +75,7 @@ func (l Log) Ending(rules signature.Catalogue) Reading {
 		r := e.read(rules)
 		r.Indirect = i > 0 && !r.Fatal && !farewell.MatchString(burst[0].text())
 		if best.Line == "" || r.worth() > best.worth() {
-			if r.Detail = detailOf(r, burst[i+1:]); r.Detail == "" {
-				r.Around = l.around(e, r.Line)
-			}
-			best = r
+			best = l.withContext(r, e, burst[i+1:])
 		}
 		if r.sure() {
 			break
@@ -95,6 +92,13 @@ func (l Log) Ending(rules signature.Catalogue) Reading {
 		best.Match = l.withAttempt(best, burst[len(burst)-1], rules)
 	}
 	return best
+}
+
+func (l Log) withContext(r Reading, e *entry, earlier []*entry) Reading {
+	if r.Detail = detailOf(r, earlier); r.Detail == "" {
+		r.Around = l.around(e, r.Line)
+	}
+	return r
 }
 
 // untilSignal returns the records from before the program was told to stop.

@@ -17,13 +17,14 @@ func (w *Store) fileAbsent(e *Entry) {
 		return
 	}
 	pods := w.absent[e.Namespace]
-	if _, filed := pods[e]; filed == (!e.Known && e.hasWarnings()) {
+	switch _, filed := pods[e]; {
+	case filed == (!e.Known && e.hasWarnings()):
 		return
-	} else if filed {
+	case filed:
 		delete(pods, e)
-	} else if pods == nil {
+	case pods == nil:
 		pods = set{e: {}}
-	} else {
+	default:
 		pods[e] = struct{}{}
 	}
 	if w.absent[e.Namespace] = pods; len(pods) == 0 {

@@ -133,16 +133,9 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 		f.Because("no_progress.starting", finding.Inferred, "it is still starting, within the %s that its startup probe allows", phrase.Duration(probe.Budget(c.Startup)))
 	default:
 		blameProbe(f, c, failure)
-		if f.Isolated = flaw.Certain && !flaw.Undeclared; flawed {
-			f.Why += ", since " + flaw.Text
-			f.AddFix(flaw.Fix, flaw.Command)
-		}
+		addFlaw(f, flaw, flawed)
 		if !flaw.Certain {
 			doubtByLog(p, f, pod, s.Name)
-		}
-		// Such a command only reports the state of the program.
-		if said := flaw.Said; said != nil && slices.Contains(ofTheProgram, said.Cause.Base()) {
-			f.Cause, f.Match, f.Rule = said.Cause, said, said.ID
 		}
 		// A server that is still deploying its application answers 404 too.
 		if flaw.Certain && starting {
@@ -162,7 +155,19 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 	return f
 }
 
+// ofTheProgram are the causes of which a probe's command only tells, as opposed to having them itself.
 var ofTheProgram = []diagnosis.Cause{diagnosis.DiskFull, diagnosis.CorruptData, diagnosis.OSLimit}
+
+func addFlaw(f *finding.Finding, flaw probe.Flaw, found bool) {
+	if !found {
+		return
+	}
+	f.Why, f.Isolated = f.Why+", since "+flaw.Text, flaw.Certain && !flaw.Undeclared
+	f.AddFix(flaw.Fix, flaw.Command)
+	if said := flaw.Said; said != nil && slices.Contains(ofTheProgram, said.Cause.Base()) {
+		f.Cause, f.Match, f.Rule = said.Cause, said, said.ID
+	}
+}
 
 // awaitsStartup reports whether it is the startup probe that keeps a container unready.
 func awaitsStartup(c observation.Container, failure *store.Event) bool {
