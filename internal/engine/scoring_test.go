@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -158,4 +159,16 @@ func TestAnAddressInTheSettings(t *testing.T) {
 		}
 	}
 	scenarios(t, all)
+}
+
+func TestARootThatOnlyCameOfTheOrderOfArrival(t *testing.T) {
+	scenarios(t, map[string]func(*cluster){"leaves its symptom no time to recover": func(c *cluster) {
+		c.client("a/web", "FATAL Anwendung wird beendet")
+		c.workload("StatefulSet", "a/db", 0, running, options{})
+		c.service("a/db", "10.96.0.5")
+		c.wait(2 * time.Second)
+		c.workload("StatefulSet", "a/db", 1, running, options{})
+		c.wait(4 * time.Second)
+		c.expect("crashloop unknown Deployment/a/web")
+	}})
 }

@@ -29,7 +29,7 @@ var (
 	word = regexp.MustCompile(redact.Mask + `~\d+~\w\w|\w[\w.-]*(?::\d{2,5}\b)?`)
 	host = regexp.MustCompile(`^(?:[a-z][a-z0-9-]*(?:\.[a-z0-9-]+)*|\d+\.\d+\.\d+\.\d+)$`)
 	// leadsToHost is a key, a flag or a program after which a host comes.
-	leadsToHost = regexp.MustCompile(`(?i)(?:host|hostname|server|addr|address|addresse|endpoint|url|uri|broker|upstream|backend|service|service_?name|svc|seed|peer|quorum|master|primary|leader|member|proxy|registry|source)s?$` +
+	leadsToHost = regexp.MustCompile(`(?i)(?:host|hostname|server|servidor|serveur|addr|address|addresse|endpoint|url|uri|broker|upstream|backend|service|service_?name|svc|seed|peer|quorum|master|primary|leader|member|proxy|registry|source)s?$` +
 		`|^(?:h|z\w?|vz|tcp|nslookup|dig|ping|curl|wget)$`)
 	namesOther = regexp.MustCompile(`(?i)(?:name|db|database|schema|user|role|queue|topic|bucket|app|env|mode|type|namespace|id|client|driver|engine|dialect|adapter|provider|vendor|platform)$`)
 	port       = regexp.MustCompile(`^\d{2,5}$`)

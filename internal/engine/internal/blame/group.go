@@ -39,7 +39,7 @@ var witnesses = []struct {
 	needed int
 }{
 	{topology.Webhook, 1}, {topology.Quota, 2}, {topology.PodNetwork, 2}, {topology.APIServer, 2}, {topology.Resolver, 2},
-	{topology.Host, 2}, {topology.Credentials, 2}, {topology.NodeNetwork, 2}, {topology.Egress, 3}, {topology.PodSecurity, 2},
+	{topology.EmptyService, 1}, {topology.Host, 2}, {topology.Credentials, 2}, {topology.NodeNetwork, 2}, {topology.Egress, 3}, {topology.PodSecurity, 2},
 	{topology.Provisioner, 2}, {topology.Output, 2},
 	{topology.Node, 2}, {topology.Zone, 2}, {topology.Capacity, stormSize},
 }
@@ -104,6 +104,8 @@ func (t *trial) standIn(root *finding.Finding, how Grouping, victims []*finding.
 		root.Cause, root.Basis, root.Doubts = diagnosis.APIUnavailable, finding.Inferred, nil
 	case Grouping(topology.NodeNetwork), Grouping(topology.Egress):
 		root.Basis, root.Doubts = finding.Inferred, nil
+	case Grouping(topology.EmptyService):
+		root.Class, root.Cause, root.Basis, root.Doubts = diagnosis.Stuck, diagnosis.NoEndpoints, finding.Stated, nil
 	default:
 	}
 	t.findings, t.cases[root], t.standIns[root] = append(t.findings, root), &Case{}, &StandIn{how, victims}

@@ -33,6 +33,7 @@ var (
 	named       = finding.Sign{Score: 3, Text: "its error names the candidate"}
 	spokenOf    = finding.Sign{Score: 3, Text: "its error has a word for the candidate, or for something on the way to it"}
 	wasWell     = finding.Sign{Score: 1, Text: "it had run unchanged for a long time, until the candidate failed"}
+	othersToo   = finding.Sign{Score: 2, Text: "another program's calls to the same Service fail"}
 	sameCause   = finding.Sign{Score: 3, Text: "both fail for the same cause"}
 	isDown      = finding.Sign{Score: 2, Text: "the candidate does not do its job"}
 	stillServes = finding.Sign{Score: -6, Text: "other pods still do the candidate's job"}
@@ -62,7 +63,7 @@ var dependent = []diagnosis.Cause{
 
 func (t *trial) ownSigns(f *finding.Finding) []finding.Sign {
 	signs := []finding.Sign{ownBasis(f)}
-	if f.Trigger != nil && f.Stage == finding.Running {
+	if f.Changed && f.Stage == finding.Running {
 		signs = append(signs, justChanged)
 	}
 	if f.IsCall() && !f.Is(diagnosis.DNSTimeout, diagnosis.DNSNotFound) && t.IsOutside(f.Target, f.Root.Namespace) {
@@ -121,6 +122,7 @@ func (t *trial) signsOf(h *Hypothesis, r *rule) []finding.Sign {
 	add(onlyWaits, r.live && heldBack(cause) && !cause.IsVague())
 	add(onlyNoted, cause.Severity == diagnosis.Info && !cause.Advisory && !cause.Is(diagnosis.NoEndpoints))
 	add(throughWell, h.wellOnTheWay() > 0 && r.live)
+	add(othersToo, h.Path[0].Kind == topology.MayCall && h.wellOnTheWay() > 0 && t.FailsItsCallers(h.Path[0].To))
 	if r.live {
 		up := serves(cause) || t.servedByOthers(h)
 		add(stillServes, up)
@@ -151,7 +153,7 @@ func (t *trial) onsetSigns(h *Hypothesis, r *rule) []finding.Sign {
 		}
 		return []finding.Sign{beganBefore}
 	case lag.Abs() <= onsetSlack/2:
-		if r.live && unexplained(f) && f.Trigger == nil && ranLong(f) {
+		if r.live && unexplained(f) && !f.Changed && ranLong(f) {
 			return []finding.Sign{together, wasWell}
 		}
 		return []finding.Sign{together}

@@ -5,9 +5,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
-	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
-	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 // maxRivals bounds the close calls that one verdict tells of.
@@ -111,14 +109,5 @@ func comingUp(root *finding.Finding) bool {
 		return false
 	}
 	pod := root.Pod()
-	return pod == nil || root.Stage != finding.Running || root.Class == diagnosis.CrashLoop || !lostReadiness(pod, root.Container)
-}
-
-// lostReadiness reports whether a pod stopped being ready well into the present run of a container.
-func lostReadiness(pod *store.Entry, container string) bool {
-	const statusLag = 30 * time.Second
-	ready := pod.Condition("Ready")
-	return ready.False() && slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool {
-		return s.Name == container && !s.Running.IsZero() && ready.Since.Sub(s.Running) > statusLag
-	})
+	return pod == nil || root.Stage != finding.Running || root.Class == diagnosis.CrashLoop || !pod.LostReadiness(root.Container)
 }

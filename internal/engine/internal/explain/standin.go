@@ -31,6 +31,9 @@ func rewordStandIn(root *finding.Finding, v blame.Verdict) {
 		root.Headline, root.Why = count(victims)+" began to crash together", "their logs were not read"
 	case vertex(topology.APIServer):
 		root.Why, root.Fixes, root.OwnCheck, root.WrongIf = "it is too slow or out of reach, so leaders lose their leases", nil, false, diagnosis.Action{}
+	case vertex(topology.EmptyService):
+		root.Why, root.Fixes, root.OwnCheck, root.WrongIf = "its selector "+store.SelectorOf(root.Subject.Get("spec.selector")).String()+" matches no pod", nil, false, diagnosis.Action{}
+		root.AddFix("Deploy what it should select, or make its selector fit the pods' labels", phrase.KubectlOn(root.Root, "edit"))
 	case vertex(topology.Zone):
 		root.Why = "its nodes have all stopped reporting"
 	case vertex(topology.Capacity):

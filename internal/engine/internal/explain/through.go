@@ -36,7 +36,7 @@ var groupWords = map[blame.Grouping]string{
 	vertex(topology.Quota): "the quota", vertex(topology.PodSecurity): "its Pod Security level", vertex(topology.PodNetwork): "the pod network",
 	vertex(topology.APIServer): "calls to the API server", vertex(topology.Resolver): "name lookups", vertex(topology.Credentials): "the same credentials",
 	vertex(topology.NodeNetwork): "its node's network", vertex(topology.Egress): "calls to the outside", vertex(topology.Node): "its node",
-	vertex(topology.Provisioner): "its storage class", vertex(topology.Output): "the object that both write",
+	vertex(topology.Provisioner): "its storage class", vertex(topology.EmptyService): "calls to it", vertex(topology.Output): "the object that both write",
 	vertex(topology.Zone): "its zone", vertex(topology.Capacity): "the nodes' room",
 }
 

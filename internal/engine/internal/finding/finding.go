@@ -112,6 +112,8 @@ type Flags struct {
 	Isolated bool
 	// Waiting marks a container that runs on and says that it waits, as init containers do without saying so.
 	Waiting bool
+	// Changed marks a Trigger that did more than restart the pods.
+	Changed bool
 	// Undated marks an onset that is only the object's creation, as nothing says when the fault began.
 	Undated bool
 	// LogUnread marks a cause that a log would sharpen, were it to arrive.

@@ -1,6 +1,7 @@
 package incident
 
 import (
+	"cmp"
 	"maps"
 	"time"
 
@@ -11,10 +12,10 @@ import (
 
 // blamed says of which incident an object is a symptom, or was until lately.
 type blamed struct {
-	fingerprint string
-	root        diagnosis.Ref
-	peer        bool      // it has the same fault, and is no consequence of it
-	until       time.Time // zero while it is
+	fingerprint  string
+	root         diagnosis.Ref
+	peer         bool      // it has the same fault, and is no consequence of it
+	since, until time.Time // until is zero while it is
 }
 
 // noteBlame remembers each symptom for as long as it may outlast its root.
@@ -37,10 +38,10 @@ func (u *update) noteBlame(incidents []Incident) {
 		fingerprint := u.Fingerprint(in.Diagnosis)
 		u.found[fingerprint] = true
 		for _, ref := range in.Peers {
-			u.blamed[ref] = blamed{fingerprint: fingerprint, root: in.Root, peer: true}
+			u.blamed[ref] = blamed{fingerprint: fingerprint, root: in.Root, peer: true, since: cmp.Or(u.blamed[ref].since, now)}
 		}
 		for _, ref := range in.Dependents {
-			u.blamed[ref] = blamed{fingerprint: fingerprint, root: in.Root}
+			u.blamed[ref] = blamed{fingerprint: fingerprint, root: in.Root, since: cmp.Or(u.blamed[ref].since, now)}
 		}
 	}
 	for fingerprint, e := range u.open {
@@ -70,11 +71,14 @@ func (u *update) holds(in *Incident, fingerprint string, held map[string]time.Ti
 	return true
 }
 
+// firstLook is how long objects and logs may take to arrive. A root that lasted less may only have come of their order.
+const firstLook = 15 * time.Second
+
 // leftOver is true of a former symptom that has not had its chance to recover:
 // the quiet period, and for a crash loop a run that began after the root was well.
 func (u *update) leftOver(in *Incident) bool {
 	b, was := u.blamed[in.Root]
-	if !was || b.until.IsZero() || in.InGracePeriod {
+	if !was || b.until.IsZero() || in.InGracePeriod || u.final && b.until.Sub(b.since) < firstLook {
 		return false
 	}
 	if u.outlasted(b.until, u.timeToRecover(in, b)) {

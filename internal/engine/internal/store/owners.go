@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
@@ -81,6 +82,15 @@ func (w *Store) Owners(e *Entry) []*Entry {
 
 // Parent is the entry's direct owner, or nil.
 func (e *Entry) Parent() *Entry { return e.owner }
+
+// LostReadiness reports whether a pod stopped being ready well into the present run of a container.
+func (e *Entry) LostReadiness(container string) bool {
+	const statusLag = 30 * time.Second
+	ready := e.Condition("Ready")
+	return ready.False() && slices.ContainsFunc(e.Pod.Statuses, func(s observation.ContainerStatus) bool {
+		return s.Name == container && !s.Running.IsZero() && ready.Since.Sub(s.Running) > statusLag
+	})
+}
 
 // IsReady reports whether a pod is ready, by its containers where it has no conditions.
 func IsReady(pod *Entry) bool {

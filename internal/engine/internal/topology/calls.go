@@ -149,3 +149,16 @@ func (g *Graph) ServesFromOthers(service, subject *store.Entry) bool {
 		return false
 	})
 }
+
+// FailsItsCallers reports whether some error shows a failed call to a Service.
+func (g *Graph) FailsItsCallers(service *store.Entry) bool {
+	return memo(g, "called Services", func() map[*store.Entry]bool {
+		called := map[*store.Entry]bool{}
+		for _, f := range g.findings {
+			if f.IsCall() {
+				called[g.ServiceAt(f.Target, f.Root.Namespace)] = true
+			}
+		}
+		return called
+	})[service]
+}

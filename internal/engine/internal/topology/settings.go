@@ -23,6 +23,10 @@ func (g *Graph) configuredAddresses(f *finding.Finding) (found []address.Address
 		return address.In(f.Subject.Get("spec").Raw)
 	}
 	for _, c := range containers(f) {
+		// A last argument that is one word is a whole value, as a variable's is.
+		if last := len(c.Command) - 1; last > 0 && !strings.HasPrefix(c.Command[last-1], "-") && !strings.ContainsAny(c.Command[last], " =") {
+			found = append(found, address.In("argument="+c.Command[last])...)
+		}
 		found = append(found, address.In(strings.Join(c.Settings(), " "))...)
 	}
 	for _, source := range ofKind(Reads, g.read(f)) {

@@ -16,21 +16,22 @@ type Vertex string
 
 // The vertices.
 const (
-	Webhook     Vertex = "webhook"
-	Quota       Vertex = "quota"
-	PodSecurity Vertex = "Pod Security level"
-	PodNetwork  Vertex = "pod network"
-	APIServer   Vertex = "API server"
-	Resolver    Vertex = "resolver"
-	Host        Vertex = "host"
-	Credentials Vertex = "credentials"
-	NodeNetwork Vertex = "node's network"
-	Egress      Vertex = "outbound network"
-	Node        Vertex = "node"
-	Zone        Vertex = "zone"
-	Capacity    Vertex = "node capacity"
-	Output      Vertex = "object that they write"
-	Provisioner Vertex = "storage class"
+	Webhook      Vertex = "webhook"
+	Quota        Vertex = "quota"
+	PodSecurity  Vertex = "Pod Security level"
+	PodNetwork   Vertex = "pod network"
+	APIServer    Vertex = "API server"
+	Resolver     Vertex = "resolver"
+	Host         Vertex = "host"
+	Credentials  Vertex = "credentials"
+	NodeNetwork  Vertex = "node's network"
+	Egress       Vertex = "outbound network"
+	Node         Vertex = "node"
+	Zone         Vertex = "zone"
+	Capacity     Vertex = "node capacity"
+	Output       Vertex = "object that they write"
+	EmptyService Vertex = "Service that selects nothing"
+	Provisioner  Vertex = "storage class"
 )
 
 // vertices says for each kind which one a finding fails on, if any, and names the one that a group of findings shares.
@@ -42,7 +43,7 @@ var vertices = map[Vertex]struct {
 	PodNetwork: {networkKey, networkRef}, APIServer: {apiServerKey, outside(APIServer)}, Resolver: {resolverKey, resolverRef},
 	Host: {hostKey, hostRef}, Credentials: {credentialsKey, credentialsRef}, NodeNetwork: {cutOffKey, nodeRef},
 	Egress: {egressKey, outside(Egress)}, Node: {nodeKey, nodeRef}, Zone: {zoneKey, zoneRef}, Capacity: {capacityKey, capacityRef},
-	Provisioner: {provisionerKey, classRef}, Output: {outputKey, noRef},
+	Provisioner: {provisionerKey, classRef}, Output: {outputKey, noRef}, EmptyService: {emptyServiceKey, serviceRef},
 }
 
 // FailsOn returns a key that is equal for findings which fail on one vertex of that kind, and empty for the rest.

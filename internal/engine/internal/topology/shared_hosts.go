@@ -41,7 +41,7 @@ func policyOf(group []*finding.Finding) (diagnosis.Ref, bool) {
 }
 
 func hostKey(g *Graph, f *finding.Finding) string {
-	if f.IsCall() && !f.Target.Known() && f.Stage == finding.Running && f.Pod() != nil {
+	if !f.Target.Known() && f.Stage == finding.Running && f.Pod() != nil && (f.IsCall() || f.IsVague() && mayBeOfACall(f)) {
 		f = cmp.Or(g.callerOfSameHost(f), f)
 	}
 	if !f.Target.Known() || f.Target.Local() {
@@ -51,14 +51,26 @@ func hostKey(g *Graph, f *finding.Finding) string {
 	host := cmp.Or(f.Target.Host, g.callers()[f.Target.IP].Target.Host, f.Target.Name())
 	if service := g.ServiceAt(f.Target, f.Root.Namespace); service != nil {
 		host = service.String()
-	} else if !strings.ContainsAny(host, ".:") {
-		host = f.Root.Namespace + "/" + host
+	} else {
+		host = fullName(host, f.Root.Namespace)
 	}
 	if user := f.Captured("user"); user != "" && f.Is(diagnosis.Unauthorized) {
 		return user + "@" + host
 	}
 	shares := f.IsCall() || f.Is(finding.FileServer, diagnosis.TLSError, diagnosis.RateLimited) || f.Stage == finding.Pulling && f.Cause == diagnosis.ImageAuth
 	return keyIf(shares, host, f.IsCall())
+}
+
+func mayBeOfACall(f *finding.Finding) bool {
+	topic := signature.TopicOf(f.Message)
+	return !f.LogUnread && (topic == signature.NoTopic || topic == signature.Dependency)
+}
+
+func fullName(host, namespace string) string {
+	if strings.ContainsAny(host, ".:") {
+		return host
+	}
+	return namespace + "/" + host
 }
 
 // callers has, by its target's full name and by its address, the strongest finding that knows the name.
@@ -69,18 +81,22 @@ func (g *Graph) callers() map[string]finding.Finding {
 			if f.Target.Host != "" && f.Target.IP != "" {
 				callers[f.Target.IP] = *f
 			}
-			if f.IsCall() && strings.Contains(f.Target.Host, ".") {
-				callers[f.Target.Host] = *f
+			if f.IsCall() && f.Target.Host != "" {
+				callers[fullName(f.Target.Host, f.Root.Namespace)] = *f
 			}
 		}
 		return callers
 	})
 }
 
+// sameOnset ties an error that says nothing to another's failed call.
+const sameOnset = 10 * time.Minute
+
 // callerOfSameHost finds a finding that names the host which this one is only set up to call.
 func (g *Graph) callerOfSameHost(f *finding.Finding) *finding.Finding {
 	for _, a := range g.configuredAddresses(f) {
-		if other, found := g.callers()[a.Host]; found && other.IsCall() {
+		other, found := g.callers()[fullName(a.Host, f.Root.Namespace)]
+		if found && other.IsCall() && (a.Sure || strings.Contains(a.Host, ".")) && (f.IsCall() || f.Since.Sub(other.Since).Abs() < sameOnset) {
 			return &other
 		}
 	}
@@ -110,6 +126,22 @@ func hostRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 		return External(first.Target.Name())
 	}
 	return External(first.Target.String())
+}
+
+// emptyServiceKey is the Service that a call went to, where it selects no pod and no workload. That is no fault until something needs it.
+func emptyServiceKey(g *Graph, f *finding.Finding) string {
+	if f.Cause != diagnosis.ConnectionRefused || f.InGracePeriod {
+		return ""
+	}
+	service := g.ServiceAt(f.Target, f.Root.Namespace)
+	if service == nil || !service.Get("spec.selector").IsObject() || !g.Listed("Pod", service.Namespace) || len(g.backends(service)) > 0 {
+		return ""
+	}
+	return service.String()
+}
+
+func serviceRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
+	return g.ServiceAt(group[0].Target, group[0].Root.Namespace).Ref
 }
 
 func getsNoAnswer(f *finding.Finding) bool {

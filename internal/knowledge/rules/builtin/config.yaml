@@ -86,12 +86,20 @@ signatures:
     fix: Load the module on the node, or turn off the feature that needs it.
     matches: ['nginx: [emerg] socket() [::]:80 failed (97: Address family not supported by protocol)', 'iptables-restore: unable to initialize table ''nat''', 'requirements failed: Require support for bpf_fib_lookup() (Linux 4.18 or newer)']
     ignores: ['loaded br_netfilter']
+  - id: certificate-unreadable
+    pattern: '(?:cannot|could not|unable to|failed to) (?:load|read|parse) (?:the )?(?:server |tls |ssl )?(?:certificate|private key)(?: key| file)? "?(?P<file>/[\w/.-]+).*(?:PEM|no start line|ASN1|asn1)|PEM routines:\w*:no start line'
+    cause: bad_config.certificate
+    permanent: true
+    title: '{file|its certificate or key} holds no valid PEM'
+    fix: Put a real certificate and key into the Secret or file that it reads.
+    matches: ['cannot load certificate "/tls/tls.crt": PEM_read_bio_X509_AUX() failed (SSL: error:0480006C:PEM routines::no start line)']
+    ignores: ['cannot load certificate "/tls/tls.crt": No such file or directory']
   - id: config-rejected
-    pattern: '(?:invalid|bad|wrong|incorrect|malformed) (?:\w+ )?(?:config|setting|option|flag|argument)|(?:failed to|error|unable to|cannot|could not) (?:load|pars|read|validat|unmarshal|decod|get)\w* (?:the )?(?:\w+ )?(?:config|settings)|config(?:uration)? ?(?:error|is invalid|validation)|must (?:be (?:set|specified|provided)|provide|specify|set)|is required\b|\bis not set\b|must be supplied|requires? (?:that )?(?:these|the following) (?:environment )?variables|(?:assign|set) the environment variables?|configuraci?[ió]n inv[aá]lida|configuration invalide|ungültige Konfiguration|required a (?:single )?bean|\[emerg\] .* in /\S+:\d+|(?:could not|cannot|unable to|failed to) open (?:the )?config|` initializing config ''|Unable to resolve service for type '''
+    pattern: '(?:invalid|bad|wrong|incorrect|malformed) (?:\w+ )?(?:config|setting|option|flag|argument)|(?:failed to|error|unable to|cannot|could not) (?:load|pars|read|validat|unmarshal|decod|get)\w* (?:the )?(?:\w+ )?(?:config|settings)|config(?:uration)? ?(?:error|is invalid|validation)|must (?:be (?:set|specified|provided)|provide|specify|set)|is required\b|\bis not set\b|must be supplied|(?:failed to|error|unable to|cannot|could not) (?:load|pars)\w* \W?[\w/.-]+\.(?:conf|cfg|ini|toml|ya?ml|properties)\b|requires? (?:that )?(?:these|the following) (?:environment )?variables|(?:assign|set) the environment variables?|configuraci?[ió]n inv[aá]lida|configuration invalide|ungültige Konfiguration|required a (?:single )?bean|\[emerg\] .* in /\S+:\d+|(?:could not|cannot|unable to|failed to) open (?:the )?config|` initializing config ''|Unable to resolve service for type '''
     cause: bad_config
     rank: vague
     title: it rejects its configuration
-    matches: ['error loading config: retention must be positive', 'This release requires that these variables are set:', 'Parameter 0 of constructor in shop.Orders required a bean of type ''shop.Mailer''', 'nginx: [emerg] "server_names_hash_max_size" is too small in /etc/nginx/nginx.conf:14', 'Error: could not open configuration file, aborting.', '[critical][main] error `no cluster named shop` initializing config ''  /etc/edge/envoy.yaml''', 'Unable to resolve service for type ''Shop.IMailer'' while attempting to activate ''Shop.Orders''.']
+    matches: ['error loading config: retention must be positive', 'FATAL: could not load access.conf', 'This release requires that these variables are set:', 'Parameter 0 of constructor in shop.Orders required a bean of type ''shop.Mailer''', 'nginx: [emerg] "server_names_hash_max_size" is too small in /etc/nginx/nginx.conf:14', 'Error: could not open configuration file, aborting.', '[critical][main] error `no cluster named shop` initializing config ''  /etc/edge/envoy.yaml''', 'Unable to resolve service for type ''Shop.IMailer'' while attempting to activate ''Shop.Orders''.']
     ignores: ['loading config from /etc/app', '[critical][main] error `cannot bind ''0.0.0.0:8080'': Address already in use` initializing config ''  /etc/edge/envoy.yaml''', 'resolved service for type Shop.IMailer']
   - id: no-service-account-token
     pattern: 'serviceaccount/(?:token|namespace|ca\.crt)\W{1,4}no such file or directory|no configuration has been provided, try setting KUBERNETES_MASTER|Service token file does not exist'

@@ -31,6 +31,7 @@ func run(p *detect.Pass) {
 		if f.IsCall() || f.Cause.Base() == diagnosis.Forbidden || f.Cause.Base() == diagnosis.Unauthorized {
 			wrongRegion(p, f)
 		}
+		quotedSetting(f)
 		subPath(p, f)
 		limitUnit(p, f)
 		switch f.Cause.Base() {

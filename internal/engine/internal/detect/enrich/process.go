@@ -12,6 +12,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -150,3 +151,20 @@ func stalePod(p *detect.Pass, f *finding.Finding) {
 		f.AddFix("If the template has been mended since, delete the pod", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name))
 	}
 }
+
+// quotedSetting gives a cause to a crash whose error quotes the whole value of one of its variables.
+func quotedSetting(f *finding.Finding) {
+	if f.Class != diagnosis.CrashLoop || f.Pod() == nil || !f.Is(diagnosis.Unknown, diagnosis.Panic) || signature.TopicOf(f.Message) == signature.Dependency {
+		return
+	}
+	for _, env := range container(f).Env {
+		quoted := strings.Contains(f.Message, `'`+env.Value+`'`) || strings.Contains(f.Message, `"`+env.Value+`"`)
+		if quoted && len(env.Value) > 1 && cannotUse.MatchString(f.Message) {
+			f.Because("bad_config.value", finding.Inferred, "it cannot use the value of %s, %s", env.Name, phrase.Quote(env.Value))
+			f.AddFirstFix("Correct "+env.Name, phrase.KubectlOn(f.Root, "edit"))
+			return
+		}
+	}
+}
+
+var cannotUse = regexp.MustCompile(`(?i)convert|pars|invalid|format|unknown|unsupported|unrecogni|not a valid|ValueError|NumberFormat`)

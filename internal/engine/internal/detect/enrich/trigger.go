@@ -29,9 +29,22 @@ func trigger(p *detect.Pass, f *finding.Finding) {
 	}
 	from, to := f.Since.Add(-justBefore), f.Since.Add(time.Minute)
 	if f.Trigger = cmp.Or(LastWrite(p.Store, p.Rules, p.Subject, from, to), lastRevision(p, f, from), lastEdit(p, from, to)); f.Trigger != nil {
+		f.Changed = !onlyRestarted(p, from, to) || f.Trigger.Object != p.Subject.Ref
 		f.Explain("Just before it began, %s", f.Trigger.Text)
 		f.Evidence = append(f.Evidence, *f.Trigger)
 	}
+}
+
+// onlyRestarted reports whether the subject's writes in a span of time changed nothing but its pods' annotations.
+func onlyRestarted(p *detect.Pass, from, to time.Time) bool {
+	return !slices.ContainsFunc(append(writer.Configuration(p.Store, p.Subject), p.Subject), func(e *store.Entry) bool {
+		for _, field := range e.History().Fields {
+			if at := field.Last().Time; !at.Before(from) && !at.After(to) && !field.InStatus() && !strings.Contains(field.Path, "metadata") {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // LastWrite returns the latest write in a span of time to an object or to the configuration that its pods read.

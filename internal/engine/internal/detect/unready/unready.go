@@ -119,6 +119,8 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 	}
 	if c.Readiness != nil {
 		flaw, flawed = probe.FindFlaw(p, pod, c, c.Readiness, failure)
+		// A probe that has passed in this run asks the right thing.
+		flaw.Certain = flaw.Certain && !pod.LostReadiness(s.Name)
 	}
 	switch {
 	case (!flaw.Certain || flaw.Undeclared || failure == nil) && blameLog(p, f, pod, s.Name):
