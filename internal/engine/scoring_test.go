@@ -172,3 +172,24 @@ func TestARootThatOnlyCameOfTheOrderOfArrival(t *testing.T) {
 		c.expect("crashloop unknown Deployment/a/web")
 	}})
 }
+
+func TestAnErrorThatNoSignatureFits(t *testing.T) {
+	const damaged = "FATAL the index of shelf 4 is truncated, and ends inside a record"
+	scenarios(t, map[string]func(*cluster){
+		"gets a cause by its words, and no more than medium confidence": func(c *cluster) {
+			c.crashes("a/web", damaged)
+			c.expect("crashloop corrupt_data Deployment/a/web", "taken from its words", "truncated")
+			assert.Equal(c.t, diagnosis.Medium, c.rootedAt("web").Confidence)
+		},
+		"stays apart from an outage": func(c *cluster) {
+			c.databaseDown()
+			c.client("a/web", damaged)
+			c.expectEach("crashloop out_of_memory StatefulSet/a/db", "crashloop corrupt_data Deployment/a/web")
+		},
+		"is not read where a signal ended the run": func(c *cluster) {
+			c.deployment("a/web", 1, crashing(9, 143, "Error"))
+			c.log("a/web-0", true, damaged)
+			c.expect("crashloop unknown Deployment/a/web")
+		},
+	})
+}

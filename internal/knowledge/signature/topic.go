@@ -28,7 +28,7 @@ var (
 		`connect|refused|time[d ]*out|deadline|retr(?:y|ies)|\d+ (?:tries|attempts)|g[ia]v(?:e|ing) up|\b(?:ping|reach|dial|upstream|backend|broker|peers?|quorum|pool|socket)\b|dependenc|data ?source|^not ok \d|\b50[234]\b|` +
 		`conex|connex|conness|verbind|połącz|bağlan|подключ|соедин|连接|連線|接続|연결`)
 	ofItself = regexp.MustCompile(`(?i)invalid|illegal(?:argument|\b)|unsupported|unrecogni[sz]ed|malformed|\bpars(?:e|ing)\b|syntax|\bnil\b|null|undefined|assert|out of (?:range|bounds)|` +
-		`mismatch|expired|corrupt|licen[cs]e|\bmust\b|(?:is|are) required|not set|(?:type|key|value|attribute|name|index|import|reference|zerodivision)error|runtime error|nullpointer|segmentation|no module`)
+		`mismatch|expired|corrupt|licen[cs]e|\bmust\b|(?:is|are) required|not set|(?:type|key|value|attribute|name|index|import|reference|zerodivision)error|runtime error: |nullpointer|segmentation|no module`)
 	// englishWords show that a message is English, and with genericWords say nothing of what failed.
 	englishWords = strings.Fields(`the is are was were not no to of for has have does did with on at from cannot could can be been by or and this it an in`)
 	genericWords = strings.Fields(`a fatal error err errors critical crit warn warning info debug panic exception unhandled uncaught unexpected unknown internal occurred failed

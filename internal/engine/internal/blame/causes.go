@@ -76,3 +76,7 @@ func isDownByItself(h *Hypothesis) bool {
 }
 
 func isSpokenOf(h *Hypothesis) bool { return isDownByItself(h) && speaksOf(h) }
+
+func hasCause(h *Hypothesis) bool {
+	return isFault(h) && !h.Cause.IsVague() && !h.Cause.ByWords && !h.Cause.IsCall()
+}

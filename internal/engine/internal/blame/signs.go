@@ -44,6 +44,7 @@ var (
 	elsewhere   = finding.Sign{Score: -4, Text: "it also fails on nodes where the candidate is well"}
 	throughWell = finding.Sign{Score: -2, Text: "the way leads through something that looks well"}
 	peerIsWell  = finding.Sign{Score: -2, Text: "another of its pods is ready with the same dependency"}
+	knowsLess   = finding.Sign{Score: -6, Text: "the candidate only waits, and this object knows why"}
 	onlyWaits   = finding.Sign{Score: -1, Text: "the candidate is itself waiting for something"}
 	onlyNoted   = finding.Sign{Score: -2, Text: "the candidate is too mild or too old to be reported by itself"}
 )
@@ -78,12 +79,13 @@ func ownBasis(f *finding.Finding) finding.Sign {
 		return onlyReports
 	case f.Isolated:
 		return hasOwnCause
+	case f.ByWords && !f.IsCall(): // its topic decides
 	case f.IsCall() || f.Is(dependent...) || f.Waiting && !f.Is(diagnosis.Unauthorized, diagnosis.Forbidden, diagnosis.TLSError):
 		return saysNothing
 	case !f.IsVague() && !unexplained(f):
 		return hasOwnCause
 	}
-	switch signature.TopicOf(f.Message) {
+	switch f.Topic {
 	case signature.Dependency:
 		return ofDependency
 	case signature.Itself, signature.Something:
@@ -119,10 +121,11 @@ func (t *trial) signsOf(h *Hypothesis, r *rule) []finding.Sign {
 		add(spokenOf, r.live && (h.Path[0].Basis != topology.Observed || !f.IsCall()) && speaksOf(h))
 	}
 	add(sameCause, (manager(f) || f.Installer) && !f.IsVague() && !f.IsLoop() && f.Cause.Base() == cause.Cause.Base())
+	add(knowsLess, manager(f) && !f.IsVague() && !f.ByWords && !f.IsCall() && cause.Relayed && cause.Is(diagnosis.NoProgress) && len(cause.Pods) == 0)
 	add(onlyWaits, r.live && heldBack(cause) && !cause.IsVague())
 	add(onlyNoted, cause.Severity == diagnosis.Info && !cause.Advisory && !cause.Is(diagnosis.NoEndpoints))
 	add(throughWell, h.wellOnTheWay() > 0 && r.live)
-	add(othersToo, h.Path[0].Kind == topology.MayCall && h.wellOnTheWay() > 0 && t.FailsItsCallers(h.Path[0].To))
+	add(othersToo, h.Path[0].Kind == topology.MayCall && f.Topic != signature.Itself && !f.Changed && t.FailsItsCallers(h.Path[0].To))
 	if r.live {
 		up := serves(cause) || t.servedByOthers(h)
 		add(stillServes, up)
@@ -152,6 +155,9 @@ func (t *trial) onsetSigns(h *Hypothesis, r *rule) []finding.Sign {
 			return []finding.Sign{seemsOlder}
 		}
 		return []finding.Sign{beganBefore}
+	// A Job fails at its first run after the onset.
+	case lag > 0 && lag < longAfter && f.Subject != nil && f.Subject.IsBatch():
+		return []finding.Sign{together}
 	case lag.Abs() <= onsetSlack/2:
 		if r.live && unexplained(f) && !f.Changed && ranLong(f) {
 			return []finding.Sign{together, wasWell}
@@ -166,7 +172,7 @@ func (t *trial) onsetSigns(h *Hypothesis, r *rule) []finding.Sign {
 // speaksOf leaves out an error about the program itself, such as a client library that is missing.
 func speaksOf(h *Hypothesis) bool {
 	return slices.ContainsFunc(h.Path, func(edge topology.Edge) bool { return topology.SpeaksOf(h.Symptom, edge.To) }) &&
-		signature.TopicOf(h.Symptom.Message) != signature.Itself
+		h.Symptom.Topic != signature.Itself
 }
 
 func ranLong(f *finding.Finding) bool {

@@ -37,6 +37,10 @@ func because(cause diagnosis.Cause) func(*finding.Finding) bool {
 	return func(f *finding.Finding) bool { return f.Is(cause) }
 }
 
+func onlyWaiting(f *finding.Finding) bool {
+	return manager(f) && f.Relayed && f.Is(diagnosis.NoProgress)
+}
+
 // silent is a wait with no error.
 func silent(f *finding.Finding) bool {
 	return !f.Relayed && (f.Is(diagnosis.NoProgress) || f.InGracePeriod && (f.IsVague() || !f.IsSure()))
@@ -54,7 +58,7 @@ func manager(f *finding.Finding) bool {
 
 // reports is one whose message may be about another object.
 func reports(f *finding.Finding) bool {
-	return !f.IsLoop() && (f.Relayed || manager(f) || unexplained(f) || f.Is(diagnosis.PodNetwork))
+	return !f.IsLoop() && (f.Relayed || manager(f) || unexplained(f) || f.Is(diagnosis.PodNetwork, diagnosis.VolumeAttach))
 }
 
 // waits leaves out a pod that has a reason of its own not to be scheduled, whatever its claims do.
@@ -88,7 +92,7 @@ func unanswered(f *finding.Finding) bool {
 // unexplained is a program or an object that fails, and shows no cause that would rule out what it depends on.
 func unexplained(f *finding.Finding) bool {
 	if f.Stage == finding.Running {
-		return f.IsVague() || f.Is(diagnosis.Panic, diagnosis.ReadinessProbe, diagnosis.LivenessProbe, diagnosis.ExitsCleanly)
+		return f.IsVague() || f.ByWords || f.Is(diagnosis.Panic, diagnosis.ReadinessProbe, diagnosis.LivenessProbe, diagnosis.ExitsCleanly)
 	}
 	return f.Subject != nil && !f.Subject.BuiltIn() && f.Relayed && !f.IsLoop()
 }
@@ -176,6 +180,8 @@ func unattended(f *finding.Finding) bool {
 	switch {
 	case f.Is(diagnosis.Finalizer):
 		return f.Message == "" // an error shows that its controller is at work
+	case f.Stage == finding.Scheduling && f.Resource == "storage":
+		return true
 	case f.Is(diagnosis.VolumeAttach):
 		return !f.Is(finding.VolumeHeld, finding.FileServer)
 	}

@@ -39,6 +39,7 @@ var table = []rule{
 	{topology.WaitsFor, waits, isAny, 11, !live},
 	{topology.MadeBy, lacksObject, isAny, 10, !live},
 	{topology.ReadsOutputOf, refused, isFault, 10, !live},
+	{topology.OwnedBy, onlyWaiting, hasCause, 5, !live},
 	{topology.OwnedBy, autoscaler, isFault, 11, !live},
 	{topology.Scales, lacksPodMetrics, hasPods, 6, !live},
 	{topology.Installs, installer, isFault, 6, !live},

@@ -22,6 +22,7 @@ var (
 	Counted    = Sign{Score: 9, Text: "the writes or deletions were counted"}
 	Recognized = Sign{Score: 9, Text: "a signature fits the error"}
 	Inferred   = Sign{Score: 6, Text: "the circumstances fit the cause, and nothing states it"}
+	Classified = Sign{Score: 6, Text: "the words of the error point to the cause"}
 	Guessed    = Sign{Score: 2, Text: "nothing but likelihood points to the cause"}
 )
 

@@ -77,6 +77,9 @@ type Detail struct {
 	Message string
 	Match   *signature.Match
 	Target  signature.Target
+	// Around is what stands beside Message in the log, and Topic what the two are about.
+	Around string
+	Topic  signature.Topic
 	// Policy is the NetworkPolicy that blocks that call.
 	Policy diagnosis.Ref
 	// Needs lists the objects that it waits for, and Missing is the one that does not exist or lacks a key.
@@ -114,6 +117,10 @@ type Flags struct {
 	Waiting bool
 	// Changed marks a Trigger that did more than restart the pods.
 	Changed bool
+	// NoError marks a Message that is only the last line of a log.
+	NoError bool
+	// ByWords marks a cause that the classifier gave.
+	ByWords bool
 	// Undated marks an onset that is only the object's creation, as nothing says when the fault began.
 	Undated bool
 	// LogUnread marks a cause that a log would sharpen, were it to arrive.

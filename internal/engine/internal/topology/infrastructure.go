@@ -33,7 +33,7 @@ func (g *Graph) awaited(f *finding.Finding) (edges []Edge) {
 		edges = g.controllersOf(f.Subject)
 	case f.Root.Kind == "PersistentVolumeClaim" && f.Stage != finding.Terminating:
 		names = append(names, f.Subject.Annotations["volume.kubernetes.io/storage-provisioner"])
-	case f.Stage == finding.Mounting || f.Is(diagnosis.VolumeAttach):
+	case f.Stage == finding.Mounting || f.Is(diagnosis.VolumeAttach) || f.Resource == "storage":
 		names = append(g.driversOf(f), f.Captured("driver"))
 	}
 	for _, name := range names {
@@ -52,6 +52,9 @@ func (g *Graph) driversOf(f *finding.Finding) (drivers []string) {
 	for _, v := range f.Pod().Pod.Spec.Volumes {
 		if claim := g.Get("PersistentVolumeClaim", f.Root.Namespace, v.Claim(f.Pod().Name)); claim != nil {
 			drivers = append(drivers, claim.Annotations["volume.kubernetes.io/storage-provisioner"])
+			if class := g.Get("StorageClass", "", claim.Get("spec.storageClassName").Str); class != nil {
+				drivers = append(drivers, class.Get("provisioner").Str)
+			}
 			if volume := g.Get("PersistentVolume", "", claim.Get("spec.volumeName").Str); volume != nil {
 				drivers = append(drivers, volume.Get("spec.csi.driver").Str)
 			}

@@ -20,7 +20,7 @@ var nameLike = regexp.MustCompile(`[a-z0-9][a-z0-9.-]*[a-z0-9]`)
 // named leads to the objects that an error names, or the command of a container that waits.
 func (g *Graph) named(f *finding.Finding) (edges []Edge) {
 	text, namespace := f.Message, f.Root.Namespace
-	if f.Stage == finding.Networking {
+	if f.Stage == finding.Networking || f.Is(diagnosis.VolumeAttach) {
 		namespace = "" // it is the node that speaks
 	}
 	if text == "" && f.Subject != nil && f.Relayed {
@@ -65,7 +65,7 @@ func SpeaksOf(f *finding.Finding, e *store.Entry) bool {
 	if f.Subject == nil || e.PodTemplate() == nil {
 		return false
 	}
-	own, said := append(wordsOf(f.Subject), phrase.Words(f.Root.Namespace)...), phrase.Words(f.Message)
+	own, said := append(wordsOf(f.Subject), phrase.Words(f.Root.Namespace)...), phrase.Words(f.Message+" "+f.Around)
 	return slices.ContainsFunc(wordsOf(e), func(word string) bool {
 		return len(word) >= 4 && !slices.Contains(own, word) && !signature.IsGeneric(word) && count(said, []string{word}) > 0
 	})

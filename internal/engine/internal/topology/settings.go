@@ -134,7 +134,7 @@ func (g *Graph) serversBeside(f *finding.Finding) (edges []Edge) {
 		edges = append(edges, toSubjects(Guessed, servers[tie], nil)...)
 	}
 	for i := range edges {
-		edges[i].Backed = f.IsCall() || signature.TopicOf(f.Message) == signature.Dependency
+		edges[i].Backed = f.IsCall() || f.Topic == signature.Dependency
 	}
 	return edges
 }

@@ -62,8 +62,7 @@ func hostKey(g *Graph, f *finding.Finding) string {
 }
 
 func mayBeOfACall(f *finding.Finding) bool {
-	topic := signature.TopicOf(f.Message)
-	return !f.LogUnread && (topic == signature.NoTopic || topic == signature.Dependency)
+	return !f.LogUnread && (f.Topic == signature.NoTopic || f.Topic == signature.Dependency)
 }
 
 func fullName(host, namespace string) string {

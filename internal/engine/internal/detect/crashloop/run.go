@@ -139,7 +139,7 @@ func startError(s *observation.ContainerStatus) string {
 
 func (e *ended) quote(lead string) {
 	if e.reading.Line != "" {
-		e.f.Message = e.reading.Line
+		e.f.Message, e.f.Around, e.f.NoError = e.reading.Line, cmp.Or(e.reading.Detail, e.reading.Around), !e.reading.Failed
 		e.f.Explain("%s %s", lead, phrase.Quote(e.reading.Line))
 		e.f.AddEvidence(e.source, e.pod.Ref, e.run.Finished, "%s", e.reading.Line)
 	}

@@ -25,13 +25,14 @@ func run(p *detect.Pass) {
 		if pod := f.Pod(); pod != nil && pod.Partial && len(pod.Pod.Spec.Containers) == 0 && len(pod.Events()) == 0 && f.IsGuess() {
 			f.Facts["table_row_only"], f.RowOnly = true, true
 		}
+		quotedSetting(f)
+		byWords(p, f)
 		if f.InGracePeriod && !f.Target.Known() {
 			continue
 		}
 		if f.IsCall() || f.Cause.Base() == diagnosis.Forbidden || f.Cause.Base() == diagnosis.Unauthorized {
 			wrongRegion(p, f)
 		}
-		quotedSetting(f)
 		subPath(p, f)
 		limitUnit(p, f)
 		switch f.Cause.Base() {

@@ -1,0 +1,90 @@
+// Package classifier names the likely cause of an error that no signature fits.
+//
+// It is a linear model over the words of the error. Its weights are data, which
+// go generate fits to the labelled messages in testdata. It abstains when unsure.
+package classifier
+
+import (
+	"cmp"
+	_ "embed"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+)
+
+//go:generate go test -run TestWeightsAreCurrent -update
+
+// weightsFile has a line for each feature: its text, and then cause=weight for each cause that it speaks for or against.
+//
+//go:embed weights.tsv
+var weightsFile string
+
+// The least leads of the best cause over the next. TestUnseenPrograms holds how often each is right.
+const (
+	likelyLead = 60
+	sureLead   = 150
+)
+
+const wordsShown = 3
+
+// Answer is zero where the classifier abstains.
+type Answer struct {
+	Cause diagnosis.Cause
+	// Sure marks a clear lead.
+	Sure bool
+	// Words are those that did most for the cause.
+	Words []string
+}
+
+// model has each feature's weights, in hundredths.
+type model map[string]map[diagnosis.Cause]int
+
+var builtIn = sync.OnceValue(func() model { return parse(weightsFile) })
+
+func parse(file string) model {
+	m := model{}
+	for line := range strings.Lines(file) {
+		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+		m[fields[0]] = map[diagnosis.Cause]int{}
+		for _, field := range fields[1:] {
+			cause, weight, _ := strings.Cut(field, "=")
+			m[fields[0]][diagnosis.Cause(cause)], _ = strconv.Atoi(weight)
+		}
+	}
+	return m
+}
+
+// Read classifies an error.
+func Read(message string) Answer { return builtIn().read(message) }
+
+func (m model) read(message string) Answer {
+	found := features(message)
+	// The empty cause stands for those that no word speaks of.
+	scores := map[diagnosis.Cause]int{diagnosis.Unknown: 0, "": 0}
+	for _, f := range found {
+		for cause, weight := range m[f.key] {
+			scores[cause] += weight
+		}
+	}
+	ranked := slices.SortedFunc(maps.Keys(scores), func(a, b diagnosis.Cause) int { return cmp.Or(scores[b]-scores[a], cmp.Compare(a, b)) })
+	best, lead := ranked[0], float64(scores[ranked[0]]-scores[ranked[1]])*scale(len(found))
+	if best == diagnosis.Unknown || best == "" || lead < likelyLead {
+		return Answer{}
+	}
+	answer := Answer{Cause: best, Sure: lead >= sureLead}
+	slices.SortStableFunc(found, func(a, b feature) int { return m[b.key][best] - m[a.key][best] })
+	for _, f := range found {
+		if len(answer.Words) < wordsShown && f.word != "" && m[f.key][best] > 0 && !slices.Contains(answer.Words, f.word) {
+			answer.Words = append(answer.Words, f.word)
+		}
+	}
+	return answer
+}
+
+// scale keeps a long message from seeming surer than a short one.
+func scale(features int) float64 { return 1 / math.Sqrt(float64(max(features, 1))) }
