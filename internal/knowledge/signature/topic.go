@@ -25,7 +25,7 @@ const (
 
 var (
 	ofDependency = regexp.MustCompile(`(?i)\bwait(?:ing)? (?:for|on)|(?:not|never) (?:yet |become |became )?(?:available|ready|reachable|respond|answer|up\b)|unavailable|unreachable|` +
-		`connect|refused|time[d ]*out|deadline|retr(?:y|ies)|\d+ (?:tries|attempts)|g[ia]v(?:e|ing) up|\b(?:ping|reach|dial|upstream|backend|broker|peers?|quorum|pool|socket)\b|dependenc|data ?source|^not ok \d|\b50[234]\b|` +
+		`connect|refused|time[d ]*out|deadline|retr(?:y|ies)|\d+ (?:tries|attempts)|g[ia]v(?:e|ing) up|\b(?:ping|reach|dial|upstream|backend|broker|peers?|quorum|pool|socket)\b|dependenc|data ?source|fetch failed|^not ok \d|\b50[234]\b|` +
 		`conex|connex|conness|verbind|połącz|bağlan|подключ|соедин|连接|連線|接続|연결`)
 	ofItself = regexp.MustCompile(`(?i)invalid|illegal(?:argument|\b)|unsupported|unrecogni[sz]ed|malformed|\bpars(?:e|ing)\b|syntax|\bnil\b|null|undefined|assert|out of (?:range|bounds)|` +
 		`mismatch|expired|corrupt|licen[cs]e|\bmust\b|(?:is|are) required|not set|(?:type|key|value|attribute|name|index|import|reference|zerodivision)error|runtime error: |nullpointer|segmentation|no module`)

@@ -2,7 +2,8 @@
 package address
 
 import (
-	"regexp"
+	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/model/redact"
@@ -26,36 +27,95 @@ type Address struct {
 func (a Address) String() string { return strings.TrimSuffix(a.Host+":"+a.Port, ":") }
 
 var (
-	word = regexp.MustCompile(redact.Mask + `~\d+~\w\w|\w[\w.-]*(?::\d{2,5}\b)?`)
-	host = regexp.MustCompile(`^(?:[a-z][a-z0-9-]*(?:\.[a-z0-9-]+)*|\d+\.\d+\.\d+\.\d+)$`)
-	// leadsToHost is a key, a flag or a program after which a host comes.
-	leadsToHost = regexp.MustCompile(`(?i)(?:host|hostname|server|servidor|serveur|addr|address|addresse|endpoint|url|uri|broker|upstream|backend|service|service_?name|svc|seed|peer|quorum|master|primary|leader|member|proxy|registry|source)s?$` +
-		`|^(?:h|z\w?|vz|tcp|nslookup|dig|ping|curl|wget)$`)
-	namesOther = regexp.MustCompile(`(?i)(?:name|db|database|schema|user|role|queue|topic|bucket|app|env|mode|type|namespace|id|client|driver|engine|dialect|adapter|provider|vendor|platform)$`)
-	port       = regexp.MustCompile(`^\d{2,5}$`)
+	// hostKeys end a key after which a host comes, and callers are the flags and programs before one.
+	hostKeys = strings.Fields(`host hostname server servidor serveur addr address addresse endpoint url uri broker upstream backend service servicename service_name
+		svc seed peer quorum master primary leader member proxy registry source`)
+	callers = strings.Fields(`h z zv zw vz tcp nslookup dig ping curl wget`)
+	// otherKeys end a key whose value names something else.
+	otherKeys = strings.Fields(`name db database schema user role queue topic bucket app env mode type namespace id client driver engine dialect adapter provider vendor platform`)
 )
 
-// In returns the words of a text that may be hosts, in order.
+func endsIn(key string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool {
+		return len(key) >= len(ending) && strings.EqualFold(key[len(key)-len(ending):], ending)
+	})
+}
+
+func leadsToHost(key string) bool {
+	return endsIn(key, hostKeys) || endsIn(strings.TrimRight(key, "sS"), hostKeys) || slices.Contains(callers, key)
+}
+
+// In returns the words of a text that may be hosts, in order. It does without patterns, since a storm reads every failing pod's settings.
 func In(text string) (found []Address) {
 	var previous string
-	end, listing, last := 0, false, -1
-	for i, at := range word.FindAllStringIndex(text, maxWords) {
-		current, gap := strings.TrimRight(text[at[0]:at[1]], ".-"), text[end:at[0]]
+	end, listing, afterHost := 0, false, false
+	for range maxWords {
+		start, stop := nextWord(text, end)
+		if start == stop {
+			break
+		}
+		current, gap, rest := strings.TrimRight(text[start:stop], ".-"), text[end:start], text[stop:]
 		name, number, _ := strings.Cut(current, ":")
-		if last == i-1 && last >= 0 && gap == " " && found[len(found)-1].Port == "" && port.MatchString(current) {
+		if afterHost && gap == " " && found[len(found)-1].Port == "" && portLength(current) == len(current) {
 			found[len(found)-1].Port = current
 		}
-		sure := number != "" || strings.HasSuffix(gap, "//") || strings.HasSuffix(gap, "@") || strings.Contains(name, ".svc") ||
-			listing && strings.ContainsAny(gap, ",-") && strings.Trim(gap, "\"', \n-") == "" && !strings.HasPrefix(text[at[1]:], `":`) || (!strings.Contains(gap, "\n") || strings.HasSuffix(gap, "- ")) && leadsToHost.MatchString(previous)
+		hidden := strings.HasPrefix(name, redact.Mask+"~")
 		// The scheme and the user of a URL stand where a host could.
-		rest, hidden := text[at[1]:], strings.HasPrefix(name, redact.Mask+"~")
-		assigned := gap == "=" && !namesOther.MatchString(previous) && (rest == "" || rest[0] == ' ')
-		if listing = false; (hidden || host.MatchString(name)) && !strings.HasPrefix(rest, ":/") && !strings.HasPrefix(rest, "@") && !startsPassword(rest) {
-			found, listing, last = append(found, Address{Host: name, Port: number, Sure: sure, Assigned: assigned, Hidden: hidden}), sure, i
+		afterHost = (hidden || isHost(name)) && !strings.HasPrefix(rest, ":/") && !strings.HasPrefix(rest, "@") && !startsPassword(rest)
+		byForm := number != "" || strings.HasSuffix(gap, "//") || strings.HasSuffix(gap, "@") || strings.Contains(name, ".svc")
+		listing = afterHost && (byForm || listing && continuesList(gap, rest) || isOneLine(gap) && leadsToHost(previous))
+		if afterHost {
+			assigned := gap == "=" && (rest == "" || rest[0] == ' ') && !endsIn(previous, otherKeys)
+			found = append(found, Address{Host: name, Port: number, Sure: listing, Assigned: assigned, Hidden: hidden})
 		}
-		previous, end = current, at[1]
+		previous, end = current, stop
 	}
 	return found
+}
+
+func continuesList(gap, rest string) bool {
+	return strings.ContainsAny(gap, ",-") && strings.Trim(gap, "\"', \n-") == "" && !strings.HasPrefix(rest, `":`)
+}
+
+// isOneLine counts the first item of a YAML list as on its key's line.
+func isOneLine(gap string) bool { return !strings.Contains(gap, "\n") || strings.HasSuffix(gap, "- ") }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func inWord(c byte) bool  { return isDigit(c) || c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// nextWord finds a name with its port, or the mark of a hidden value.
+func nextWord(text string, from int) (start, stop int) {
+	for start = from; start < len(text) && !inWord(text[start]); {
+		start++
+	}
+	isMark := strings.HasPrefix(text[start:], redact.Mask+"~")
+	for stop = start; stop < len(text) && (inWord(text[stop]) || isMark && text[stop] == '~' || !isMark && (text[stop] == '.' || text[stop] == '-')); {
+		stop++
+	}
+	if after, found := strings.CutPrefix(text[stop:], ":"); found && !isMark && portLength(after) > 0 {
+		stop += 1 + portLength(after)
+	}
+	return start, stop
+}
+
+// portLength is the length of the port with which a text begins, or -1.
+func portLength(text string) int {
+	n := 0
+	for n < len(text) && isDigit(text[n]) {
+		n++
+	}
+	if n < 2 || n > 5 || n < len(text) && inWord(text[n]) {
+		return -1
+	}
+	return n
+}
+
+func isHost(name string) bool {
+	if isDigit(name[0]) {
+		_, err := netip.ParseAddr(name)
+		return err == nil
+	}
+	return !strings.Contains(name, "..") && !strings.ContainsFunc(name, func(c rune) bool { return c == '_' || 'A' <= c && c <= 'Z' })
 }
 
 // startsPassword reports whether a text goes on as :password@host does.

@@ -35,3 +35,12 @@ func TestAWordThatNamesSomethingElseIsNotAssigned(t *testing.T) {
 		assert.Equal(t, want, address.In(text)[0].Assigned, text)
 	}
 }
+
+func FuzzIn(f *testing.F) {
+	f.Add("URL=redis://:hunter@cache:6379/0,REDACTED~5~1F 80 _.- 9:")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, a := range address.In(text) {
+			assert.Contains(t, text, a.Host)
+		}
+	})
+}

@@ -51,8 +51,9 @@ var (
 
 // The signs that lower a verdict's confidence.
 var (
-	closeRival = finding.Sign{Score: -3, Text: "another fault could as well be behind it"}
-	narrowFold = finding.Sign{Score: -2, Text: "a symptom is tied to it by circumstance alone"}
+	closeRival  = finding.Sign{Score: -3, Text: "another fault could as well be behind it"}
+	mayBeDeeper = finding.Sign{Score: -2, Text: "what it depends on was not seen to fail, and may have a fault behind it"}
+	narrowFold  = finding.Sign{Score: -2, Text: "a symptom is tied to it by circumstance alone"}
 )
 
 // dependent lists the causes that say that something else did not do its part.

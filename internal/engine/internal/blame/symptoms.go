@@ -71,8 +71,12 @@ func refused(f *finding.Finding) bool {
 	return f.Stage == finding.Running && f.Is(diagnosis.Unauthorized, diagnosis.TLSError) || f.Is(diagnosis.ImageAuth)
 }
 
+func lacksMetric(f *finding.Finding) bool {
+	return autoscaler(f) && (f.IsVague() || f.Is("api_unavailable.no_metrics"))
+}
+
 func lacksPodMetrics(f *finding.Finding) bool {
-	return autoscaler(f) && f.IsVague() && !strings.Contains(f.Message, "external metric") && !strings.Contains(f.Message, "custom metrics")
+	return lacksMetric(f) && !strings.Contains(f.Message, "external metric") && !strings.Contains(f.Message, "custom metrics")
 }
 
 func lacksAPI(f *finding.Finding) bool {

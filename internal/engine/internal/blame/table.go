@@ -42,6 +42,7 @@ var table = []rule{
 	{topology.OwnedBy, onlyWaiting, hasCause, 5, !live},
 	{topology.OwnedBy, autoscaler, isFault, 11, !live},
 	{topology.Scales, lacksPodMetrics, hasPods, 6, !live},
+	{topology.MeasuredBy, lacksMetric, hasPods, 5, live},
 	{topology.Installs, installer, isFault, 6, !live},
 
 	// Loops.

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
@@ -65,10 +67,22 @@ func (t *trial) confidenceSigns(v Verdict) []finding.Sign {
 	}) {
 		signs = append(signs, closeRival)
 	}
+	if endsInTheDark(root, v.StandIn) {
+		signs = append(signs, mayBeDeeper)
+	}
 	if slices.ContainsFunc(v.Members[1:], t.isNarrow) {
 		signs = append(signs, narrowFold)
 	}
 	return signs
+}
+
+// endsInTheDark is true of a call to nobody knows where, a driver's error that was not understood, and a server that is blamed though it looks well.
+func endsInTheDark(root *finding.Finding, standIn *StandIn) bool {
+	if standIn != nil {
+		return store.IsWorkload(root.Root) && standIn.Grouping != ScaledToZero
+	}
+	unread := root.Message != "" && (root.Match == nil || root.Match.Rank == signature.Vague)
+	return root.IsCall() && !root.Target.Known() && root.Policy.Name == "" || unread && root.Is(diagnosis.VolumeUnbound, diagnosis.VolumeAttach, diagnosis.PodNetwork)
 }
 
 // isNarrow is true of a symptom that could well have a fault of its own, which the fold would then hide.

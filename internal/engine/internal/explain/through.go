@@ -25,7 +25,7 @@ var edgeWords = map[topology.Kind]string{
 	topology.ControlPlane: "the control plane", topology.Echoes: "the controller that renders each write",
 	topology.Installs: "what it was waiting for", topology.StartsWith: "a server that is still starting",
 	topology.NeedsAgent: "the agent on its node", topology.StartsAfter: "another part of its installation", topology.TunnelledBy: "the API server's tunnel into the cluster",
-	topology.DefinedBy: "the definitions that were not installed", topology.CordonedBy: "the node that was left cordoned",
+	topology.DefinedBy: "the definitions that were not installed", topology.MeasuredBy: "the metric that it exports", topology.CordonedBy: "the node that was left cordoned",
 }
 
 func vertex(v topology.Vertex) blame.Grouping { return blame.Grouping(v) }

@@ -9,6 +9,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 var (
@@ -81,6 +82,26 @@ func (g *Graph) definers(f *finding.Finding) (edges []Edge) {
 	})
 	for i := range edges {
 		edges[i].Backed = true
+	}
+	return edges
+}
+
+// exporters leads from an autoscaler to the failing workloads of its namespace whose image has the first word of its metric, as exporters name theirs.
+func (g *Graph) exporters(f *finding.Finding) (edges []Edge) {
+	if f.Subject == nil {
+		return nil
+	}
+	for _, metric := range f.Subject.Get("spec.metrics.#.[external.metric.name,pods.metric.name,object.metric.name]|@flatten").Array() {
+		prefix, _, _ := strings.Cut(metric.Str, "_")
+		type key struct{ namespace, prefix string }
+		edges = append(edges, memo(g, key{f.Root.Namespace, prefix}, func() []Edge {
+			return toSubjects(Guessed, g.byNamespace[f.Root.Namespace], func(other *finding.Finding) bool {
+				return slices.ContainsFunc(containers(other), func(c observation.Container) bool { return slices.Contains(DistinctiveWords(c.Repository()), prefix) })
+			})
+		})...)
+	}
+	for i := range edges {
+		edges[i].Backed = strings.Contains(f.Message, "metric")
 	}
 	return edges
 }

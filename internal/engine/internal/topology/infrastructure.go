@@ -104,6 +104,16 @@ func (g *Graph) serviceProxies(f *finding.Finding) []Edge {
 	return nil
 }
 
+// DNSPods returns the pods of the cluster's DNS server, in order. A cache on each node is left out.
+func DNSPods(s *store.Store, known *rules.Set) []*store.Entry {
+	for _, p := range knownPrograms(s, known) {
+		if p.Kind != "DaemonSet" && slices.ContainsFunc(p.roles, func(h rules.Holding) bool { return h.Role == rules.DNS && !h.ByName }) {
+			return slices.SortedFunc(p.Pods, store.Compare)
+		}
+	}
+	return nil
+}
+
 var resolverAddress = regexp.MustCompile(`([\d.]+):53\b`)
 
 // resolvers leads to the cluster's DNS. An image is pulled with the node's resolver, and some pods ask for that too.

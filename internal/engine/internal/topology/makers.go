@@ -75,6 +75,12 @@ func (g *Graph) makers(made diagnosis.Ref) []Edge {
 			edges = append(edges, byName[made.Name[:i+1]]...)
 		}
 	}
+	// Some operators put the name of what ordered it, and its kind, between dots.
+	if parts := strings.Split(made.Name, "."); len(parts) > 2 {
+		for _, part := range parts {
+			edges = append(edges, slices.DeleteFunc(slices.Clone(byName[part]), func(edge Edge) bool { return !slices.Contains(parts, strings.ToLower(edge.To.Kind)) })...)
+		}
+	}
 	for i := range edges {
 		edges[i].Via = made
 	}

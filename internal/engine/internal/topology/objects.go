@@ -38,7 +38,11 @@ func (g *Graph) lookUp(ref diagnosis.Ref) *store.Entry {
 
 func (g *Graph) needed(f *finding.Finding) (edges []Edge) {
 	for _, ref := range append(slices.Clip(f.Needs), f.Missing) {
-		edges = append(edges, Edge{Basis: Declared, To: g.lookUp(ref)})
+		e := g.lookUp(ref)
+		// An object that was never given a status may not be reported itself.
+		if edges = append(edges, Edge{Basis: Declared, To: e}); e != nil && e.Known && !f.Installer && !e.Get("status").Exists() && len(e.Conditions) == 0 && len(g.On(e)) == 0 {
+			edges = append(edges, g.controllersOf(e)...)
+		}
 	}
 	return edges
 }

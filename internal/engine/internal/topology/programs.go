@@ -190,7 +190,9 @@ func (p *program) fit(r Request, domain string, words []string, needed int) int 
 // count allows for a plural or a suffix: widget stands for widgets and widgetd.
 func count(words, among []string) (found int) {
 	for _, word := range words {
-		if slices.ContainsFunc(among, func(own string) bool { return own == word || len(own) >= 4 && strings.HasPrefix(word, own) }) {
+		if slices.ContainsFunc(among, func(own string) bool {
+			return own == word || len(own) >= 4 && strings.HasPrefix(word, own) || len(word) >= 5 && strings.HasPrefix(own, word)
+		}) {
 			found++
 		}
 	}

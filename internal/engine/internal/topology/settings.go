@@ -17,8 +17,21 @@ import (
 	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
-// configuredAddresses returns what may be a host in the variables, command and ConfigMaps of a container, or in the spec of a custom object.
-func (g *Graph) configuredAddresses(f *finding.Finding) (found []address.Address) {
+// configuredAddresses returns what may be a host in the variables, command and ConfigMaps of a container, or in the spec of a custom object. The sure ones come first.
+func (g *Graph) configuredAddresses(f *finding.Finding) []address.Address {
+	type key struct {
+		subject   *store.Entry
+		spec      *observation.PodSpec
+		container string
+	}
+	return memo(g, key{f.Subject, podSpec(f), f.Container}, func() []address.Address {
+		found := g.readAddresses(f)
+		slices.SortStableFunc(found, func(a, b address.Address) int { return finding.FalseFirst(!a.Sure, !b.Sure) })
+		return found
+	})
+}
+
+func (g *Graph) readAddresses(f *finding.Finding) (found []address.Address) {
 	if f.Subject != nil && !f.Subject.BuiltIn() {
 		return address.In(f.Subject.Get("spec").Raw)
 	}
@@ -62,9 +75,7 @@ func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
 	if f.Target.Host != "" && !f.Target.Local() {
 		return nil
 	}
-	addresses := g.configuredAddresses(f)
-	slices.SortStableFunc(addresses, func(a, b address.Address) int { return finding.FalseFirst(!a.Sure, !b.Sure) })
-	for _, a := range addresses {
+	for _, a := range g.configuredAddresses(f) {
 		for _, service := range g.servicesAt(a, f.Root.Namespace) {
 			// An address with no name may be that of a pod which is gone, but as well that of a host outside.
 			onPort := offers(service, f.Target.Port) && (a.Sure || a.Hidden && a.Assigned)
@@ -104,7 +115,7 @@ func (g *Graph) lastLines(f *finding.Finding) string {
 	return strings.Join(lines[max(0, len(lines)-few):], "\n")
 }
 
-// serversBeside leads to the stateful workloads that a client shares a Secret or a release with, since an address in a Secret is never seen.
+// serversBeside leads to the stateful workloads that a client shares a Secret, a release or an owner with, since an address in a Secret is never seen.
 func (g *Graph) serversBeside(f *finding.Finding) (edges []Edge) {
 	ties := func(f *finding.Finding) (ties []string) {
 		for _, ref := range configurationOf(&finding.Finding{Root: f.Root, Pods: f.Pods, Subject: f.Subject}) {
@@ -114,6 +125,9 @@ func (g *Graph) serversBeside(f *finding.Finding) (edges []Edge) {
 		}
 		if release := Release(f.Subject); release != "" {
 			ties = append(ties, release)
+		}
+		for _, owner := range g.Owners(f.Subject) {
+			ties = append(ties, owner.String())
 		}
 		return ties
 	}

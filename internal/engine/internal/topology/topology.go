@@ -67,6 +67,7 @@ const (
 	StartsAfter   Kind = "is installed with"
 	TunnelledBy   Kind = "is called through"
 	DefinedBy     Kind = "lacks a kind from"
+	MeasuredBy    Kind = "gets its metric from"
 	CordonedBy    Kind = "has its node cordoned by"
 )
 
@@ -81,6 +82,7 @@ var finders = map[Kind]func(*Graph, *finding.Finding) []Edge{
 	NeedsNodeFrom: (*Graph).nodeProvisioners, MigratedBy: (*Graph).migrations, ControlPlane: (*Graph).controlPlane,
 	Echoes: (*Graph).echoed, Installs: (*Graph).installed, StartsWith: (*Graph).startingServers,
 	NeedsAgent: (*Graph).localAgents, StartsAfter: (*Graph).otherParts, TunnelledBy: (*Graph).tunnels, DefinedBy: (*Graph).definers, CordonedBy: (*Graph).drainers,
+	MeasuredBy: (*Graph).exporters,
 }
 
 // Edge leads to an object that another depends on.

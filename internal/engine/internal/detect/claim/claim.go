@@ -50,6 +50,9 @@ func run(p *detect.Pass) {
 	f.Because(diagnosis.VolumeUnbound, finding.Inferred, "nothing has made or bound one")
 	f.Explain("The claim has been %s%s", phase, p.For(since))
 	f.AddEvidence(diagnosis.FromStatus, claim.Ref, since, "phase %s; class %q, %s", phase, className, claim.Get("spec.resources.requests.storage").String())
+	if source := claim.Get("spec.dataSource"); source.Exists() {
+		f.Needs = []diagnosis.Ref{{Kind: source.Get("kind").Str, Namespace: claim.Namespace, Name: source.Get("name").Str}}
+	}
 	wait := shortPatience
 	switch {
 	case phase == "Lost":

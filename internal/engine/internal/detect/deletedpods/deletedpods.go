@@ -108,6 +108,12 @@ func absentPods(p *detect.Pass) (pods []*store.Entry) {
 		}
 		return pods
 	}
+	// An operator may have scaled its Deployment away.
+	for _, own := range s.Children("Deployment") {
+		if !strings.HasPrefix(own.Name, name) {
+			pods = append(pods, p.AbsentPods(namespace, own.Name+"-")...)
+		}
+	}
 	name = name[:min(len(name), longestPrefix)]
 	for _, pod := range p.AbsentPods(namespace, name) {
 		rest := pod.Name[len(name):]

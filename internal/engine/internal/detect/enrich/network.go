@@ -13,6 +13,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/engine/internal/topology"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -30,7 +31,8 @@ func resolver(p *detect.Pass, f *finding.Finding) {
 	if pod == nil || f.Stage != finding.Running {
 		return
 	}
-	if policy := blocking(p.Store, pod, "egress", "53", nil); policy != nil {
+	servers := topology.DNSPods(p.Store, p.Rules)
+	if policy := blocking(p.Store, pod, "egress", "53", append(servers, nil)[0]); policy != nil {
 		f.Explain("NetworkPolicy %s limits this pod's egress and has no rule for DNS", policy.Name)
 		f.AddEvidence(diagnosis.FromStatus, policy.Ref, policy.Created, "selects the pod, and allows no egress to port 53")
 		f.AddFirstFix("Allow egress to port 53, UDP and TCP, in that policy", phrase.KubectlOn(policy.Ref, "edit"))
@@ -40,14 +42,13 @@ func resolver(p *detect.Pass, f *finding.Finding) {
 	if pod.Pod.Spec.HostNetwork && pod.Pod.Spec.DNSPolicy == "ClusterFirstWithHostNet" {
 		f.Explain("The pod is on the host's network and still asks the cluster's DNS (ClusterFirstWithHostNet)")
 	}
-	servers := slices.Collect(p.Selected("kube-system", store.Selector{{Key: "k8s-app", Operator: "In", Values: []string{"kube-dns"}}}))
 	if len(servers) > 0 && !slices.ContainsFunc(servers, func(e *store.Entry) bool { return !store.IsReady(e) }) {
 		f.Explain("The cluster's DNS pods all read as ready, which does not prove that they answer")
 		f.AddEvidence(diagnosis.FromStatus, servers[0].Ref, time.Time{}, "%s ready", phrase.Count(len(servers), "DNS pod"))
 	}
 }
 
-// clusterDomain finds the zone in the DNS server's configuration, the only data that is kept of any ConfigMap.
+// clusterDomain finds the zone in the DNS server's configuration.
 var clusterDomain = regexp.MustCompile(`kubernetes +([\w.-]+)`)
 
 func hostName(p *detect.Pass, f *finding.Finding) {
