@@ -125,7 +125,7 @@ func TestWhatIsCalled(t *testing.T) {
 		},
 		"a mesh's control plane and the proxies that wait for it": func(c *cluster) {
 			c.deployment("mesh/istiod", 1, unschedulable("0/2 nodes are available: 2 Insufficient memory."))
-			c.service("mesh/istiod", "10.96.0.20")
+			c.apply("Service", "mesh/istiod", "", "spec: {clusterIP: 10.96.0.20, selector: {app: istiod}, ports: [{port: 15012}]}")
 			c.deployment("a/web", 1, notReady("@30m", unready))
 			c.log("a/web-0", false, strings.Repeat("2026-03-02T11:59:00Z\twarn\tsds\tfailed to warm certificate: dial tcp 10.96.0.20:15012: connect: connection refused\n", 4))
 			c.expect("stuck insufficient_resources Deployment/mesh/istiod", "+Deployment/a/web")

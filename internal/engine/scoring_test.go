@@ -193,3 +193,68 @@ func TestAnErrorThatNoSignatureFits(t *testing.T) {
 		},
 	})
 }
+
+func TestACallThatCannotHaveFailedOnTheCandidate(t *testing.T) {
+	const down = "crashloop out_of_memory StatefulSet/a/db"
+	behindIngress := func(c *cluster, log string) {
+		c.databaseDown()
+		c.deployment("a/api", 1, running)
+		c.service("a/api", "10.96.0.6")
+		c.apply("networking.k8s.io/v1/Ingress", "a/site", "", `spec: {rules: [{host: www.example.com, http: {paths: [
+			{path: /, backend: {service: {name: api, port: {number: 5432}}}}, {path: /blog, backend: {service: {name: db, port: {number: 5432}}}}]}}]}`)
+		c.crashes("b/web", log)
+	}
+	scenarios(t, map[string]func(*cluster){
+		"to the pod itself": func(c *cluster) {
+			c.databaseDown()
+			c.client("a/web", "fatal: dial tcp 127.0.0.1:6379: connect: connection refused")
+			c.expectEach(down, "crashloop connection_refused Deployment/a/web")
+		},
+		"to a port that the Service lacks": func(c *cluster) {
+			c.databaseDown()
+			c.client("a/web", "fatal: dial tcp 10.96.0.5:3306: connect: connection refused")
+			c.expectEach(down, "crashloop connection_refused Deployment/a/web")
+		},
+		"to two ports of one host": func(c *cluster) {
+			c.crashes("a/web", "fatal: dial tcp 10.1.2.3:5432: connect: connection refused")
+			c.crashes("a/mail", "fatal: dial tcp 10.1.2.3:25: connect: connection refused")
+			c.expectEach("crashloop connection_refused Deployment/a/mail", "crashloop connection_refused Deployment/a/web")
+		},
+		"to an Ingress's host that does not resolve": func(c *cluster) {
+			behindIngress(c, `fatal: Get "https://www.example.com/blog/feed": dial tcp: lookup www.example.com: no such host`)
+			c.expectEach(down, "crashloop dns_not_found Deployment/b/web")
+		},
+		"to another path of an Ingress": func(c *cluster) {
+			behindIngress(c, `fatal: Get "https://www.example.com/orders": net/http: timeout awaiting response headers`)
+			c.expectEach(down, "crashloop response_timeout Deployment/b/web")
+		},
+		"unlike one to its own path": func(c *cluster) {
+			behindIngress(c, `fatal: Get "https://www.example.com/blog/feed": net/http: timeout awaiting response headers`)
+			c.expect(down, "+Deployment/b/web")
+		},
+	})
+}
+
+func TestAFaultThatOnlyLooksRelated(t *testing.T) {
+	scenarios(t, map[string]func(*cluster){
+		"a volume that a pod on a healthy node holds, while another node is lost": func(c *cluster) {
+			const claim = "volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]"
+			c.node("far", "", "", "Unknown")
+			c.workload("Deployment", "a/old", 1, running, options{node: "n1", spec: claim})
+			c.workload("Deployment", "a/new", 1, waiting("ContainerCreating", ""), options{node: "n0", spec: claim})
+			c.event("Pod", "a/new-0", "FailedAttachVolume", `Multi-Attach error for volume "pvc-1" Volume is already used by pod(s) old-0`, 9)
+			c.expectEach("stuck node_not_ready Node//far", "stuck volume_attach Deployment/a/new")
+		},
+		"a wrong password, while the pod's certificate fails to renew": func(c *cluster) {
+			c.apply("cert-manager.io/v1/Certificate", "a/front", "", `spec: {secretName: front}, status: {conditions: [{type: Ready, status: "False", reason: Failed, message: it broke, lastTransitionTime: @40m}]}`)
+			c.workload("Deployment", "a/web", 1, crashing(9, 1, "Error"), options{spec: "volumes: [{name: tls, secret: {secretName: front}}]"})
+			c.log("a/web-0", true, `FATAL: password authentication failed for user "web"`)
+			assert.Len(c.t, c.report().Diagnoses, 2)
+		},
+		"a Job, and the deleted pod of one with a longer name": func(c *cluster) {
+			c.apply("batch/v1/Job", "a/report", recent, `status: {failed: 1, conditions: [{type: Failed, status: "True", reason: BackoffLimitExceeded, lastTransitionTime: @10m}]}`)
+			c.event("Pod", "a/report-2-x2x4z", "Failed", `Failed to pull image "example.com/tools:9": rpc error: code = NotFound desc = example.com/tools:9: not found`, 3)
+			assert.Equal(c.t, diagnosis.Unknown, c.rootedAt("report").Cause)
+		},
+	})
+}

@@ -9,8 +9,11 @@ import (
 	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
-// maxWords bounds the work on one text.
-const maxWords = 4096
+// These bound the work on one text.
+const (
+	maxWords = 4096
+	maxURL   = 256
+)
 
 // Address is a word that may be a host.
 type Address struct {
@@ -62,7 +65,7 @@ func In(text string) (found []Address) {
 		hidden := strings.HasPrefix(name, redact.Mask+"~")
 		// The scheme and the user of a URL stand where a host could.
 		afterHost = (hidden || isHost(name)) && !strings.HasPrefix(rest, ":/") && !strings.HasPrefix(rest, "@") && !startsPassword(rest)
-		byForm := number != "" || strings.HasSuffix(gap, "//") || strings.HasSuffix(gap, "@") || strings.Contains(name, ".svc")
+		byForm := number != "" || strings.HasSuffix(gap, "//") || strings.HasSuffix(gap, "@") && inURL(text[:start]) || strings.Contains(name, ".svc")
 		listing = afterHost && (byForm || listing && continuesList(gap, rest) || isOneLine(gap) && leadsToHost(previous))
 		if afterHost {
 			assigned := gap == "=" && (rest == "" || rest[0] == ' ') && !endsIn(previous, otherKeys)
@@ -71,6 +74,12 @@ func In(text string) (found []Address) {
 		previous, end = current, stop
 	}
 	return found
+}
+
+// inURL reports whether a text ends inside a URL. Elsewhere an @ may be part of a password.
+func inURL(before string) bool {
+	before = before[max(0, len(before)-maxURL):]
+	return strings.Contains(before[strings.LastIndexAny(before, " \n\"'")+1:], "://")
 }
 
 func continuesList(gap, rest string) bool {

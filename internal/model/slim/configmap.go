@@ -16,8 +16,8 @@ const (
 	maxConfigBytes = 32 << 10
 )
 
-// addresses returns the hosts that a ConfigMap's values name, as host or host:port, after they are screened as a variable is.
-// The marks of hidden words follow, since one may be that of a Service's name.
+// addresses returns the hosts that a ConfigMap's values name, after they are screened as a variable is.
+// A single word could as well be a login, so it is kept as its mark, which is enough to find a Service by.
 func (p *Slimmer) addresses(data tree) (kept []any) {
 	var found, hidden []string
 	budget := 4 * maxConfigBytes
@@ -31,10 +31,13 @@ func (p *Slimmer) addresses(data tree) (kept []any) {
 			found = append(found, host)
 		}
 		for _, a := range address.In(key + "=" + screened) {
-			if a.Sure {
-				found = append(found, a.String())
-			} else if a.Assigned && a.Hidden && len(value) <= maxHost {
-				hidden = append(hidden, a.String())
+			switch {
+			case a.Sure && strings.Contains(a.Host, "."):
+				found = append(found, a.Host)
+			case a.Sure:
+				found = append(found, redact.Mark(a.Host))
+			case a.Assigned && a.Hidden && len(value) <= maxHost:
+				hidden = append(hidden, a.Host)
 			}
 		}
 	}

@@ -33,7 +33,7 @@ func (t *trial) weigh(f *finding.Finding) *Case {
 		}
 		for _, found := range t.follow(t.Edges(f, r.edge), passesThrough(f, r.edge)) {
 			h := &Hypothesis{Symptom: f, Cause: found.cause, Path: found.path}
-			if h.Cause == f || h.Cause.Subject == f.Subject && r.edge != topology.Is || !r.cause(h) || h.wellOnTheWay() > 0 && wasNotReached(f) {
+			if h.Cause == f || h.Cause.Subject == f.Subject && r.edge != topology.Is || !r.cause(h) || h.wellOnTheWay() > 0 && f.WasNotReached() {
 				continue
 			}
 			h.Signs = t.signsOf(h, r)
@@ -63,11 +63,6 @@ func passesThrough(f *finding.Finding, edge topology.Kind) bool {
 	default:
 		return false
 	}
-}
-
-// wasNotReached is true of a call that never got to a program, which so cannot have passed on the fault of another.
-func wasNotReached(f *finding.Finding) bool {
-	return f.IsCall() && !f.Is(diagnosis.ResponseTimeout, "connection_refused.reset", "connection_refused.not_serving", "connection_refused.registry")
 }
 
 // wellOnTheWay counts the workloads that a path leads through.

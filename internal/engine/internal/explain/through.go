@@ -86,5 +86,5 @@ func firstHop(h *blame.Hypothesis) string {
 	case f.Stage == finding.Scheduling:
 		return "the program that should provide or lift " + phrase.List(f.Awaits)
 	}
-	return edgeWords[h.Path[0].Kind]
+	return cmp.Or(edgeWords[h.Path[0].Kind], string(h.Path[0].Kind))
 }

@@ -214,6 +214,11 @@ func (f *Finding) IsVague() bool {
 // IsCall reports whether the cause is a call that got no proper answer, so that its target may be to blame.
 func (f *Finding) IsCall() bool { return IsCall(f.Cause) }
 
+// WasNotReached is true of a call that never got to a program, which so cannot have passed on the fault of another.
+func (f *Finding) WasNotReached() bool {
+	return f.IsCall() && !f.Is(diagnosis.ResponseTimeout, "connection_refused.reset", "connection_refused.not_serving", "connection_refused.registry")
+}
+
 // IsCall is Finding.IsCall for a cause alone.
 func IsCall(cause diagnosis.Cause) bool {
 	switch cause.Base() {

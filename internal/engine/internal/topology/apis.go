@@ -64,7 +64,7 @@ func (g *Graph) serversOfAPI(group string, basis Basis) []Edge {
 }
 
 // definers leads to what fails to install a kind that is not served: a deployer whose spec has the words of its group, or one that fails at a definition.
-func (g *Graph) definers(f *finding.Finding) (edges []Edge) {
+func (g *Graph) definers(f *finding.Finding) []Edge {
 	atDefinition := func(other *finding.Finding) bool { return strings.Contains(other.Message, "CustomResourceDefinition") }
 	installers := memo(g, DefinedBy, func() []*finding.Finding {
 		return slices.DeleteFunc(slices.Clone(g.findings), func(other *finding.Finding) bool {
@@ -73,22 +73,19 @@ func (g *Graph) definers(f *finding.Finding) (edges []Edge) {
 	})
 	group, _, _ := strings.Cut(f.Captured("version"), "/")
 	wanted := DistinctiveWords(group)
-	edges = toSubjects(Guessed, installers, func(other *finding.Finding) bool {
+	edges := toSubjects(Guessed, installers, func(other *finding.Finding) bool {
 		if len(wanted) == 0 {
 			return group == "" && atDefinition(other) && other.Root.Namespace == f.Root.Namespace
 		}
 		source := other.Subject.Get("[spec.chart,spec.path,spec.source]").Raw
 		return 2*count(wanted, DistinctiveWords(source)) >= len(wanted) || atDefinition(other) && strings.Contains(other.Message, group)
 	})
-	for i := range edges {
-		edges[i].Backed = true
-	}
-	return edges
+	return backed(edges)
 }
 
 // exporters leads from an autoscaler to the failing workloads of its namespace whose image has the first word of its metric, as exporters name theirs.
 func (g *Graph) exporters(f *finding.Finding) (edges []Edge) {
-	if f.Subject == nil {
+	if f.Subject == nil || !strings.Contains(f.Message, "metric") {
 		return nil
 	}
 	for _, metric := range f.Subject.Get("spec.metrics.#.[external.metric.name,pods.metric.name,object.metric.name]|@flatten").Array() {
@@ -100,8 +97,5 @@ func (g *Graph) exporters(f *finding.Finding) (edges []Edge) {
 			})
 		})...)
 	}
-	for i := range edges {
-		edges[i].Backed = strings.Contains(f.Message, "metric")
-	}
-	return edges
+	return backed(edges)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/logread"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/address"
 )
@@ -19,7 +20,13 @@ func (g *Graph) called(f *finding.Finding) []Edge {
 		service := f.Subject.Get("spec.service")
 		return g.at(signature.Target{Host: service.Get("name").Str + "." + service.Get("namespace").Str + ".svc"}, "", Declared)
 	}
+	if service := g.ServiceAt(f.Target, f.Root.Namespace); service != nil && lacksPort(service, f.Target) && logread.Names(f.Message, f.Target.Port) {
+		return nil
+	}
 	edges := g.at(f.Target, f.Root.Namespace, Observed)
+	if edges == nil {
+		edges = edgesTo(Observed, g.routedTo(f)...)
+	}
 	if f.Target.Known() && !f.Target.Local() {
 		return edges
 	}
@@ -31,13 +38,17 @@ func (g *Graph) called(f *finding.Finding) []Edge {
 	return edges
 }
 
+// lacksPort is true of a call that would fail however well the Service's pods were. A headless one forwards nothing, and a proxy may show the pod's port.
+func lacksPort(service *store.Entry, target signature.Target) bool {
+	ip := service.Get("spec.clusterIP").Str
+	return target.Port != "" && ip != "" && ip != "None" && service.Get("spec.ports.#").Int() > 0 && !offers(service, target.Port) &&
+		!slices.ContainsFunc(service.Get("spec.ports.#.targetPort").Array(), func(port gjson.Result) bool { return port.Type == gjson.String })
+}
+
 // at leads to what has an address.
 func (g *Graph) at(target signature.Target, from string, basis Basis) []Edge {
 	if service := g.ServiceAt(target, from); service != nil || !target.Known() {
 		return edgesTo(basis, service)
-	}
-	if services := slices.Concat(g.routes()[target.Host], g.routes()[target.IP]); len(services) > 0 {
-		return edgesTo(basis, services...)
 	}
 	if pod := g.failingPodAt(target.IP); pod != nil {
 		return edgesTo(basis, pod.Subject())
@@ -55,39 +66,6 @@ func (g *Graph) at(target signature.Target, from string, basis Basis) []Edge {
 		return toSubjects(Guessed, g.byNamespace[from], func(f *finding.Finding) bool {
 			return store.IsWorkload(f.Root) && (strings.HasPrefix(name, f.Root.Name) || strings.HasPrefix(f.Root.Name, name))
 		})
-	})
-}
-
-const publicAddresses = `[status.loadBalancer.ingress.#.ip,status.loadBalancer.ingress.#.hostname,spec.externalIPs]|@flatten`
-
-// routes has the Services behind each host name or address that leads into the cluster from outside.
-func (g *Graph) routes() map[string][]*store.Entry {
-	return memo(g, "routes", func() map[string][]*store.Entry {
-		routes := map[string][]*store.Entry{}
-		add := func(hosts gjson.Result, service *store.Entry) {
-			for _, host := range hosts.Array() {
-				if known := routes[host.Str]; service != nil && host.Str != "" && len(known) < maxEdges && !slices.Contains(known, service) {
-					routes[host.Str] = append(known, service)
-				}
-			}
-		}
-		for _, service := range g.InOrder("Service", "") {
-			add(service.Get(publicAddresses), service)
-		}
-		for _, route := range slices.Concat(g.InOrder("Ingress", ""), g.InOrder("HTTPRoute", ""), g.InOrder("Route", "")) {
-			for _, rule := range append(route.Get("spec.rules").Array(), route.Get("spec")) {
-				for _, name := range rule.Get(`[http.paths.#.backend.service.name,backendRefs.#.name,to.name]|@flatten`).Array() {
-					service := g.Get("Service", route.Namespace, name.Str)
-					add(rule.Get("host"), service)
-					add(route.Get("spec.hostnames"), service)
-				}
-				// The ingress controller is behind the Service that has the same address.
-				for _, entrance := range routes[route.Get(publicAddresses+"|0").Str] {
-					add(rule.Get("host"), entrance)
-				}
-			}
-		}
-		return routes
 	})
 }
 

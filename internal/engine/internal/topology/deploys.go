@@ -65,12 +65,13 @@ func eachMark(e *store.Entry, visit func(key, name string)) {
 
 // Release is the installation that an object belongs to, if its labels or annotations say.
 func Release(e *store.Entry) string {
+	marked := ""
 	for key, name := range e.Annotations {
 		if strings.HasSuffix(key, "/release-name") {
-			return name
+			marked = max(marked, name)
 		}
 	}
-	return cmp.Or(e.Labels["app.kubernetes.io/instance"], e.Labels["release"])
+	return cmp.Or(marked, e.Labels["app.kubernetes.io/instance"], e.Labels["release"])
 }
 
 // Destination returns where a deployer installs, and under which name.
@@ -117,8 +118,11 @@ func (g *Graph) failingDeployers() []*finding.Finding {
 
 // deployers leads only to those that loop, since any other's fault leaves what it has deployed alone.
 func (g *Graph) deployers(f *finding.Finding) []Edge {
-	return toSubjects(Declared, g.failingDeployers(), func(source *finding.Finding) bool {
-		return source.IsLoop() && f.Subject != nil && IsDeployedBy(g.rules, f.Subject, source.Subject)
+	looping := memo(g, "looping deployers", func() []*finding.Finding {
+		return slices.DeleteFunc(slices.Clone(g.failingDeployers()), func(source *finding.Finding) bool { return !source.IsLoop() })
+	})
+	return toSubjects(Declared, looping, func(source *finding.Finding) bool {
+		return f.Subject != nil && IsDeployedBy(g.rules, f.Subject, source.Subject)
 	})
 }
 

@@ -131,3 +131,24 @@ func containers(f *finding.Finding) []observation.Container {
 }
 
 func isService(e *store.Entry) bool { return e.Kind == "Service" && e.BuiltIn() }
+
+// withName returns the findings that go by a name: all those of some namespaces, and a few of the rest.
+func (g *Graph) withName(name string, namespaces ...string) []*finding.Finding {
+	all := g.byName[name]
+	if len(all) <= maxEdges {
+		return all
+	}
+	type key struct{ namesakes string }
+	byNamespace := memo(g, key{name}, func() map[string][]*finding.Finding {
+		index := map[string][]*finding.Finding{}
+		for _, f := range all {
+			index[f.Root.Namespace] = append(index[f.Root.Namespace], f)
+		}
+		return index
+	})
+	var found []*finding.Finding
+	for _, namespace := range append(namespaces, "") {
+		found = append(found, byNamespace[namespace]...)
+	}
+	return append(found, all[:maxEdges]...)
+}

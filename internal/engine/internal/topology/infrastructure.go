@@ -154,10 +154,16 @@ func (g *Graph) controlPlane(f *finding.Finding) []Edge {
 // migrations leads to the failed Jobs of a namespace that have that role. The same image, release or server backs one that has it by its name.
 func (g *Graph) migrations(f *finding.Finding) (edges []Edge) {
 	servers := g.configured(&finding.Finding{Root: f.Root, Subject: f.Subject, Pods: f.Pods})
-	for _, edge := range g.withRole(rules.Migration) {
-		if edge.To.Namespace != f.Root.Namespace {
-			continue
+	jobs := memo(g, MigratedBy, func() map[string][]Edge {
+		byNamespace := map[string][]Edge{}
+		for _, edge := range g.withRole(rules.Migration) {
+			if known := byNamespace[edge.To.Namespace]; len(known) < maxEdges {
+				byNamespace[edge.To.Namespace] = append(known, edge)
+			}
 		}
+		return byNamespace
+	})
+	for _, edge := range jobs[f.Root.Namespace] {
 		job := &finding.Finding{Root: edge.To.Ref, Subject: edge.To}
 		sameImage := slices.ContainsFunc(containers(job), func(c observation.Container) bool { return c.Image == f.Image })
 		theirs := g.configured(job)

@@ -57,7 +57,8 @@ func (g *Graph) makersOfRead(f *finding.Finding) (edges []Edge) {
 	}
 	for _, ref := range refs {
 		for _, maker := range g.makers(ref) {
-			if maker.Basis != Guessed && len(g.On(maker.To)) > 0 {
+			// A certificate is no password.
+			if maker.Basis != Guessed && len(g.On(maker.To)) > 0 && (!f.Is(diagnosis.Unauthorized) || !g.rules.KindHasRole(maker.To.Ref, rules.CertificateIssuer)) {
 				edges = append(edges, maker)
 			}
 		}

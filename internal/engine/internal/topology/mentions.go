@@ -36,11 +36,17 @@ func (g *Graph) named(f *finding.Finding) (edges []Edge) {
 		}
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(nameLike.FindAllString(text, 256)))) {
-		edges = append(edges, toSubjects(Observed, g.byName[name], func(other *finding.Finding) bool {
+		edges = append(edges, toSubjects(Observed, g.withName(name, namespace, qualifier(text, name)), func(other *finding.Finding) bool {
 			return other.Subject != f.Subject && mentions(text, namespace, other)
 		})...)
 	}
 	return edges
+}
+
+// qualifier is the namespace where a text first has namespace/name.
+func qualifier(text, name string) string {
+	before, _, _ := strings.Cut(text, "/"+name)
+	return before[strings.LastIndexAny(before, ` "'/([=`)+1:]
 }
 
 // Mentions reports whether the error of one finding names the object of another.

@@ -47,9 +47,27 @@ func (g *Graph) possibleNodes(f *finding.Finding) []Edge {
 	})
 }
 
-func (g *Graph) lostNodes(*finding.Finding) []Edge {
-	return memo(g, VolumeHeldBy, func() []Edge {
-		return toSubjects(Declared, g.byKind["Node"], func(node *finding.Finding) bool { return node.Is(diagnosis.NodeNotReady) })
+// lostNodes leads to the lost nodes on which another pod has one of a pod's claims.
+// Where that pod is gone and the error names none, any lost node may hold the volume.
+func (g *Graph) lostNodes(f *finding.Finding) (edges []Edge) {
+	lost := memo(g, VolumeHeldBy, func() []Edge {
+		return toSubjects(Guessed, g.byKind["Node"], func(node *finding.Finding) bool { return node.Is(diagnosis.NodeNotReady) })
+	})
+	for _, edge := range lost {
+		if f.Pod() != nil && slices.ContainsFunc(g.PodsOn(edge.To.Name), func(other *store.Entry) bool { return sharesClaim(f.Pod(), other) }) {
+			edges = append(edges, Edge{Basis: Declared, To: edge.To})
+		}
+	}
+	if edges == nil && !strings.Contains(f.Message, "used by pod") {
+		return backed(lost)
+	}
+	return edges
+}
+
+func sharesClaim(a, b *store.Entry) bool {
+	return a.Namespace == b.Namespace && slices.ContainsFunc(a.Pod.Spec.Volumes, func(own observation.Volume) bool {
+		claim := own.Claim(a.Name)
+		return claim != "" && slices.ContainsFunc(b.Pod.Spec.Volumes, func(v observation.Volume) bool { return v.Claim(b.Name) == claim })
 	})
 }
 

@@ -116,7 +116,7 @@ func (g *Graph) referred(f *finding.Finding) (edges []Edge) {
 		if strings.HasSuffix(r.field, scaleTarget) {
 			continue
 		}
-		to := toSubjects(Declared, g.byName[r.Name], func(other *finding.Finding) bool {
+		to := toSubjects(Declared, g.withName(r.Name, cmp.Or(r.Namespace, s.Namespace)), func(other *finding.Finding) bool {
 			return r.fits(s.Namespace, other.Root) && (r.Kind != "" || r.hintsAt(other.Root.Kind) || vendor(other.Root) == vendor(s.Ref))
 		})
 		if len(to) == 0 {

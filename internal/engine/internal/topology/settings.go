@@ -50,7 +50,8 @@ func (g *Graph) readAddresses(f *finding.Finding) (found []address.Address) {
 	return found
 }
 
-// servicesAt returns the Services that an address may mean. A hidden value may mean those whose names have its mark.
+// servicesAt returns the Services that an address may mean. A hidden value may mean those whose names have its mark,
+// which holds a length and one byte of a hash, so that another word seldom has it.
 func (g *Graph) servicesAt(a address.Address, from string) []*store.Entry {
 	if a.Hidden {
 		return store.Derive(g.Store, "Services by mark", from, []string{"Service"}, func() map[string][]*store.Entry {
@@ -67,12 +68,14 @@ func (g *Graph) servicesAt(a address.Address, from string) []*store.Entry {
 	if !a.Sure || !strings.Contains(a.Host, ".") {
 		return nil
 	}
-	return g.routes()[a.Host]
+	return servicesOf(g.routes()[a.Host])
 }
 
 // configured leads to the Services that something is set up to call, unless its error shows that the call went elsewhere.
 func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
-	if f.Target.Host != "" && !f.Target.Local() {
+	// A call to the pod itself goes further only through a proxy beside it. A pull is the node's call.
+	spec := cmp.Or(podSpec(f), &observation.PodSpec{})
+	if f.Target.Host != "" && !f.Target.Local() || f.Target.Local() && len(spec.Containers) < 2 || f.Stage == finding.Pulling {
 		return nil
 	}
 	for _, a := range g.configuredAddresses(f) {
@@ -82,11 +85,10 @@ func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
 			if f.Target.Known() && !f.Target.Local() && !onPort || slices.ContainsFunc(edges, func(edge Edge) bool { return edge.To == service }) {
 				continue
 			}
-			// A mark holds a length and one byte of a hash, so another word seldom has it.
-			edge := Edge{Basis: Guessed, To: service, Backed: a.Assigned || a.Hidden && a.Sure || offers(service, a.Port)}
-			if onPort && !f.Target.Local() && service.Get("spec.clusterIP").Str == "None" || logread.Names(g.lastLines(f), a.Host) || logread.Names(f.Message, service.Name) {
+			edge := Edge{Basis: Guessed, To: service, Backed: a.Assigned || offers(service, a.Port)}
+			if onPort && !f.Target.Local() && service.Get("spec.clusterIP").Str == "None" || logread.Names(g.lastLines(f), service.Name) || logread.Names(g.lastLines(f), a.Host) || logread.Names(f.Message, service.Name) {
 				edge.Basis = Observed
-			} else if a.Sure && !a.Hidden {
+			} else if a.Sure {
 				edge.Basis = Declared
 			}
 			edges = append(edges, edge)

@@ -10,6 +10,7 @@ import (
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
 func resolverKey(_ *Graph, f *finding.Finding) string {
@@ -58,6 +59,10 @@ func hostKey(g *Graph, f *finding.Finding) string {
 		return user + "@" + host
 	}
 	shares := f.IsCall() || f.Is(finding.FileServer, diagnosis.TLSError, diagnosis.RateLimited) || f.Stage == finding.Pulling && f.Cause == diagnosis.ImageAuth
+	// A host that refuses is up, and each of its ports is a program of its own.
+	if f.Cause == diagnosis.ConnectionRefused {
+		host += ":" + cmp.Or(f.Target.Port, g.callers()[fullName(f.Target.Name(), f.Root.Namespace)].Target.Port)
+	}
 	return keyIf(shares, host, f.IsCall())
 }
 
@@ -80,8 +85,9 @@ func (g *Graph) callers() map[string]finding.Finding {
 			if f.Target.Host != "" && f.Target.IP != "" {
 				callers[f.Target.IP] = *f
 			}
-			if f.IsCall() && f.Target.Host != "" {
+			if known := callers[fullName(f.Target.Host, f.Root.Namespace)]; f.IsCall() && f.Target.Host != "" && (f.Target.Port != "" || known.Target.Port == "") {
 				callers[fullName(f.Target.Host, f.Root.Namespace)] = *f
+				callers[fullName(redact.Mark(f.Target.Host), f.Root.Namespace)] = *f
 			}
 		}
 		return callers

@@ -134,3 +134,12 @@ func edgesTo(basis Basis, entries ...*store.Entry) []Edge {
 	}
 	return edges
 }
+
+// backed returns a copy of some guesses for which there is a second sign.
+func backed(edges []Edge) []Edge {
+	edges = slices.Clone(edges)
+	for i := range edges {
+		edges[i].Backed = true
+	}
+	return edges
+}

@@ -117,7 +117,7 @@ func absentPods(p *detect.Pass) (pods []*store.Entry) {
 	name = name[:min(len(name), longestPrefix)]
 	for _, pod := range p.AbsentPods(namespace, name) {
 		rest := pod.Name[len(name):]
-		if len(name) == longestPrefix || podSuffix.MatchString(rest) || !store.IsWorkload(s.Ref) && strings.HasPrefix(rest, "-") {
+		if len(name) == longestPrefix || isSuffixOf(s, rest) {
 			pods = append(pods, pod)
 		}
 	}
@@ -141,5 +141,22 @@ func warnings(p *detect.Pass, f *finding.Finding) (events []*store.Event) {
 	})
 }
 
-// podSuffix is what a workload adds to its name for a pod: a revision's hash, a run's number or an index, and then random letters.
-var podSuffix = regexp.MustCompile(`^(?:-\d+|-[bcdfghjklmnpqrstvwxz2456789]{5,10})*$`)
+const letters = `-[bcdfghjklmnpqrstvwxz2456789]`
+
+// suffixes has what each kind adds to its name for a pod: a revision's hash, a run's number or an index, and then random letters.
+var suffixes = map[string]*regexp.Regexp{
+	"Job": regexp.MustCompile(`^` + letters + `{5}$`), "Indexed Job": regexp.MustCompile(`^-\d+` + letters + `{5}$`),
+	"CronJob":    regexp.MustCompile(`^-\d{8,}(?:-\d+)?` + letters + `{5}$`),
+	"Deployment": regexp.MustCompile(`^` + letters + `{6,10}` + letters + `{5}$`), "DaemonSet": regexp.MustCompile(`^` + letters + `{5}$`),
+	"StatefulSet": regexp.MustCompile(`^-\d+$`),
+}
+
+func isSuffixOf(owner *store.Entry, suffix string) bool {
+	kind := owner.Kind
+	if !owner.BuiltIn() {
+		return suffix == "" || suffix[0] == '-'
+	} else if owner.Get("spec.completionMode").Str == "Indexed" {
+		kind = "Indexed Job"
+	}
+	return suffixes[kind] != nil && suffixes[kind].MatchString(suffix)
+}
