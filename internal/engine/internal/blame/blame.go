@@ -51,6 +51,8 @@ type Hypothesis struct {
 	Signs     []finding.Sign
 	Score     int
 	Rejection Rejection
+	// rank is the place of Cause in the order of finding.Compare, which settles a tie.
+	rank int
 }
 
 // Rejection is why a hypothesis was not taken.
@@ -71,6 +73,7 @@ type Rival struct{ Symptom, Cause, OtherRoot *finding.Finding }
 type trial struct {
 	*topology.Graph
 	findings  []*finding.Finding
+	ranks     map[*finding.Finding]int
 	cases     map[*finding.Finding]*Case
 	standIns  map[*finding.Finding]*StandIn
 	shortcuts map[*finding.Finding]*finding.Finding // see rootOf
@@ -82,9 +85,13 @@ type trial struct {
 func Resolve(s *store.Store, known *rules.Set, findings []*finding.Finding) []Verdict {
 	findings = slices.SortedFunc(slices.Values(findings), finding.Compare)
 	t := &trial{
-		Graph: topology.New(s, known, findings), findings: findings, cases: map[*finding.Finding]*Case{},
+		Graph: topology.New(s, known, findings), findings: findings,
+		cases: make(map[*finding.Finding]*Case, len(findings)), ranks: make(map[*finding.Finding]int, len(findings)),
 		standIns: map[*finding.Finding]*StandIn{}, shortcuts: map[*finding.Finding]*finding.Finding{},
 		reaches: map[*store.Entry][]reach{}, stopped: map[*store.Entry]*finding.Finding{},
+	}
+	for i, f := range findings {
+		t.ranks[f] = i
 	}
 	var all []*Hypothesis
 	for _, f := range findings {
@@ -104,10 +111,7 @@ func Resolve(s *store.Store, known *rules.Set, findings []*finding.Finding) []Ve
 }
 
 func bestFirst(a, b *Hypothesis) int {
-	if a.Score != b.Score {
-		return b.Score - a.Score
-	}
-	return finding.Compare(a.Cause, b.Cause)
+	return cmp.Or(b.Score-a.Score, a.rank-b.rank)
 }
 
 func (t *trial) decide(h *Hypothesis) {

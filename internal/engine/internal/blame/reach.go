@@ -32,7 +32,7 @@ func (t *trial) weigh(f *finding.Finding) *Case {
 			continue
 		}
 		for _, found := range t.follow(t.Edges(f, r.edge), passesThrough(f, r.edge)) {
-			h := &Hypothesis{Symptom: f, Cause: found.cause, Path: found.path}
+			h := &Hypothesis{Symptom: f, Cause: found.cause, Path: found.path, rank: t.ranks[found.cause]}
 			if h.Cause == f || h.Cause.Subject == f.Subject && r.edge != topology.Is || !r.cause(h) || h.wellOnTheWay() > 0 && f.WasNotReached() {
 				continue
 			}
@@ -42,11 +42,11 @@ func (t *trial) weigh(f *finding.Finding) *Case {
 		}
 	}
 	slices.SortStableFunc(c.Hypotheses, bestFirst)
-	seen := map[*finding.Finding]bool{}
+	seen := make([]*finding.Finding, 0, maxHypotheses)
 	c.Hypotheses = slices.DeleteFunc(c.Hypotheses, func(h *Hypothesis) bool {
-		surplus := seen[h.Cause] || len(seen) == maxHypotheses
+		surplus := slices.Contains(seen, h.Cause) || len(seen) == maxHypotheses
 		if !surplus && !h.restsOnAName() {
-			seen[h.Cause] = true
+			seen = append(seen, h.Cause)
 		}
 		return surplus
 	})

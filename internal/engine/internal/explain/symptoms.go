@@ -37,7 +37,13 @@ func listSymptoms(d *diagnosis.Diagnosis, v blame.Verdict) {
 	pods := map[*store.Entry]bool{}
 	for _, f := range v.Members {
 		for i, pod := range f.Pods {
-			if pods[pod] = true; hasRoom(pod.Ref) && i < podsShown {
+			// A storm has too many pods to look each up by its name, and only one with no workload can be listed already.
+			if pods[pod] || pod.Subject() == pod && listed[pod.Ref] {
+				pods[pod] = true
+				continue
+			}
+			pods[pod] = true
+			if d.SymptomCount++; len(d.Symptoms) < maxSymptoms && i < podsShown {
 				d.Symptoms = append(d.Symptoms, diagnosis.Symptom{
 					Object: pod.Ref, Summary: podSummary(f, pod), Since: detect.Later(f.Since, pod.Created), CausedBy: f.Root, Through: "its workload",
 				})

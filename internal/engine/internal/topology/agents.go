@@ -102,10 +102,15 @@ func (g *Graph) otherParts(f *finding.Finding) (edges []Edge) {
 	if release == "" {
 		return nil
 	}
-	type key struct{ namespace, release string }
-	parts := onNodesOf(g, f, memo(g, key{f.Root.Namespace, release}, func() []Edge {
-		return toSubjects(Declared, g.byNamespace[f.Root.Namespace], func(other *finding.Finding) bool { return installation(other.Subject) == release })
-	}))
+	parts := onNodesOf(g, f, toSubjects(Declared, memo(g, StartsAfter, func() map[[2]string][]*finding.Finding {
+		index := map[[2]string][]*finding.Finding{}
+		for _, other := range g.findings {
+			if key := [2]string{other.Root.Namespace, installation(other.Subject)}; len(index[key]) < 4*maxEdges {
+				index[key] = append(index[key], other)
+			}
+		}
+		return index
+	})[[2]string{f.Root.Namespace, release}], func(other *finding.Finding) bool { return other.Subject != f.Subject }))
 	// A release holds much that has nothing to do with one another.
 	return slices.DeleteFunc(slices.Clone(parts), func(edge Edge) bool { return !f.Waiting && !SpeaksOf(f, edge.To) })
 }

@@ -25,14 +25,14 @@ func (g *Graph) called(f *finding.Finding) []Edge {
 	}
 	edges := g.at(f.Target, f.Root.Namespace, Observed)
 	if edges == nil {
-		edges = edgesTo(Observed, g.routedTo(f)...)
+		edges = edgesTo(Observed, g.routedTo(f, f.Target)...)
 	}
 	if f.Target.Known() && !f.Target.Local() {
 		return edges
 	}
 	for _, a := range address.In(f.Message) {
-		if a.Sure {
-			edges = append(edges, edgesTo(Observed, g.servicesAt(a, f.Root.Namespace)...)...)
+		if target := (signature.Target{Host: a.Host, IP: a.Host}); a.Sure {
+			edges = append(edges, edgesTo(Observed, append(g.routedTo(f, target), g.ServiceAt(target, f.Root.Namespace))...)...)
 		}
 	}
 	return edges

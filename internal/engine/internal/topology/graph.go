@@ -26,17 +26,17 @@ type Graph struct {
 	findings []*finding.Finding
 	on       map[*store.Entry][]*finding.Finding
 	// below has the findings on what an object owns, at any depth.
-	below                       map[*store.Entry][]*finding.Finding
-	byKind, byNamespace, byName map[string][]*finding.Finding
-	memos                       map[any]any
+	below               map[*store.Entry][]*finding.Finding
+	byKind, byNamespace map[string][]*finding.Finding
+	memos               map[any]any
 }
 
 // New indexes findings that are in the order of finding.Compare.
 func New(s *store.Store, known *rules.Set, findings []*finding.Finding) *Graph {
 	type index = map[string][]*finding.Finding
 	g := &Graph{
-		Store: s, rules: known, on: map[*store.Entry][]*finding.Finding{}, below: map[*store.Entry][]*finding.Finding{},
-		byKind: index{}, byNamespace: index{}, byName: index{}, memos: map[any]any{},
+		Store: s, rules: known, on: make(map[*store.Entry][]*finding.Finding, len(findings)), below: map[*store.Entry][]*finding.Finding{},
+		byKind: index{}, byNamespace: index{}, memos: map[any]any{},
 	}
 	for _, f := range findings {
 		if f.Subject == nil || f.OnlySymptom {
@@ -51,9 +51,6 @@ func New(s *store.Store, known *rules.Set, findings []*finding.Finding) *Graph {
 		}
 		g.byKind[f.Root.Kind] = append(g.byKind[f.Root.Kind], f)
 		g.byNamespace[f.Root.Namespace] = append(g.byNamespace[f.Root.Namespace], f)
-		for _, ref := range aliases(f) {
-			g.byName[ref.Name] = append(g.byName[ref.Name], f)
-		}
 	}
 	return g
 }
@@ -134,7 +131,15 @@ func isService(e *store.Entry) bool { return e.Kind == "Service" && e.BuiltIn() 
 
 // withName returns the findings that go by a name: all those of some namespaces, and a few of the rest.
 func (g *Graph) withName(name string, namespaces ...string) []*finding.Finding {
-	all := g.byName[name]
+	all := memo(g, Names, func() map[string][]*finding.Finding {
+		index := make(map[string][]*finding.Finding, 2*len(g.findings))
+		for _, f := range g.findings {
+			for _, ref := range aliases(f) {
+				index[ref.Name] = append(index[ref.Name], f)
+			}
+		}
+		return index
+	})[name]
 	if len(all) <= maxEdges {
 		return all
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
@@ -61,12 +62,12 @@ func (g *Graph) backendsOf(rule gjson.Result, namespace string) (routes []route)
 }
 
 // routedTo returns the Services that a call from outside can have failed on. One that got no connection never reached a backend.
-func (g *Graph) routedTo(f *finding.Finding) []*store.Entry {
+func (g *Graph) routedTo(f *finding.Finding, target signature.Target) []*store.Entry {
 	if f.Is(diagnosis.DNSNotFound, diagnosis.DNSTimeout) {
 		return nil
 	}
-	routes := slices.Concat(g.routes()[f.Target.Host], g.routes()[f.Target.IP])
-	_, called, hasPath := strings.Cut(f.Message, "//"+f.Target.Name()+"/")
+	routes := slices.Concat(g.routes()[target.Host], g.routes()[target.IP])
+	_, called, hasPath := strings.Cut(f.Message, "//"+target.Name()+"/")
 	longest := 0
 	for _, r := range routes {
 		if strings.HasPrefix("/"+called, r.path) {

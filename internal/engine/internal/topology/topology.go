@@ -118,7 +118,8 @@ func (g *Graph) Onward(e *store.Entry) []Edge {
 }
 
 // ofKind returns a copy of some edges with their kind set, and without those that lead nowhere.
-func ofKind(kind Kind, edges []Edge) (kept []Edge) {
+func ofKind(kind Kind, edges []Edge) []Edge {
+	kept := make([]Edge, 0, len(edges))
 	for _, edge := range edges {
 		if edge.Kind = kind; edge.To != nil {
 			kept = append(kept, edge)
