@@ -258,3 +258,17 @@ func TestAFaultThatOnlyLooksRelated(t *testing.T) {
 		},
 	})
 }
+
+func TestTheRunsOfOneTask(t *testing.T) {
+	run := func(c *cluster, name, command string) {
+		c.apply("batch/v1/Job", "a/"+name, recent, `status: {failed: 1, conditions: [{type: Failed, status: "True", reason: BackoffLimitExceeded, lastTransitionTime: @10m}]}`)
+		c.apply("Pod", "a/"+name+"-x2x4z", ownedBy("batch/v1", "Job", name)+recent, `spec: {nodeName: n0, containers: [{name: app, image: "tools:1", command: [`+command+`]}]},
+			status: {phase: Failed, containerStatuses: [{name: app, state: {terminated: {exitCode: 137, reason: OOMKilled, finishedAt: @11m}}}]}`)
+	}
+	scenarios(t, map[string]func(*cluster){"are one fault, and another task's run is not": func(c *cluster) {
+		run(c, "monday", "compact")
+		run(c, "tuesday", "compact")
+		run(c, "other", "export")
+		c.expectEach("crashloop out_of_memory Job/a/monday", "crashloop out_of_memory Job/a/other")
+	}})
+}

@@ -222,7 +222,7 @@ func (e *entry) read(rules signature.Catalogue) Reading {
 		}
 	}
 	for _, line := range slices.Backward(e.lines) {
-		if m := rules.Match(line); m != nil && (r.Match == nil || m.Rank > r.Match.Rank) {
+		if m := rules.Match(line); m != nil && (r.Match == nil || m.Rank > r.Match.Rank || strings.HasPrefix(r.Line, "code: ")) { // an error's code says less than its text
 			r.Match, r.Line = m, line
 		}
 	}

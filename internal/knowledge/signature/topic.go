@@ -63,3 +63,10 @@ func TopicOf(message string) Topic {
 func IsGeneric(word string) bool {
 	return slices.Contains(genericWords, word) || slices.Contains(englishWords, word)
 }
+
+var failedCalls = []string{"onnection refused", "ECONNREFUSED", "no such host", "i/o timeout", "o route to host", "no endpoints available", "code = Unavailable", " 502", " 503", " 504"}
+
+// QuotesFailedCall reports whether a text has the words of a call that got no answer, whatever else it says.
+func QuotesFailedCall(text string) bool {
+	return slices.ContainsFunc(failedCalls, func(words string) bool { return strings.Contains(text, words) })
+}

@@ -48,6 +48,8 @@ func (t *trial) siblingKey(f *finding.Finding) string {
 		return fmt.Sprintln(owners[0].Ref, f.Cause)
 	case runsPods && len(owners) > 0:
 		return fmt.Sprintln(owners[len(owners)-1].Ref, f.Cause, f.Stage, f.InGracePeriod, errorKey(f))
+	case f.Root.Kind == "Job" && f.Pod() != nil && !f.IsCall(): // the runs of one task, which something other than a CronJob starts
+		return fmt.Sprintln(f.Root.Namespace, f.Image, f.Pod().Pod.Spec.Container(f.Container).Command, f.Cause, f.InGracePeriod, errorKey(f))
 	case runsPods && f.Class == diagnosis.CrashLoop && f.Message != "" && f.Image != "" && (f.IsVague() || f.ByWords):
 		return fmt.Sprintln(f.Root.Namespace, f.Image, f.InGracePeriod, errorKey(f))
 	case runsPods || f.Root.Kind == "Service" || f.IsLoop() && f.Fight == nil && !f.Is(diagnosis.ExternalUpdateLoop):

@@ -123,7 +123,7 @@ func (t *trial) signsOf(h *Hypothesis, r *rule) []finding.Sign {
 	}
 	add(sameCause, (manager(f) || f.Installer) && !f.IsVague() && !f.IsLoop() && f.Cause.Base() == cause.Cause.Base())
 	add(knowsLess, manager(f) && !f.IsVague() && !f.ByWords && !f.IsCall() && cause.Relayed && cause.Is(diagnosis.NoProgress) && len(cause.Pods) == 0)
-	add(onlyWaits, r.live && heldBack(cause) && !cause.IsVague())
+	add(onlyWaits, r.edge == topology.NeedsAgent && heldBack(cause) && !cause.IsVague())
 	add(onlyNoted, cause.Severity == diagnosis.Info && !cause.Advisory && !cause.Is(diagnosis.NoEndpoints))
 	add(throughWell, h.wellOnTheWay() > 0 && r.live)
 	add(othersToo, h.Path[0].Kind == topology.MayCall && f.Topic != signature.Itself && !f.Changed && t.FailsItsCallers(h.Path[0].To))

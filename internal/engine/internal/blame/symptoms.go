@@ -2,12 +2,12 @@ package blame
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
@@ -102,12 +102,10 @@ func unexplained(f *finding.Finding) bool {
 	return f.Subject != nil && !f.Subject.BuiltIn() && f.Relayed && !f.IsLoop()
 }
 
-var failedCalls = []string{"connection refused", "no such host", "i/o timeout", "no route to host", "no endpoints available", "code = Unavailable", " 502", " 503", " 504"}
-
 // quotesFailedCall is an error of another cause that has one inside it, as when a webhook denies because it cannot reach its own backend.
 func quotesFailedCall(f *finding.Finding) bool {
 	return !f.IsCall() && !f.IsLoop() && f.Stage != finding.Pulling && f.Stage != finding.Scheduling && !unexplained(f) &&
-		slices.ContainsFunc(failedCalls, func(words string) bool { return strings.Contains(f.Message, words) })
+		signature.QuotesFailedCall(f.Message)
 }
 
 // mayQuoteServer is an error that a client shows in the same words whether the fault is its own or its server's.

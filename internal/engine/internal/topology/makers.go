@@ -70,7 +70,8 @@ func (g *Graph) makersOfRead(f *finding.Finding) (edges []Edge) {
 func (g *Graph) makers(made diagnosis.Ref) []Edge {
 	type key struct{ makersIn string }
 	byName := memo(g, key{made.Namespace}, func() map[string][]Edge { return g.makersIn(made.Namespace) })
-	edges := slices.Concat(byName[made.Kind+"/"+made.Name], byName[made.Name], g.listers(made))
+	inCluster := memo(g, key{""}, func() map[string][]Edge { return g.makersIn("") })
+	edges := slices.Concat(byName[made.Kind+"/"+made.Name], byName[made.Name], inCluster[made.Name], g.listers(made))
 	for i, c := range made.Name {
 		if c == '-' {
 			edges = append(edges, byName[made.Name[:i+1]]...)
@@ -103,15 +104,19 @@ func (g *Graph) makersIn(namespace string) map[string][]Edge {
 		}
 	}
 	for _, kind := range g.Kinds() {
-		for _, e := range g.InOrder(kind, cmp.Or(namespace, "-")) {
-			if e.BuiltIn() {
+		for _, e := range g.InOrder(kind, namespace) {
+			if e.BuiltIn() || e.Namespace != namespace {
 				break
 			}
 			g.madeBy(e, add)
 		}
 	}
 	for _, f := range g.byNamespace[namespace] {
+		// An init container may fail at making the Secret that is named after its workload.
 		if !f.Subject.IsBatch() {
+			if c := containers(f); f.Container != "" && len(c) == 1 && c[0].Init && f.Class == diagnosis.CrashLoop {
+				add("Secret/"+f.Root.Name, Edge{Basis: Guessed, To: f.Subject, Backed: strings.Contains(strings.ToLower(f.Message), "secret")})
+			}
 			continue
 		}
 		for _, c := range containers(&finding.Finding{Subject: f.Subject}) {

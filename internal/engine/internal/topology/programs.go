@@ -159,6 +159,14 @@ func bestFit(programs []*program, r Request) (edges []Edge) {
 			edges = append(edges, Edge{Kind: ServedBy, Basis: basis, To: p.Entry})
 		}
 	}
+	// A driver's agent spells its name, and its controller may only share the agent's image.
+	if best == fitsBySpec && r.Kind == "" {
+		for _, p := range programs {
+			if fit := p.fit(r, domain, words, needed); p.Namespace == edges[0].To.Namespace && fit >= fitsByImage && fit < fitsBySpec {
+				edges = append(edges, Edge{Kind: ServedBy, Basis: Declared, To: p.Entry})
+			}
+		}
+	}
 	return edges
 }
 

@@ -104,8 +104,9 @@ func offers(service *store.Entry, port string) bool {
 	return slices.ContainsFunc(service.Get("[spec.ports.#.port,spec.ports.#.targetPort]|@flatten").Array(), func(own gjson.Result) bool { return own.String() == port })
 }
 
+// lastLines returns the end of a log, and the failed calls just before it.
 func (g *Graph) lastLines(f *finding.Finding) string {
-	const few = 2
+	const last, recent = 2, 2048
 	if f.Pod() == nil {
 		return ""
 	}
@@ -113,8 +114,10 @@ func (g *Graph) lastLines(f *finding.Finding) string {
 	if log == nil {
 		return ""
 	}
-	lines := strings.Split(strings.TrimSpace(log.Text[max(0, len(log.Text)-1024):]), "\n")
-	return strings.Join(lines[max(0, len(lines)-few):], "\n")
+	lines := strings.Split(strings.TrimSpace(log.Text[max(0, len(log.Text)-recent):]), "\n")
+	end := max(0, len(lines)-last)
+	failed := slices.DeleteFunc(slices.Clone(lines[:end]), func(line string) bool { return f.Topic == signature.Itself || !signature.QuotesFailedCall(line) })
+	return strings.Join(append(failed, lines[end:]...), "\n")
 }
 
 // serversBeside leads to the stateful workloads that a client shares a Secret, a release or an owner with, since an address in a Secret is never seen.

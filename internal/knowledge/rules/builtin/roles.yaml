@@ -45,10 +45,11 @@ roles:
     ignores: [quay.io/metallb/speaker:v0.14.8]
   - id: role-cloud-controller
     role: load-balancer
-    images: ['*cloud-controller*', '*cloud-provider*', '*cloud-node-manager']
+    images: ['*cloud-controller*', '*cloud-provider*/cpi/*', cloud-provider-kind, '*cloud-node-manager']
     names: '*cloud-controller*'
     serves: [node.cloudprovider.kubernetes.io, service.kubernetes.io]
     matches: [hetznercloud/hcloud-cloud-controller-manager:v1.20.0]
+    ignores: [registry.k8s.io/cloud-provider-vsphere/csi/release/driver:v3.3.0]
 
   - id: role-storage-driver
     role: storage-driver

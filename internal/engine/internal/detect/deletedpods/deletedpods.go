@@ -34,10 +34,10 @@ const (
 	longestPrefix = 58
 )
 
-// stages has the reasons of the events that keep a pod from running.
+// stages has the reasons of the events that keep a pod from running, or end it.
 var stages = map[string]finding.Stage{
 	"FailedScheduling": finding.Scheduling, "FailedMount": finding.Mounting, "FailedAttachVolume": finding.Mounting,
-	"FailedCreatePodSandBox": finding.Networking, "Failed": finding.Pulling, "InspectFailed": finding.Pulling,
+	"FailedCreatePodSandBox": finding.Networking, "Failed": finding.Pulling, "InspectFailed": finding.Pulling, "Evicted": finding.Running,
 }
 
 func run(p *detect.Pass) {
@@ -83,7 +83,9 @@ func fromEvents(p *detect.Pass, f *finding.Finding) *finding.Finding {
 	if status.ExplainPodEvent(p, trial, event); trial.IsVague() {
 		return nil
 	}
-	trial.Why = "its pod could not start, as " + trial.Why
+	if event.Reason != "Evicted" {
+		trial.Why = "its pod could not start, as " + trial.Why
+	}
 	// A custom object may have made its pods through another, which then says the same.
 	if trial.Stage, trial.Relayed = stages[event.Reason], !store.IsWorkload(f.Root); trial.Relayed {
 		trial.Doubt(finding.PartlySeen)

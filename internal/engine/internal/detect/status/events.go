@@ -42,6 +42,8 @@ func ExplainPodEvent(p *detect.Pass, f *finding.Finding, event *store.Event) {
 		f.Because(diagnosis.PodNetwork, finding.Inferred, "its sandbox cannot be created")
 	case (event.Reason == "FailedMount" || event.Reason == "FailedAttachVolume") && f.IsVague():
 		f.Because(diagnosis.VolumeAttach, finding.Inferred, "its volume cannot be attached or mounted")
+	case event.Reason == "Evicted" && f.IsVague():
+		f.Because(diagnosis.Evicted, finding.Stated, "its pods are evicted")
 	case event.Reason == "ProvisioningFailed" && f.IsVague():
 		f.Because(diagnosis.VolumeUnbound, finding.Inferred, "its provisioner fails")
 	case event.Reason == "BackOff" && strings.Contains(event.Message, "restarting"):
