@@ -39,14 +39,13 @@ func Wildcard(pattern, text string) bool {
 	if !starred || !strings.HasPrefix(text, head) {
 		return pattern == text
 	}
-	parts := strings.Split(rest, "*")
-	text = text[len(head):]
-	for _, part := range parts[:len(parts)-1] {
-		_, after, found := strings.Cut(text, part)
-		if !found {
+	for text = text[len(head):]; strings.Contains(rest, "*"); {
+		var part string
+		var found bool
+		part, rest, _ = strings.Cut(rest, "*")
+		if _, text, found = strings.Cut(text, part); !found {
 			return false
 		}
-		text = after
 	}
-	return strings.HasSuffix(text, parts[len(parts)-1])
+	return strings.HasSuffix(text, rest)
 }

@@ -46,7 +46,8 @@ func Derive[V any](w *Store, name, namespace string, kinds []string, compute fun
 // Templates stands, among the kinds of Derive, for the pod templates of Deployments, StatefulSets and DaemonSets. They change far less often than a status.
 const Templates = "/templates"
 
-func sameTemplate(a, b *observation.Template) bool {
+// SameTemplate compares two pod templates, either of which may be nil.
+func SameTemplate(a, b *observation.Template) bool {
 	return a == b || a != nil && b != nil && a.Spec != nil && b.Spec != nil && a.Spec.Hash == b.Spec.Hash && samePairs(a.Labels, b.Labels)
 }
 

@@ -23,7 +23,7 @@ func (w *Store) observeState(at time.Time, state *observation.Object) {
 	if replaced {
 		w.noteRebirth(e, state)
 	}
-	if !e.Known || !sameTemplate(e.Template, state.Template) {
+	if !e.Known || !SameTemplate(e.Template, state.Template) {
 		w.templateChanged(state)
 	}
 	formerOwners := e.Owners

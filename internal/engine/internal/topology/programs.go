@@ -10,6 +10,7 @@ import (
 	"github.com/rootspan/rootspan/internal/knowledge/logread"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
@@ -48,14 +49,27 @@ func newProgram(known *rules.Set, e *store.Entry) *program {
 	return p
 }
 
-// knownPrograms is kept until a workload's template changes.
+// reading is what was made of a workload's template. Most workloads are no program.
+type reading struct {
+	template *observation.Template
+	program  *program
+}
+
+// knownPrograms is kept until a workload's template changes. Only the templates that differ are then read again.
 func knownPrograms(s *store.Store, known *rules.Set) []*program {
 	return store.Derive(s, "programs", "", []string{store.Templates}, func() (programs []*program) {
+		kept := store.Derive(s, "readings", "", nil, func() *map[*store.Entry]reading { return new(map[*store.Entry]reading) })
+		readings := make(map[*store.Entry]reading, len(*kept))
 		for _, e := range slices.Concat(s.InOrder("Deployment", ""), s.InOrder("StatefulSet", ""), s.InOrder("DaemonSet", "")) {
-			if p := newProgram(known, e); p != nil {
-				programs = append(programs, p)
+			r, read := (*kept)[e]
+			if !read || e.Template == nil || !store.SameTemplate(r.template, e.Template) {
+				r.program = newProgram(known, e)
+			}
+			if readings[e] = (reading{e.Template, r.program}); r.program != nil {
+				programs = append(programs, r.program)
 			}
 		}
+		*kept = readings
 		return programs
 	})
 }

@@ -149,7 +149,7 @@ func readTally(p *detect.Pass, f *finding.Finding, pod *store.Entry) (hopeless b
 		f.Adopt(m, pod.Namespace)
 	case says("resourceclaim") && says("is being deleted"):
 		f.Because(diagnosis.MissingReference, finding.Stated, "its resource claim is being deleted")
-	case unbound.MatchString(f.Message):
+	case speaksOfVolumes(f.Message) && unbound.MatchString(f.Message):
 		f.Because(diagnosis.VolumeUnbound, finding.Stated, "its claim has no volume")
 	case lacking.MatchString(f.Message) && !nodes.heldByVolume(f.Message):
 		return nodes.explainRoom(f)
@@ -181,3 +181,6 @@ func growing(p *detect.Pass) bool {
 	})
 	return !newest.IsZero() && p.Age(newest) < 2*patience
 }
+
+// speaksOfVolumes spares a storm's pods the pattern.
+func speaksOfVolumes(message string) bool { return strings.Contains(message, "olume") }
