@@ -131,6 +131,14 @@ signatures:
     fix: 'Raise the limits on the node: sysctl -w fs.inotify.max_user_instances=8192 fs.inotify.max_user_watches=524288'
     matches: ['failed to create fsnotify watcher: too many open files', 'Error: ENOSPC: System limit for number of file watchers reached']
     ignores: ['added an inotify watch']
+  - id: keyring-limit
+    pattern: 'unable to (?:join session keyring|create session key).*disk quota exceeded'
+    cause: os_limit.keys
+    rank: outer
+    title: its node has used up the kernel's keys, which the error calls a disk quota
+    fix: Raise kernel.keys.maxkeys and kernel.keys.maxbytes on the node.
+    matches: ['unable to join session keyring: unable to create session key: disk quota exceeded']
+    ignores: ['write /data/a: disk quota exceeded']
   - id: open-files-limit
     pattern: 'too many open files|\bEMFILE\b|max file descriptors \[\d+\].* too low'
     cause: os_limit.open_files
