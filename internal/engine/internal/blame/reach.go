@@ -26,9 +26,10 @@ type reach struct {
 // weigh scores every hypothesis for a finding.
 func (t *trial) weigh(f *finding.Finding) *Case {
 	c := &Case{Own: t.ownSigns(f)}
+	stranded := t.isStranded(f)
 	for i := range table {
 		r := &table[i]
-		if !r.symptom(f) || r.edge == topology.StartsWith && t.Now.Sub(f.Pod().Created) > startUp {
+		if stranded && r.live || !r.symptom(f) || r.edge == topology.StartsWith && t.Now.Sub(f.Pod().Created) > startUp {
 			continue
 		}
 		for _, found := range t.follow(t.Edges(f, r.edge), passesThrough(f, r.edge)) {
@@ -51,6 +52,13 @@ func (t *trial) weigh(f *finding.Finding) *Case {
 		return surplus
 	})
 	return c
+}
+
+// isStranded is true of a pod with no error on a lost node, which shows nothing of what it calls.
+func (t *trial) isStranded(f *finding.Finding) bool {
+	return f.Class != diagnosis.CrashLoop && f.Message == "" && slices.ContainsFunc(t.Edges(f, topology.RunsOn), func(node topology.Edge) bool {
+		return t.On(node.To)[0].Is(diagnosis.NodeNotReady)
+	})
 }
 
 // passesThrough reports whether a symptom can come from behind an object that looks well.

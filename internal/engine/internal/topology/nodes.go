@@ -27,7 +27,16 @@ func (g *Graph) nodes(f *finding.Finding) (edges []Edge) {
 		}
 		edges = append(edges, Edge{Basis: Declared, To: node})
 	}
-	return edges[:min(len(edges), maxEdges)]
+	return fewNodes(edges)
+}
+
+// fewNodes keeps the first and the last of a list. Nodes that fail together are grouped anyway, and a lost zone has thousands of findings on them.
+func fewNodes(edges []Edge) []Edge {
+	const few = 3
+	if len(edges) <= few {
+		return edges
+	}
+	return append(edges[:few-1:few-1], edges[len(edges)-1])
 }
 
 func (g *Graph) possibleNodes(f *finding.Finding) []Edge {
@@ -40,10 +49,10 @@ func (g *Graph) possibleNodes(f *finding.Finding) []Edge {
 	}
 	// Pods with the same rules share one list.
 	return memo(g, &nodes[0], func() []Edge {
-		return toSubjects(Declared, g.byKind["Node"], func(node *finding.Finding) bool {
+		return fewNodes(toSubjects(Declared, g.byKind["Node"], func(node *finding.Finding) bool {
 			_, found := slices.BinarySearchFunc(nodes, node.Subject, store.Compare)
 			return found
-		})
+		}))
 	})
 }
 

@@ -74,8 +74,7 @@ func (g *Graph) servicesAt(a address.Address, from string) []*store.Entry {
 // configured leads to the Services that something is set up to call, unless its error shows that the call went elsewhere.
 func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
 	// A call to the pod itself goes further only through a proxy beside it. A pull is the node's call.
-	spec := cmp.Or(podSpec(f), &observation.PodSpec{})
-	if f.Target.Host != "" && !f.Target.Local() || f.Target.Local() && len(spec.Containers) < 2 || f.Stage == finding.Pulling {
+	if f.Target.Host != "" && !f.Target.Local() || f.Target.Local() && (podSpec(f) == nil || len(podSpec(f).Containers) < 2) || f.Stage == finding.Pulling {
 		return nil
 	}
 	for _, a := range g.configuredAddresses(f) {

@@ -25,7 +25,7 @@ var byConvention = []string{
 }
 
 // members names groups for each pattern in the rules, since RBAC has no patterns.
-// Crossplane's providers have a group for each cloud service, which are left to rbac.extraGroups.
+// Cloud operators have a group for each service. Those are left to rbac.extraGroups, so some lists are empty.
 var members = map[string][]string{
 	"*.cluster.x-k8s.io": {
 		"addons.cluster.x-k8s.io", "bootstrap.cluster.x-k8s.io", "controlplane.cluster.x-k8s.io",
@@ -33,6 +33,8 @@ var members = map[string][]string{
 	},
 	"*.crossplane.io": {"apiextensions.crossplane.io", "pkg.crossplane.io"},
 	"*.upbound.io":    {"aws.upbound.io", "azure.upbound.io", "gcp.upbound.io"},
+
+	"*.services.k8s.aws": {}, "*cnrm.cloud.google.com": {}, "*.azure.com": {},
 }
 
 var list = regexp.MustCompile(`(?m)^  operatorGroups:\n(?:    - .*\n)*`)

@@ -45,7 +45,8 @@ func TestTheRenderedRoleCoversTheRulesAndNoSecrets(t *testing.T) {
 				matches, _ := path.Match(pattern, group)
 				return matches
 			})
-			assert.True(t, covered || pattern == "", "rule %s knows %s", kind.ID, pattern)
+			leftToUsers := members[pattern] != nil && len(members[pattern]) == 0
+			assert.True(t, covered || pattern == "" || leftToUsers, "rule %s knows %s", kind.ID, pattern)
 		}
 	}
 }
