@@ -19,7 +19,8 @@ func (c *cluster) databaseDown() {
 	c.service("a/db", "10.96.0.5")
 }
 
-func (c *cluster) client(name, log string) {
+func (c *cluster) client(log string) {
+	const name = "a/web"
 	c.workload("Deployment", name, 1, crashing(9, 1, "Error"), options{container: "env: [{name: DB_HOST, value: db}]"})
 	c.log(name+"-0", true, log)
 }
@@ -65,7 +66,7 @@ func TestNamesAloneFoldNothing(t *testing.T) {
 func TestRootsThatStayCloseNameEachOther(t *testing.T) {
 	scenarios(t, map[string]func(*cluster){"an error of its own, begun with the outage": func(c *cluster) {
 		c.databaseDown()
-		c.client("a/web", "FATAL the ledger does not balance")
+		c.client("FATAL the ledger does not balance")
 		db, web := c.rootedAt("db"), c.rootedAt("web")
 		assert.Equal(c.t, []diagnosis.Ref{web.Root}, db.Rivals)
 		assert.Equal(c.t, []diagnosis.Ref{db.Root}, web.Rivals)
@@ -78,7 +79,7 @@ func TestAFoldByCircumstanceLowersTheConfidence(t *testing.T) {
 	scenarios(t, map[string]func(*cluster){
 		"an error that names the server": func(c *cluster) {
 			c.databaseDown()
-			c.client("a/web", refused)
+			c.client(refused)
 			c.expect("crashloop out_of_memory StatefulSet/a/db", "+Deployment/a/web")
 			assert.Equal(c.t, diagnosis.High, c.rootedAt("db").Confidence)
 		},
@@ -163,7 +164,7 @@ func TestAnAddressInTheSettings(t *testing.T) {
 
 func TestARootThatOnlyCameOfTheOrderOfArrival(t *testing.T) {
 	scenarios(t, map[string]func(*cluster){"leaves its symptom no time to recover": func(c *cluster) {
-		c.client("a/web", "FATAL Anwendung wird beendet")
+		c.client("FATAL Anwendung wird beendet")
 		c.workload("StatefulSet", "a/db", 0, running, options{})
 		c.service("a/db", "10.96.0.5")
 		c.wait(2 * time.Second)
@@ -183,7 +184,7 @@ func TestAnErrorThatNoSignatureFits(t *testing.T) {
 		},
 		"stays apart from an outage": func(c *cluster) {
 			c.databaseDown()
-			c.client("a/web", damaged)
+			c.client(damaged)
 			c.expectEach("crashloop out_of_memory StatefulSet/a/db", "crashloop corrupt_data Deployment/a/web")
 		},
 		"is not read where a signal ended the run": func(c *cluster) {
@@ -207,12 +208,12 @@ func TestACallThatCannotHaveFailedOnTheCandidate(t *testing.T) {
 	scenarios(t, map[string]func(*cluster){
 		"to the pod itself": func(c *cluster) {
 			c.databaseDown()
-			c.client("a/web", "fatal: dial tcp 127.0.0.1:6379: connect: connection refused")
+			c.client("fatal: dial tcp 127.0.0.1:6379: connect: connection refused")
 			c.expectEach(down, "crashloop connection_refused Deployment/a/web")
 		},
 		"to a port that the Service lacks": func(c *cluster) {
 			c.databaseDown()
-			c.client("a/web", "fatal: dial tcp 10.96.0.5:3306: connect: connection refused")
+			c.client("fatal: dial tcp 10.96.0.5:3306: connect: connection refused")
 			c.expectEach(down, "crashloop connection_refused Deployment/a/web")
 		},
 		"to two ports of one host": func(c *cluster) {

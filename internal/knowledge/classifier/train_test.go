@@ -47,7 +47,7 @@ func examples(t testing.TB) (all []example) {
 
 // fit is logistic regression by stochastic gradient descent, in a seeded order.
 func fit(all []example) model {
-	const epochs, rate, decay, leastUses, leastWeight = 20, 1.0, 0.005, 2, 20
+	const epochs, rate, decay, leastUses = 20, 1.0, 0.005, 2
 	var labels []diagnosis.Cause
 	uses, keys := map[string]int{}, make([][]string, len(all))
 	for i, e := range all {
@@ -83,6 +83,12 @@ func fit(all []example) model {
 			}
 		}
 	}
+	return rounded(weights, labels)
+}
+
+// rounded leaves out the weights that decide next to nothing.
+func rounded(weights map[string][]float64, labels []diagnosis.Cause) model {
+	const leastWeight = 20
 	m := model{}
 	for key, row := range weights {
 		m[key] = map[diagnosis.Cause]int{}

@@ -73,8 +73,7 @@ func (g *Graph) servicesAt(a address.Address, from string) []*store.Entry {
 
 // configured leads to the Services that something is set up to call, unless its error shows that the call went elsewhere.
 func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
-	// A call to the pod itself goes further only through a proxy beside it. A pull is the node's call.
-	if f.Target.Host != "" && !f.Target.Local() || f.Target.Local() && (podSpec(f) == nil || len(podSpec(f).Containers) < 2) || f.Stage == finding.Pulling {
+	if wentElsewhere(f) {
 		return nil
 	}
 	for _, a := range g.configuredAddresses(f) {
@@ -97,6 +96,14 @@ func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
 		return g.serversBeside(f)
 	}
 	return edges[:min(len(edges), maxEdges)]
+}
+
+// wentElsewhere is true of a call to a named host, of a pull, which the node makes, and of a call to the pod itself with no proxy beside it.
+func wentElsewhere(f *finding.Finding) bool {
+	if f.Target.Local() {
+		return podSpec(f) == nil || len(podSpec(f).Containers) < 2
+	}
+	return f.Target.Host != "" || f.Stage == finding.Pulling
 }
 
 func offers(service *store.Entry, port string) bool {

@@ -136,9 +136,7 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 	default:
 		blameProbe(f, c, failure)
 		addFlaw(f, flaw, flawed)
-		if !flaw.Certain {
-			doubtByLog(p, f, pod, s.Name)
-		}
+		doubtByLog(p, f, pod, flaw)
 		// A server that is still deploying its application answers 404 too.
 		if flaw.Certain && starting {
 			wait = min(wait, longPatience)
@@ -186,8 +184,8 @@ var waiting = regexp.MustCompile(`(?i)\bwaiting (?:for|on|until)\b`)
 var progress = regexp.MustCompile(`(?i)\d ?%|\b(?:restor|replay|recover|download|copy|index|compact)ing\b|WAL segment loaded|\d+ ?(?:/|of) ?\d+ ?[KMG]i?B`)
 
 // doubtByLog is for a probe that may only be showing an error which no signature knows.
-func doubtByLog(p *detect.Pass, f *finding.Finding, pod *store.Entry, container string) {
-	if log := p.LogOf(pod, container, false); log != nil && log.RecurringError(p.Rules.Signatures).Failed {
+func doubtByLog(p *detect.Pass, f *finding.Finding, pod *store.Entry, flaw probe.Flaw) {
+	if log := p.LogOf(pod, f.Container, false); !flaw.Certain && log != nil && log.RecurringError(p.Rules.Signatures).Failed {
 		f.Doubt(finding.OtherError)
 	}
 }
