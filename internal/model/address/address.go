@@ -26,9 +26,6 @@ type Address struct {
 	Hidden bool
 }
 
-// String is host or host:port.
-func (a Address) String() string { return strings.TrimSuffix(a.Host+":"+a.Port, ":") }
-
 var (
 	// hostKeys end a key after which a host comes, and callers are the flags and programs before one.
 	hostKeys = strings.Fields(`host hostname server servidor serveur addr address addresse endpoint url uri broker upstream backend service servicename service_name

@@ -1,6 +1,7 @@
 package address_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,7 +24,7 @@ func TestHostsAreKnownByTheirFormOrPlace(t *testing.T) {
 		var sure []string
 		for _, a := range address.In(text) {
 			if a.Sure {
-				sure = append(sure, a.String())
+				sure = append(sure, strings.TrimSuffix(a.Host+":"+a.Port, ":"))
 			}
 		}
 		assert.Equal(t, want, sure, text)

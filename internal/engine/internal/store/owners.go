@@ -83,6 +83,11 @@ func (w *Store) Owners(e *Entry) []*Entry {
 // Parent is the entry's direct owner, or nil.
 func (e *Entry) Parent() *Entry { return e.owner }
 
+// Provisioner is the one that a claim was handed to, if any.
+func (e *Entry) Provisioner() string {
+	return e.Annotations["volume.kubernetes.io/storage-provisioner"]
+}
+
 // LostReadiness reports whether a pod stopped being ready well into the present run of a container.
 func (e *Entry) LostReadiness(container string) bool {
 	const statusLag = 30 * time.Second

@@ -102,17 +102,23 @@ func (g *Graph) otherParts(f *finding.Finding) (edges []Edge) {
 	if release == "" {
 		return nil
 	}
-	parts := onNodesOf(g, f, toSubjects(Declared, memo(g, StartsAfter, func() map[[2]string][]*finding.Finding {
-		index := map[[2]string][]*finding.Finding{}
-		for _, other := range g.findings {
-			if key := [2]string{other.Root.Namespace, installation(other.Subject)}; len(index[key]) < 4*maxEdges {
-				index[key] = append(index[key], other)
+	parts := toSubjects(Declared, g.failingIn(f.Root.Namespace, release), func(other *finding.Finding) bool { return other.Subject != f.Subject })
+	// Most parts of a release do not need one another, so the pod must be waiting, or speak of the part.
+	return slices.DeleteFunc(onNodesOf(g, f, parts), func(edge Edge) bool { return !f.Waiting && !SpeaksOf(f, edge.To) })
+}
+
+// failingIn returns the strongest findings of one installation.
+func (g *Graph) failingIn(namespace, release string) []*finding.Finding {
+	type key struct{ namespace, release string }
+	return memo(g, StartsAfter, func() map[key][]*finding.Finding {
+		index := map[key][]*finding.Finding{}
+		for _, f := range g.findings {
+			if k := (key{f.Root.Namespace, installation(f.Subject)}); len(index[k]) < 4*maxEdges {
+				index[k] = append(index[k], f)
 			}
 		}
 		return index
-	})[[2]string{f.Root.Namespace, release}], func(other *finding.Finding) bool { return other.Subject != f.Subject }))
-	// A release holds much that has nothing to do with one another.
-	return slices.DeleteFunc(slices.Clone(parts), func(edge Edge) bool { return !f.Waiting && !SpeaksOf(f, edge.To) })
+	})[key{namespace, release}]
 }
 
 func isWellElsewhere(agent *store.Entry) bool {

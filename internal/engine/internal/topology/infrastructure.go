@@ -32,7 +32,7 @@ func (g *Graph) awaited(f *finding.Finding) (edges []Edge) {
 	case !f.Subject.BuiltIn():
 		edges = g.controllersOf(f.Subject)
 	case f.Root.Kind == "PersistentVolumeClaim" && f.Stage != finding.Terminating:
-		names = append(names, f.Subject.Annotations["volume.kubernetes.io/storage-provisioner"])
+		names = append(names, f.Subject.Provisioner())
 	case f.Stage == finding.Mounting || f.Is(diagnosis.VolumeAttach) || f.Resource == "storage":
 		names = append(g.driversOf(f), f.Captured("driver"))
 	}
@@ -51,7 +51,7 @@ func (g *Graph) driversOf(f *finding.Finding) (drivers []string) {
 	}
 	for _, v := range f.Pod().Pod.Spec.Volumes {
 		if claim := g.Get("PersistentVolumeClaim", f.Root.Namespace, v.Claim(f.Pod().Name)); claim != nil {
-			drivers = append(drivers, claim.Annotations["volume.kubernetes.io/storage-provisioner"])
+			drivers = append(drivers, claim.Provisioner())
 			if class := g.Get("StorageClass", "", claim.Get("spec.storageClassName").Str); class != nil {
 				drivers = append(drivers, class.Get("provisioner").Str)
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -76,6 +77,7 @@ func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
 	if wentElsewhere(f) {
 		return nil
 	}
+	lastLines := sync.OnceValue(func() string { return g.lastLines(f) })
 	for _, a := range g.configuredAddresses(f) {
 		for _, service := range g.servicesAt(a, f.Root.Namespace) {
 			// An address with no name may be that of a pod which is gone, but as well that of a host outside.
@@ -84,7 +86,8 @@ func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
 				continue
 			}
 			edge := Edge{Basis: Guessed, To: service, Backed: a.Assigned || offers(service, a.Port)}
-			if onPort && !f.Target.Local() && service.Get("spec.clusterIP").Str == "None" || logread.Names(g.lastLines(f), service.Name) || logread.Names(g.lastLines(f), a.Host) || logread.Names(f.Message, service.Name) {
+			calledItsPod := onPort && !f.Target.Local() && service.Get("spec.clusterIP").Str == "None"
+			if calledItsPod || logread.Names(f.Message, service.Name) || logread.Names(lastLines(), service.Name) || logread.Names(lastLines(), a.Host) {
 				edge.Basis = Observed
 			} else if a.Sure {
 				edge.Basis = Declared

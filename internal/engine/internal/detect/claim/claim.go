@@ -120,7 +120,7 @@ func wantedSince(p *detect.Pass, class *store.Entry) (time.Time, bool) {
 }
 
 func explainSilence(p *detect.Pass, f *finding.Finding, class *store.Entry) {
-	provisioner := p.Subject.Annotations["volume.kubernetes.io/storage-provisioner"]
+	provisioner := p.Subject.Provisioner()
 	if class != nil {
 		provisioner = class.Get("provisioner").Str
 	}

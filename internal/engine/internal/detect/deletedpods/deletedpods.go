@@ -103,7 +103,7 @@ func absentPods(p *detect.Pass) (pods []*store.Entry) {
 	if topology.IsDeployer(p.Rules, s.Ref) {
 		namespace, name = topology.Destination(s)
 	}
-	if provisioner := s.Annotations["volume.kubernetes.io/storage-provisioner"]; provisioner != "" && s.UID != "" {
+	if provisioner := s.Provisioner(); provisioner != "" && s.UID != "" {
 		// A provisioner's helper runs beside it, and is named after the volume, which is named by the claim's UID.
 		for _, edge := range topology.Providers(p.Store, p.Rules, topology.Request{Name: provisioner}) {
 			pods = append(pods, slices.DeleteFunc(slices.Clone(p.AbsentPods(edge.To.Namespace, "")), func(pod *store.Entry) bool { return !strings.Contains(pod.Name, s.UID) })...)

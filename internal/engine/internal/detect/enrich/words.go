@@ -26,9 +26,7 @@ func byWords(p *detect.Pass, f *finding.Finding) {
 		return
 	}
 	answer := classifier.Read(text)
-	// The classifier learnt from errors. A status or a last line may be none, and so needs a clear lead, as does an answer that the topic disputes.
-	noError, disputed := f.NoError || !ended, (f.Topic == signature.Dependency) != finding.IsCall(answer.Cause)
-	if answer.Cause == "" || answer.Cause == diagnosis.Panic || noError && disputed || !answer.Sure && (noError || disputed) {
+	if answer.Cause == "" || answer.Cause == diagnosis.Panic || !isCredible(answer, f.Topic, ended && !f.NoError) {
 		return
 	}
 	basis := finding.Guessed
@@ -41,6 +39,15 @@ func byWords(p *detect.Pass, f *finding.Finding) {
 	f.Because(answer.Cause, basis, "%s", phrase.Clip(f.Message, 140))
 	f.ByWords, f.Fixes = true, nil
 	f.Explain("No signature fits that, so the cause is taken from its words (%s)", strings.Join(answer.Words, ", "))
+}
+
+// isCredible has two doubts: the text may be no error, and its topic may not fit the cause. A sure answer outweighs one of them.
+func isCredible(answer classifier.Answer, topic signature.Topic, isError bool) bool {
+	fitsTopic := (topic == signature.Dependency) == finding.IsCall(answer.Cause)
+	if answer.Sure {
+		return isError || fitsTopic
+	}
+	return isError && fitsTopic
 }
 
 // bySignal are the exit codes of a kill or a fault, before which the log may say anything.
