@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -18,10 +20,46 @@ const (
 
 // fix is the command of the top diagnosis's first step, or empty where that changes nothing.
 func (a answer) fix() string {
-	if len(a.diagnoses) == 0 || len(a.diagnoses[0].Actions) == 0 || !a.diagnoses[0].Actions[0].Changes() {
+	if len(a.diagnoses) == 0 {
 		return ""
 	}
-	return phrase.CommandLine(a.diagnoses[0].Actions[0].Command)
+	return fixOf(a.diagnoses[0])
+}
+
+func fixOf(d diagnosis.Diagnosis) string {
+	if len(d.Actions) == 0 || !d.Actions[0].Changes() {
+		return ""
+	}
+	return phrase.CommandLine(d.Actions[0].Command)
+}
+
+// mend runs the collector's fixes as printed, if it has one for each of a scenario's faults, and else the scenario's own repair.
+// That repair also follows a fix which does not heal.
+func (l *lab) mend(ctx context.Context, r *result, st *stage) error {
+	for _, d := range r.live.Found {
+		r.fixes = append(r.fixes, fixOf(d))
+	}
+	if len(r.fixes) < len(r.Truth) || slices.Contains(r.fixes, "") {
+		r.fixes = nil
+	}
+	if len(r.fixes) > 0 {
+		err := st.run(ctx, "fix", strings.Join(r.fixes, "\n"))
+		if r.repairedAt = time.Now(); err == nil {
+			err = l.recorder.awaitReady(ctx, r.namespace, readyLimit)
+		}
+		if err == nil {
+			err = l.awaitResolution(ctx, r)
+		}
+		if r.healed = err == nil; r.healed {
+			return nil
+		}
+		r.note(fmt.Errorf("its fix did not heal (%s): %w", strings.Join(r.fixes, "; "), err))
+	}
+	if err := st.run(ctx, "repair", r.Repair); err != nil {
+		return err
+	}
+	r.repairedAt = time.Now()
+	return l.recorder.awaitReady(ctx, r.namespace, readyLimit)
 }
 
 // tryFix runs the printed fix as it is. It has healed once the shop is ready and serves, and that root no longer pages.
@@ -49,10 +87,14 @@ func stillPages(all []diagnosis.Diagnosis, root diagnosis.Ref) error {
 }
 
 func (o *outcome) fixMark() string {
+	return fixMark(o.broken == nil && o.live.fix() != "", o.unhealed == nil)
+}
+
+func fixMark(given, healed bool) string {
 	switch {
-	case o.broken != nil || o.live.fix() == "":
+	case !given:
 		return "none"
-	case o.unhealed != nil:
+	case !healed:
 		return "FAILED"
 	}
 	return "healed"

@@ -85,15 +85,19 @@ func (l *lab) observe(ctx context.Context, r *result) error {
 	return nil
 }
 
-func (l *lab) checkResolution(ctx context.Context, r *result) {
-	r.note(await(ctx, resolveLimit, func() error {
+func (l *lab) awaitResolution(ctx context.Context, r *result) error {
+	return await(ctx, resolveLimit, func() error {
 		for _, d := range l.latest(r.concerns) {
 			if d.Pages() && !r.onlyAllows(d.Root) {
 				return fmt.Errorf("%s did not resolve", label(d))
 			}
 		}
 		return nil
-	}))
+	})
+}
+
+func (l *lab) checkResolution(ctx context.Context, r *result) {
+	r.note(l.awaitResolution(ctx, r))
 	for _, d := range r.live.Found {
 		r.note(await(ctx, exportLimit, func() error { return alertFires(ctx, d, false) }))
 	}

@@ -84,11 +84,7 @@ func (l *lab) play(ctx context.Context, r *result) error {
 	if err := l.observe(ctx, r); err != nil {
 		return err
 	}
-	if err := st.run(ctx, "repair", r.Repair); err != nil {
-		return err
-	}
-	r.repairedAt = time.Now()
-	if err := l.recorder.awaitReady(ctx, r.namespace, readyLimit); err != nil {
+	if err := l.mend(ctx, r, st); err != nil {
 		return err
 	}
 	l.checkResolution(ctx, r)

@@ -24,6 +24,9 @@ type result struct {
 	agree             bool
 	falseAlarms       []string
 	toOpen, toResolve time.Duration
+	// fixes are the printed commands that were run in place of the repair.
+	fixes  []string
+	healed bool
 	// mistakes has all else that rootspan got wrong.
 	mistakes []string
 }

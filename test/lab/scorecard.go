@@ -50,14 +50,15 @@ func (c *scorecard) publish(folder string) error {
 
 func (c *scorecard) writeTable(w io.Writer) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "SCENARIO\tROOT\tCAUSE\tAGREE\tFALSE ALARMS\tTO OPEN\tTO RESOLVE\tRESULT")
+	fmt.Fprintln(table, "SCENARIO\tROOT\tCAUSE\tAGREE\tFALSE ALARMS\tTO OPEN\tTO RESOLVE\tFIX\tRESULT")
 	yes := map[bool]string{true: "yes", false: "no"}
 	for _, r := range c.results {
 		root, cause := yes[r.live.Roots], yes[r.live.Causes]
 		if len(r.Truth) == 0 {
 			root, cause = "-", "-"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%s\t%s\t%s\n", r.name, root, cause, yes[r.agree], len(r.falseAlarms), seconds(r.toOpen), seconds(r.toResolve), r.status())
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%s\t%s\t%s\t%s\n", r.name, root, cause, yes[r.agree], len(r.falseAlarms),
+			seconds(r.toOpen), seconds(r.toResolve), fixMark(len(r.fixes) > 0, r.healed), r.status())
 	}
 	fmt.Fprintln(table)
 	table.Flush()
@@ -85,6 +86,8 @@ func (c *scorecard) writeTotals(w io.Writer) {
 	fmt.Fprintf(w, "And cause:     collector %d, one-shot %d\n",
 		count(faulty, func(r *result) bool { return r.live.Causes }), count(faulty, func(r *result) bool { return r.oneShot.Causes }))
 	fmt.Fprintf(w, "Both agree:    %d\n", count(faulty, func(r *result) bool { return r.agree }))
+	fmt.Fprintf(w, "Fixes to run:  %d, of which %d healed\n",
+		count(faulty, func(r *result) bool { return len(r.fixes) > 0 }), count(faulty, func(r *result) bool { return r.healed }))
 	fmt.Fprintf(w, "Healthy:       %d, of which %d silent\n", len(healthy), count(healthy, (*result).right))
 	fmt.Fprintf(w, "False alarms:  %d\n", alarms)
 	fmt.Fprintf(w, "To open:       %s\n", spread(toOpen))

@@ -15,25 +15,25 @@
   meaning: An address is known and nothing answers.
   signs: A dial or connect timeout that names an address. Packets are dropped, by a NetworkPolicy, a security group or a broken node network, or the host is down.
   fix: 'Open the way to it in network policies, firewalls and security groups, and check that the address is still right: kubectl -n {namespace} get networkpolicies'
-  wrong_if: 'If this connects, the block is specific to the pod''s labels or node: kubectl -n {namespace} run probe --rm -it --restart=Never --image=busybox -- nc -zv -w 5 {host|HOST} {port|PORT}'
+  wrong_if: 'If this connects, the block is specific to the pod''s labels or node: kubectl -n {namespace} run probe --rm -it --restart=Never --image=busybox -- nc -zv -w 5 {host} {port}'
 - cause: connection_refused
   group: Calls
   meaning: The connection is refused or reset.
   signs: The host is reachable and nothing listens on the port. A Service with no ready pod refuses too.
   fix: Start what should listen there, or correct the address and port that the client is given.
-  wrong_if: 'If this connects, the server has come back or only drops some clients: kubectl -n {namespace} run probe --rm -it --restart=Never --image=busybox -- nc -zv -w 5 {host|HOST} {port|PORT}'
+  wrong_if: 'If this connects, the server has come back or only drops some clients: kubectl -n {namespace} run probe --rm -it --restart=Never --image=busybox -- nc -zv -w 5 {host} {port}'
 - cause: network_unreachable
   group: Calls
   meaning: There is no route to the target.
   signs: '"No route to host" or "network is unreachable": a missing route, a firewall that rejects, or an IPv6 address on an IPv4 network.'
   fix: Check the routes and the firewall of the node, and the pod network's agent there.
-  wrong_if: 'If this connects, only some nodes lack the route: kubectl -n {namespace} run probe --rm -it --restart=Never --image=busybox -- nc -zv -w 5 {host|HOST} {port|PORT}'
+  wrong_if: 'If this connects, only some nodes lack the route: kubectl -n {namespace} run probe --rm -it --restart=Never --image=busybox -- nc -zv -w 5 {host} {port}'
 - cause: tls_error
   group: Calls
   meaning: A certificate or the handshake fails.
   signs: The connection was made. The certificate is untrusted, expired or for another name, or the two sides do not speak the same protocol.
   fix: Give the client the right CA, or the server a valid certificate for the name in use.
-  wrong_if: 'If the chain, names and dates are right here, look at the client''s trust store: openssl s_client -showcerts -connect {host|HOST}:{port|PORT}'
+  wrong_if: 'If the chain, names and dates are right here, look at the client''s trust store: openssl s_client -showcerts -connect {host}:{port}'
 - cause: response_timeout
   group: Calls
   meaning: No answer came in time.

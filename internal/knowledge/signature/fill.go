@@ -3,6 +3,7 @@ package signature
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -30,6 +31,13 @@ func WithGroups(groups map[string]string) *Match { return &Match{groups: groups}
 // Fill replaces the placeholders in one of the rule's texts.
 func (m *Match) Fill(text string) string {
 	return m.fill(text, "", func(value string) string { return phrase.Clip(value, 160) })
+}
+
+// CanFill reports whether it has a value for each placeholder of a text that has no words to stand in for one.
+func (m *Match) CanFill(text string) bool {
+	return !slices.ContainsFunc(placeholder.FindAllString(text, -1), func(one string) bool {
+		return !strings.Contains(one, "|") && m.fill(one, "default", strings.Clone) == ""
+	})
 }
 
 // Action fills in a next step. In its command, each value stays one argument.

@@ -54,7 +54,9 @@ type PodSpec struct {
 	Overhead     map[string]string `json:"overhead,omitempty"`
 	DeviceClaims []DeviceClaim     `json:"deviceClaims,omitempty"`
 	// Group is the PodGroup that it is scheduled with.
-	Group string `json:"group,omitempty"`
+	Group         string `json:"group,omitempty"`
+	PriorityClass string `json:"priorityClass,omitempty"`
+	RuntimeClass  string `json:"runtimeClass,omitempty"`
 	// Deadline is activeDeadlineSeconds.
 	Deadline int64 `json:"deadline,omitempty"`
 }

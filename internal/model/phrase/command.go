@@ -54,6 +54,11 @@ func KubectlOn(ref observation.Ref, verb string, flags ...string) []string {
 	return Kubectl(ref.Namespace, append([]string{verb, Resource(ref) + "/" + ref.Name}, flags...)...)
 }
 
+// Logs is the command that shows the end of all a pod's logs.
+func Logs(pod observation.Ref) []string {
+	return Kubectl(pod.Namespace, "logs", pod.Name, "--all-containers", "--tail=100")
+}
+
 // Resource is the name by which kubectl knows the object's kind.
 func Resource(ref observation.Ref) string {
 	if ref.BuiltIn() {

@@ -17,7 +17,12 @@ func Patch(ref observation.Ref, fields map[string]any) []string {
 
 // PatchAt is a kubectl command that sets the one field at a JSON pointer, or adds to a list where that ends in "-".
 func PatchAt(ref observation.Ref, pointer string, value any) []string {
-	return KubectlOn(ref, "patch", "--type=json", "-p", compact([]any{map[string]any{"op": "add", "path": pointer, "value": value}}))
+	return PatchSteps(ref, map[string]any{"op": "add", "path": pointer, "value": value})
+}
+
+// PatchSteps is a kubectl command that applies the operations of a JSON patch.
+func PatchSteps(ref observation.Ref, steps ...map[string]any) []string {
+	return KubectlOn(ref, "patch", "--type=json", "-p", compact(steps))
 }
 
 // Nest puts a value under a path of keys, which is written with dots.
@@ -37,17 +42,18 @@ func PortValue(port string) any {
 	return port
 }
 
-// Pipeline joins commands with a shell's operators, such as "|" and "&&", which stand between them.
-func Pipeline(parts ...[]string) []string {
-	var line []string
-	for i, part := range parts {
-		if i%2 == 1 {
-			line = append(line, part...)
-		} else {
-			line = append(line, CommandLine(part))
-		}
+// Pipe gives each command the output of the one before it.
+func Pipe(commands ...[]string) []string { return joined(commands, " | ") }
+
+// Chain runs each command if the one before it has succeeded.
+func Chain(commands ...[]string) []string { return joined(commands, " && ") }
+
+func joined(commands [][]string, operator string) []string {
+	lines := make([]string, len(commands))
+	for i, command := range commands {
+		lines[i] = CommandLine(command)
 	}
-	return []string{"sh", "-c", strings.Join(line, " ")}
+	return []string{"sh", "-c", strings.Join(lines, operator)}
 }
 
 func compact(value any) string {

@@ -54,6 +54,9 @@ func (p *Slimmer) addresses(data tree) (kept, calls []any) {
 		if !slices.ContainsFunc(settings, func(s address.Setting) bool { return s.Key == call.Key && strings.Contains(s.Value, call.String()) }) {
 			stored["apart"] = true
 		}
+		if slices.ContainsFunc(settings, func(s address.Setting) bool { return s.Key == call.Key && s.Value == call.Host }) {
+			stored["alone"] = true
+		}
 		calls = append(calls, stored)
 	}
 	return kept, calls

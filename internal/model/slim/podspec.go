@@ -25,6 +25,7 @@ func (p *Slimmer) podSpec(in *corev1.PodSpec) *observation.PodSpec {
 		RestartPolicy: string(in.RestartPolicy), ServiceAccount: in.ServiceAccountName, Scheduler: in.SchedulerName,
 		DNSPolicy: string(in.DNSPolicy), HostNetwork: in.HostNetwork, NodeSelector: in.NodeSelector,
 		Overhead: p.quantities(in.Overhead), DeviceClaims: deviceClaims(in), Deadline: valueOf(in.ActiveDeadlineSeconds),
+		PriorityClass: in.PriorityClassName, RuntimeClass: valueOf(in.RuntimeClassName),
 		Group:    valueOf(valueOf(in.SchedulingGroup).PodGroupName),
 		OwnNames: len(in.HostAliases)+len(valueOf(in.DNSConfig).Searches)+len(valueOf(in.DNSConfig).Nameservers) > 0,
 	}

@@ -104,7 +104,7 @@ func actions(f *finding.Finding, inGracePeriod bool) []diagnosis.Action {
 	switch steps = append(steps, f.Inspections...); {
 	case f.WrongIf.Text != "":
 		return append(steps, f.WrongIf)
-	case f.OwnCheck:
+	case f.OwnCheck || !filler.CanFill(entry.WrongIf):
 		return steps
 	}
 	return append(steps, filler.Action(diagnosis.Verify, entry.WrongIf, namespace))

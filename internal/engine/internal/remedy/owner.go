@@ -2,6 +2,7 @@ package remedy
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,7 +51,7 @@ func placeInRelease(root *finding.Finding, i int, e *store.Entry, release rules.
 	upgraded := slices.ContainsFunc(e.Managers, func(m observation.Manager) bool {
 		return m.Name == release.Manager && m.Time.Equal(wiring.LastWritten(e))
 	})
-	if upgraded && slices.Contains(fix.Command, "undo") {
+	if upgraded && strings.Contains(phrase.CommandLine(fix.Command), " rollout undo ") {
 		fix.Command, fix.Text = release.Rollback, phrase.Sentences(fix.Text, "This takes back the whole last upgrade of "+release.Title)
 		return
 	}
@@ -58,16 +59,23 @@ func placeInRelease(root *finding.Finding, i int, e *store.Entry, release rules.
 	root.Fixes = slices.Insert(root.Fixes, i+1, diagnosis.NewAction(diagnosis.Fix, note, nil))
 }
 
+var restartsOnly = regexp.MustCompile(`^kubectl (?:-n \S+ )?rollout restart `)
+
 // changedBy returns the object that a fix patches or opens in an editor, or nil.
 func (a Adviser) changedBy(fix diagnosis.Action, root *finding.Finding, symptoms []*finding.Finding) *store.Entry {
 	line := phrase.CommandLine(fix.Command) + " "
-	if !fix.Changes() && !slices.Contains(fix.Command, "edit") || slices.Contains(fix.Command, "expose") || slices.Contains(fix.Command, "restart") {
+	if !fix.Changes() && !slices.Contains(fix.Command, "edit") || slices.Contains(fix.Command, "expose") || restartsOnly.MatchString(line) {
 		return nil
 	}
 	candidates := []diagnosis.Ref{root.WrongSetting, root.Root, root.Policy}
+	if root.Trigger != nil {
+		candidates = append(candidates, root.Trigger.Object)
+	}
 	if len(symptoms) > 0 {
 		candidates = append(candidates, symptoms[0].Root)
 	}
+	// What follows the change itself only makes the pods anew.
+	line, _, _ = strings.Cut(line, "&&")
 	for _, ref := range candidates {
 		if ref.Name != "" && strings.Contains(line, " "+phrase.Resource(ref)+"/"+ref.Name+" ") {
 			if e := a.Store.Find(ref); e != nil && e.Known {

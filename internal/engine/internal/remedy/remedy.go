@@ -9,8 +9,10 @@ import (
 	"slices"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
+	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 // Adviser knows the cluster and the rules.
@@ -24,22 +26,22 @@ func (a Adviser) Advise(root *finding.Finding, symptoms []*finding.Finding) {
 	root.Fixes = slices.Clone(root.Fixes)
 	if !root.InGracePeriod {
 		raiseQuota(root, symptoms)
+		fitLimitRange(root)
 		createAccount(root)
+		grantAccess(root)
+		dropServiceLinks(root)
 		a.restartStale(root, symptoms)
 		if workload := rolledOut(root, symptoms); workload != nil {
 			undo(root, workload)
 		}
+		a.revert(root)
 	}
 	a.place(root, symptoms)
 }
 
-// rolledOut returns the finding whose rollout may be behind a root: its own, or that of the one workload which asks for a claim.
-func rolledOut(root *finding.Finding, symptoms []*finding.Finding) *finding.Finding {
-	if root.Root.Is("PersistentVolumeClaim") && root.Subject != nil && len(symptoms) > 0 && symptoms[0].Stage == finding.Scheduling {
-		root = symptoms[0]
+func dropServiceLinks(root *finding.Finding) {
+	if command := patch.Pods(root.Subject, phrase.Nest("enableServiceLinks", false)); root.Is("bad_config.service_link") && command != nil {
+		root.Fixes = nil
+		root.AddFix("Set enableServiceLinks to false, unless it finds other Services by those variables", command)
 	}
-	if root.Subject == nil || root.Subject.Template == nil || !root.Subject.BuiltIn() || root.Subject.IsBatch() || root.IsLoop() {
-		return nil
-	}
-	return root
 }

@@ -100,10 +100,10 @@ func calledBefore(w *store.Store, caller *store.Entry, call Call) *store.Entry {
 // Former returns what the same setting held in the caller's other kept revision, where that differs.
 func Former(w *store.Store, caller *store.Entry, call Call) (Call, bool) {
 	for _, revision := range caller.Revisions() {
-		calls := Calls(w, caller.Namespace, revision.Template.Spec)
-		i := slices.IndexFunc(calls, func(old Call) bool { return old.Key == call.Key && old.Container == call.Container })
-		if i >= 0 && !slices.Contains(calls, call) {
-			return calls[i], true
+		calls := slices.DeleteFunc(Calls(w, caller.Namespace, revision.Template.Spec), func(old Call) bool { return old.Key != call.Key || old.Container != call.Container })
+		isSame := func(old Call) bool { return old.Host == call.Host && (old.Port == call.Port || old.Port == "") }
+		if len(calls) > 0 && !slices.ContainsFunc(calls, isSame) {
+			return calls[0], true
 		}
 	}
 	return Call{}, false

@@ -23,8 +23,8 @@ type Call struct {
 	Container string
 	// Source is the ConfigMap that holds it, if the pod's spec does not.
 	Source *store.Entry
-	// Apart marks one in a ConfigMap whose port is not written right after its host.
-	Apart bool
+	// Apart marks one in a ConfigMap whose port is not written right after its host, and HostAlone one whose key holds nothing but the host.
+	Apart, HostAlone bool
 	// OwnNames marks one of a pod that may resolve names without the cluster's Services.
 	OwnNames bool
 }
@@ -97,7 +97,10 @@ func fromConfigMaps(w *store.Store, namespace string, spec *observation.PodSpec,
 				if slices.ContainsFunc(later, func(other string) bool { return address.IsPortOf(other, key) }) {
 					port = ""
 				}
-				calls = append(calls, Call{Call: address.Call{Key: key, Host: host, Port: port}, Container: c.Name, Source: source, Apart: stored.Get("apart").Bool()})
+				calls = append(calls, Call{
+					Call: address.Call{Key: key, Host: host, Port: port}, Container: c.Name,
+					Source: source, Apart: stored.Get("apart").Bool(), HostAlone: stored.Get("alone").Bool(),
+				})
 			}
 		}
 	}

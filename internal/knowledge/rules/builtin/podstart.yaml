@@ -120,6 +120,7 @@ signatures:
     cause: volume_attach.mount
     rank: outer
     title: 'its volume cannot be mounted: {error}'
+    fix: Make the path, share or device that the volume names available on that node, or correct the volume.
     matches: ['MountVolume.SetUp failed for volume "data" : mount.nfs: access denied by server while mounting nfs:/data', 'mount: /var/lib/kubelet/x: /dev/longhorn/pvc-1 already mounted or mount point busy.', 'error mounting "/var/lib/kubelet/pods/1/volume-subpaths/conf/web/0" to rootfs at "/etc/a.conf": no such file or directory']
     ignores: ['MountVolume.SetUp succeeded for volume "data"']
   - id: mount-onto-file

@@ -30,7 +30,7 @@ func Confesses(p *detect.Pass, f *finding.Finding) bool {
 		culprit.Because(cmp.Or(classifier.Read(line).Cause, diagnosis.Unknown), finding.Guessed, "%s", phrase.Clip(line, 140))
 		culprit.Explain("Its own log keeps saying %s", phrase.Quote(line))
 		culprit.AddEvidence(diagnosis.FromLog, pod.Ref, f.LastFailed, "%s", line)
-		culprit.AddInspection("Read its log", phrase.Kubectl(pod.Namespace, "logs", pod.Name, "--all-containers", "--tail=100"))
+		culprit.AddInspection("Read its log", phrase.Logs(pod.Ref))
 		return true
 	}
 	return false

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/engine/internal/wiring"
 	"github.com/rootspan/rootspan/internal/model/address"
@@ -82,7 +83,7 @@ func (c *call) ownPod() (contradicted bool) {
 		return true
 	}
 	meant := address.Call{Host: offering[0].Name, Port: f.Target.Port}
-	f.AddFirstFix("If the one Service here with that port is meant, change the address to "+meant.String(), orElse(readdress(c.Subject, c.settings[i], meant), edit))
+	f.AddFirstFix("If the one Service here with that port is meant, change the address to "+meant.String(), patch.Or(readdress(c.Subject, c.settings[i], meant), edit))
 	return true
 }
 

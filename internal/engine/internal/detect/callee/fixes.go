@@ -5,19 +5,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/engine/internal/wiring"
 	"github.com/rootspan/rootspan/internal/model/address"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 	"github.com/rootspan/rootspan/internal/model/redact"
 )
-
-func orElse(command, other []string) []string {
-	if command == nil {
-		return other
-	}
-	return command
-}
 
 // readdress returns the command that puts another address into a setting, or nil where the setting is not known well enough.
 func readdress(holder *store.Entry, setting wiring.Call, meant address.Call) []string {
@@ -42,12 +36,16 @@ func readdress(holder *store.Entry, setting wiring.Call, meant address.Call) []s
 	if len(assignments) == 0 {
 		return nil
 	}
-	return phrase.Kubectl(holder.Namespace, append([]string{"set", "env", phrase.Resource(holder.Ref) + "/" + holder.Name, "-c", setting.Container}, assignments...)...)
+	set := append([]string{"set", "env", phrase.Resource(holder.Ref) + "/" + holder.Name, "-c", setting.Container}, assignments...)
+	return patch.Replacing(holder, phrase.Kubectl(holder.Namespace, set...))
 }
 
 // readdressInConfigMap edits the text in place, since the rest of a ConfigMap's values is not kept. Its readers have to start again.
 func readdressInConfigMap(holder *store.Entry, setting wiring.Call, meant address.Call) []string {
 	from, to := setting.String(), meant.String()
+	if setting.HostAlone && meant.Port == setting.Port {
+		return phrase.Chain(phrase.Patch(setting.Source.Ref, phrase.Nest("data", map[string]any{setting.Key: meant.Host})), patch.Restart(holder))
+	}
 	if setting.Apart || setting.Port == "" {
 		// A port alone, or a host of one word, may stand in the text for other things too.
 		if from, to = setting.Host, meant.Host; meant.Port != setting.Port || !strings.Contains(from, ".") {
@@ -55,10 +53,8 @@ func readdressInConfigMap(holder *store.Entry, setting wiring.Call, meant addres
 		}
 	}
 	replace := `s/\([^a-z0-9.-]\)` + strings.ReplaceAll(from, ".", `\.`) + `\([^a-z0-9.-]\)/\1` + to + `\2/g`
-	return phrase.Pipeline(
-		phrase.KubectlOn(setting.Source.Ref, "get", "-o", "json"), []string{"|"}, []string{"sed", replace}, []string{"|"},
-		[]string{"kubectl", "replace", "-f", "-"}, []string{"&&"},
-		phrase.Kubectl(holder.Namespace, "rollout", "restart", phrase.Resource(holder.Ref)+"/"+holder.Name))
+	edit := phrase.Pipe(phrase.KubectlOn(setting.Source.Ref, "get", "-o", "json"), []string{"sed", replace}, []string{"kubectl", "replace", "-f", "-"})
+	return phrase.Chain(edit, patch.Restart(holder))
 }
 
 // expose returns the command that gives a Deployment a Service on a port, or nil where it is not plain which port it listens on.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/engine/internal/topology"
 	"github.com/rootspan/rootspan/internal/engine/internal/wiring"
@@ -115,7 +116,7 @@ func TellOfAbsent(w *store.Store, f *finding.Finding, holder *store.Entry, setti
 		f.Explain("There is a Service %s in namespace %s", meant.Name, meant.Namespace)
 		f.AddEvidence(diagnosis.FromStatus, meant.Ref, time.Time{}, "exists")
 		if port := setting.Port; port == "" || wiring.HasPort(meant.Entry, port) {
-			edit = orElse(readdress(holder, setting, address.Call{Host: name, Port: port}), edit)
+			edit = patch.Or(readdress(holder, setting, address.Call{Host: name, Port: port}), edit)
 		}
 		f.AddFirstFix("If that is the one meant, change the host from "+setting.Host+" to "+name, edit)
 	default:

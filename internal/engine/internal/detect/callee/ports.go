@@ -9,6 +9,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/engine/internal/wiring"
 	"github.com/rootspan/rootspan/internal/knowledge/logread"
@@ -50,7 +51,7 @@ func TellOfWrongPort(f *finding.Finding, holder *store.Entry, setting wiring.Cal
 	edit := TellOfSetting(f, holder, setting)
 	if ports := wiring.Ports(service); len(ports) == 1 {
 		meant := address.Call{Host: setting.Host, Port: ports[0].Number}
-		f.AddFix(fmt.Sprintf("Change the port in %s from %s to %s", setting.Place(), setting.Port, meant.Port), orElse(readdress(holder, setting, meant), edit))
+		f.AddFix(fmt.Sprintf("Change the port in %s from %s to %s", setting.Place(), setting.Port, meant.Port), patch.Or(readdress(holder, setting, meant), edit))
 	} else {
 		f.AddFix("Call it on one of the ports that it offers", edit)
 	}

@@ -76,7 +76,7 @@ func (c *call) passesOn() {
 			culprit.Explain("The CPU limit of %s on container %s may slow its answers", limit, own.Name)
 		}
 	}
-	culprit.AddFix("Read its log, since its pods, its Service and the policies show no fault", phrase.Kubectl(pod.Namespace, "logs", pod.Name, "--all-containers", "--tail=100"))
+	culprit.AddFix("Read its log, since its pods, its Service and the policies show no fault", phrase.Logs(pod.Ref))
 }
 
 // notProgrammed blames the Service proxy of the caller's node, where a Service has not worked since its pods or its address were new.

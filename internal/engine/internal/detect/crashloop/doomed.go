@@ -9,6 +9,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/probe"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -56,7 +57,7 @@ func doomedRun(p *detect.Pass, pod *store.Entry, c observation.Container) *findi
 		f.Explain("The %s probe (%s) has never passed, and gives up after about %s", kind, probe.Describe(check), phrase.Duration(probe.Budget(check)))
 		f.Explain("The kubelet reports %s", phrase.Quote(failure.Message))
 		f.AddEvent(failure)
-		f.AddFix(flaw.Fix, flaw.CommandOr(phrase.KubectlOn(p.Subject.Ref, "edit")))
+		f.AddFix(flaw.Fix, patch.Or(flaw.Command, phrase.KubectlOn(p.Subject.Ref, "edit")))
 		return f
 	}
 	return nil

@@ -3,15 +3,18 @@ package crashloop
 import (
 	"cmp"
 
+	"k8s.io/apimachinery/pkg/api/resource"
+
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 // limit is the one in force for the container, whether its own or its pod's.
-func (e *ended) limit(resource string) string {
-	amount, _ := e.pod.Pod.Limit(e.container, resource)
+func (e *ended) limit(name string) string {
+	amount, _ := e.pod.Pod.Limit(e.container, name)
 	return amount
 }
 
@@ -41,7 +44,18 @@ func (e *ended) outOfMemory() {
 		e.awaitsResize(asked)
 		return
 	}
-	f.AddFix("Raise the memory limit of "+holder+" above "+limit, phrase.KubectlOn(e.Subject.Ref, "edit"))
+	twice, err := resource.ParseQuantity(limit)
+	if err != nil || e.run.Length() >= longRun {
+		f.AddFix("Find what grows, or raise the memory limit of "+holder+" above "+limit, phrase.KubectlOn(e.Subject.Ref, "edit"))
+		return
+	}
+	twice.Mul(2)
+	raised := phrase.Nest("resources.limits.memory", twice.String())
+	command := patch.Pods(e.Subject, raised)
+	if !ofPod {
+		command = patch.Container(e.Subject, e.container, raised)
+	}
+	f.AddFix("Raise the memory limit of "+holder+" from "+limit+" to "+twice.String()+", and further if it is still killed", command)
 }
 
 func (e *ended) awaitsResize(asked string) {

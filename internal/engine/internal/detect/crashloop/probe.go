@@ -8,6 +8,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/probe"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -124,7 +125,7 @@ func (e *ended) adviseOnProbe(kind string, p *observation.Probe, failure *store.
 	switch slow := found && e.onlyTimesOut(kind); {
 	case found && flaw.Certain:
 		f.Why, f.Isolated = f.Why+", since "+flaw.Text, !flaw.Undeclared
-		f.AddFix(flaw.Fix, flaw.CommandOr(edit))
+		f.AddFix(flaw.Fix, patch.Or(flaw.Command, edit))
 	case found && (ranAWhile || slow):
 		f.Why += ", since " + flaw.Text
 		if cpu != "" {
@@ -133,7 +134,7 @@ func (e *ended) adviseOnProbe(kind string, p *observation.Probe, failure *store.
 		if slow && cpu != "" {
 			flaw.Fix = "Raise its CPU limit above " + cpu + ", or the probe's timeoutSeconds"
 		}
-		f.AddFix(flaw.Fix, flaw.CommandOr(edit))
+		f.AddFix(flaw.Fix, patch.Or(flaw.Command, edit))
 		if !ranAWhile && kind == "liveness" {
 			f.SetCheck("If it is that slow only while it starts, give it a startupProbe instead.")
 		}

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/callee"
@@ -15,7 +14,6 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
-	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 // Detector runs last, on what the others found.
@@ -45,6 +43,13 @@ func run(p *detect.Pass) {
 			webhook(p, f)
 		case diagnosis.MissingReference:
 			nearName(p, f)
+		case diagnosis.BadConfig:
+			settingsFile(p, f)
+		case diagnosis.DNSNotFound:
+			if f.Stage == finding.Pulling && f.Image != "" {
+				f.Fixes = nil
+				f.AddFix("Correct the registry's name in the image "+f.Image+", or make the node's resolver know it", nil)
+			}
 		case diagnosis.DiskFull:
 			volume(p, f)
 		case diagnosis.PermissionDenied:
@@ -107,72 +112,9 @@ func wrongRegion(p *detect.Pass, f *finding.Finding) {
 	f.Facts["region"], f.Fixes = wanted[1], nil
 }
 
-// nearName records what is missing, and offers what may have been meant.
-func nearName(p *detect.Pass, f *finding.Finding) {
-	if f.Match != nil && f.Match.Group("name") != "" {
-		f.Missing = diagnosis.Ref{Kind: kindNamed(p, f.Match.Group("kind")), Namespace: p.Subject.Namespace, Name: f.Match.Group("name")}
-	}
-	missing := f.Missing
-	if missing.Name == "" {
-		return
-	}
-	if holder := p.Get(missing.Kind, missing.Namespace, missing.Name); holder != nil {
-		if keys := holder.Get("keys").Array(); len(keys) > 0 && f.Cause == "missing_reference.key" {
-			f.Explain("It holds the keys %s", phrase.Clip(strings.Trim(holder.Get("keys").Raw, "[]"), 200))
-			f.AddEvidence(diagnosis.FromStatus, holder.Ref, time.Time{}, "keys: %s", holder.Get("keys").Raw)
-		}
-		return
-	}
-	var near []string
-	for _, other := range namesLike(p, missing) {
-		if other.Namespace == missing.Namespace || other.Namespace == "" {
-			near = append(near, other.Name)
-		} else if other.Name == missing.Name {
-			near = append(near, other.Name+" in namespace "+other.Namespace)
-		}
-	}
-	if len(near) > 0 {
-		f.Explain("There is %s", phrase.List(near))
-	}
-}
-
-// namesLike returns the objects of a missing one's kind that have a similar name. Classes are few, so any may be meant.
-func namesLike(p *detect.Pass, missing diagnosis.Ref) []*store.Entry {
-	if all := p.InOrder(missing.Kind, ""); len(all) > 0 && all[0].Namespace == "" && strings.HasSuffix(missing.Kind, "Class") {
-		return all
-	}
-	return p.Names(missing.Kind, "").Near(missing.Name, max(2, len(missing.Name)/6))
-}
-
-// kindNamed turns "configmaps" into ConfigMap.
-func kindNamed(p *detect.Pass, word string) string {
-	for _, kind := range append(p.Kinds(), "Secret", "ConfigMap") {
-		if strings.EqualFold(kind, word) || strings.EqualFold(phrase.Plural(kind), word) {
-			return kind
-		}
-	}
-	return word
-}
-
 func container(f *finding.Finding) observation.Container {
 	if f.Pod() == nil {
 		return observation.Container{}
 	}
 	return f.Pod().Pod.Spec.Container(f.Container)
-}
-
-// patchTemplate merges an item into a list of the subject's pod spec. A Job's or a pod's cannot be changed, so those are only opened.
-func patchTemplate(p *detect.Pass, list string, item map[string]any) []string {
-	if !p.Is("Deployment") && !p.Is("StatefulSet") && !p.Is("DaemonSet") {
-		return phrase.KubectlOn(p.Subject.Ref, "edit")
-	}
-	return phrase.Patch(p.Subject.Ref, phrase.Nest("spec.template.spec."+list, []any{item}))
-}
-
-func patchContainer(p *detect.Pass, c observation.Container, field string, value any) []string {
-	list := "containers"
-	if c.Init {
-		list = "initContainers"
-	}
-	return patchTemplate(p, list, map[string]any{"name": c.Name, field: value})
 }

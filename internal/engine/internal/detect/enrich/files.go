@@ -10,6 +10,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -52,6 +53,17 @@ func volume(p *detect.Pass, f *finding.Finding) {
 	}
 }
 
+// settingsFile names the ConfigMap or Secret that a rejected file is mounted from.
+func settingsFile(p *detect.Pass, f *finding.Finding) {
+	if f.Pod() == nil || len(f.Fixes) > 0 {
+		return
+	}
+	if mount, v := mountOf(f, f.Message+" "+f.Around); v.Kind == "ConfigMap" || v.Kind == "Secret" {
+		source := diagnosis.Ref{APIVersion: "v1", Kind: v.Kind, Namespace: p.Subject.Namespace, Name: v.Source}
+		f.AddFix("Correct what the error names in "+v.Kind+" "+v.Source+", which is mounted at "+mount.Path, phrase.KubectlOn(source, "edit"))
+	}
+}
+
 const (
 	notExecutable diagnosis.Cause = "permission_denied.not_executable"
 	// cannotExecute is a shell's exit code for a command that it may not run. Its words are those for any other file.
@@ -70,8 +82,9 @@ func executable(p *detect.Pass, f *finding.Finding) {
 	}
 	if _, v := mountOf(f, file); f.Cause == notExecutable && (v.Kind == "ConfigMap" || v.Kind == "Secret" || v.Kind == "Projected") {
 		f.Fixes = nil
+		source := strings.ToLower(v.Kind[:1]) + v.Kind[1:]
 		f.AddFix("Set defaultMode to 0755 on the volume "+v.Name+", whose files are otherwise not executable",
-			patchTemplate(p, "volumes", map[string]any{"name": v.Name, strings.ToLower(v.Kind[:1]) + v.Kind[1:]: map[string]any{"defaultMode": 0o755}}))
+			patch.Pods(p.Subject, phrase.Nest("volumes", []any{map[string]any{"name": v.Name, source: phrase.Nest("defaultMode", 0o755)}})))
 	}
 }
 

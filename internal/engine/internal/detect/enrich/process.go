@@ -11,6 +11,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -115,7 +116,7 @@ func limitUnit(p *detect.Pass, f *finding.Finding) {
 		if c.Requests["memory"] == written {
 			resources["requests"] = phrase.Nest("memory", meant)
 		}
-		f.AddFix("Change the memory limit of container "+c.Name+" from "+written+" to "+meant, patchContainer(p, c, "resources", resources))
+		f.AddFix("Change the memory limit of container "+c.Name+" from "+written+" to "+meant, patch.Container(p.Subject, c, phrase.Nest("resources", resources)))
 		return
 	}
 }

@@ -101,7 +101,7 @@ func start(p *detect.Pass, c complaint, symptom string) *finding.Finding {
 	f.AddEvidence(diagnosis.FromLog, c.pod.Ref, cmp.Or(c.Last, c.log.Time), "%s", c.Line)
 	f.Evidence[0].Count = c.Count
 	f.Adopt(c.Match, c.pod.Namespace)
-	f.AddInspection("Read its log", phrase.Kubectl(c.pod.Namespace, "logs", c.pod.Name, "--all-containers", "--tail=100"))
+	f.AddInspection("Read its log", phrase.Logs(c.pod.Ref))
 	return f
 }
 

@@ -53,14 +53,6 @@ type Flaw struct {
 	Said *signature.Match
 }
 
-// CommandOr returns the command of the fix, or else another.
-func (f Flaw) CommandOr(other []string) []string {
-	if f.Command == nil {
-		return other
-	}
-	return f.Command
-}
-
 func certain(text, fix string) (Flaw, bool) {
 	return Flaw{Text: text, Fix: fix, Certain: true, Definite: true}, true
 }
@@ -78,7 +70,7 @@ func TimedOut(message string) bool {
 func FindFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, p *observation.Probe, failure *store.Event) (Flaw, bool) {
 	flaw, found := findFlaw(pass, pod, c, p, failure)
 	if flaw.Port != "" || flaw.Scheme != "" {
-		flaw.Command = patch(pass.Subject, c, p, flaw)
+		flaw.Command = mend(pass.Subject, c, p, flaw)
 	}
 	return flaw, found
 }

@@ -8,8 +8,11 @@ package service
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
@@ -125,12 +128,23 @@ func noPods(p *detect.Pass, selector store.Selector) {
 }
 
 func fitSelector(f *finding.Finding, service *store.Entry, key string, pod *store.Entry) {
-	sentence, value := "Remove "+key+" from the selector", any(nil)
-	if label, present := pod.Labels[key]; present {
-		sentence, value = fmt.Sprintf("Change %s in the selector from %s to %s", key, service.Get("spec.selector").Map()[key].Str, label), label
-	} else if len(service.Get("spec.selector").Map()) == 1 {
-		f.AddFix("Make the selector fit the pods' labels", phrase.KubectlOn(service.Ref, "edit"))
-		return
+	selector, template := service.Get("spec.selector").Map(), pod.Subject().Template
+	change := func(value any) []string {
+		return phrase.Patch(service.Ref, phrase.Nest("spec.selector", map[string]any{key: value}))
 	}
-	f.AddFix(sentence, phrase.Patch(service.Ref, phrase.Nest("spec.selector", map[string]any{key: value})))
+	switch label, present := pod.Labels[key]; {
+	case present:
+		f.AddFix(fmt.Sprintf("Change %s in the selector from %s to %s", key, selector[key].Str, label), change(label))
+	case len(selector) > 1:
+		f.AddFix("Remove "+key+" from the selector", change(nil))
+	case template == nil || len(template.Labels) == 0:
+		f.AddFix("Make the selector fit the pods' labels", phrase.KubectlOn(service.Ref, "edit"))
+	default:
+		// A label with the wanted value is the one that was renamed. Others, such as a version, may not outlast the next release.
+		meant := maps.Clone(template.Labels)
+		if maps.DeleteFunc(meant, func(_, value string) bool { return value != selector[key].Str }); len(meant) == 0 {
+			meant = template.Labels
+		}
+		f.AddFix(fmt.Sprintf("Change the selector from %s=%s to %s", key, selector[key].Str, labels.Set(meant)), phrase.PatchAt(service.Ref, "/spec/selector", meant))
+	}
 }

@@ -42,7 +42,7 @@ func flapping(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		if !blameLog(p, f, pod, c.Name) {
 			blameProbe(f, c, failure)
 		}
-		f.AddInspection("Read its log", phrase.Kubectl(pod.Namespace, "logs", pod.Name, "--all-containers", "--tail=100"))
+		f.AddInspection("Read its log", phrase.Logs(pod.Ref))
 		return f
 	}
 	return nil

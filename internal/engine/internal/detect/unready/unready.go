@@ -163,7 +163,7 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 		asked = wait
 	}
 	f.InGracePeriod = p.Waits(f.Since, detect.Patience{Paging: wait, Asked: asked})
-	f.AddInspection("Read its log", phrase.Kubectl(pod.Namespace, "logs", pod.Name, "--all-containers", "--tail=100"))
+	f.AddInspection("Read its log", phrase.Logs(pod.Ref))
 	return f
 }
 

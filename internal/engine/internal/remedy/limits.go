@@ -3,14 +3,14 @@ package remedy
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
-	"github.com/rootspan/rootspan/internal/engine/internal/store"
-	"github.com/rootspan/rootspan/internal/engine/internal/wiring"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
@@ -57,27 +57,29 @@ func amounts(list string) map[string]*resource.Quantity {
 	return all
 }
 
-func createAccount(root *finding.Finding) {
-	if missing := root.Missing; root.Stage == finding.Creating && strings.EqualFold(strings.TrimSuffix(missing.Kind, "s"), "ServiceAccount") {
-		root.AddFirstFix("Create ServiceAccount "+missing.Name+", if that is the name that is meant. It starts with no permissions",
-			phrase.Kubectl(root.Root.Namespace, "create", "serviceaccount", missing.Name))
-	}
-}
+var limitRangeRule = regexp.MustCompile(`^(maximum|minimum) ([\w-]+) usage per Container is ([\w.]*\w)`)
 
-// restartStale is for a login that is refused to a pod which has read its Secret before that last changed. Variables are read only at a start.
-func (a Adviser) restartStale(root *finding.Finding, symptoms []*finding.Finding) {
-	for _, f := range append([]*finding.Finding{root}, symptoms...) {
-		pod := f.Pod()
-		if !root.Is(diagnosis.Unauthorized) || !f.Is(diagnosis.Unauthorized) || pod == nil || !f.FailsWork || pod.Subject() == pod || store.Restarts(pod.Object) > 0 {
-			continue
-		}
-		for _, env := range pod.Pod.Spec.Container(f.Container).Env {
-			secret := a.Store.Get("Secret", pod.Namespace, env.Source().Name)
-			if env.Source().Kind == "Secret" && secret != nil && !pod.Created.IsZero() && wiring.LastWritten(secret).After(pod.Created) {
-				root.AddFirstFix("Restart "+f.Root.Name+", whose pods still have what Secret "+secret.Name+" held before its last change",
-					phrase.Kubectl(pod.Namespace, "rollout", "restart", phrase.Resource(f.Root)+"/"+f.Root.Name))
-				return
+// fitLimitRange moves each amount that a LimitRange refuses to that bound.
+func fitLimitRange(root *finding.Finding) {
+	rule := limitRangeRule.FindStringSubmatch(root.Captured("rule"))
+	if rule == nil || root.Subject == nil || root.Subject.Template == nil {
+		return
+	}
+	name, written := rule[2], rule[3]
+	bound, err := resource.ParseQuantity(written)
+	beyond := map[string]int{"maximum": 1, "minimum": -1}[rule[1]]
+	for _, c := range root.Subject.Template.Spec.Containers {
+		fitted := map[string]any{}
+		var changes []string
+		for _, own := range []struct{ field, amount string }{{"request", c.Requests[name]}, {"limit", c.Limits[name]}} {
+			if amount, unset := resource.ParseQuantity(own.amount); err == nil && unset == nil && amount.Cmp(bound) == beyond {
+				fitted[own.field+"s"], changes = map[string]any{name: written}, append(changes, own.field+" from "+own.amount)
 			}
+		}
+		if len(changes) > 0 {
+			root.AddFirstFix(fmt.Sprintf("Change the %s %s to %s in container %s", name, phrase.List(changes), written, c.Name),
+				patch.Container(root.Subject, c, phrase.Nest("resources", fitted)))
+			return
 		}
 	}
 }

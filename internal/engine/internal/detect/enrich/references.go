@@ -1,0 +1,86 @@
+package enrich
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+// nearName records what is missing, and offers what may have been meant.
+func nearName(p *detect.Pass, f *finding.Finding) {
+	if f.Match != nil && f.Match.Group("name") != "" {
+		f.Missing = diagnosis.Ref{Kind: kindNamed(p, f.Match.Group("kind")), Namespace: p.Subject.Namespace, Name: f.Match.Group("name")}
+	}
+	missing := f.Missing
+	if missing.Name == "" {
+		return
+	}
+	if holder := p.Get(missing.Kind, missing.Namespace, missing.Name); holder != nil {
+		if keys := holder.Get("keys").Array(); len(keys) > 0 && f.Cause == "missing_reference.key" {
+			f.Explain("It holds the keys %s", phrase.Clip(strings.Trim(holder.Get("keys").Raw, "[]"), 200))
+			f.AddEvidence(diagnosis.FromStatus, holder.Ref, time.Time{}, "keys: %s", holder.Get("keys").Raw)
+			otherKey(p, f, holder)
+		}
+		return
+	}
+	var near []string
+	for _, other := range namesLike(p, missing) {
+		if other.Namespace == missing.Namespace || other.Namespace == "" {
+			near = append(near, other.Name)
+		} else if other.Name == missing.Name {
+			near = append(near, other.Name+" in namespace "+other.Namespace)
+		}
+	}
+	if len(near) > 0 {
+		f.Explain("There is %s", phrase.List(near))
+	}
+}
+
+// otherKey points a variable at the one key of its source that no variable uses yet.
+func otherKey(p *detect.Pass, f *finding.Finding, holder *store.Entry) {
+	c := container(f)
+	var unused []string
+	for _, key := range holder.Get("keys").Array() {
+		if !slices.ContainsFunc(c.Env, func(env observation.EnvVar) bool {
+			return env.Source().Name == holder.Name && env.Source().Key == key.Str
+		}) {
+			unused = append(unused, key.Str)
+		}
+	}
+	wanted := f.Captured("key")
+	i := slices.IndexFunc(c.Env, func(env observation.EnvVar) bool {
+		return env.Source().Name == holder.Name && env.Source().Key == wanted
+	})
+	if i < 0 || len(unused) != 1 {
+		return
+	}
+	env := phrase.Nest("valueFrom."+strings.ToLower(holder.Kind[:1])+holder.Kind[1:]+"KeyRef.key", unused[0])
+	env["name"] = c.Env[i].Name
+	f.AddFirstFix("If "+unused[0]+" holds the value, change the key of variable "+c.Env[i].Name+" from "+wanted+" to that", patch.Container(p.Subject, c, phrase.Nest("env", []any{env})))
+}
+
+// namesLike returns the objects of a missing one's kind that have a similar name. Classes are few, so any may be meant.
+func namesLike(p *detect.Pass, missing diagnosis.Ref) []*store.Entry {
+	if all := p.InOrder(missing.Kind, ""); len(all) > 0 && all[0].Namespace == "" && strings.HasSuffix(missing.Kind, "Class") {
+		return all
+	}
+	return p.Names(missing.Kind, "").Near(missing.Name, max(2, len(missing.Name)/6))
+}
+
+// kindNamed turns "configmaps" into ConfigMap.
+func kindNamed(p *detect.Pass, word string) string {
+	for _, kind := range append(p.Kinds(), "Secret", "ConfigMap") {
+		if strings.EqualFold(kind, word) || strings.EqualFold(phrase.Plural(kind), word) {
+			return kind
+		}
+	}
+	return word
+}

@@ -1,0 +1,63 @@
+package remedy
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/patch"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+	"github.com/rootspan/rootspan/internal/model/redact"
+)
+
+// revert takes back a write that was watched just before the onset, where no rollout holds the earlier state.
+// A write to a ConfigMap whose values are hidden, as most are, is only pointed out.
+func (a Adviser) revert(root *finding.Finding) {
+	change := root.Trigger
+	if change == nil || !root.Changed || root.Since.Sub(change.Time) > withRollout || slices.ContainsFunc(root.Fixes, diagnosis.Action.Changes) {
+		return
+	}
+	e := a.Store.Find(change.Object)
+	isConfiguration := change.Object.Is("ConfigMap") && root.Stage == finding.Running
+	if e == nil || !e.Known || !isConfiguration && (e != root.Subject || e.BuiltIn()) {
+		return
+	}
+	steps, fields := stepsBack(e, change.Time)
+	command, sentence := phrase.KubectlOn(e.Ref, "edit"), "Undo the change to "+phrase.Object(e.Ref)+" at "+change.Time.UTC().Format("15:04:05 MST")
+	if len(steps) > 0 {
+		command, sentence = phrase.PatchSteps(e.Ref, steps...), sentence+": set "+phrase.List(fields)
+		if isConfiguration && !root.Subject.IsBatch() {
+			command = phrase.Chain(command, patch.Restart(root.Subject))
+		}
+	}
+	root.AddFirstFix(sentence, command)
+}
+
+// stepsBack returns the JSON patch that undoes the writes of one moment, or none unless all of them are known whole and are the last.
+func stepsBack(e *store.Entry, at time.Time) (steps []map[string]any, fields []string) {
+	for _, field := range e.History().Fields {
+		if field.InStatus() || strings.HasPrefix(field.Path, "metadata") || field.Last().Time.Before(at) {
+			continue
+		}
+		write := field.Last()
+		// An item that came or went has moved the others in its list.
+		movesItems := (write.From == "" || write.To == "") && strings.HasSuffix(field.Path, "]")
+		hidden := strings.Contains(write.From+field.Pointer, redact.Mask) || write.From != "" && !json.Valid([]byte(write.From))
+		switch {
+		case write.Time.After(at) || field.Pointer == "" || movesItems || hidden:
+			return nil, nil
+		case write.From == "":
+			steps, fields = append(steps, map[string]any{"op": "remove", "path": field.Pointer}), append(fields, field.Path+" back to absent")
+		default:
+			steps = append(steps, map[string]any{"op": map[bool]string{true: "add", false: "replace"}[write.To == ""], "path": field.Pointer, "value": json.RawMessage(write.From)})
+			fields = append(fields, fmt.Sprintf("%s from %s back to %s", field.Path, cmp.Or(write.To, "absent"), write.From))
+		}
+	}
+	return steps, fields
+}
