@@ -127,8 +127,9 @@ func TestAReadyPodThatFailsItsWork(t *testing.T) {
 			c.complains("shop/api-0", "ERROR cannot execute INSERT in a read-only transaction")
 			c.expect("stuck forbidden Deployment/shop/db", "read-only", "+Deployment/shop/api")
 		},
-		"a refused login is the caller's, and takes its own callers with it": func(c *cluster) {
+		"a login that is read from a file is the caller's, and takes its own callers with it": func(c *cluster) {
 			c.shop()
+			c.workload("Deployment", "shop/api", 1, running, options{spec: "volumes: [{name: login, secret: {secretName: login}}]"})
 			c.service("shop/api", "10.96.0.6")
 			c.workload("Deployment", "shop/web", 1, running, env("API_URL", "http://api:5432"))
 			c.complains("shop/api-0", `ERROR FATAL: password authentication failed for user "shop"`)
@@ -144,7 +145,7 @@ func TestAReadyPodThatFailsItsWork(t *testing.T) {
 		"a database's demand for a login, in its client's words": func(c *cluster) {
 			c.shop()
 			c.complains("shop/api-0", "ERROR psycopg.OperationalError: Authentication required.")
-			c.expect("stuck unauthorized Deployment/shop/api")
+			c.expect("stuck unauthorized Deployment/shop/db", "+Deployment/shop/api")
 		},
 		"its callers get errors, and its own is in no words that are known": func(c *cluster) {
 			c.shop()
@@ -155,7 +156,7 @@ func TestAReadyPodThatFailsItsWork(t *testing.T) {
 		"a refusal with the word disabled in it": func(c *cluster) {
 			c.shop()
 			c.complains("shop/api-0", "ERROR WRONGPASS invalid username-password pair or user is disabled.")
-			c.expect("stuck unauthorized Deployment/shop/api")
+			c.expect("stuck unauthorized Deployment/shop/db", "+Deployment/shop/api")
 		},
 		"a proxy that speaks TLS to a plain port": func(c *cluster) {
 			c.shop()

@@ -128,12 +128,70 @@ func TestAMechanicalFixIsPrintedWhole(t *testing.T) {
 			c.workload("Deployment", "shop/api", 1, crashing(9, 137, "OOMKilled"), options{container: "resources: {limits: {memory: 128m}}"})
 			c.expectFix(`kubectl -n shop patch deployment/api -p '{"spec":{"template":{"spec":{"containers":[{"name":"app","resources":{"limits":{"memory":"128Mi"}}}]}}}}'`)
 		},
+		"a memory limit that is too low": func(c *cluster) {
+			c.workload("StatefulSet", "shop/db", 1, crashing(9, 137, "OOMKilled"), options{container: "resources: {limits: {memory: 512Mi}}"})
+			c.expectFix(`kubectl -n shop patch statefulset/db -p '{"spec":{"template":{"spec":{"containers":[{"name":"app","resources":{"limits":{"memory":"1Gi"}}}]}}}}'`+
+				" && kubectl -n shop delete pod db-0", "from 512Mi to 1Gi")
+		},
+		"a selector's renamed key": func(c *cluster) {
+			c.shop()
+			c.apply("Service", "shop/db", "", "spec: {clusterIP: 10.96.0.5, selector: {name: db}, ports: [{port: 5432}]}")
+			c.expectFix(`kubectl -n shop patch service/db --type=json -p '[{"op":"add","path":"/spec/selector","value":{"app":"db"}}]'`)
+		},
+		"a host that is a ConfigMap's whole value": func(c *cluster) {
+			c.shop()
+			c.apply("ConfigMap", "shop/settings", "", `data: {DB_HOST: db-svc, DB_PORT: "5432"}`)
+			c.workload("Deployment", "shop/api", 1, running, options{container: "envFrom: [{configMapRef: {name: settings}}]"})
+			c.expectFix(`kubectl -n shop patch configmap/settings -p '{"data":{"DB_HOST":"db"}}' && kubectl -n shop rollout restart deployment/api`)
+		},
+		"a LimitRange's bound": func(c *cluster) {
+			c.apply("apps/v1/Deployment", "shop/api", "", `spec: {replicas: 1, template: {spec: {containers: [{name: app, resources: {requests: {memory: 1Gi}, limits: {memory: 4Gi}}}]}}},
+				status: {conditions: [{type: ReplicaFailure, status: "True", lastTransitionTime: @30m, message: 'pods "api-1" is forbidden: maximum memory usage per Container is 2Gi, but limit is 4Gi'}]}`)
+			c.expectFix(`kubectl -n shop patch deployment/api -p '{"spec":{"template":{"spec":{"containers":[{"name":"app","resources":{"limits":{"memory":"2Gi"}}}]}}}}'`, "from 4Gi to 2Gi")
+		},
+		"a right that an account lacks": func(c *cluster) {
+			c.crashes("shop/api", `FATAL jobs.batch is forbidden: User "system:serviceaccount:shop:api" cannot list resource "jobs" in API group "batch" in the namespace "work"`)
+			c.expectFix("kubectl -n work create role api-list-jobs --verb=get,list,watch --resource=jobs.batch && " +
+				"kubectl -n work create rolebinding api-list-jobs --role=api-list-jobs --serviceaccount=shop:api")
+		},
+		"the default account, which all pods share, is given no right": func(c *cluster) {
+			c.crashes("shop/api", `FATAL secrets is forbidden: User "system:serviceaccount:shop:default" cannot list resource "secrets" in API group "" in the namespace "shop"`)
+			assert.False(c.t, c.report().Diagnoses[0].Actions[0].Changes())
+		},
+		"a ConfigMap's other key": func(c *cluster) {
+			c.apply("ConfigMap", "shop/settings", "", `data: {page-size: "20"}`)
+			c.workload("Deployment", "shop/api", 1, waiting("CreateContainerConfigError", "couldn't find key pagesize in ConfigMap shop/settings"),
+				options{container: "env: [{name: PAGE, valueFrom: {configMapKeyRef: {name: settings, key: pagesize}}}]"})
+			c.expectFix(`kubectl -n shop patch deployment/api -p '{"spec":{"template":{"spec":{"containers":[{"env":[{"name":"PAGE","valueFrom":{"configMapKeyRef":{"key":"page-size"}}}],"name":"app"}]}}}}'`)
+		},
 		"a probe's scheme": func(c *cluster) {
 			c.workload("Deployment", "shop/api", 1, notReady("@1h", "state: {running: {startedAt: @1h}}"), options{container: "readinessProbe: {httpGet: {port: 80, scheme: HTTPS}}"})
 			c.event("Pod", "shop/api-0", "Unhealthy", "Readiness probe failed: http: server gave HTTP response to HTTPS client", 40)
 			c.expectFix(`kubectl -n shop patch deployment/api -p '{"spec":{"template":{"spec":{"containers":[{"name":"app","readinessProbe":{"httpGet":{"scheme":"HTTP"}}}]}}}}'`)
 		},
 	})
+}
+
+func TestARevisionThatNeverServedIsNotOffered(t *testing.T) {
+	for unavailableSince, offered := range map[string]bool{"@30m": true, "@31m": false} {
+		c := newCluster(t, epoch)
+		c.apply("apps/v1/Deployment", "shop/api", "creationTimestamp: @31m", `spec: {replicas: 1, template: {spec: {containers: [{name: app, image: "api:2"}]}}},
+			status: {replicas: 1, conditions: [{type: Available, status: "False", lastTransitionTime: `+unavailableSince+`}]}`)
+		for revision, age := range map[int]string{1: "@31m", 2: "@30m"} {
+			c.apply("apps/v1/ReplicaSet", fmt.Sprint("shop/api-r", revision), fmt.Sprintf(`creationTimestamp: %s, annotations: {deployment.kubernetes.io/revision: "%d"},
+				ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: api, controller: true}]`, age, revision),
+				fmt.Sprintf(`spec: {replicas: %d, template: {spec: {containers: [{name: app, image: "api:%d"}]}}}`, revision-1, revision))
+		}
+		c.apply("Pod", "shop/api-r2-0", "creationTimestamp: @30m, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: api-r2, controller: true}]",
+			`spec: {nodeName: n0, containers: [{name: app, image: "api:2"}]}, status: {`+pullFails+"}")
+		assert.Equal(t, offered, c.report().Diagnoses[0].Actions[0].Changes(), unavailableSince)
+	}
+}
+
+func TestNoCommandHoldsAPlaceholder(t *testing.T) {
+	c := newCluster(t, epoch)
+	c.crashes("shop/api", "FATAL cannot start: connection refused")
+	assert.NotRegexp(t, `HOST|PORT|nc -zv`, strings.Join(c.report().Diagnoses[0].NextSteps, " "))
 }
 
 func TestAnUnknownCauseAdmitsThatNoFixIsKnown(t *testing.T) {

@@ -188,8 +188,11 @@ func (j *judge) others() (changed bool) {
 		j.unattached = append(j.unattached, clientwait.Find(pass, parsed[log].failures, log)...)
 	}
 	j.failures = parsed
-	if j.final && j.count == 0 && len(j.unattached) == 0 && !j.store.Watching() {
-		j.unattached = looselog.Find(pass)
+	if j.final && !j.store.Watching() {
+		if j.count == 0 && len(j.unattached) == 0 {
+			j.unattached = looselog.Find(pass)
+		}
+		j.unattached = append(j.unattached, looselog.Complete(pass, j.all())...)
 	}
 	return changed || before != len(j.unattached)
 }

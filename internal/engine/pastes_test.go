@@ -33,6 +33,16 @@ func TestTheStartUpErrorsOfAPastedReadyPodAreNoFault(t *testing.T) {
 	check(t, replay(t, pasted(t, paste), epoch), nil, nil)
 }
 
+func TestAReportOfSomethingThatWorksIsNoFault(t *testing.T) {
+	const row = "$ kubectl get pods\nNAME   READY   STATUS    RESTARTS   AGE\nweb    1/1     Running   0          50m\n"
+	for name, prose := range map[string]string{
+		"a guess":          "It was slow for a moment. I wonder if we had a connection refused or a failed mount?\n",
+		"an error is past": "At first it failed with `dial tcp 10.96.0.5:5432: connect: connection refused`, but it is fine now.\n",
+	} {
+		t.Run(name, func(t *testing.T) { check(t, replay(t, pasted(t, prose+row), epoch), nil, nil) })
+	}
+}
+
 func pasted(t *testing.T, paste string) (observations []observation.Observation) {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "report.md")

@@ -35,6 +35,9 @@ type result struct {
 }
 
 func (r *result) add(o observation.Observation) error {
+	if o.Log != nil && o.Log.Assumed && o.Log.Object.Name == "" {
+		return nil // the rest of a report, which the engine's tests cover
+	}
 	r.all = append(r.all, o)
 	switch {
 	case o.State != nil:

@@ -179,13 +179,11 @@ func (l *looseText) finish() {
 		}
 	}
 	l.kubelet.finish(s)
-	var quoted tail
 	for _, p := range l.passages {
 		text := p.log(s.understood == 0 && namedAsLog(s.at))
 		if text == "" && store.understood == 0 && s.at.depth == 0 && p.lines <= maxQuotedError && failureWords.MatchString(p.all.String()) {
 			text = p.all.String()
 		}
-		p.addAsides(&quoted, s, text != "")
 		switch {
 		case p.client && isClient, namedAsHostLog(s.at) && store.understood > before:
 		case p.fields.found() && !p.client && (!namedAsLog(s.at) || !p.signs.isRun(false)):
@@ -196,7 +194,9 @@ func (l *looseText) finish() {
 			store.addLog(p.asLog(s, text))
 		}
 	}
-	store.addAside(s, quoted.String())
+	if !s.holdsDump && !s.inRecording {
+		s.addReport()
+	}
 	switch {
 	case l.unreadLines == 0:
 	case s.understood == 0 && store.understood == before:

@@ -127,7 +127,7 @@ func marginAt(in *lines.Reader, i int) (*lines.Margin, int) {
 func standsAlone(in *lines.Reader, i int) bool {
 	before, _ := in.Peek(max(i-1, 0))
 	after := in.PeekText(i + 1)
-	return (before.Number == 1 && i == 0 || isFence(before.Text)) && (after.Blank() || isFence(after.Text))
+	return (before.Number == 1 && i == 0 || lines.IsFence(before.Text)) && (after.Blank() || lines.IsFence(after.Text))
 }
 
 func containsAny(text string, hints []string) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rootspan/rootspan/internal/ingest/dump/document"
 	"github.com/rootspan/rootspan/internal/ingest/recording"
+	"github.com/rootspan/rootspan/internal/model/lines"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/redact"
 )
@@ -27,7 +28,7 @@ func (s *scroll) recording() error {
 		if err != nil {
 			return err
 		}
-		if !isHeader && !isFence(text.String()) && !frame.MatchString(text.String()) && !isClientNoise(text.String()) {
+		if !isHeader && !lines.IsFence(text.String()) && !frame.MatchString(text.String()) && !isClientNoise(text.String()) {
 			s.recorded(line.Number, text.String())
 		}
 		text.Reset()

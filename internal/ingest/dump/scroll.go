@@ -31,6 +31,7 @@ type scroll struct {
 	// namespace is that of the context, once an answer has given it away.
 	namespace string
 	loose     *looseText
+	rest      asideText
 	margins   marginFinder
 	// subject is the object that was shown last.
 	subject observation.Ref
@@ -50,6 +51,9 @@ type scroll struct {
 	// understood counts what was recognised in this file, and understoodBefore
 	// how much of it came before the present command.
 	understood, understoodBefore int
+	// mentions counts those that are only events, and nameless says that some object has no name.
+	mentions int
+	nameless bool
 	// holdsDump says that the file has whole objects, and stamped that their lines had timestamps.
 	holdsDump, stamped bool
 }
@@ -58,7 +62,7 @@ type scroll struct {
 func readText(store *store, at place, in *lines.Reader) error {
 	s := &scroll{store: store, at: at, in: in, base: at.base(), implied: kubectl.ImpliedCommand(at.base())}
 	// The snapshot remembers its scrolls, which must not hold on to buffers.
-	defer func() { s.in, s.loose, s.documents = nil, nil, census{} }()
+	defer func() { s.in, s.loose, s.documents, s.rest = nil, nil, census{}, asideText{} }()
 
 	stripCounter(in)
 	// A container may trace its own commands with a plus, but it prints no prompt.
@@ -70,6 +74,9 @@ func readText(store *store, at place, in *lines.Reader) error {
 	}
 	s.loose = newLooseText(s)
 	in.FindFences()
+	if s.mayBeReport() {
+		in.Took = s.rest.took
+	}
 	for line, ok := in.Peek(0); ok && store.failure == nil; line, ok = in.Peek(0) {
 		if s.margins.strip(in) {
 			continue
@@ -81,9 +88,11 @@ func readText(store *store, at place, in *lines.Reader) error {
 		if err != nil {
 			return err
 		}
+		before := s.understood - s.mentions
 		if !isRecording {
 			s.step(line)
 		}
+		s.rest.settle(isRecording || s.understood-s.mentions > before)
 	}
 	s.endCommand()
 	s.loose.finish()
@@ -102,6 +111,7 @@ func (s *scroll) step(line lines.Line) {
 		return
 	}
 	if s.unfold(line) || s.openJSON(line) {
+		s.rest.settle(true) // its lines come again
 		return
 	}
 	if owner, marked := ownerByMarker(line.Text); marked {
@@ -151,7 +161,7 @@ func (s *scroll) document(first lines.Line, read func()) {
 
 // announced returns the command that a sentence gives for the block under it.
 func (s *scroll) announced(line lines.Line) (kinds.Command, bool) {
-	if s.loose.fenced || !strings.Contains(line.Text, "kubectl ") && !strings.Contains(line.Text, "oc ") || !isFence(s.in.PeekText(1).Text) {
+	if s.loose.fenced || !strings.Contains(line.Text, "kubectl ") && !strings.Contains(line.Text, "oc ") || !lines.IsFence(s.in.PeekText(1).Text) {
 		return kinds.Command{}, false
 	}
 	return kinds.CommandIn(line.Text)
@@ -159,16 +169,11 @@ func (s *scroll) announced(line lines.Line) (kinds.Command, bool) {
 
 // isBoundary recognises the lines that end any output.
 func isBoundary(line lines.Line) bool {
-	if isFence(line.Text) || strings.HasPrefix(line.Text, "==== START") {
+	if lines.IsFence(line.Text) || strings.HasPrefix(line.Text, "==== START") {
 		return true
 	}
 	_, isCommand := kinds.ParseCommand(line.Text)
 	return isCommand
-}
-
-func isFence(text string) bool {
-	text = strings.TrimSpace(text)
-	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") || strings.HasPrefix(text, "{code") || text == "{noformat}"
 }
 
 func (s *scroll) startCommand(line lines.Line, command kinds.Command) {
@@ -212,7 +217,7 @@ func (s *scroll) remark(line lines.Line) bool {
 		return true
 	case frame.MatchString(text):
 		return true
-	case isFence(text):
+	case lines.IsFence(text):
 		s.loose.fence()
 		return true
 	case serverVersion.MatchString(text):

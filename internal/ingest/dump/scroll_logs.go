@@ -65,7 +65,7 @@ func (s *scroll) commandLog(prompt lines.Line) {
 	var text tail
 	started := false
 	for line, ok := s.in.Peek(0); ok; line, ok = s.in.Peek(0) {
-		if opensFence := !started && isFence(line.Text) && !s.loose.fenced; opensFence {
+		if opensFence := !started && lines.IsFence(line.Text) && !s.loose.fenced; opensFence {
 			s.loose.fence()
 		} else if isBoundary(line) || endsLog(line.Text) || kubectl.StartsOutput(s.in) {
 			break

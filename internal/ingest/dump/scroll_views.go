@@ -54,6 +54,10 @@ func (s *scroll) takeView(v kubectl.View) bool {
 		s.request.doubt() // this is the output of some other command
 	}
 	s.understood++
+	if v.Rank == kubectl.Mention {
+		s.mentions++
+	}
+	s.nameless = s.nameless || nested.Text(v.Object, "metadata", "name") == ""
 	if s.subject = nested.Ref(v.Object); v.Rank == kubectl.Description {
 		s.sawNamespace(s.subject.Namespace)
 	}

@@ -23,7 +23,7 @@ const (
 	noise
 	// noiseOfOutput came with a dump or a view, and is no pod's.
 	noiseOfOutput
-	// aside is an error in a report that is no pod's either, and may still be about what the report shows.
+	// aside is the rest of a report, which is no pod's either, and may still be about what the report shows.
 	aside
 )
 

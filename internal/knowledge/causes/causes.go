@@ -58,7 +58,7 @@ func Names() []string {
 	return names
 }
 
-var general = strings.NewReplacer("{namespace}", "NAMESPACE", "{host|NAME}", "NAME", "{host|HOST}", "HOST", "{port|PORT}", "PORT")
+var general = strings.NewReplacer("{namespace}", "NAMESPACE", "{host|NAME}", "NAME", "{host}", "HOST", "{port}", "PORT")
 
 // Explain is the long explanation, as Markdown that also reads well in a terminal.
 func (e Entry) Explain() string {

@@ -22,7 +22,8 @@ import (
 
 var update = flag.Bool("update", false, "fit the weights again, and write them")
 
-// example is a line of a file in testdata. All are model-written and model-labelled.
+// example is a line of a file in testdata. Those of broken.tsv are what real programs printed, labelled by the fault
+// that they were given. The others are model-written. All are model-labelled.
 type example struct {
 	cause            diagnosis.Cause
 	program, message string

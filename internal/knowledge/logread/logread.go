@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rootspan/rootspan/internal/knowledge/classifier"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
@@ -41,6 +40,8 @@ type Reading struct {
 	Detail string
 	// Around holds what stands next to Line and belongs with it, since the detail is often there.
 	Around string
+	// Before and After are the first and the last error with which the run ended, where Line is another.
+	Before, After string
 	// Failed is false where Line is merely the last line, and no error.
 	Failed bool
 	// Fatal marks a record that ends a process, and Uncaught a panic or an exception.
@@ -69,6 +70,12 @@ func (l Log) Ending(rules signature.Catalogue) Reading {
 		return l.withoutError(rules)
 	}
 	best := l.mostTelling(burst, rules)
+	if best.isSummary() {
+		best = cmp.Or(l.reasonFor(best, rules), best)
+	}
+	if best.isSummary() {
+		best.Before, best.After = l.neighbours(best, burst)
+	}
 	if best.Match != nil && best.Match.Cause == diagnosis.DeadlineExceeded {
 		best = cmp.Or(l.awaited(rules), best)
 	}
@@ -94,28 +101,6 @@ func (l Log) withoutError(rules signature.Catalogue) Reading {
 		last.Line, last.Stopped = l.entries[len(running)].read(nil).Line, true
 	}
 	return cmp.Or(l.beforeReport(rules), last)
-}
-
-// mostTelling chooses among the errors of one burst, of which the latest comes first.
-func (l Log) mostTelling(burst []*entry, rules signature.Catalogue) (best Reading) {
-	gaveUp := slices.ContainsFunc(burst, func(e *entry) bool {
-		return e.level > warning && surrender.MatchString(e.text()) || e.level == warning && strings.HasSuffix(e.text(), "Terminating")
-	})
-	for i, e := range burst {
-		survivable := e.level == warning || e.level < fatal && shrug.MatchString(e.text())
-		if i > 0 && survivable && !gaveUp {
-			continue
-		}
-		r := e.read(rules)
-		r.Indirect = i > 0 && !r.Fatal && !farewell.MatchString(burst[0].text())
-		if best.Line == "" || r.worth() > best.worth() {
-			best = l.withContext(r, e, burst[i+1:])
-		}
-		if r.sure() {
-			return cmp.Or(l.beforeCrash(r, e, rules), best)
-		}
-	}
-	return best
 }
 
 var ofNothing = regexp.MustCompile(`(?i)nil pointer|NullPointer|NullReference|segmentation fault|of (?:undefined|null)`)
@@ -161,6 +146,8 @@ func (l Log) untilSignal() []*entry {
 
 func (r Reading) sure() bool { return r.Match != nil && r.Match.Rank > signature.Vague }
 
+func (r Reading) outweighs() bool { return r.Match != nil && r.Match.Rank == signature.Outer }
+
 // awaited finds what a wait that ran out was up against: an error that kept coming while the program went on with the rest.
 func (l Log) awaited(rules signature.Catalogue) Reading {
 	counts := map[string]int{}
@@ -178,41 +165,19 @@ func (l Log) awaited(rules signature.Catalogue) Reading {
 	return Reading{}
 }
 
-// worth orders the readings of one burst: a sure cause, a likely one, then the line that says most.
-func (r Reading) worth() int {
-	if r.sure() {
-		return 7
-	}
-	words, parting := classifier.Read(r.Line), farewell.MatchString(r.Line)
-	switch {
-	case words.Sure && !parting:
-		return 6
-	case r.Match != nil:
-		return 5
-	case r.Uncaught:
-		return 4
-	case words.Cause != "" && !parting:
-		return 3
-	case r.Fatal && !parting:
-		return 2
-	case !parting:
-		return 1
-	}
-	return 0
-}
-
 // finalErrors returns the errors that no further work followed, the latest first.
 func (l Log) finalErrors(rules signature.Catalogue) []*entry {
 	var burst []*entry
 	work := 0
 	for _, e := range slices.Backward(l.entries) {
 		switch {
-		case e.aside:
+		case e.aside, len(e.lines) == 0: // a traceback that is cut before its exception says nothing
 		case e.level == fatal && len(burst) == 0 && work <= 10*workAfterError, e.level >= failure && work < workAfterError:
 			burst = append(burst, e)
 		case e.level == warning && len(burst) > 0 && work < workAfterError:
 			burst = append(burst, e)
 		case e.level < warning && len(burst) > 0 && work == 0 && (!e.marked || complaint.MatchString(e.text())) && e.read(rules).sure(),
+			e.level < warning && work == 0 && complaint.MatchString(e.text()) && e.read(rules).outweighs(),
 			!e.marked && work < workAfterError && e.read(rules).sure():
 			burst = append(burst, e)
 		case e.level < warning && !farewell.MatchString(e.text()) && !shrug.MatchString(e.text()):
@@ -280,7 +245,7 @@ func (e *entry) read(rules signature.Catalogue) Reading {
 	}
 	r.Line = e.lines[0]
 	for _, line := range e.lines {
-		if strings.HasPrefix(line, "Caused by") || strings.HasPrefix(line, "--->") || strings.HasSuffix(r.Line, ":") {
+		if strings.HasPrefix(line, "Caused by") || strings.HasPrefix(line, "--->") || strings.HasSuffix(r.Line, ":") || thrown.MatchString(line) && !thrown.MatchString(r.Line) {
 			r.Line = line
 		}
 	}

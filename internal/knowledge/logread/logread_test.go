@@ -2,6 +2,7 @@ package logread_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -68,4 +69,30 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestASummaryComesWithTheLineThatSaysWhy(t *testing.T) {
+	r := logread.Parse("10:00:00 LOG:  invalid authentication method \"md6\"\n10:00:00 FATAL:  could not load hosts.conf\n").Ending(rules.Builtin().Signatures)
+	assert.Contains(t, r.Line, "hosts.conf")
+	assert.Contains(t, r.Before, "md6")
+}
+
+func TestAComplaintIsTheLastErrorOnlyIfNoWorkFollowed(t *testing.T) {
+	const complaint = "I0302 10:00:00.1 1 main.go:5] Failed to set up the driver: the pool has no name\n"
+	assert.True(t, logread.Parse(complaint).LastComplaint(nil).Failed)
+	r := logread.Parse(complaint + "I0302 10:00:01.1 1 main.go:9] serving\n").LastComplaint(nil)
+	assert.False(t, r.Failed)
+	assert.Contains(t, r.Line, "has no name")
+}
+
+func TestGist(t *testing.T) {
+	for line, want := range map[string]string{
+		"[11] ERROR: no rack file":                                     "no rack file",
+		"1:M 02 Mar 2026 10:00:00.505 # Failed listening":              "Failed listening",
+		"Unhandled exception. Shop.Data.TaxException: no rate":         "TaxException: no rate",
+		"Error occurred during initialization of VM":                   "Error occurred during initialization of VM",
+		strings.Repeat("cannot make the bean: ", 9) + "it has no name": strings.Repeat("cannot make the bean: ", 5) + "it has no name",
+	} {
+		assert.Equal(t, want, logread.Gist(line))
+	}
 }

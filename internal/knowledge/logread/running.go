@@ -35,7 +35,7 @@ func (l Log) RecurringError(rules signature.Catalogue) Reading {
 	}
 	latest = latest[max(0, len(latest)-recent):]
 	var best Reading
-	counts, newest := map[string]int{}, map[string]int{}
+	counts, newest, most := map[string]int{}, map[string]int{}, 0
 	for at, e := range slices.Backward(latest) {
 		if !e.mayBeTrouble() {
 			continue
@@ -51,8 +51,8 @@ func (l Log) RecurringError(rules signature.Catalogue) Reading {
 		if len(latest)-last > 2*max(workAfterError, (last-at)/max(1, r.Count-1)) || r.Match == nil && e.level < failure {
 			continue
 		}
-		if best.Line == "" || r.worth() > best.worth() || r.worth() == best.worth() && r.Count > best.Count {
-			best = r
+		if worth := r.worth(); best.Line == "" || worth > most || worth == most && r.Count > best.Count {
+			best, most = r, worth
 		}
 	}
 	best.Unbroken = best.Match != nil && 3*best.Count >= min(len(latest), recent/2)

@@ -73,9 +73,9 @@ func QuotesFailedCall(text string) bool {
 
 // serverWords has, by the usual port of a server, the words by which its errors and its clients are known.
 var serverWords = map[string]*regexp.Regexp{
-	"5432":  regexp.MustCompile(`(?i)postgres|psycopg|\bpq:|\bpgx?\b|sqlstate|read-only transaction|too many clients|connection slots|password authentication|permission denied for (?:table|schema|relation|database|sequence)`),
+	"5432":  regexp.MustCompile(`(?i)postgres|psycopg|\bpq:|\bpgx?\b|sqlstate|read-only transaction|too many clients|connection slots|password authentication|not permitted to log in|permission denied for (?:table|schema|relation|database|sequence)`),
 	"3306":  regexp.MustCompile(`(?i)mysql|mariadb|access denied for user|read-only option|too many connections|command denied to user`),
-	"6379":  regexp.MustCompile(`(?i)redis|valkey|NOAUTH|WRONGPASS|NOPERM|read only replica|maxmemory|max number of clients|invalid username-password`),
+	"6379":  regexp.MustCompile(`(?i)redis|valkey|NOAUTH|WRONGPASS|NOPERM|NOREPLICAS|MISCONF|MASTERDOWN|read only replica|maxmemory|max number of clients|invalid username-password`),
 	"27017": regexp.MustCompile(`(?i)mongo|not ?(?:writable)?primary`),
 }
 

@@ -2,6 +2,7 @@
 package kinds
 
 import (
+	"regexp"
 	"strings"
 )
 
@@ -108,4 +109,14 @@ func singular(plural string) string {
 		return plural
 	}
 	return strings.TrimSuffix(plural, "s")
+}
+
+var deploymentPod = regexp.MustCompile(`^(.+-([bcdfghjklmnpqrstvwxz2456789]{8,10}|[0-9a-f]{9,10}))-[a-z0-9]{5}$`)
+
+// ReplicaSetOf returns the ReplicaSet and its template's hash, for a pod that is named as those of a Deployment are.
+func ReplicaSetOf(pod string) (name, hash string) {
+	if found := deploymentPod.FindStringSubmatch(pod); found != nil {
+		return found[1], found[2]
+	}
+	return "", ""
 }

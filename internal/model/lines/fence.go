@@ -101,3 +101,9 @@ func (f *fences) close(into []Line, line Line) []Line {
 }
 
 func part(of Line, text string) Line { return Line{Number: of.Number, Stamp: of.Stamp, Text: text} }
+
+// IsFence reports whether a line opens or closes a block of code.
+func IsFence(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") || strings.HasPrefix(text, "{code") || text == "{noformat}"
+}

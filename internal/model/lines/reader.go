@@ -57,6 +57,8 @@ type Reader struct {
 	aside      aside
 	typography typography
 	tookBlank  bool
+	// Took, if set, is told of each line that is taken.
+	Took func(Line)
 }
 
 // NewReader reads UTF-8 or UTF-16 text.
@@ -239,6 +241,9 @@ func (r *Reader) Next() (Line, bool) {
 		r.ahead = r.ahead[1:]
 	}
 	r.aside.checked, r.tookBlank = max(r.aside.checked-1, 0), line.Blank()
+	if ok && r.Took != nil {
+		r.Took(line)
+	}
 	return line, ok
 }
 

@@ -8,6 +8,9 @@ var proseWords = wordSet(`is are or and flag flags must to was not via option st
 	setting field file environment env set provided supplied specified given found needs needed instead too directive
 	authentication auth expired mismatch changed updated reset rotated created accepted rejected prompt check verification policy`)
 
+// verdicts say what is wrong with a credential, at times with an exclamation mark.
+var verdicts = wordSet("invalid missing empty required incorrect malformed revoked expired")
+
 // linkWords stand between a name and its value in a sentence: "the password has been set to ...".
 var linkWords = wordSet("is was be been has will set changed reset generated provided to as by of now")
 
@@ -35,7 +38,7 @@ func (s *scanner) sentence(k key, at int) int {
 	// In `secret "db-password" not found` the name is that of an object.
 	ofObject := k.quoted || strings.Contains(k.name, "-") && strings.ToLower(k.name) == k.name
 	switch {
-	case proseWords[strings.ToLower(value)] || !quoted && classify(value) > suspect && !scrambled(value) || s.at(end) == '=':
+	case proseWords[strings.ToLower(value)] || verdicts[strings.TrimSuffix(value, "!")] || !quoted && classify(value) > suspect && !scrambled(value) || s.at(end) == '=':
 		return 0
 	case scrambled(value) && (!ofObject || !isName(value)):
 	case k.level != password || ofObject && !directives[k.name] || !strings.ContainsFunc(value, func(r rune) bool { return r > 127 || isAlnum(byte(r)) }):

@@ -74,7 +74,10 @@ func (v pageView) LesserGaps() []diagnosis.Gap {
 type card struct {
 	diagnosis.Diagnosis
 	Now      time.Time
+	Reach    string
 	Unfolded bool
+	// Peers have the root's fault, and are left out of the symptoms.
+	Peers []diagnosis.Ref
 }
 
 // Cards returns the diagnoses in the order of the report.
@@ -88,7 +91,8 @@ func (v pageView) Cards() []card {
 	}
 	for i, d := range v.Report.Diagnoses {
 		d.Absorbed = slices.DeleteFunc(slices.Clone(d.Absorbed), func(id string) bool { return !shown[id] })
-		cards[i] = card{Diagnosis: d, Now: cmp.Or(v.Page.Clocks[d.Cluster], v.Report.Now), Unfolded: i == 0 && d.State == diagnosis.Open && alone}
+		cards[i] = card{Diagnosis: d, Reach: reach(d), Now: cmp.Or(v.Page.Clocks[d.Cluster], v.Report.Now), Unfolded: i == 0 && d.State == diagnosis.Open && alone}
+		cards[i].Peers, cards[i].Diagnosis = withoutPeers(d)
 	}
 	return cards
 }
@@ -106,7 +110,6 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		"headline": headline,
 		"object":   func(ref diagnosis.Ref) string { return Plain(Object(ref)) },
 		"plain":    Plain,
-		"reach":    reach,
 		"sides":    sidesOf,
 		"status":   status,
 		"timeline": timelineOf,

@@ -66,25 +66,6 @@ func (p *Pass) For(since time.Time) string {
 	return " for " + phrase.Duration(p.Age(since))
 }
 
-// ReadAsides takes the cause of a pasted object's trouble from a known error that the report quotes beside it, and reports whether there is one.
-func (p *Pass) ReadAsides(f *finding.Finding) bool {
-	if !p.Subject.Partial {
-		return false
-	}
-	for _, aside := range p.Asides() {
-		for line := range strings.Lines(aside.Text) {
-			line = strings.TrimSpace(line)
-			if m := p.Match(line); m != nil && m.Rank > signature.Vague && !strings.HasPrefix(line, "Error from server") {
-				p.Read(f, "The object shows no error, but the report beside it quotes", line)
-				f.AddEvidence(diagnosis.FromLog, diagnosis.Ref{}, aside.Time, "%s", line)
-				f.Doubt(finding.AssumedLog)
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // Callee returns what a failed call went to, as the root where nothing says who made it.
 func Callee(f *finding.Finding) diagnosis.Ref {
 	if !f.Target.Known() || f.Target.Local() {

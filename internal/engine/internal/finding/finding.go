@@ -8,9 +8,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/classifier"
+	"github.com/rootspan/rootspan/internal/knowledge/logread"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -135,6 +138,8 @@ type Flags struct {
 	NoError bool
 	// ByWords marks a cause that the classifier gave.
 	ByWords bool
+	// NamedByError marks a root that was not seen, and is known from the error's own words.
+	NamedByError bool
 	// Undated marks an onset that is only the object's creation, as nothing says when the fault began.
 	Undated bool
 	// LogUnread marks a cause that a log would sharpen, were it to arrive.
@@ -182,6 +187,17 @@ func (f *Finding) Adopt(m *signature.Match, namespace string) {
 	if m.Fix != "" {
 		f.Fixes = append(f.Fixes, m.Action(diagnosis.Fix, m.Fix, namespace))
 	}
+}
+
+// AdoptWords takes the cause from the words of its Message.
+func (f *Finding) AdoptWords(answer classifier.Answer) {
+	basis := Guessed
+	if answer.Sure {
+		basis = Classified
+	}
+	f.Because(answer.Cause, basis, "%s", logread.Gist(f.Message))
+	f.ByWords, f.Fixes, f.Match = true, nil, nil
+	f.Explain("No signature fits that, so the cause is taken from its words (%s)", strings.Join(answer.Words, ", "))
 }
 
 // Pod is the pod that was explained, or nil.
@@ -235,7 +251,7 @@ func (f *Finding) WasNotReached() bool {
 
 // IsTurnedAway is true of a call that reached a server, such as a database, which will not do what it is asked.
 func (f *Finding) IsTurnedAway() bool {
-	return f.Is("unauthorized.password", "forbidden.database", "rate_limited.connections", "wrong_endpoint.replica", "out_of_memory.server")
+	return f.Is("unauthorized.password", "forbidden.database", "forbidden.writes", "rate_limited.connections", "wrong_endpoint.replica", "out_of_memory.server")
 }
 
 // Accuse starts the Culprit, which has this finding's onset and quoted error.

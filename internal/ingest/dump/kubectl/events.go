@@ -50,11 +50,16 @@ var (
 	oldEvent = regexp.MustCompile(`^(` + agePattern + `)\s+(` + agePattern + `)\s+(\d+)\s+\{?([^\s,]+).*?\s(Normal|Warning)\s+(\S+)\s+(.*)$`)
 )
 
-func describedEventRow(line string) tree {
-	// People put the row that matters in bold.
+// unbolded undoes the bold in which people put the row that matters.
+func unbolded(line string) string {
 	if strings.HasSuffix(line, "**") && !strings.HasSuffix(line, "***") {
-		line = strings.Replace(strings.TrimSuffix(line, "**"), "**", "", 1)
+		return strings.Replace(strings.TrimSuffix(line, "**"), "**", "", 1)
 	}
+	return line
+}
+
+func describedEventRow(line string) tree {
+	line = unbolded(line)
 	if m := describedEvent.FindStringSubmatch(line); m != nil {
 		return newEvent(m[1], m[2], m[3], m[5], m[4]+m[6])
 	}

@@ -5,17 +5,18 @@ import (
 	"maps"
 	"regexp"
 	"strings"
+
+	"github.com/rootspan/rootspan/internal/model/kinds"
 )
 
 // Generated names end in characters that cannot spell a word.
 const safe = `[bcdfghjklmnpqrstvwxz2456789]`
 
 var (
-	deploymentPod = regexp.MustCompile(`^(.+-(` + safe + `{8,10}|[0-9a-f]{9,10}))-[a-z0-9]{5}$`)
-	replicaSet    = regexp.MustCompile(`^(.+)-(` + safe + `{8,10})$`)
-	cronJobPod    = regexp.MustCompile(`^(.+-\d{8})-` + safe + `{5}$`)
-	scheduledJob  = regexp.MustCompile(`^(.+)-\d{8}$`)
-	generatedPod  = regexp.MustCompile(`^(.+)-(?:` + safe + `{5}|\d+)$`)
+	replicaSet   = regexp.MustCompile(`^(.+)-(` + safe + `{8,10})$`)
+	cronJobPod   = regexp.MustCompile(`^(.+-\d{8})-` + safe + `{5}$`)
+	scheduledJob = regexp.MustCompile(`^(.+)-\d{8}$`)
+	generatedPod = regexp.MustCompile(`^(.+)-(?:` + safe + `{5}|\d+)$`)
 )
 
 // Siblings remembers what the views so far tell of those to come. Its zero value is ready.
@@ -108,9 +109,9 @@ func ownByName(pod tree, name string) {
 	}
 	if job != "" {
 		own(pod, "Job/"+job)
-	} else if m := deploymentPod.FindStringSubmatch(name); m != nil {
-		own(pod, "ReplicaSet/"+m[1])
-		label(pod, "pod-template-hash", m[2])
+	} else if replicaSet, hash := kinds.ReplicaSetOf(name); hash != "" {
+		own(pod, "ReplicaSet/"+replicaSet)
+		label(pod, "pod-template-hash", hash)
 	}
 }
 

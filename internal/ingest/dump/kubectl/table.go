@@ -211,6 +211,7 @@ var (
 
 // row splits a line into cells: by position, by wide gaps, or by their forms.
 func (t *table) row(line string) row {
+	line = unbolded(line)
 	if len(line) > maxRowBytes || strings.TrimSpace(line) == "" {
 		return nil
 	}

@@ -270,3 +270,60 @@
             /src/main.go:7 +0x1f
   line: Sum
   uncaught: true
+- name: a wrapper's label before every line of a trace
+  log: |
+    2026-03-02T10:00:00.005Z [shop] SqliteError: database disk image is malformed
+    2026-03-02T10:00:00.005Z [shop] at Query.all (file:///srv/db.js:81:23)
+    2026-03-02T10:00:00.006Z [shop] at start (file:///srv/main.js:9:2) {
+    2026-03-02T10:00:00.006Z [shop] errno: 11,
+    2026-03-02T10:00:00.006Z [shop] retryable: false
+    2026-03-02T10:00:00.006Z [shop] }
+    2026-03-02T10:00:00.007Z [shop] Node.js v22.1.0
+  cause: corrupt_data
+  uncaught: true
+- name: the journal's prefix before a panic whose message is on the next line
+  log: |
+    Mar 02 10:00:01 box till[41]: thread 'main' panicked at src/main.rs:6:5:
+    Mar 02 10:00:01 box till[41]: the price list has no currency
+    Mar 02 10:00:01 box till[41]: stack backtrace:
+    Mar 02 10:00:01 box till[41]:    0: std::panicking::begin_panic
+  line: has no currency
+  uncaught: true
+- name: a trace that has lost its indentation
+  log: |
+    Error: connect EHOSTUNREACH 10.0.0.8:9000
+    at TCPConnectWrap.afterConnect [as oncomplete] (node:net:1161:16) {
+    errno: -113,
+    syscall: 'connect',
+    address: '10.0.0.8',
+    port: 9000
+    }
+  cause: network_unreachable
+  target: 10.0.0.8:9000
+- name: a system call that fails at a low level, before the summary
+  log: |
+    2026-03-02 10:00:00.039 UTC [1] LOG:  could not bind IPv4 address "0.0.0.0": Address already in use
+    2026-03-02 10:00:00.039 UTC [1] WARNING:  could not create listen socket for "*"
+    2026-03-02 10:00:00.039 UTC [1] FATAL:  could not create any TCP/IP sockets
+  cause: port_in_use
+- name: a system call that failed earlier, over something else
+  log: |
+    2026-03-02 10:00:00 WARN cannot raise the priority: Operation not permitted
+    2026-03-02 10:00:00 INFO loading prices
+    2026-03-02 10:00:00 INFO loading taxes
+    2026-03-02 10:00:00 FATAL the tax table has two rows for Norway
+  line: two rows for Norway
+- name: a paragraph of advice after the error
+  log: |
+    fetch: SSL certificate problem: certificate has expired
+    More details are in the manual.
+    The server could not be verified, and so
+    no secure session was made with it. To learn
+    how to mend that, read the page above.
+  cause: tls_error.expired
+- name: one record over many lines, each with the logger's start
+  log: |
+    2026-03-02 10:00:00.764447+00:00 [error] <0.130.0>   crasher:
+    2026-03-02 10:00:00.764447+00:00 [error] <0.130.0>     exception exit: could not write /data/node.pid: permission denied
+    2026-03-02 10:00:00.764447+00:00 [error] <0.130.0>     stack_size: 28
+  cause: permission_denied

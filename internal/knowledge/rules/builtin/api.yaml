@@ -155,11 +155,11 @@ signatures:
     matches: ['UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress']
     ignores: ['upgrade is in progress']
   - id: locked
-    pattern: 'lock file "[^"]+" already exists|(?:could not|unable to|failed to|cannot) (?:acquire|obtain) (?:the |a )?(?:change log |state |node |file )?locks?\b|Unable to lock|database is locked|lock DB directory|Migration table is already locked|LockObtainFailedException|A server is already running|DBPathInUse|Resource temporarily unavailable\)\. Another|Can.t lock aria control file|Failed to acquire lock on file|Another (?:instance|process) .{0,40}is (?:already )?running|Cannot lock file|is already locked|Waiting for changelog lock|Underlying file changed by an external force|is already used by a different Redis Cluster node|exception in initAndListen: .*Device or resource busy'
+    pattern: 'lock file "[^"]+" already exists|(?:could not|unable to|failed to|cannot) (?:acquire|obtain) (?:the |a )?(?:change log |state |node |file )?locks?\b|Unable to lock|database is locked|lock DB directory|Migration table is already locked|LockObtainFailedException|A server is already running|DBPathInUse|Resource temporarily unavailable\)\. Another|Can.t lock aria control file|Failed to acquire lock on file|Another (?:instance|process) .{0,40}is (?:already )?running|Cannot lock file|is already locked|Waiting for changelog lock|Underlying file changed by an external force|is already used by a different Redis Cluster node|exception in initAndListen: .*Device or resource busy|open(?:ing)? (?:the )?(?:database|db|store|index)\b.{0,60}resource temporarily unavailable'
     cause: conflict.locked
     title: its data is locked by another process, or by one that died
     fix: Make sure that only one process uses the data, then clear the stale lock.
-    matches: ['FATAL: lock file "postmaster.pid" already exists', 'liquibase.exception.LockException: Could not acquire change log lock.', 'A server is already running. Check /app/tmp/pids/server.pid.', 'AlreadyClosedException: Underlying file changed by an external force at 2025-01-02T03:04:05Z']
+    matches: ['failed opening db at /data/chain: resource temporarily unavailable', 'FATAL: lock file "postmaster.pid" already exists', 'liquibase.exception.LockException: Could not acquire change log lock.', 'A server is already running. Check /app/tmp/pids/server.pid.', 'AlreadyClosedException: Underlying file changed by an external force at 2025-01-02T03:04:05Z']
     ignores: ['attempting to acquire leader lease']
   - id: already-exists
     pattern: 'already exists|AlreadyExists|AlreadyOwnedByYou|DependencyViolation|ResourceInUse|The POST operation against \w+ could not be completed'
@@ -177,12 +177,12 @@ signatures:
     matches: ['problem running manager: leader election lost', '"Failed to renew lease" lock="ops/controller" err="context deadline exceeded"']
     ignores: ['successfully acquired lease ops/controller']
   - id: token-secret-awaited
-    pattern: 'Waiting for default secret of|(?:service ?account) \S+ (?:has no|does not have any|doesn.t have any) (?:token )?secrets|no (?:token )?secrets? found for service ?account|timed out waiting for (?:the )?service ?account (?:token|secret)|failed to wait for service account secret|service ?account \S+ has no secret of type|no secret of type \S*service-account-token'
+    pattern: 'Waiting for default secret of|(?:service ?account) \S+ (?:has no|does not have any|doesn.t have any) (?:token )?secrets|no (?:token )?secrets? found for service ?account|timed out waiting for (?:the )?service ?account (?:token|secret)|failed to wait for service account secret|service ?account \S+ has no secret of type|no secret of type \S*service-account-token|no (?:token |api )?secrets? (?:\w+ ){1,3}service ?account|service ?account (?:\S+ )?(?:has no|does not have any) (?:api|token) secret'
     cause: legacy_token_wait
     rank: outer
     permanent: true
     title: it waits for a ServiceAccount token Secret, which Kubernetes 1.24 and later never make
-    matches: ['Error: Waiting for default secret of "ops/deployer" to appear']
+    matches: ['no secret listed in service account shop/api', 'Error: Waiting for default secret of "ops/deployer" to appear']
     ignores: ['created secret for service account deployer']
   - id: no-metrics-request
     pattern: 'missing (?:pod-level )?request for (?P<resource>\w+)'

@@ -112,16 +112,16 @@ signatures:
     matches: ['waiting for postgres:5432', 'db.shop:5432 - no response']
     ignores: ['waiting for 30 seconds']
   - id: dependency-not-serving
-    pattern: 'the database system is (?:starting up|shutting down|in recovery mode|not yet accepting)|LOADING Redis is loading|no healthy upstream|503:? (?:Server Error: )?Service (?:Temporarily )?Unavailable|502:? (?:Server Error: )?Bad Gateway|no live upstreams|no endpoints available for service "(?:https?:)?(?P<host>[\w-]+)|Vault is sealed|(?:master|cluster_manager)_not_discovered_exception|returned error: 50[23]|status(?: ?code)?[:= ]+50[23]\b|the database system is not accepting connections|MASTERDOWN Link with|MISCONF (?:Redis is configured|Errors writing)|WSREP has not yet prepared node'
+    pattern: 'the database system is (?:starting up|shutting down|in recovery mode|not yet accepting)|LOADING Redis is loading|no healthy upstream|503:? (?:Server Error: )?Service (?:Temporarily )?Unavailable|502:? (?:Server Error: )?Bad Gateway|no live upstreams|no endpoints available for service "(?:https?:)?(?P<host>[\w-]+)|Vault is sealed|(?:master|cluster_manager)_not_discovered_exception|returned error: 50[23]|status(?: ?code)?[:= ]+50[23]\b|the database system is not accepting connections|MASTERDOWN Link with|WSREP has not yet prepared node'
     cause: connection_refused.not_serving
     title: '{target|a service that it needs} is not serving'
-    matches: ['503 Server Error: Service Unavailable for url: http://cart/items', 'no live upstreams while connecting to upstream', 'FATAL: the database system is starting up', 'Get "http://auth.sso/keys": 503 Service Unavailable', 'curl: (22) The requested URL returned error: 503', 'MISCONF Redis is configured to save RDB snapshots', 'create index orders: cluster_manager_not_discovered_exception']
+    matches: ['503 Server Error: Service Unavailable for url: http://cart/items', 'no live upstreams while connecting to upstream', 'FATAL: the database system is starting up', 'Get "http://auth.sso/keys": 503 Service Unavailable', 'curl: (22) The requested URL returned error: 503', 'create index orders: cluster_manager_not_discovered_exception']
     ignores: ['database system is ready to accept connections', 'cluster-manager not discovered yet']
   - id: no-route
-    pattern: 'no route to host|network is unreachable|host is unreachable|EHOSTUNREACH|ENETUNREACH|NoRouteToHostException|dial tcp \S+ connect: operation not permitted'
+    pattern: 'no route to host|network is unreachable|host is unreachable|EHOSTUNREACH|ENETUNREACH|NoRouteToHostException|dial tcp \S+ connect: operation not permitted|(?:network|host) unreachable'
     cause: network_unreachable
     title: there is no route to {target|its target}
-    matches: ['dial tcp 10.96.0.1:443: connect: no route to host', 'dial tcp [2001:db8::1]:443: connect: network is unreachable']
+    matches: ['OSError: [Errno 113] Host unreachable', 'dial tcp 10.96.0.1:443: connect: no route to host', 'dial tcp [2001:db8::1]:443: connect: network is unreachable']
     ignores: ['no route matched for host shop.example.com']
   - id: tls-handshake-timeout
     pattern: 'TLS handshake timeout|handshake (?:operation )?timed out'

@@ -124,12 +124,12 @@ signatures:
     matches: ['MountVolume.SetUp failed for volume "data" : mount.nfs: access denied by server while mounting nfs:/data', 'mount: /var/lib/kubelet/x: /dev/longhorn/pvc-1 already mounted or mount point busy.', 'error mounting "/var/lib/kubelet/pods/1/volume-subpaths/conf/web/0" to rootfs at "/etc/a.conf": no such file or directory']
     ignores: ['MountVolume.SetUp succeeded for volume "data"']
   - id: mount-onto-file
-    pattern: 'error mounting .* not a directory|trying to mount a directory onto a file|invalid mount config for type|make mountpoint .* read-only file system'
+    pattern: 'error mounting .* not a directory|trying to mount a directory onto a file|invalid mount config for type|make mountpoint .* read-only file system|\bEISDIR\b|IsADirectoryError'
     cause: bad_config.mount
     permanent: true
     title: a volume cannot be mounted at the path that it is given
     fix: Correct its mountPath. To mount one file, make subPath equal to a key of the ConfigMap or Secret.
-    matches: ['error mounting "/var/lib/kubelet/x" to rootfs at "/etc/app.conf": not a directory: unknown']
+    matches: ['Error: EISDIR: illegal operation on a directory, open ''/etc/shop.json''', 'error mounting "/var/lib/kubelet/x" to rootfs at "/etc/app.conf": not a directory: unknown']
     ignores: ['mounted a directory']
   - id: image-pull-ran-out
     pattern: '(?:pull|unpack|extract|copy).*(?:context canceled|context deadline exceeded)'

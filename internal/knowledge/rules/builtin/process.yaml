@@ -112,10 +112,10 @@ signatures:
     matches: ['container has runAsNonRoot and image will run as root']
     ignores: ['running as root']
   - id: port-taken
-    pattern: '(?::(?P<port>\d+)\D{0,24})?(?:address (?:already )?in use|EADDRINUSE)(?:.*:(?P<port>\d+))?|Port (?P<port>\d+) (?:is|was) already in use'
+    pattern: '(?::(?P<port>\d+)\D{0,24})?(?:address (?:already )?in use|EADDRINUSE)(?:.*:(?P<port>\d+))?|Port (?P<port>\d+) (?:is|was) already in use|Connection in use: \(''[^'']*'', (?P<port>\d+)\)|port_already_used,(?P<port>\d+)'
     cause: port_in_use
-    title: port {port|that it listens on} is already taken
-    matches: [{line: 'listen tcp 0.0.0.0:9100: bind: address already in use', title: port 9100 is already taken}, 'Error: listen EADDRINUSE: address already in use :::3000']
+    title: the port {port|that it listens on} is already taken
+    matches: ['[ERROR] Connection in use: (''0.0.0.0'', 8080)', {line: 'listen tcp 0.0.0.0:9100: bind: address already in use', title: the port 9100 is already taken}, 'Error: listen EADDRINUSE: address already in use :::3000']
     ignores: ['address 10.0.0.4 is in use by this node']
   - id: disk-full
     pattern: '(?:(?P<path>/[\w./@+-]+)[''"]?: )?(?:no space left on device|disk quota exceeded)|database or disk is full|low.disk.space|(?:not enough|insufficient) (?:free )?disk space|flood.stage watermark|Operating system error number 28 |The table ''\S+'' is full|Errcode: 28|\benospc\b[^:]|disk is full|There is not enough space on the disk|Storage backend has reached its minimum free'
@@ -124,12 +124,13 @@ signatures:
     matches: ['write /data/wal/0001: no space left on device', 'PANIC: could not write to file "pg_wal/xlogtemp.31": No space left on device', 'mysqld: The table ''orders'' is full']
     ignores: [{line: 'inotify_add_watch /sys/fs/cgroup: no space left on device', why: the kernel says so of a watch limit too}]
   - id: inotify-limit
-    pattern: 'inotify.*(?:has been reached|limit reached|no space left on device|too many open files|descriptors has been reached)|(?:fsnotify|file) ?watcher.*(?:too many open files|no space left on device)|limit for number of file watchers reached'
+    pattern: 'inotify.*(?:has been reached|limit reached|no space left on device|too many open files|descriptors has been reached)|(?:fsnotify|file) ?watcher.*(?:too many open files|no space left on device)|limit for number of file watchers reached|no space left on device, watch\b'
     cause: os_limit.inotify
+    rank: outer
     title: the node's inotify instances or watches are used up
     explanation: The limit is per user and per node, so all pods there that run as the same user share it.
     fix: 'Raise the limits on the node: sysctl -w fs.inotify.max_user_instances=8192 fs.inotify.max_user_watches=524288'
-    matches: ['failed to create fsnotify watcher: too many open files', 'Error: ENOSPC: System limit for number of file watchers reached']
+    matches: ['ENOSPC: no space left on device, watch ''/srv/site/index.js''', 'failed to create fsnotify watcher: too many open files', 'Error: ENOSPC: System limit for number of file watchers reached']
     ignores: ['added an inotify watch']
   - id: keyring-limit
     pattern: 'unable to (?:join session keyring|create session key).*disk quota exceeded'

@@ -2,7 +2,7 @@
 version: 1
 signatures:
   - id: server-setting-rejected
-    pattern: 'failed_to_prepare_configuration|insufficient parameter settings|default discovery settings are unsuitable|must be enabled if security is enabled|requirement failed: .*(?:listener|broker|quorum|controller|node\.id)|member count is unequal|unrecognized feature gate|Fatal errors found in configuration|unknown (?:configuration property|keyword) ''|could not build \w+_hash|unknown type: "[^"]+" for id: |error decoding ''(?:receivers|exporters|processors|extensions|connectors)''|references (?:receiver|exporter|processor|extension) "[^"]+" which is not configured|Only one datasource per organization|CONFIG ERROR:|Error loading config \(--config\.file.*|parsing YAML file \S+: [^y]|field not found, node: \w+|is neither a builtin setting|Invalid value for option ''-|Syntax error on line \d+ of|Proto constraint validation failed|refusing to start due to insecure SECRET_KEY|Error loading rule file patterns|not an IP address or file|plugin/forward: no nameservers found|couldn''t find local name "[^"]+" in the initial cluster|but missing from --initial-(?:cluster|advertise)|MYSQL_USER="root", MYSQL_USER and|are set \(but are exclusive\)|mysqld failed while attempting to check config|Didn.t find a registered implementation for'
+    pattern: 'failed_to_prepare_configuration|insufficient parameter settings|default discovery settings are unsuitable|must be enabled if security is enabled|requirement failed: .*(?:listener|broker|quorum|controller|node\.id)|member count is unequal|unrecognized feature gate|Fatal errors found in configuration|unknown (?:configuration property|keyword) ''|could not build \w+_hash|unknown type: "[^"]+" for id: |error decoding ''(?:receivers|exporters|processors|extensions|connectors)''|references (?:receiver|exporter|processor|extension) "[^"]+" which is not configured|Only one datasource per organization|CONFIG ERROR:|Error loading config \(--config\.file|parsing YAML file \S+: [^y]|field not found, node: \w+|is neither a builtin setting|Invalid value for option ''-|Syntax error on line \d+ of|Proto constraint validation failed|refusing to start due to insecure SECRET_KEY|Error loading rule file patterns|not an IP address or file|plugin/forward: no nameservers found|couldn''t find local name "[^"]+" in the initial cluster|but missing from --initial-(?:cluster|advertise)|MYSQL_USER="root", MYSQL_USER and|are set \(but are exclusive\)|mysqld failed while attempting to check config|Didn.t find a registered implementation for'
     cause: bad_config.file
     permanent: true
     title: it rejects its configuration
@@ -175,3 +175,11 @@ signatures:
     fix: Name the interface, or set the address that it advertises to the pod's IP from status.podIP.
     matches: ['failed to get instance address: no useable address found for interfaces [eth0 en0]', 'Failed to get final advertise address: No private IP address found, and explicit IP not provided']
     ignores: ['using address 10.0.0.4 of interface eth0']
+  - id: writes-refused
+    pattern: '\b(?P<code>NOREPLICAS|MISCONF|NOT_ENOUGH_REPLICAS|NotEnoughReplicasException|cluster_block_exception)\b'
+    cause: forbidden.writes
+    title: the server takes no writes at present ({code})
+    explanation: A server refuses writes that it could not keep safe, as when it lacks replicas or cannot save to its disk.
+    fix: Give the server the replicas or the disk that its settings ask for, or relax those settings.
+    matches: ['MISCONF Redis is configured to save RDB snapshots, but it is unable to persist to disk', 'NOREPLICAS Not enough good replicas to write.']
+    ignores: ['misconfigured replicas: 0']

@@ -2,6 +2,7 @@ package callee
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
@@ -10,13 +11,14 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/topology"
 	"github.com/rootspan/rootspan/internal/engine/internal/wiring"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 // CatchUp is how long a node's proxy and a client may take to follow a change of a Service's pods.
 const CatchUp = 20 * time.Second
 
-// server blames a server that turns away a caller which has not changed. A wrong login stays the caller's, who has to present the right one.
+// server blames a server that turns away a caller which has not changed.
 func (c *call) server() {
 	f := c.f
 	if c.isTheServer() && f.FailsWork {
@@ -27,8 +29,8 @@ func (c *call) server() {
 		return
 	}
 	Describe(f, c.service, c.backends)
-	ofItsOwn := f.Is(diagnosis.RateLimited, diagnosis.OutOfMemory)
-	if !f.FailsWork || len(c.backends) == 0 || fromItsSide[f.Cause] == "" || !ofItsOwn && (c.isNew() || f.Is(diagnosis.Unauthorized) && !c.isNewer(c.backends[0])) {
+	ofItsOwn := f.Is(diagnosis.RateLimited, diagnosis.OutOfMemory, "forbidden.writes")
+	if !f.FailsWork || len(c.backends) == 0 || fromItsSide[f.Cause] == "" || !ofItsOwn && c.mayHaveChanged() {
 		return
 	}
 	culprit := f.Accuse(c.backends[0].Subject(), "turns away "+c.Subject.Name)
@@ -52,13 +54,22 @@ func fromTheServer(server, refused *finding.Finding) {
 var fromItsSide = map[diagnosis.Cause]string{ //nolint:gosec // these are causes, not credentials
 	"unauthorized.password":    "it does not accept the caller's password",
 	"forbidden.database":       "it denies the caller's user this access",
+	"forbidden.writes":         "it takes no writes",
 	"rate_limited.connections": "it has no connection left",
 	"wrong_endpoint.replica":   "it is read-only",
 	"out_of_memory.server":     "it has reached its maxmemory",
 }
 
-func (c *call) isNewer(pod *store.Entry) bool {
-	return pod.Created.Sub(c.caller().Created) > time.Minute
+// mayHaveChanged reports whether a refusal can be the caller's doing. Its login cannot have changed if it had that
+// from variables, and got on with it for a while. Any other is the caller's to put right, unless the server is newer.
+func (c *call) mayHaveChanged() bool {
+	pod := c.caller()
+	if c.isNew() || !c.f.Is(diagnosis.Unauthorized) {
+		return c.isNew()
+	}
+	rereads := store.Restarts(pod.Object) > 0 || slices.ContainsFunc(pod.Pod.Spec.Volumes, func(v observation.Volume) bool { return v.Kind != "ConfigMap" })
+	workedBefore := !c.f.Undated && !c.f.Since.IsZero()
+	return (rereads || !workedBefore) && c.backends[0].Created.Sub(pod.Created) <= time.Minute
 }
 
 // passesOn blames a server that looks well, and answers a ready caller with errors or not in time.

@@ -3,7 +3,6 @@ package crashloop
 import (
 	"cmp"
 	"regexp"
-	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/detect/writer"
@@ -14,19 +13,6 @@ import (
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
-)
-
-// Exit codes: 128 plus a signal's number, and the shell's own.
-const (
-	unknownExit   = -1
-	notExecutable = 126
-	notFound      = 127
-	sigIll        = 132
-	sigAbort      = 134
-	sigBus        = 135
-	sigKill       = 137
-	sigSegv       = 139
-	sigTerm       = 143
 )
 
 // ended is one run and what it left behind.
@@ -146,13 +132,14 @@ func (e *ended) quote(lead string) {
 		e.f.Explain("%s %s", lead, e.reading.Match.Quote(e.reading.Line))
 		e.f.AddEvidence(e.source, e.pod.Ref, e.run.Finished, "%s", e.reading.Line)
 	}
-	if e.reading.Around != "" {
-		e.f.Explain("Next to that it says %s", phrase.Quote(e.reading.Around))
-		e.f.AddEvidence(e.source, e.pod.Ref, e.run.Finished, "%s", e.reading.Around)
-	}
-	if e.reading.Detail != "" {
-		e.f.Explain("The error before that is %s", phrase.Quote(e.reading.Detail))
-		e.f.AddEvidence(e.source, e.pod.Ref, e.run.Finished, "%s", e.reading.Detail)
+	for _, other := range []struct{ lead, line string }{
+		{"Next to that it says", e.reading.Around}, {"The error before that is", e.reading.Detail},
+		{"Earlier it says", e.reading.Before}, {"Then it says", e.reading.After},
+	} {
+		if other.line != "" {
+			e.f.Explain("%s %s", other.lead, phrase.Quote(other.line))
+			e.f.AddEvidence(e.source, e.pod.Ref, e.run.Finished, "%s", other.line)
+		}
 	}
 }
 
@@ -235,38 +222,5 @@ func (e *ended) exitedCleanly() {
 		e.f.Explain("Its command is %s", phrase.Quote(writer.Command(e.container)))
 	} else if e.container.Image != "" {
 		e.f.Explain("It has no command, so it runs the default of %s", e.container.Image)
-	}
-}
-
-func (e *ended) byExitCode() {
-	f, code := e.f, e.run.ExitCode
-	if e.reading.Failed {
-		e.quote("Its last error is")
-	} else {
-		e.quote("Its log ends with no error, on")
-	}
-	switch {
-	case code == sigIll:
-		f.Because("wrong_architecture.instruction", finding.Stated, "it dies of an illegal instruction (SIGILL), which this node's CPU lacks")
-	case code == notFound:
-		f.Because(diagnosis.BadCommand, finding.Inferred, "it exits 127, which means that a command was not found")
-	case code == notExecutable:
-		f.Because(diagnosis.PermissionDenied, finding.Inferred, "it exits 126, which means that its command may not be executed")
-	case e.reading.Uncaught && code != sigKill:
-		f.Because(diagnosis.Panic, finding.Inferred, "%s", phrase.Clip(e.reading.Line, 140))
-	case code == sigSegv || code == sigAbort || code == sigBus:
-		f.Because(diagnosis.Panic, finding.Inferred, "it dies of %s", map[int32]string{sigSegv: "a segmentation fault (SIGSEGV)", sigAbort: "an abort (SIGABRT)", sigBus: "a bus error (SIGBUS)"}[code])
-	case code == sigKill && e.limit("memory") != "" && e.container.Liveness == nil && e.container.Startup == nil:
-		f.Because(diagnosis.OutOfMemory, finding.Guessed, "it is killed, most likely for memory at its limit of %s", e.limit("memory"))
-		f.Explain("No probe could have killed it. The runtime does not say OOMKilled when only a child process is killed")
-		f.AddFix("Look for the OOM killer in the kernel log of node "+e.pod.Pod.Node, strings.Fields("journalctl -k --grep oom"))
-	case code == sigKill || code == sigTerm:
-		f.Because(diagnosis.Unknown, finding.Guessed, "something outside it kills it (signal %d)", code-128)
-		f.AddFix("A probe's Killing event or the node's kernel log would say who", phrase.KubectlOn(e.pod.Ref, "describe"))
-	case e.reading.Failed:
-		f.Because(diagnosis.Unknown, finding.Guessed, "%s", phrase.Clip(e.reading.Line, 140))
-		f.AddFix("No rule fits this error. Its debug output, or a log file of its own, would settle it", nil)
-	default:
-		f.Because(diagnosis.Unknown, finding.Guessed, "nothing that was seen says why")
 	}
 }

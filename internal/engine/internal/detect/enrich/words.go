@@ -2,14 +2,12 @@ package enrich
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/knowledge/classifier"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
-	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 // byWords reads an error that no signature fits: what it is about, and if its words are clear enough, its cause.
@@ -34,16 +32,13 @@ func byWords(p *detect.Pass, f *finding.Finding) {
 	if answer.Cause == "" || answer.Cause == diagnosis.Panic || !isCredible(answer, f.Topic, ended && !f.NoError) {
 		return
 	}
-	basis := finding.Guessed
 	if answer.Sure {
-		basis, f.Topic = finding.Classified, signature.Itself
+		f.Topic = signature.Itself
 	}
 	if finding.IsCall(answer.Cause) {
 		f.Topic = signature.Dependency
 	}
-	f.Because(answer.Cause, basis, "%s", phrase.Clip(f.Message, 140))
-	f.ByWords, f.Fixes, f.Match = true, nil, nil
-	f.Explain("No signature fits that, so the cause is taken from its words (%s)", strings.Join(answer.Words, ", "))
+	f.AdoptWords(answer)
 }
 
 // isCredible has two doubts: the text may be no error, and its topic may not fit the cause. A sure answer outweighs one of them.

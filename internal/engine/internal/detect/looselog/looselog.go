@@ -1,10 +1,10 @@
-// Package looselog reports an error in a log or a report whose pod was not seen. It
-// speaks only where no object shows a fault, and takes its root from the error itself.
+// Package looselog reads the text that belongs to no object: a log whose pod was not seen, and the rest of
+// a bug report. It makes a finding only where no object shows a fault, and takes the root from the error itself.
+// Beside pasted objects, it supplies the cause or the name that those lack.
 package looselog
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
@@ -13,16 +13,16 @@ import (
 	"github.com/rootspan/rootspan/internal/knowledge/classifier"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/knowledge/logread"
+	"github.com/rootspan/rootspan/internal/knowledge/report"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
-	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 // fromServer starts what kubectl prints when the API server refuses or fails a request.
 const fromServer = "Error from server"
 
 // atStart are the causes with which no program gets to run.
-var atStart = []diagnosis.Cause{diagnosis.BadCommand, diagnosis.WrongArchitecture, diagnosis.PortInUse, diagnosis.OSLimit, diagnosis.BadConfig}
+var atStart = []diagnosis.Cause{diagnosis.BadCommand, diagnosis.WrongArchitecture, diagnosis.PortInUse, diagnosis.OSLimit, diagnosis.BadConfig, diagnosis.Panic}
 
 // Find returns a finding for each such log that ends in an error. Beside whole pods that are well there is none.
 func Find(p *detect.Pass) (found []*finding.Finding) {
@@ -39,14 +39,14 @@ func Find(p *detect.Pass) (found []*finding.Finding) {
 			logs = append(logs, pod.History().Logs...)
 		}
 	}
+	if besideReady && saysAllIsWell(p) {
+		return nil
+	}
 	for _, log := range logs {
 		// Beside a ready pod, the log may be that one's, and its errors overcome.
 		if r := read(p, log); r.Line != "" && (!besideReady || endsInAnError(p, log)) {
-			found = append(found, explain(log, r))
+			found = append(found, explain(log, quotation(r)))
 		}
-	}
-	if len(found) == 0 {
-		return fromAsides(p)
 	}
 	return found
 }
@@ -54,26 +54,6 @@ func Find(p *detect.Pass) (found []*finding.Finding) {
 func endsInAnError(p *detect.Pass, log *store.Log) bool {
 	r := log.Ending(p.Rules.Signatures)
 	return r.Failed && !r.Indirect && (r.Fatal || r.Match != nil && r.Match.Rank > signature.Vague)
-}
-
-// showsNoStatus is true of input whose objects, if it has any, are manifests.
-func showsNoStatus(p *detect.Pass) bool {
-	return !slices.ContainsFunc(p.Kinds(), func(kind string) bool {
-		return slices.ContainsFunc(p.InOrder(kind, ""), func(e *store.Entry) bool { return e.Known && (e.Pod != nil || store.HasStatus(e.Object)) })
-	})
-}
-
-// fromAsides takes the last known error that a report quotes. Beside objects that look well, it must be kubectl's failure to reach something.
-func fromAsides(p *detect.Pass) []*finding.Finding {
-	alone := len(p.Asides()) > 0 && showsNoStatus(p)
-	for _, aside := range p.Asides() {
-		for _, line := range slices.Backward(strings.Split(aside.Text, "\n")) {
-			if m := p.Match(line); m != nil && (alone && m.Rank > signature.Vague || strings.HasPrefix(line, fromServer) && m.Target.Known()) {
-				return []*finding.Finding{explain(aside, logread.Reading{Line: strings.TrimSpace(line), Match: m})}
-			}
-		}
-	}
-	return nil
 }
 
 // read is zero for a log that shows no fault.
@@ -110,13 +90,21 @@ func quotedError(p *detect.Pass, log *store.Log) (line string, match *signature.
 	return line, match
 }
 
-func explain(log *store.Log, r logread.Reading) *finding.Finding {
+func quotation(r logread.Reading) report.Error {
+	e := report.Error{Reading: r}
+	if r.Match == nil {
+		e.Words = classifier.Read(r.Line)
+	}
+	return e
+}
+
+func explain(log *store.Log, r report.Error) *finding.Finding {
 	line := r.Line
 	if strings.HasPrefix(line, "`") {
 		line = strings.TrimRight(line[1:], "`.")
 	}
 	f := finding.New(diagnosis.Stuck, "logs an error", log.Time)
-	f.Root, f.Rule, f.Message, f.Why = log.Object, "log-alone", line, phrase.Clip(line, 140)
+	f.Root, f.Rule, f.Message, f.Why = report.WorkloadOf(log.Object), "log-alone", line, logread.Gist(line)
 	switch {
 	case strings.HasPrefix(line, fromServer):
 		f.Headline = "kubectl gets an error"
@@ -131,12 +119,11 @@ func explain(log *store.Log, r logread.Reading) *finding.Finding {
 	}
 	f.AddEvidence(diagnosis.FromLog, log.Object, log.Time, "%s", line)
 	nameCause(f, r)
-	if about := cmp.Or(objectIn(log, line), meantBy(f)); f.Root.Name == "" && about.Name != "" {
-		f.Root, f.Symptom, f.Headline = about, "fails", ""
-		return f
-	}
-	if r.Fatal || f.Is(atStart...) {
+	if r.Fatal || f.Is(atStart...) || log.Object.Name != "" && r.Failed && r.Match != nil && r.Match.Permanent {
 		f.Class, f.Symptom = diagnosis.CrashLoop, "exits"
+	}
+	if about := cmp.Or(objectIn(log, line), report.NamedIn(r.Line+" "+r.Around), meantBy(f)); f.Root.Name == "" && about.Name != "" {
+		f.Root, f.Symptom, f.Headline, f.NamedByError = about, "fails", "", true
 	}
 	if f.Root.Name == "" {
 		f.Root, f.Headline = detect.Callee(f), cmp.Or(f.Headline, "A program "+f.Symptom)
@@ -144,15 +131,14 @@ func explain(log *store.Log, r logread.Reading) *finding.Finding {
 	return f
 }
 
-func nameCause(f *finding.Finding, r logread.Reading) {
-	switch words := classifier.Read(f.Message); {
-	case r.Match != nil:
-		f.Adopt(r.Match, f.Root.Namespace)
+func nameCause(f *finding.Finding, e report.Error) {
+	switch {
+	case e.Match != nil:
+		f.Adopt(e.Match, f.Root.Namespace)
 		f.Doubt(finding.PartlySeen)
-	case words.Cause != "" && (words.Sure || !r.Uncaught):
-		f.Cause = words.Cause
-		f.Explain("No signature fits that, so the cause is taken from its words (%s)", strings.Join(words.Words, ", "))
-	case r.Uncaught:
+	case e.Words.Cause != "" && (e.Words.Sure || !e.Uncaught):
+		f.AdoptWords(e.Words)
+	case e.Uncaught:
 		f.Cause = diagnosis.Panic
 	}
 }

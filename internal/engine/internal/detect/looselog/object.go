@@ -11,8 +11,8 @@ import (
 
 // The fields in which a controller's log, or an event that it records, names the object that an error is about.
 var (
-	kindField      = regexp.MustCompile(`(?:"(?:controllerKind|reconciler kind)": ?|ObjectReference\{Kind:)"(\w+)"`)
-	groupField     = regexp.MustCompile(`"(?:controllerGroup|reconciler group)": ?"([\w.-]+)"`)
+	kindField      = regexp.MustCompile(`(?:"(?:controllerKind|reconciler kind|reconcilerKind)": ?|ObjectReference\{Kind:)"(\w+)"`)
+	groupField     = regexp.MustCompile(`"(?:controllerGroup|reconciler group|reconcilerGroup)": ?"([\w.-]+)"`)
 	versionField   = regexp.MustCompile(`\bAPIVersion:"([\w./-]+)"`)
 	nameField      = regexp.MustCompile(`(?:"name": ?|\bName:)"([-a-z0-9.]+)"`)
 	namespaceField = regexp.MustCompile(`(?:"namespace": ?|\bNamespace:)"([-a-z0-9]+)"`)

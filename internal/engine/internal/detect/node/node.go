@@ -38,8 +38,8 @@ func run(p *detect.Pass) {
 	}
 	ready := p.Subject.Condition("Ready")
 	// A silent kubelet leaves all its conditions unknown, and a description may be cut before the last.
-	if all := p.Subject.Conditions; ready.Status == "" && len(all) > 0 && all[len(all)-1].Reason == "NodeStatusUnknown" {
-		ready = all[len(all)-1]
+	if i := slices.IndexFunc(p.Subject.Conditions, func(c observation.Condition) bool { return c.Reason == "NodeStatusUnknown" }); ready.Status == "" && i >= 0 {
+		ready = p.Subject.Conditions[i]
 	}
 	if ready.Status != "" && !ready.True() {
 		notReady(p, ready)

@@ -29,9 +29,6 @@ func findCause(p *detect.Pass, f *finding.Finding, v health.Verdict) bool {
 	if p.AskController(logged) && (sure(logged.Match) || v.Message == "") {
 		return p.AskController(f)
 	}
-	if v.Message == "" && p.ReadAsides(f) {
-		return true
-	}
 	f.LogUnread = true
 	explained := p.Read(f, "Its controller's message is", v.Message)
 	if !explained {

@@ -1,0 +1,136 @@
+package looselog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
+	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/logread"
+	"github.com/rootspan/rootspan/internal/knowledge/report"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/phrase"
+)
+
+// Complete holds the findings of a one-shot run against the rest of the report that they are from. It returns any that it adds.
+func Complete(p *detect.Pass, findings []*finding.Finding) (added []*finding.Finding) {
+	if len(p.Asides()) == 0 {
+		return nil
+	}
+	findings = slices.DeleteFunc(slices.SortedFunc(slices.Values(findings), finding.Compare), func(f *finding.Finding) bool { return f.Advisory })
+	for _, aside := range p.Asides() {
+		r := report.Read(aside.Text, p.Rules.Signatures)
+		r.Errors = slices.DeleteFunc(r.Errors, func(e report.Error) bool { return isSomePodsLine(p, e) })
+		if len(findings) == 0 && len(r.Errors) > 0 && isAskedAbout(p, r) {
+			added = append(added, explain(aside, r.Errors[0]))
+			findings = added
+		}
+		pasted := slices.DeleteFunc(slices.Clone(findings), func(f *finding.Finding) bool { return f.Subject != nil && f.Subject.Known && !isPasted(f) })
+		supplyCause(pasted, r, aside)
+		for _, f := range pasted {
+			supplyName(f, r)
+			supplyClass(f, r)
+		}
+		if len(pasted) > 0 && r.Complains && !slices.ContainsFunc(findings, pages) {
+			pasted[0].InGracePeriod, pasted[0].Severity = false, diagnosis.Warning
+			pasted[0].Explain("That alone could pass, but the report tells of trouble")
+		}
+	}
+	return added
+}
+
+func pages(f *finding.Finding) bool { return !f.InGracePeriod && f.Severity != diagnosis.Info }
+
+func isPasted(f *finding.Finding) bool { return f.Subject.Partial || f.Pod() != nil && f.Pod().Partial }
+
+// isSomePodsLine is true of an error in the log or the events of a pod that was seen, which was weighed with that pod.
+func isSomePodsLine(p *detect.Pass, e report.Error) bool {
+	return slices.ContainsFunc(p.InOrder("Pod", ""), func(pod *store.Entry) bool {
+		return slices.ContainsFunc(pod.History().Logs, func(log *store.Log) bool { return strings.Contains(log.Text, e.Line) }) ||
+			slices.ContainsFunc(pod.Events(), func(event *store.Event) bool { return event.Warning && strings.Contains(e.Around, event.Message) })
+	})
+}
+
+func saysAllIsWell(p *detect.Pass) bool {
+	return slices.ContainsFunc(p.Asides(), func(aside *store.Log) bool { return report.Read(aside.Text, nil).AllIsWell })
+}
+
+// isAskedAbout reports whether the best error is what the report is about. Beside objects that look well,
+// it must be a known one that the author complains of, or kubectl's failure to reach something.
+func isAskedAbout(p *detect.Pass, r report.Reading) bool {
+	best := r.Errors[0]
+	showsStatus := slices.ContainsFunc(p.Kinds(), func(kind string) bool {
+		return slices.ContainsFunc(p.InOrder(kind, ""), func(e *store.Entry) bool { return e.Known && (e.Pod != nil || store.HasStatus(e.Object)) })
+	})
+	switch {
+	case strings.HasPrefix(best.Line, fromServer):
+		return !showsStatus || best.Match != nil && best.Match.Target.Known()
+	case showsStatus:
+		return r.Complains && best.Weight >= report.Classified && !slices.ContainsFunc(p.InOrder("Pod", ""), func(pod *store.Entry) bool { return !pod.Partial })
+	}
+	return r.Complains || best.Weight == report.Known || p.Logs == 0
+}
+
+// supplyCause gives the best error to the one finding that has no cause, or to those of several that the report names.
+func supplyCause(findings []*finding.Finding, r report.Reading, aside *store.Log) {
+	i := slices.IndexFunc(r.Errors, func(e report.Error) bool { return !strings.HasPrefix(e.Line, fromServer) })
+	if i < 0 || r.Errors[i].Weight < report.Classified {
+		return
+	}
+	e := r.Errors[i]
+	if slices.ContainsFunc(findings, func(f *finding.Finding) bool {
+		return !lacksCause(f) && f.Message != "" && strings.Contains(e.Around, f.Message)
+	}) {
+		return
+	}
+	open := slices.DeleteFunc(slices.Clone(findings), func(f *finding.Finding) bool { return !lacksCause(f) })
+	for _, f := range open {
+		if len(open) > 1 && !logread.Names(aside.Text, f.Root.Name) || e.Match == nil && f.Message == e.Line && f.ByWords {
+			continue
+		}
+		f.Message, f.Fixes = e.Line, nil
+		f.Explain("The report also quotes %s", e.Match.Quote(e.Line))
+		f.AddEvidence(diagnosis.FromLog, diagnosis.Ref{}, aside.Time, "%s", e.Line)
+		nameCause(f, e)
+		f.Doubt(finding.AssumedLog)
+	}
+}
+
+func lacksCause(f *finding.Finding) bool { return f.IsVague() || f.Subject == nil && f.IsGuess() }
+
+// supplyName gives a root to a finding whose own input names none.
+func supplyName(f *finding.Finding, r report.Reading) {
+	byCallee := f.Subject == nil && !f.NamedByError && (f.Root.Kind == diagnosis.External || f.Root.Is("Service"))
+	if f.Root.Name != observation.Nameless && !byCallee {
+		return
+	}
+	named := report.NamedIn(f.Message)
+	if named.Name == "" && !f.Installer && !strings.HasPrefix(f.Message, fromServer) {
+		named = r.Subject
+	}
+	fits := f.Subject == nil || f.Root.Kind == named.Kind || f.Root.Kind == "Object" || f.Root.Is("Pod") && store.IsWorkload(named)
+	if named.Name != "" && fits {
+		f.Root, f.Headline = named, ""
+		f.Explain("Going by the report, this is about %s", phrase.Object(named))
+	}
+}
+
+// supplyClass takes the author's word for it that a program exits, where its pod was not seen to.
+func supplyClass(f *finding.Finding, r report.Reading) {
+	ofAProgram := f.Subject == nil && !f.Installer && !f.Is(beforeAStart...) && (!f.NamedByError || f.Root.Is("ServiceAccount"))
+	if f.Is(diagnosis.LivenessProbe) && f.Class != diagnosis.CrashLoop || r.Crashes && ofAProgram {
+		f.Class, f.Symptom = diagnosis.CrashLoop, "crash-loops"
+		if f.Root.Kind == diagnosis.External {
+			f.Headline = "A program crash-loops"
+		}
+	}
+}
+
+// beforeAStart are the causes that hold up a pod or a change, and make no container exit.
+var beforeAStart = []diagnosis.Cause{
+	diagnosis.InsufficientResources, diagnosis.PlacementConstraints, diagnosis.VolumeUnbound, diagnosis.VolumeAttach, diagnosis.PodNetwork,
+	diagnosis.ImageNotFound, diagnosis.ImageAuth, diagnosis.QuotaExceeded, diagnosis.AdmissionDenied, diagnosis.WebhookUnavailable,
+	diagnosis.ImmutableField, diagnosis.Finalizer, diagnosis.DisruptionBudget, diagnosis.NodeNotReady, diagnosis.Evicted,
+}

@@ -1,0 +1,113 @@
+package logread
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// parse reads the level and the message of a record's first line.
+func parse(line string) *entry {
+	e := &entry{raw: line, lines: []string{line}}
+	switch {
+	case line[0] == '{' && gjson.Valid(line):
+		e.level, e.lines = fromJSON(gjson.Parse(line))
+	case strings.HasPrefix(line, `{"`) && jsonField.MatchString(line):
+		e.level, e.lines = fromJSON(mended(line))
+	case logfmtLevel.MatchString(line):
+		e.level, e.lines = fromLogfmt(line)
+	default:
+		e.level, e.uncaught = plainLevel(line), uncaught.MatchString(line)
+		e.lines[0] = strings.ReplaceAll(line, `\"`, `"`)
+	}
+	switch e.marked = e.level != unmarked; {
+	case e.uncaught:
+		e.level = fatal
+	case e.level != routine && (e.level < fatal && (ofClients.MatchString(line) || ofTelemetry.MatchString(e.text())) || turnedAway.MatchString(line)):
+		e.level, e.aside = warning, true
+	case e.level == failure && fatalMarker.MatchString(e.text()):
+		e.level = fatal
+	case e.level == unmarked && (thrown.MatchString(line) || complaint.MatchString(e.text())):
+		e.level = failure
+	}
+	return e
+}
+
+var (
+	levelKeys   = []string{"level", "severity", "lvl", "log\\.level", "log.level", "levelname", "@level", "@l", "LogLevel", "s", "error_severity"}
+	messageKeys = []string{
+		"msg", "message", "@message", "Message", "@m", "event", "error", "err", "reason", "error\\.message", "error.message", "err.message",
+		"exception", "Exception", "@x", "attr.error", "attr.error.errmsg", "attr.error_str", "attr.message.msg", "attr.reason", "attr.expr", "attr.message", "stack_trace", "error\\.stack_trace", "exc_info", "detail",
+	}
+)
+
+// jsonField is a text field of a record that was cut, or lost the escapes of its quotes in a paste.
+var jsonField = regexp.MustCompile(`"([\w.@]+)": ?"(.*?)(?:", ?"[\w.@]+":|"\}+$|$)`)
+
+// mended returns the text fields of such a record.
+func mended(line string) gjson.Result {
+	fields := map[string]string{}
+	for at := jsonField.FindStringSubmatchIndex(line); at != nil; at = jsonField.FindStringSubmatchIndex(line) {
+		fields[line[at[2]:at[3]]] = unescape.Replace(line[at[4]:at[5]])
+		line = line[min(at[5]+1, len(line)):]
+	}
+	record, _ := json.Marshal(fields) // a map of strings cannot fail
+	return gjson.ParseBytes(record)
+}
+
+func fromJSON(record gjson.Result) (level, []string) {
+	// CloudNativePG wraps each of PostgreSQL's records in one of its own, always at level info.
+	if inner := record.Get("record"); inner.Get("error_severity").Exists() {
+		record = inner
+	}
+	found := unmarked
+	for _, key := range levelKeys {
+		found = cmp.Or(found, levels[strings.ToLower(record.Get(key).String())])
+	}
+	var parts []string
+	for _, key := range messageKeys {
+		if value := record.Get(key); value.Type == gjson.String && value.Str != "" {
+			parts = append(parts, value.Str)
+		}
+	}
+	if len(parts) == 0 {
+		return found, []string{record.Raw}
+	}
+	return found, withoutFrames(strings.Join(parts, ": "))
+}
+
+var (
+	logfmtLevel = regexp.MustCompile(`(?:^| )(?:level|lvl|severity)="?(\w+)`)
+	logfmtText  = regexp.MustCompile(`(?:^| )(?:msg|message|err|error|reason)=("(?:[^"\\]|\\.)*"|\S+)`)
+	unescape    = strings.NewReplacer(`\"`, `"`, `\n`, "\n", `\t`, "\t", `\\`, `\`)
+)
+
+func fromLogfmt(line string) (level, []string) {
+	found := levels[strings.ToLower(logfmtLevel.FindStringSubmatch(line)[1])]
+	var parts []string
+	for _, pair := range logfmtText.FindAllStringSubmatch(line, -1) {
+		value := pair[1]
+		if len(value) > 1 && value[0] == '"' {
+			value = value[1 : len(value)-1]
+		}
+		parts = append(parts, strings.TrimSpace(unescape.Replace(value)))
+	}
+	if len(parts) == 0 {
+		return found, []string{line}
+	}
+	return found, withoutFrames(strings.Join(parts, ": "))
+}
+
+func withoutFrames(text string) []string {
+	lines := strings.Split(text, "\n")
+	kept := lines[:1]
+	for _, line := range lines[1:] {
+		if strings.TrimSpace(line) != "" && !stackFrame.MatchString(line) {
+			kept = append(kept, strings.TrimSpace(line))
+		}
+	}
+	return kept
+}
