@@ -48,7 +48,7 @@ var (
 	// runtimePrefix is what `kubectl logs --timestamps` or the runtime's own file puts before a line.
 	runtimePrefix = regexp.MustCompile(`^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d) (?:std(?:out|err) [FP] )?`)
 
-	stackFrame = regexp.MustCompile(`^(?:\s+(?:at|from|File|in) |\s*\.\.\. ?\d* ?(?:more|common frames)|\s*#\d+ |\s*\d+: (?:0x|\S+::)|\t/|\s+/\S+\.go:\d|goroutine \d+ |created by |` +
+	stackFrame = regexp.MustCompile(`^(?:\s+(?:at|from|File|in) |\s*\.\.\. ?\d* ?(?:more|common frames)|\s*#\d+ |\s*\d+: +(?:0x|\S+::|<\S+ as )|\t/|\s+/\S+\.go:\d|goroutine \d+ |created by |` +
 		`[\w./-]+(?:\.\(\*?[\w\[\].]+\))?\.[\w.\[\]]+(?:\(.*\))$|panic\(|\s*[\^~]+\s*$|\s*--- End of |Stack trace:|stack backtrace:|note: run with|Node\.js v\d|\s*[{}\]],?\s*$|[\w.-]+/[\w./()*@-]+$|` +
 		`at \S.*(?::\d+\)?|\((?:<anonymous>|Native Method|Unknown Source)\))(?: \{)?$|Emitted .error. event on|Bun v\d|\S+:\d+:in [\x60'][^']+'$|Tasks: TOP|\(See full trace)`)
 	continuation = regexp.MustCompile(`^(?:\s|(?i:caused by)|Suppressed:|nested exception|\[signal |Require stack|- /|Description:|Action:|Reason:)`)

@@ -48,10 +48,10 @@ func plainLevel(line string) level {
 var (
 	// complaint marks a line with no level as an error.
 	complaint = regexp.MustCompile(`(?i)\b(?:errors?|fail(?:ed|ure|s)?|fatal|cannot|can't|could ?n[o']t|unable|denied|refused|not found|no such|invalid|illegal|` +
-		`exception|timed out|not permitted|not set|undefined|required|missing|unknown|unrecognized|abort(?:ed|ing)|killed|fault|unexpected|must|` +
+		`exception|timed out|not permitted|not set|undefined|required|missing|unknown|unrecognized|abort(?:ed|ing)|killed|fault|unexpected|must|wrong|incorrect|` +
 		`is not an?|not a valid|already running|did you mean|unsupported|incompatible|not supported|no longer)\b`)
 	// farewell is what a program says on its way out, which is no sign that it carried on.
-	farewell = regexp.MustCompile(`(?i)shut(?:ting)? ?down|stopp(?:ing|ed)|\bstop[A-Z]\w+|interrupt|boot failed|fatal assertion$|exit(?:ing|ed)?\b|\bclos(?:ing|ed)|terminat|clean(?:ing)? ?up|disconnect|\bbye|see you|` +
+	farewell = regexp.MustCompile(`(?i)shut(?:ting)? ?down|stopp(?:ing|ed)|\bstop[A-Z]\w+|interrupt|(?:boot|initialization|startup|compilation) (?:failed|aborted)\W*$|fatal assertion$|exit(?:ing|ed)?\b|\bclos(?:ing|ed)|terminat|clean(?:ing)? ?up|disconnect|\bbye|see you|` +
 		`sigterm|signal|destroy|pausing|releas(?:ing|ed)|finished|draining|^\++ |^usage:|^flags:|^\s*--?\w|for more (?:details|information)|--help|condition evaluation|^\W*$|` +
 		`npm (?:err|error|notice)|command failed|aborting|too many start retries|unable to start service|bring all the services up|no app loaded|crash dump is being written|killing all processes|killing workers`)
 	signalled = regexp.MustCompile(`(?i)(?:received|caught|got|handling|due to)\W+(?:a |os |shutdown )?(?:signal\W+(?:sig)?(?:term|15)|sig(?:term|winch|quit)|termination signal)|sigterm received|commencing graceful shutdown|received (?:fast|smart) shutdown request`)
