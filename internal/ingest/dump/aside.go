@@ -50,6 +50,9 @@ func (s *scroll) addReport() {
 		isQuoted := r.HasProse || strings.Contains(text, "```") || strings.Contains(text, "Error from server")
 		saysSomething = saysSomething && isQuoted || r.Subject.Name != "" && s.nameless
 	}
+	if s.holdsDump && !r.HasProse {
+		return
+	}
 	if saysSomething || s.store.understood > 0 && r.Complains {
 		s.store.addAside(s, text)
 	}

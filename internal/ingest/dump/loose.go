@@ -194,7 +194,7 @@ func (l *looseText) finish() {
 			store.addLog(p.asLog(s, text))
 		}
 	}
-	if !s.holdsDump && !s.inRecording {
+	if !s.inRecording {
 		s.addReport()
 	}
 	switch {

@@ -11,6 +11,7 @@ import (
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/rootspan/rootspan/internal/ingest/dump/kubectl"
+	"github.com/rootspan/rootspan/internal/knowledge/report"
 	"github.com/rootspan/rootspan/internal/model/nested"
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
@@ -59,7 +60,7 @@ type merged struct {
 }
 
 // anyKind stands for the kind of an object of which only events are shown, by a reporter that does not give it away.
-const anyKind = "Object"
+const anyKind = report.AnyKind
 
 func (s *store) mergeViews(known *directory) merged {
 	s.placeViews(known)

@@ -51,13 +51,12 @@ func errorsIn(block string, setOff bool, rules signature.Catalogue) (found []Err
 }
 
 func weigh(r logread.Reading, setOff bool) Error {
+	if m := Recognize(r.Around, r.Match); m != r.Match {
+		r.Line, r.Match = r.Around, m
+	}
 	e := Error{Reading: r}
 	if r.Match != nil && r.Match.Rank > signature.Vague {
 		e.Weight = Known
-		return e
-	}
-	if m := ofKubernetes().Match(r.Around); m != nil {
-		e.Line, e.Match, e.Weight = r.Around, m, Known
 		return e
 	}
 	if !r.Uncaught && !(errorForm.MatchString(r.Around) && (r.Failed || setOff)) {
@@ -76,15 +75,25 @@ func weigh(r logread.Reading, setOff bool) Error {
 	return e
 }
 
+// Recognize returns the match of one of Kubernetes' own messages, where that says more than a signature's, and else the signature's.
+func Recognize(text string, known *signature.Match) *signature.Match {
+	m := ofKubernetes().Match(text)
+	// The call that fails within a probe's message is the kubelet's own.
+	if m != nil && (known == nil || known.Rank == signature.Vague || m.Cause == diagnosis.LivenessProbe || m.Cause == diagnosis.ReadinessProbe) {
+		return m
+	}
+	return known
+}
+
 // ofKubernetes has the messages that detectors read from events and statuses, for where they are quoted alone.
 var ofKubernetes = sync.OnceValue(func() (all signature.Catalogue) {
 	for _, message := range []struct {
 		cause          diagnosis.Cause
 		pattern, title string
 	}{
-		{diagnosis.InsufficientResources, `nodes (?:are )?available.*\b(?:Insufficient (?P<what>[\w./-]*\w)|Too many (?P<what>pods)).*`, "no node has enough {what}"},
+		{diagnosis.InsufficientResources, `(?:nodes (?:are )?available.*|\d )\b(?:Insufficient (?P<what>[\w./-]*\w)|Too many (?P<what>pods)).*`, "no node has enough {what}"},
 		{diagnosis.VolumeUnbound, `unbound (?:immediate )?PersistentVolumeClaims.*|no persistent volumes available for this claim.*`, "a claim has no volume"},
-		{diagnosis.PlacementConstraints, `nodes (?:are )?available.*(?:affinity|taint|selector|topology|free ports).*`, "the pod's placement rules leave it no node"},
+		{diagnosis.PlacementConstraints, `(?:nodes (?:are )?available|\d node\(s\) (?:didn.t|had)).*(?:affinity|taint|selector|topology|free ports).*`, "the pod's placement rules leave it no node"},
 		{diagnosis.VolumeUnbound, `failed to provision volume`, "a provisioner makes no volume"},
 		{diagnosis.VolumeAttach, `(?:Mount|Attach)Volume\.\w+ failed|Unable to (?:attach or )?mount volumes`, "a volume cannot be attached or mounted"},
 		{diagnosis.PodNetwork, `failed to (?:set ?up|destroy) network for sandbox|create pod (?:network )?sandbox`, "a pod's sandbox cannot be set up"},
@@ -92,7 +101,7 @@ var ofKubernetes = sync.OnceValue(func() (all signature.Catalogue) {
 		{diagnosis.Evicted, `ephemeral local storage usage exceeds|Usage of EmptyDir volume \S+ exceeds`, "it is evicted at its storage limit"},
 		{diagnosis.NodeNotReady, `Kubelet stopped posting node status|PLEG is not healthy`, "a node's kubelet does not report it well"},
 		{diagnosis.OutOfMemory, `reason\W{1,4}OOMKilled|\d/\d +OOMKilled|Memory cgroup out of memory`, "it is killed for memory"},
-		{diagnosis.LivenessProbe, `(?:Liveness|Startup) probe failed:|failed (?:liveness|startup) probe`, "its liveness or startup probe fails"},
+		{diagnosis.LivenessProbe, `(?:Liveness|Startup) probe failed:|\bliveness\b[^:]{0,30}: Get |failed (?:liveness|startup) probe|is unhealthy, it will be killed`, "its liveness or startup probe fails"},
 		{diagnosis.ReadinessProbe, `Readiness probe failed:`, "its readiness probe fails"},
 		{diagnosis.Finalizer, `has finalizers remaining: (?P<what>[\w./-]+)`, "its deletion waits for the finalizer {what}"},
 		{diagnosis.DeadlineExceeded, `exceeded its progress deadline|Job was active longer than specified deadline`, "its deadline has passed"},

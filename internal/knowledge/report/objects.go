@@ -26,6 +26,8 @@ var inErrors = compile(
 	`evicting (?P<kind>pod)s?[/ ]`+quote+nameWord+quote+`(?: -n `+quote+spaceWord+`)?`,
 	`(?:sandbox k8s_|pod[=: ]+(?:`+quote+`)?)`+nameWord+`_`+spaceWord+`[_(]`,
 	`\bpod=`+quote+spaceWord+`/`+nameWord,
+	`event for `+nameWord+`: \{kubelet`,
+	`(?P<maker>pods) `+quote+nameWord+`-`+quote+` is forbidden`,
 	`syncing (?P<claim>claim) `+quote+spaceWord+`/`+nameWord,
 )
 
@@ -33,6 +35,7 @@ var inErrors = compile(
 var inProse = compile(
 	`(?i:\b(?P<kind>deployment|statefulset|daemonset|cronjob|pod))(?:\.apps)?/`+nameWord,
 	`(?:^|[\s\x60"'(*])(?P<name>[a-z][-a-z0-9]*-[bcdfghjklmnpqrstvwxz2456789]{8,10}-[a-z0-9]{5})\b`,
+	`\b(?i:(?P<kind>deployment|statefulset|daemonset|cronjob|job|pod|ingress)) (?:["\x60]`+nameWord+`["\x60]|(?P<name>[a-z0-9]+(?:-[a-z0-9]+){2,})\b)`,
 	`\b`+kindWord+`/`+nameWord+`.*(?:False|Error)`,
 	`(?:^|\s|\x60)(?P<name>[a-z][-a-z0-9]*-(?:\d|[a-z0-9]{5}))\s+\d/\d\s`,
 	`(?:\x60|\b[Pp]od )(?P<name>[a-z][-a-z0-9]*[a-z]-\d)(?:[\x60\s,]|$)`,
@@ -61,11 +64,25 @@ func refOf(form *regexp.Regexp, found []string) observation.Ref {
 		groups[name] = cmp.Or(groups[name], found[i])
 	}
 	kind := strings.TrimSuffix(groups["kind"]+"."+groups["group"], ".")
-	if groups["claim"] != "" {
+	switch {
+	case groups["claim"] != "":
 		kind = "PersistentVolumeClaim"
+	case groups["maker"] != "":
+		return makerOf(groups["name"])
 	}
 	return object(kinds.KindOf(cmp.Or(kind, "Pod")), groups["namespace"], groups["name"])
 }
+
+// makerOf is the workload whose pods' names start so. Only a Deployment's give its kind away.
+func makerOf(prefix string) observation.Ref {
+	if ref := object(kinds.KindOf("Pod"), "", prefix+"-bcdfg"); ref.Kind != "Pod" {
+		return ref
+	}
+	return object(kinds.Kind{Name: AnyKind}, "", prefix)
+}
+
+// AnyKind stands for a kind that the text does not give.
+const AnyKind = "Object"
 
 func object(kind kinds.Kind, namespace, name string) observation.Ref {
 	if namespace == "" && !kind.ClusterScoped {

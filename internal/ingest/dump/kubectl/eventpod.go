@@ -58,7 +58,7 @@ func stateAfter(event tree) tree {
 		return waiting("Pending", "ContainerCreating")
 	case strings.Contains(message, "pull image") || strings.Contains(message, "Back-off pulling") || strings.Contains(message, "ImagePull"):
 		return waiting("Pending", "ImagePullBackOff")
-	case reason == "BackOff" && strings.Contains(message, "restarting"):
+	case reason == "BackOff" && strings.Contains(message, "restarting"), reason == "Failed" && strings.Contains(message, "failed to start container") && event["count"] != int64(1):
 		return waiting("Running", "CrashLoopBackOff")
 	case reason == "Failed" && strings.HasPrefix(message, "Error: "):
 		return waiting("Pending", "CreateContainerError")

@@ -91,6 +91,7 @@ func quotedError(p *detect.Pass, log *store.Log) (line string, match *signature.
 }
 
 func quotation(r logread.Reading) report.Error {
+	r.Match = report.Recognize(r.Line, r.Match)
 	e := report.Error{Reading: r}
 	if r.Match == nil {
 		e.Words = classifier.Read(r.Line)

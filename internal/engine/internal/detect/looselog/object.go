@@ -1,21 +1,24 @@
 package looselog
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/kinds"
 )
 
 // The fields in which a controller's log, or an event that it records, names the object that an error is about.
 var (
-	kindField      = regexp.MustCompile(`(?:"(?:controllerKind|reconciler kind|reconcilerKind)": ?|ObjectReference\{Kind:)"(\w+)"`)
-	groupField     = regexp.MustCompile(`"(?:controllerGroup|reconciler group|reconcilerGroup)": ?"([\w.-]+)"`)
-	versionField   = regexp.MustCompile(`\bAPIVersion:"([\w./-]+)"`)
-	nameField      = regexp.MustCompile(`(?:"name": ?|\bName:)"([-a-z0-9.]+)"`)
-	namespaceField = regexp.MustCompile(`(?:"namespace": ?|\bNamespace:)"([-a-z0-9]+)"`)
+	kindField       = regexp.MustCompile(`(?:"(?:controllerKind|reconciler kind|reconcilerKind)": ?|ObjectReference\{Kind:)"(\w+)"`)
+	controllerField = regexp.MustCompile(`"controller": ?"(\w+)"`)
+	groupField      = regexp.MustCompile(`"(?:controllerGroup|reconciler group|reconcilerGroup)": ?"([\w.-]+)"`)
+	versionField    = regexp.MustCompile(`\bAPIVersion:"([\w./-]+)"`)
+	nameField       = regexp.MustCompile(`(?:"name": ?|\bName:)"([-a-z0-9.]+)"`)
+	namespaceField  = regexp.MustCompile(`(?:"namespace": ?|\bNamespace:)"([-a-z0-9]+)"`)
 )
 
 // objectIn returns the object that the record with an error names, or zero.
@@ -29,10 +32,13 @@ func objectIn(log *store.Log, message string) diagnosis.Ref {
 			}
 			return ""
 		}
-		if !strings.Contains(strings.ReplaceAll(record, `\"`, `"`), strings.TrimSpace(end)) || field(kindField) == "" || field(nameField) == "" {
+		// A controller is as a rule named after its kind.
+		known, _ := kinds.KnownKind(field(controllerField))
+		kind := cmp.Or(field(kindField), known.Name)
+		if !strings.Contains(strings.ReplaceAll(record, `\"`, `"`), strings.TrimSpace(end)) || kind == "" || field(nameField) == "" {
 			continue
 		}
-		ref := diagnosis.Ref{APIVersion: field(versionField), Kind: field(kindField), Namespace: field(namespaceField), Name: field(nameField)}
+		ref := diagnosis.Ref{APIVersion: cmp.Or(field(versionField), known.APIVersion), Kind: kind, Namespace: field(namespaceField), Name: field(nameField)}
 		if group := field(groupField); group != "" {
 			ref.APIVersion = group + "/v1"
 		}

@@ -1,6 +1,7 @@
 package looselog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ func Complete(p *detect.Pass, findings []*finding.Finding) (added []*finding.Fin
 	findings = slices.DeleteFunc(slices.SortedFunc(slices.Values(findings), finding.Compare), func(f *finding.Finding) bool { return f.Advisory })
 	for _, aside := range p.Asides() {
 		r := report.Read(aside.Text, p.Rules.Signatures)
-		r.Errors = slices.DeleteFunc(r.Errors, func(e report.Error) bool { return isSomePodsLine(p, e) })
+		r.Errors = slices.DeleteFunc(r.Errors, func(e report.Error) bool { return isSomePodsLine(p, e, findings) })
 		if len(findings) == 0 && len(r.Errors) > 0 && isAskedAbout(p, r) {
 			added = append(added, explain(aside, r.Errors[0]))
 			findings = added
@@ -45,9 +46,12 @@ func pages(f *finding.Finding) bool { return !f.InGracePeriod && f.Severity != d
 
 func isPasted(f *finding.Finding) bool { return f.Subject.Partial || f.Pod() != nil && f.Pod().Partial }
 
-// isSomePodsLine is true of an error in the log or the events of a pod that was seen, which was weighed with that pod.
-func isSomePodsLine(p *detect.Pass, e report.Error) bool {
+// isSomePodsLine is true of an error in the log or the events of a pod that was seen, and that has no fault which lacks a cause.
+func isSomePodsLine(p *detect.Pass, e report.Error, findings []*finding.Finding) bool {
 	return slices.ContainsFunc(p.InOrder("Pod", ""), func(pod *store.Entry) bool {
+		if slices.ContainsFunc(findings, func(f *finding.Finding) bool { return f.Pod() == pod && lacksCause(f) && f.Message != e.Line }) {
+			return false
+		}
 		return slices.ContainsFunc(pod.History().Logs, func(log *store.Log) bool { return strings.Contains(log.Text, e.Line) }) ||
 			slices.ContainsFunc(pod.Events(), func(event *store.Event) bool { return event.Warning && strings.Contains(e.Around, event.Message) })
 	})
@@ -102,15 +106,16 @@ func lacksCause(f *finding.Finding) bool { return f.IsVague() || f.Subject == ni
 
 // supplyName gives a root to a finding whose own input names none.
 func supplyName(f *finding.Finding, r report.Reading) {
-	byCallee := f.Subject == nil && !f.NamedByError && (f.Root.Kind == diagnosis.External || f.Root.Is("Service"))
-	if f.Root.Name != observation.Nameless && !byCallee {
+	// What was called, or the account that was denied, only stands in for the program.
+	standsIn := f.Subject == nil && (f.Root.Kind == diagnosis.External || f.Root.Kind == report.AnyKind || f.Root.Is("ServiceAccount") || f.Root.Is("Service") && !f.NamedByError)
+	if f.Root.Name != observation.Nameless && !standsIn {
 		return
 	}
 	named := report.NamedIn(f.Message)
-	if named.Name == "" && !f.Installer && !strings.HasPrefix(f.Message, fromServer) {
-		named = r.Subject
+	if (named.Name == "" || named.Kind == report.AnyKind) && !f.Installer && !strings.HasPrefix(f.Message, fromServer) {
+		named = cmp.Or(r.Subject, named)
 	}
-	fits := f.Subject == nil || f.Root.Kind == named.Kind || f.Root.Kind == "Object" || f.Root.Is("Pod") && store.IsWorkload(named)
+	fits := f.Subject == nil || f.Root.Kind == named.Kind || f.Root.Kind == report.AnyKind || f.Root.Is("Pod") && store.IsWorkload(named)
 	if named.Name != "" && fits {
 		f.Root, f.Headline = named, ""
 		f.Explain("Going by the report, this is about %s", phrase.Object(named))
