@@ -44,7 +44,7 @@ var classPhrases = map[diagnosis.Class]string{
 
 // root leaves out the title and cause: a span cannot be changed, and those can.
 func (s *story) root() pcommon.SpanID {
-	name := render.Object(s.d.Root) + " " + cmp.Or(classPhrases[s.d.Class], string(s.d.Class))
+	name := render.Object(s.d.Root) + " " + cmp.Or(classPhrases[s.d.FirstClass()], string(s.d.FirstClass()))
 	if s.day > 0 {
 		name += fmt.Sprintf(" (day %d)", s.day+1)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -34,7 +35,7 @@ type alert struct {
 // identity is what Alertmanager knows an alert by.
 func (a alert) identity() string { return fmt.Sprintf("%q", a.Labels) }
 
-// labelsOf leaves out the cause and title, since a new label would be a new alert.
+// labelsOf leaves out the cause and title, and keeps the first class, since a new label would be a new alert.
 func labelsOf(d *diagnosis.Diagnosis) map[string]string {
 	return map[string]string{
 		"alertname":   alertNames[d.Severity],
@@ -43,11 +44,13 @@ func labelsOf(d *diagnosis.Diagnosis) map[string]string {
 		"namespace":   d.Root.Namespace,
 		"kind":        d.Root.Kind,
 		"name":        d.Root.Name,
-		"class":       string(d.Class),
+		"class":       string(d.FirstClass()),
 		"severity":    string(d.Severity),
 		"team":        d.Team,
 	}
 }
+
+var notInLabelName = regexp.MustCompile(`\W`)
 
 func (c *Config) alertOf(d *diagnosis.Diagnosis, end time.Time) alert {
 	a := alert{
@@ -56,6 +59,7 @@ func (c *Config) alertOf(d *diagnosis.Diagnosis, end time.Time) alert {
 			"summary":     d.Title,
 			"description": d.Explanation,
 			"next_steps":  strings.Join(d.NextSteps, "\n"),
+			"class":       string(d.Class),
 			"cause":       string(d.Cause),
 			"confidence":  string(d.Confidence),
 			"resolution":  d.Resolution,
@@ -66,6 +70,12 @@ func (c *Config) alertOf(d *diagnosis.Diagnosis, end time.Time) alert {
 		GeneratorURL: strings.ReplaceAll(c.TraceURL, traceIDPlaceholder, d.ID),
 	}
 	a.Annotations["trace_url"] = a.GeneratorURL
+	for _, key := range slices.Sorted(maps.Keys(d.Labels)) {
+		name := notInLabelName.ReplaceAllString(key, "_")
+		if _, taken := a.Labels[name]; !taken && labelName.MatchString(name) {
+			a.Labels[name] = d.Labels[key]
+		}
+	}
 	maps.Copy(a.Labels, c.Labels)
 	for _, set := range []map[string]string{a.Labels, a.Annotations} {
 		maps.DeleteFunc(set, func(_, value string) bool { return value == "" })

@@ -86,3 +86,15 @@ func TestAnAlertThatAnotherCollectorMayHaveIsNeitherKeptUpNorEnded(t *testing.T)
 		}
 	}
 }
+
+func TestAnAlertKeepsItsLabelsAsTheClassChanges(t *testing.T) {
+	d := diagnosistest.CrashLoop(time.Now())
+	d.Class, d.Labels = diagnosis.Timeout, map[string]string{"app.kubernetes.io/part-of": "shop", "severity": "none"}
+	before := defaultConfig().alertOf(&d, time.Now())
+	d.Class, d.OpenedAs = diagnosis.CrashLoop, diagnosis.Timeout
+	after := defaultConfig().alertOf(&d, time.Now())
+	assert.Equal(t, before.Labels, after.Labels)
+	assert.Equal(t, "crashloop", after.Annotations["class"])
+	assert.Equal(t, "shop", after.Labels["app_kubernetes_io_part_of"])
+	assert.Equal(t, "critical", after.Labels["severity"])
+}

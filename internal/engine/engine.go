@@ -59,6 +59,8 @@ type Config struct {
 	// Hold is how long a likely symptom waits for its root, and a crash for its log.
 	Hold  time.Duration
 	Mutes []Mute
+	// Labels are the keys of those that a diagnosis takes from its root, its owners or its namespace.
+	Labels []string
 	// Rules defaults to the built-in ones.
 	Rules *rules.Set
 	// Why adds to each diagnosis the candidates that were weighed.
@@ -78,6 +80,7 @@ type Engine struct {
 	judge   *judge
 	tracker *incident.Tracker
 	mutes   []Mute
+	labels  []string
 	why     bool
 
 	incidents []incident.Incident
@@ -94,7 +97,7 @@ func New(config Config) *Engine {
 		config.Rules = rules.Builtin()
 	}
 	return &Engine{
-		store: w, judge: newJudge(w, config.Rules), mutes: config.Mutes, why: config.Why,
+		store: w, judge: newJudge(w, config.Rules), mutes: config.Mutes, labels: config.Labels, why: config.Why,
 		tracker: &incident.Tracker{
 			Rules:   config.Rules,
 			Cluster: config.Cluster, Scope: config.Scope, ResolveAfter: cmp.Or(config.ResolveAfter, DefaultResolveAfter), Hold: cmp.Or(config.Hold, DefaultHold),
@@ -153,7 +156,7 @@ func (e *Engine) incidentsOf(findings []*finding.Finding) []incident.Incident {
 	var incidents []incident.Incident
 	for _, verdict := range blame.Resolve(e.store, e.judge.rules, findings) {
 		d := explain.Diagnosis(verdict, remedy.Adviser{Store: e.store, Rules: e.judge.rules}, e.store.Now)
-		if e.why {
+		if e.route(&d); e.why {
 			d.Why = explain.Why(verdict)
 		}
 		incidents = append(incidents, incident.From(verdict, d))

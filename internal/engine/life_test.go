@@ -198,3 +198,36 @@ func TestNamesakesInTwoGroupsShareOneSteadyDiagnosis(t *testing.T) {
 	require.Len(t, revisions, 1)
 	assert.Len(t, revisions[0].Symptoms, 1)
 }
+
+func TestAnEpisodeGoesOnWhenItsClassChanges(t *testing.T) {
+	c := newCluster(t, epoch)
+	c.deployment("shop/api", 1, pullFails)
+	opened := c.wait(time.Minute)
+	require.Len(t, opened, 1)
+	for _, step := range []struct {
+		status          string
+		class, openedAs diagnosis.Class
+	}{{crashing(9, 1, "Error"), diagnosis.CrashLoop, diagnosis.Stuck}, {pullFails, diagnosis.Stuck, ""}} {
+		c.deployment("shop/api", 1, step.status)
+		revisions := c.wait(10 * time.Minute)
+		require.NotEmpty(t, revisions)
+		for _, d := range revisions {
+			assert.Equal(t, []any{opened[0].ID, opened[0].Fingerprint, diagnosis.Open}, []any{d.ID, d.Fingerprint, d.State})
+		}
+		last := revisions[len(revisions)-1]
+		assert.Equal(t, []diagnosis.Class{step.class, step.openedAs}, []diagnosis.Class{last.Class, last.OpenedAs})
+	}
+}
+
+func TestTheWorkloadOrItsNamespaceSaysWhoAnswers(t *testing.T) {
+	c := newCluster(t, epoch)
+	c.engine = engine.New(engine.Config{Labels: []string{"tier", "app"}})
+	c.apply("Namespace", "shop", `labels: {team: retail, tier: gold, app: all}, annotations: {rootspan.io/runbook: "https://wiki.example.com/shop"}`, "")
+	c.deployment("shop/api", 1, pullFails)
+	d := c.report().Diagnoses[0]
+	assert.Equal(t, []any{"retail", "https://wiki.example.com/shop", map[string]string{"tier": "gold", "app": "api"}}, []any{d.Team, d.Runbook, d.Labels})
+
+	c.apply("apps/v1/Deployment", "shop/api", `annotations: {rootspan.io/team: checkout, rootspan.io/runbook: "javascript:1"}`, "spec: {replicas: 1}")
+	d = c.report().Diagnoses[0]
+	assert.Equal(t, []string{"checkout", "https://wiki.example.com/shop"}, []string{d.Team, d.Runbook})
+}

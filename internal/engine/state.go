@@ -53,6 +53,7 @@ func (e *Engine) SaveEpisodes(limit int) ([]byte, error) {
 			bare := *episode
 			d := &bare.Published
 			d.Evidence, d.Symptoms, d.Timeline, d.Explanation = d.Evidence[:0], d.Symptoms[:0], nil, ""
+			d.Unlisted = nil
 			d.SetActions(nil)
 			bare.RevisionKey = incident.RevisionKey{} // so that the next revision brings them back
 			s.Episodes[i] = &bare

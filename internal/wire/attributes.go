@@ -51,13 +51,14 @@ func PutObject(attrs pcommon.Map, ref observation.Ref) {
 func PutIdentity(attrs pcommon.Map, d *diagnosis.Diagnosis) {
 	attrs.PutStr(AttrID, d.ID)
 	attrs.PutStr(AttrFingerprint, d.Fingerprint)
-	attrs.PutStr(AttrClass, string(d.Class))
+	attrs.PutStr(AttrClass, string(d.FirstClass()))
 	PutObject(attrs, d.Root)
 }
 
 // PutDiagnosis sets every attribute that a diagnosis can be searched by.
 func PutDiagnosis(attrs pcommon.Map, d *diagnosis.Diagnosis) {
 	PutIdentity(attrs, d)
+	attrs.PutStr(AttrClass, string(d.Class))
 	attrs.PutInt(AttrRevision, int64(d.Revision))
 	attrs.PutStr(AttrState, string(d.State))
 	cause, detail, _ := strings.Cut(string(d.Cause), ".")

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"go.opentelemetry.io/collector/component"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/rootspan/rootspan/internal/engine"
 	"github.com/rootspan/rootspan/internal/model/redact"
@@ -23,6 +24,8 @@ type Config struct {
 	RuleFiles []string `mapstructure:"rule_files"`
 	// Mutes silence the diagnoses that they fit.
 	Mutes []Mute `mapstructure:"mutes"`
+	// Labels lists the keys of the labels that a diagnosis takes from its root, its owners or its namespace.
+	Labels []string `mapstructure:"labels"`
 	// KeepObservations passes the incoming records on, beside the diagnoses.
 	KeepObservations bool `mapstructure:"keep_observations"`
 	// Redact lists regular expressions whose matches are hidden before judging.
@@ -84,6 +87,11 @@ func (c *Config) Validate() error {
 	if _, err := redact.New(c.Redact); err != nil {
 		problems = append(problems, fmt.Errorf("redact: %w", err))
 	}
+	for _, key := range c.Labels {
+		if len(validation.IsQualifiedName(key)) > 0 {
+			problems = append(problems, fmt.Errorf("labels: %q is not the key of a label; write it like tier or app.kubernetes.io/part-of", key))
+		}
+	}
 	for i, m := range c.Mutes {
 		if m.Namespace+m.Kind+m.Name+m.Cause == "" && len(m.Labels) == 0 {
 			problems = append(problems, fmt.Errorf(
@@ -101,7 +109,7 @@ func atLeast(key string, value, least time.Duration) error {
 }
 
 func (c *Config) engineConfig(cluster string) engine.Config {
-	config := engine.Config{Cluster: cluster, Scope: c.Scope, ResolveAfter: c.ResolveAfter, Hold: c.Hold}
+	config := engine.Config{Cluster: cluster, Scope: c.Scope, ResolveAfter: c.ResolveAfter, Hold: c.Hold, Labels: c.Labels}
 	for _, m := range c.Mutes {
 		config.Mutes = append(config.Mutes, engine.Mute{
 			Namespace: m.Namespace, Kind: m.Kind, Name: m.Name, Cause: m.Cause, Labels: m.Labels, Until: m.Until,

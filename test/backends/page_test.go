@@ -33,6 +33,10 @@ func TestPage(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *rod.Browser){
 		"cluster text stays text": testHostileText,
 		"filters":                 testFilters,
+		"symptoms are found":      testSymptomsAreFound,
+		"the view is kept":        testViewIsKept,
+		"links":                   testLinks,
+		"gaps":                    testGaps,
 		"keyboard":                testKeyboard,
 		"light and dark":          testThemes,
 		"phone":                   testPhone,
@@ -139,6 +143,8 @@ func testLivePage(t *testing.T, browser *rod.Browser) {
 
 	c.Kill()
 	page.await("true", "offline.checkVisibility()")
+	page.MustSetViewport(1280, 200, 1, false).MustEval("() => scrollTo(0, 400)")
+	assert.Equal(t, "true", page.eval(`scrollY > 100 && offline.getBoundingClientRect().top >= 0 && document.title.startsWith("No answer")`))
 }
 
 func TestPageBehindAuth(t *testing.T) {

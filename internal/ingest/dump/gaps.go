@@ -69,7 +69,7 @@ func (g *gapList) all() []observation.Coverage {
 	for _, status := range []observation.CoverageStatus{observation.Forbidden, observation.Unreadable, observation.Skipped, observation.Assumed} {
 		if count := g.counts[status]; count != nil && count.unnamed > 0 {
 			all = append(all, observation.Coverage{
-				Status: status, Subject: "more of the input",
+				Status: status, Subject: "more of the input", Count: count.unnamed,
 				Text: fmt.Sprintf("%d more files or parts were %s, starting with %s; give fewer paths to see each", count.unnamed, status, count.firstUnnamed),
 			})
 		}

@@ -29,3 +29,11 @@ func (r Report) Blindness() error {
 
 // Detail is the gap's text, for showing after its subject.
 func (g Gap) Detail() string { return strings.TrimPrefix(g.Text, g.Subject+": ") }
+
+// CountGaps counts the things that some gaps stand for.
+func CountGaps(gaps []Gap) (total int) {
+	for _, gap := range gaps {
+		total += max(gap.Count, 1)
+	}
+	return total
+}

@@ -5,6 +5,7 @@
 package diagnosis
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -37,6 +38,8 @@ type Gap struct {
 	Reason  string `json:"reason"`
 	Subject string `json:"subject"`
 	Text    string `json:"text"`
+	// Count is set where it stands for so many.
+	Count int `json:"count,omitempty"`
 }
 
 // Diagnosis is one episode of one problem. Each revision is whole.
@@ -51,6 +54,8 @@ type Diagnosis struct {
 	Severity    Severity   `json:"severity"`
 	Confidence  Confidence `json:"confidence"`
 	Root        Ref        `json:"root"`
+	// OpenedAs is the class that the episode began with, where that has changed since.
+	OpenedAs Class `json:"opened_as,omitempty"`
 	// TooEarly marks an info that is not ready yet, and may only be starting.
 	TooEarly bool `json:"too_early,omitempty"`
 
@@ -79,6 +84,8 @@ type Diagnosis struct {
 	Symptoms     []Symptom `json:"symptoms"`
 	SymptomCount int       `json:"symptom_count"`
 	PodCount     int       `json:"pod_count,omitempty"`
+	// Unlisted names the objects, other than pods, for which Symptoms had no room. It is bounded too.
+	Unlisted []string `json:"unlisted,omitempty"`
 
 	// Rivals are the roots of other diagnoses that could as well be behind this one, or behind one of its symptoms, or the other way round.
 	Rivals []Ref `json:"rivals,omitempty"`
@@ -93,6 +100,8 @@ type Diagnosis struct {
 	Rule    string `json:"rule"`
 	Runbook string `json:"runbook,omitempty"`
 	Team    string `json:"team,omitempty"`
+	// Labels are the chosen ones of the root, its owners or its namespace.
+	Labels map[string]string `json:"labels,omitempty"`
 
 	// RowOnly marks a pod that was seen in a table and nowhere else, which puts it further down.
 	RowOnly bool `json:"-"`
@@ -102,6 +111,9 @@ type Diagnosis struct {
 
 // Pages reports whether somebody has to act on it.
 func (d Diagnosis) Pages() bool { return d.State == Open && d.Severity != Info }
+
+// FirstClass is the class that holds for the whole episode, for what must not change with a revision.
+func (d Diagnosis) FirstClass() Class { return cmp.Or(d.OpenedAs, d.Class) }
 
 // Evidence is one thing seen that the explanation rests on.
 type Evidence struct {

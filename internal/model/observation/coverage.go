@@ -66,6 +66,8 @@ type Coverage struct {
 	// Subject and Text become a gap: what was not seen, and how to supply it.
 	Subject string `json:"subject,omitempty"`
 	Text    string `json:"text,omitempty"`
+	// Count is set where it stands for so many gaps.
+	Count int `json:"count,omitempty"`
 
 	// ServerVersion may come with any status: "v1.34.3".
 	ServerVersion string `json:"serverVersion,omitempty"`

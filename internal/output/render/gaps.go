@@ -24,22 +24,36 @@ func blindingSentences(gaps []diagnosis.Gap) []string {
 	return gapSentences(slices.DeleteFunc(slices.Clone(gaps), func(gap diagnosis.Gap) bool { return !gap.Blinding() }))
 }
 
-// gapSentences tells the gaps by reason, in the order in which the reasons come.
-func gapSentences(gaps []diagnosis.Gap) []string {
-	var reasons, sentences []string
-	byReason := map[string][]diagnosis.Gap{}
+// gapGroup is the gaps of one reason.
+type gapGroup []diagnosis.Gap
+
+// Folded reports whether they are too many to tell one by one.
+func (g gapGroup) Folded() bool { return len(g) >= foldGapsFrom }
+
+// Heading gives their reason and their number.
+func (g gapGroup) Heading() string {
+	return fmt.Sprintf("%s: %d", strings.ReplaceAll(g[0].Reason, "_", " "), diagnosis.CountGaps(g))
+}
+
+// gapsByReason keeps the order in which the reasons come.
+func gapsByReason(gaps []diagnosis.Gap) (groups []gapGroup) {
 	for _, gap := range gaps {
-		if byReason[gap.Reason] == nil {
-			reasons = append(reasons, gap.Reason)
+		i := slices.IndexFunc(groups, func(g gapGroup) bool { return g[0].Reason == gap.Reason })
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
 		}
-		byReason[gap.Reason] = append(byReason[gap.Reason], gap)
+		groups[i] = append(groups[i], gap)
 	}
-	for _, reason := range reasons {
-		if alike := byReason[reason]; len(alike) >= foldGapsFrom {
+	return groups
+}
+
+func gapSentences(gaps []diagnosis.Gap) (sentences []string) {
+	for _, alike := range gapsByReason(gaps) {
+		if alike.Folded() {
 			sentences = append(sentences, foldedSentence(alike))
 			continue
 		}
-		for _, gap := range byReason[reason] {
+		for _, gap := range alike {
 			sentences = append(sentences, gapSentence(gap))
 		}
 	}

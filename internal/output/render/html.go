@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -73,9 +74,11 @@ func (v pageView) LesserGaps() []diagnosis.Gap {
 // card is a diagnosis with what the template needs to know around it.
 type card struct {
 	diagnosis.Diagnosis
-	Now      time.Time
-	Reach    string
-	Unfolded bool
+	Now time.Time
+	// Objects and Namespaces are all that it reaches, for the search and the filter.
+	Objects, Namespaces string
+	Reach               string
+	Unfolded            bool
 	// Peers have the root's fault, and are left out of the symptoms.
 	Peers []diagnosis.Ref
 }
@@ -92,6 +95,7 @@ func (v pageView) Cards() []card {
 	for i, d := range v.Report.Diagnoses {
 		d.Absorbed = slices.DeleteFunc(slices.Clone(d.Absorbed), func(id string) bool { return !shown[id] })
 		cards[i] = card{Diagnosis: d, Reach: reach(d), Now: cmp.Or(v.Page.Clocks[d.Cluster], v.Report.Now), Unfolded: i == 0 && d.State == diagnosis.Open && alone}
+		cards[i].Objects, cards[i].Namespaces = strings.Join(objectsOf(d), " "), strings.Join(namespacesOf(d), " ")
 		cards[i].Peers, cards[i].Diagnosis = withoutPeers(d)
 	}
 	return cards
@@ -101,20 +105,23 @@ type step struct{ Sentence, Command string }
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"age":      age,
-		"basis":    basis,
-		"blinding": blindingSentences,
-		"clock":    clock,
-		"facts":    factsOf,
-		"gaps":     gapSentences,
-		"headline": headline,
-		"object":   func(ref diagnosis.Ref) string { return Plain(Object(ref)) },
-		"plain":    Plain,
-		"sides":    sidesOf,
-		"status":   status,
-		"timeline": timelineOf,
-		"tree":     symptomTree,
-		"unlisted": unlisted,
+		"age":          age,
+		"basis":        basis,
+		"blinding":     blindingSentences,
+		"clock":        clock,
+		"count":        diagnosis.CountGaps,
+		"facts":        factsOf,
+		"gap":          gapSentence,
+		"gapsByReason": gapsByReason,
+		"headline":     headline,
+		"object":       func(ref diagnosis.Ref) string { return Plain(Object(ref)) },
+		"plain":        Plain,
+		"rootNote":     rootNote,
+		"sides":        sidesOf,
+		"status":       status,
+		"timeline":     timelineOf,
+		"tree":         symptomTree,
+		"unlisted":     unlisted,
 		"step": func(text string) step {
 			sentence, command := diagnosis.SplitStep(Plain(text))
 			return step{sentence, command}

@@ -16,12 +16,10 @@ type filter struct {
 }
 
 func filtersOf(report diagnosis.Report) []filter {
-	filters := []filter{{Name: "status"}, {Name: "cluster"}, {Name: "namespace"}, {Name: "class"}, {Name: "cause"}}
+	filters := []filter{{Name: "status"}, {Name: "cluster"}, {Name: "namespace"}, {Name: "team"}, {Name: "class"}, {Name: "cause"}}
 	for _, d := range report.Diagnoses {
-		for i, value := range []string{status(d), d.Cluster, d.Root.Namespace, string(d.Class), string(d.Cause.Base())} {
-			if value != "" {
-				filters[i].Values = append(filters[i].Values, value)
-			}
+		for i, values := range [][]string{{status(d)}, {d.Cluster}, namespacesOf(d), {d.Team}, {string(d.Class)}, {string(d.Cause.Base())}} {
+			filters[i].Values = append(filters[i].Values, slices.DeleteFunc(values, func(value string) bool { return value == "" })...)
 		}
 	}
 	for i := range filters {
@@ -29,6 +27,37 @@ func filtersOf(report diagnosis.Report) []filter {
 		filters[i].Values = slices.Compact(filters[i].Values)
 	}
 	return filters
+}
+
+// objectsOf returns every object that a diagnosis names, as Kind/namespace/name.
+func objectsOf(d diagnosis.Diagnosis) []string {
+	objects := []string{d.Root.String()}
+	for _, s := range d.Symptoms {
+		objects = append(objects, s.Object.String())
+	}
+	return append(objects, d.Unlisted...)
+}
+
+// namespacesOf returns the namespaces that a diagnosis reaches.
+func namespacesOf(d diagnosis.Diagnosis) (namespaces []string) {
+	for _, object := range objectsOf(d) {
+		if parts := strings.SplitN(object, "/", 3); len(parts) == 3 && parts[1] != "" {
+			namespaces = append(namespaces, parts[1])
+		}
+	}
+	slices.Sort(namespaces)
+	return slices.Compact(namespaces)
+}
+
+// rootNote says what the reader is to do about the root.
+func rootNote(d diagnosis.Diagnosis) string {
+	switch {
+	case d.State == diagnosis.Resolved:
+		return "This was the cause"
+	case d.Pages():
+		return "Fix this one"
+	}
+	return "Keep an eye on this one"
 }
 
 type fact struct{ Name, Value string }

@@ -21,6 +21,7 @@ import (
 
 const (
 	maxSymptoms = 60
+	maxUnlisted = 1000
 	maxEvidence = 16
 	// podsShown is how many of a workload's pods are listed.
 	podsShown = 5

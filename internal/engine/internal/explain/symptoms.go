@@ -24,6 +24,9 @@ func listSymptoms(d *diagnosis.Diagnosis, v blame.Verdict) {
 		}
 		listed[ref] = true
 		d.SymptomCount++
+		if len(d.Symptoms) == maxSymptoms && len(d.Unlisted) < maxUnlisted && !ref.Is("Pod") {
+			d.Unlisted = append(d.Unlisted, ref.String())
+		}
 		return len(d.Symptoms) < maxSymptoms
 	}
 	d.Symptoms = []diagnosis.Symptom{}

@@ -4,9 +4,6 @@
 package incident
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -55,18 +52,10 @@ type Tracker struct {
 	open   map[string]*Episode  // by fingerprint
 	held   map[string]time.Time // since when
 	blamed map[diagnosis.Ref]blamed
-	closed []diagnosis.Diagnosis
-	due    time.Time
-}
-
-// Fingerprint names a problem, whatever its episode.
-func (t *Tracker) Fingerprint(d diagnosis.Diagnosis) string {
-	return digest(t.Cluster, d.Root.Kind, d.Root.Namespace, d.Root.Name, d.Class)[:16]
-}
-
-func digest(parts ...any) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
-	return hex.EncodeToString(sum[:16])
+	// carried has the fingerprint to use in place of a problem's own.
+	carried map[string]string
+	closed  []diagnosis.Diagnosis
+	due     time.Time
 }
 
 // Due reports whether time alone may have brought a revision since the last Update.
@@ -98,6 +87,8 @@ func (t *Tracker) Update(w *store.Store, incidents []Incident, muted map[string]
 	u.starting = map[diagnosis.Ref]bool{}
 	held := t.held
 	t.held, t.due = map[string]time.Time{}, time.Time{}
+	t.noteCarried()
+	defer t.noteCarried()
 	u.noteBlame(incidents)
 	for _, in := range incidents {
 		u.take(in, held)
@@ -147,11 +138,15 @@ func (u *update) take(in Incident, held map[string]time.Time) {
 		if u.holds(&in, fingerprint, held) {
 			return
 		}
-		if len(u.open) >= MaxOpen {
+		switch e = u.forerunner(in); {
+		case e != nil:
+			fingerprint = e.Published.Fingerprint
+		case len(u.open) >= MaxOpen:
 			u.Dropped++
 			return
+		default:
+			e = u.begin(fingerprint, in)
 		}
-		e = u.begin(fingerprint, in)
 	}
 	u.present[fingerprint], e.quietSince, e.relearn = true, time.Time{}, 0
 	for _, member := range in.Members {
@@ -196,7 +191,7 @@ func (u *update) begin(fingerprint string, in Incident) *Episode {
 func (u *update) revise(e *Episode, in Incident) {
 	key, old := revisionKeyOf(in), e.Published
 	switch change := key.against(e.RevisionKey); {
-	case old.Revision == 0 || change == worse:
+	case old.Revision == 0 || change == worse || old.Class != in.Class:
 	case change == same:
 		if e.milderSince = (time.Time{}); !u.final {
 			return
@@ -213,6 +208,9 @@ func (u *update) revise(e *Episode, in Incident) {
 	d := in.Rewritten(new(redact.Numbers).Replace)
 	d.ID, d.Fingerprint, d.Root, d.Since, d.OpenedAt, d.UpdatedAt = old.ID, old.Fingerprint, old.Root, old.Since, old.OpenedAt, old.UpdatedAt
 	d.Cluster, d.State, d.Revision, d.Absorbed = u.Cluster, diagnosis.Open, old.Revision, old.Absorbed
+	if first := old.FirstClass(); first != "" && first != d.Class {
+		d.OpenedAs = first
+	}
 	if d.NextSteps == nil {
 		d.NextSteps = []string{}
 	}

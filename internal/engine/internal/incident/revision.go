@@ -1,6 +1,7 @@
 package incident
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -17,6 +18,7 @@ type RevisionKey struct {
 	Endpoint   string               `json:"endpoint,omitempty"`
 	Team       string               `json:"team,omitempty"`
 	Runbook    string               `json:"runbook,omitempty"`
+	Labels     string               `json:"labels,omitempty"`
 	Members    int                  `json:"members"`
 	Pods       int                  `json:"pods"`
 	Tally      int                  `json:"tally"`
@@ -30,6 +32,9 @@ func revisionKeyOf(in Incident) RevisionKey {
 	g := RevisionKey{
 		Cause: in.Cause, Severity: in.Severity, Confidence: in.Confidence, Team: in.Team, Runbook: in.Runbook,
 		Members: members, Pods: magnitude(in.PodCount, 2), Tally: magnitude(in.Tally, 10),
+	}
+	if len(in.Labels) > 0 {
+		g.Labels = fmt.Sprint(in.Labels)
 	}
 	// An address may differ from one try to the next, so it is not compared.
 	if in.Cause.Base() == diagnosis.DNSNotFound {
@@ -61,7 +66,7 @@ func (g RevisionKey) against(old RevisionKey) change {
 	case g.Confidence.Rank() < old.Confidence.Rank() || g.Cause == diagnosis.Unknown && old.Cause != diagnosis.Unknown:
 		return milder
 	case g.Cause != old.Cause || g.Endpoint != old.Endpoint || g.Confidence != old.Confidence || g.Team != old.Team || g.Runbook != old.Runbook ||
-		g.Members > old.Members || g.Pods > old.Pods || g.Tally > old.Tally:
+		g.Labels != old.Labels || g.Members > old.Members || g.Pods > old.Pods || g.Tally > old.Tally:
 		return worse
 	}
 	return milder

@@ -51,7 +51,7 @@ func (w *Store) addGap(c *observation.Coverage, s scope) {
 		s = scope{}
 	}
 	key := gapKey{string(c.Status), cmp.Or(c.Subject, c.Kind), s.namespace}
-	g := gap{Gap: diagnosis.Gap{Reason: key.reason, Subject: key.subject, Text: c.Text}, scope: s}
+	g := gap{Gap: diagnosis.Gap{Reason: key.reason, Subject: key.subject, Text: c.Text, Count: c.Count}, scope: s}
 	if _, known := w.gaps[key]; !known && len(w.gaps) >= g.room() {
 		w.Dropped["gaps"]++
 		return

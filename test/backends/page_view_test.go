@@ -1,0 +1,72 @@
+package backends
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/proto"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/diagnosistest"
+)
+
+func testSymptomsAreFound(t *testing.T, browser *rod.Browser) {
+	report := twoIncidents()
+	report.Diagnoses[0].Unlisted = []string{"Deployment/billing/ledger"}
+	url := fileOf(t, report)
+	for query, want := range map[string]string{
+		"search=ledger": "critical", "search=deploy/ledger": "critical", "search=deployments.apps/ledger": "critical",
+		"search=sts/ledger": "", "namespace=billing": "critical", "team=idle": "",
+	} {
+		assert.Equal(t, want, openTab(t, browser, url+"?"+query).eval(shownCards), query)
+	}
+}
+
+func testViewIsKept(t *testing.T, browser *rod.Browser) {
+	const view = "`${search.value} ${" + shownCards + "} ${document.querySelector('.card').open} ${scrollY}`"
+	page := openTab(t, browser, fileOf(t, twoIncidents()))
+	page.MustActivate().MustSetViewport(1280, 300, 1, false)
+	page.MustElement("#search").MustInput("timeout")
+	page.MustElement(".card > summary").MustClick()
+	page.MustEval("() => scrollTo(0, 250)")
+	page.await("250", "history.state.top")
+
+	page.MustReload().MustWaitLoad()
+	page.await("timeout critical true 250", view)
+	page.MustNavigate("about:blank").MustWaitLoad().MustEval("() => history.back()")
+	page.await("timeout critical true 250", view)
+}
+
+func testLinks(t *testing.T, browser *rod.Browser) {
+	report := twoIncidents()
+	report.Diagnoses[1] = diagnosistest.Resolved(report.Diagnoses[1], time.Now())
+	url, id := fileOf(t, report), report.Diagnoses[1].ID
+	require.NoError(t, proto.BrowserGrantPermissions{Permissions: []proto.BrowserPermissionType{
+		proto.BrowserPermissionTypeClipboardReadWrite, proto.BrowserPermissionTypeClipboardSanitizedWrite,
+	}}.Call(browser))
+	page := openTab(t, browser, url+"#"+id)
+	page.MustActivate().MustElement(".card:last-child .link").MustClick()
+	page.await(url+"#"+id, "navigator.clipboard.readText()")
+	assert.Contains(t, page.eval(`document.querySelector(".card:last-child .root").textContent`), "This was the cause")
+	assert.Equal(t, "false", page.eval("gone.checkVisibility()"))
+
+	page.MustNavigate(url + "#" + strings.Repeat("0", len(id)))
+	page.await("true", "gone.checkVisibility()")
+}
+
+func testGaps(t *testing.T, browser *rod.Browser) {
+	report := twoIncidents()
+	report.Gaps = []diagnosis.Gap{{Reason: "skipped", Subject: "more of the input", Text: "4,000 more were skipped", Count: 4000}}
+	for i := range 20 {
+		report.Gaps = append(report.Gaps, diagnosis.Gap{Reason: "skipped", Subject: fmt.Sprint("file-", i), Text: "of no use"})
+	}
+	page := openTab(t, browser, fileOf(t, report))
+	assert.Equal(t, "4020 not seen", page.eval(`document.querySelector("#summary a").textContent`))
+	page.MustElement("#gaps summary").MustClick()
+	page.await("21", `[...gaps.querySelectorAll("li")].filter(item => item.checkVisibility()).length`)
+}
