@@ -22,7 +22,7 @@ func TestPastes(t *testing.T) {
 		name, verdict, _ := strings.Cut(header, ": ")
 		t.Run(name, func(t *testing.T) {
 			cause, root, _ := strings.Cut(verdict, " ")
-			check(t, replay(t, pasted(t, paste), epoch), []truth.Fault{{Class: []string{"stuck", "timeout", "crashloop"}, Cause: []string{cause}, Root: []string{root}}}, nil)
+			check(t, replay(t, pasted(t, paste), epoch), []truth.Fault{{Class: []string{"stuck", "timeout", "crashloop", "reconcile_loop"}, Cause: []string{cause}, Root: []string{root}}}, nil)
 		})
 	}
 }

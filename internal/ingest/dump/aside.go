@@ -45,7 +45,7 @@ func (s *scroll) mayBeReport() bool {
 func (s *scroll) addReport() {
 	text := s.rest.kept.String()
 	r := report.Read(text, rules.Builtin().Signatures)
-	saysSomething := len(r.Errors) > 0 && (r.Complains || r.Short)
+	saysSomething := len(r.Errors) > 0 && (r.Complains || r.Short) || r.Repeated != ""
 	if s.understood > 0 {
 		isQuoted := r.HasProse || strings.Contains(text, "```") || strings.Contains(text, "Error from server")
 		saysSomething = saysSomething && isQuoted || r.Subject.Name != "" && s.nameless

@@ -29,6 +29,8 @@ type Error struct {
 	logread.Reading
 	Words  classifier.Answer
 	Weight Weight
+	// Last marks the one that its block ends with.
+	Last bool
 }
 
 // errorForm tells an error from a sentence about one.
@@ -42,8 +44,9 @@ func errorsIn(block string, setOff bool, rules signature.Catalogue) (found []Err
 		whole := phrase.OneLine(strings.ReplaceAll(block, "\\\n", " "))
 		readings = append(readings, logread.Reading{Line: whole, Around: whole, Match: rules.Match(whole)})
 	}
-	for _, r := range readings {
+	for i, r := range readings {
 		if e := weigh(r, setOff); e.Weight > 0 {
+			e.Last = i == len(readings)-1
 			found = append(found, e)
 		}
 	}

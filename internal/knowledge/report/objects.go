@@ -28,13 +28,16 @@ var inErrors = compile(
 	`\bpod=`+quote+spaceWord+`/`+nameWord,
 	`event for `+nameWord+`: \{kubelet`,
 	`(?P<maker>pods) `+quote+nameWord+`-`+quote+` is forbidden`,
+	`Error creating: pods `+quote+nameWord+quote+` is forbidden`,
 	`syncing (?P<claim>claim) `+quote+spaceWord+`/`+nameWord,
 )
 
 // inProse are the ways in which people name one, besides a command.
 var inProse = compile(
-	`(?i:\b(?P<kind>deployment|statefulset|daemonset|cronjob|pod))(?:\.apps)?/`+nameWord,
-	`(?:^|[\s\x60"'(*])(?P<name>[a-z][-a-z0-9]*-[bcdfghjklmnpqrstvwxz2456789]{8,10}-[a-z0-9]{5})\b`,
+	`(?i:\b(?P<kind>deployment|statefulset|daemonset|cronjob|pod))(?:\.apps)?/`+nameWord+`(?:[^-a-z0-9./]|$)`,
+	`\bkubectl (?:get|describe) (?P<kind>apiservice|service|svc|pvc|node|ingress|job|deploy(?:ment)?|statefulset|daemonset) `+nameWord,
+	`\b(?P<name>[a-z][-a-z0-9]*[a-z]-\d) pod\b`,
+	`(?:^|[\s\x60"'(*])(?P<name>[a-z][-a-z0-9]*-[bcdfghjklmnpqrstvwxz0-9]{8,10}-[a-z0-9]{5})\b`,
 	`\b(?i:(?P<kind>deployment|statefulset|daemonset|cronjob|job|pod|ingress)) (?:["\x60]`+nameWord+`["\x60]|(?P<name>[a-z0-9]+(?:-[a-z0-9]+){2,})\b)`,
 	`\b`+kindWord+`/`+nameWord+`.*(?:False|Error)`,
 	`(?:^|\s|\x60)(?P<name>[a-z][-a-z0-9]*-(?:\d|[a-z0-9]{5}))\s+\d/\d\s`,

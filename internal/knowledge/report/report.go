@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rootspan/rootspan/internal/knowledge/logread"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/lines"
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -30,6 +31,8 @@ type Reading struct {
 	AllIsWell bool
 	// Crashes marks any mention of a container that keeps exiting.
 	Crashes bool
+	// Repeated is a controller's record of a write that comes again and again, in a report that tells of a loop.
+	Repeated string
 	// Short marks a text so brief that someone chose its lines.
 	Short bool
 }
@@ -42,7 +45,7 @@ var (
 	quotation = regexp.MustCompile(`\x60([^\x60]{12,})\x60|"([^"]{20,})"|(?i:error|message|says|see|get|getting)\w*: (\S.{20,})`)
 	trouble   = regexp.MustCompile(`(?i)crash|stuck|fail|error|\bbug\b|issue|problem|restart|pending|broken|not work|unable|cannot|can't|keeps?\b|killed|evict|\bhangs?\b`)
 	allIsWell = regexp.MustCompile(`(?i)\b(?:is (?:this|that|it) (?:normal|ok|expected|a problem)|(?:is|are|looks?|seems?|works?) (?:fine|healthy|ok) now|has recovered|no (?:errors|problems?|issues?)\b)`)
-	crash     = regexp.MustCompile(`(?i)crash|\brestart(?:s|ing|ed)\b|\b(?:exit(?:s|ed|ing)|dies|dying)\b`)
+	crash     = regexp.MustCompile(`(?i)crash|\brestart(?:s|ing|ed| fail)|\b(?:exit(?:s|ed|ing)|dies|dying)\b`)
 )
 
 const shortLines = 30
@@ -79,7 +82,28 @@ func Read(text string, rules signature.Catalogue) Reading {
 		r.Errors = append(r.Errors, errorsIn(words, true, rules)...)
 	}
 	slices.SortStableFunc(r.Errors, func(a, b Error) int { return int(b.Weight - a.Weight) })
+	if loop.MatchString(text) {
+		r.Repeated = repeatedWrite(text)
+	}
 	r.AllIsWell = allIsWell.MatchString(text)
 	r.Complains = r.Complains && !r.AllIsWell
 	return r
+}
+
+var (
+	loop  = regexp.MustCompile(`(?i)(?:endless|infinite|hot|reconcil\w+)[ -]loop|\b(?:constantly|continuously|endlessly) \w+`)
+	write = regexp.MustCompile(`(?i)\b(?:updat|patch|reconcil)(?:ed|ing)\b`)
+)
+
+func repeatedWrite(text string) string {
+	seen := map[string]bool{}
+	for _, r := range logread.Parse(text).Errors(nil) {
+		if key := logread.Gist(r.Line); !r.Failed && write.MatchString(key) {
+			if seen[key] {
+				return key
+			}
+			seen[key] = true
+		}
+	}
+	return ""
 }

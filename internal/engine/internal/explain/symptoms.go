@@ -99,8 +99,8 @@ func tellOfSymptoms(root *finding.Finding, v blame.Verdict) {
 			further = append(further, f.Root)
 		}
 		told[f.Root] = true
-		if n := len(f.Evidence); len(root.Evidence) < maxEvidence/2 && n > 0 && !slices.Contains(root.Evidence, f.Evidence[n-1]) {
-			root.Evidence = append(root.Evidence, f.Evidence[n-1])
+		if seen, found := lastSeen(f); found && len(root.Evidence) < maxEvidence/2 && !slices.Contains(root.Evidence, seen) {
+			root.Evidence = append(root.Evidence, seen)
 		}
 	}
 	for _, way := range ways {
@@ -113,4 +113,14 @@ func tellOfSymptoms(root *finding.Finding, v blame.Verdict) {
 	if len(further) > 0 {
 		root.Explain("Further down it reaches %s", phrase.ListOf(further, phrase.Object))
 	}
+}
+
+// lastSeen is a symptom's last evidence. What changed just before it is none of its root.
+func lastSeen(f *finding.Finding) (diagnosis.Evidence, bool) {
+	for _, e := range slices.Backward(f.Evidence) {
+		if f.Trigger == nil || e != *f.Trigger {
+			return e, true
+		}
+	}
+	return diagnosis.Evidence{}, false
 }

@@ -77,8 +77,10 @@ func fitLimitRange(root *finding.Finding) {
 			}
 		}
 		if len(changes) > 0 {
-			root.AddFirstFix(fmt.Sprintf("Change the %s %s to %s in container %s", name, phrase.List(changes), written, c.Name),
+			root.Fixes = nil
+			root.AddFix(fmt.Sprintf("Change the %s %s to %s in container %s", name, phrase.List(changes), written, c.Name),
 				patch.Container(root.Subject, c, phrase.Nest("resources", fitted)))
+			root.AddFix("Or widen the range", phrase.Kubectl(root.Root.Namespace, "edit", "limitrange"))
 			return
 		}
 	}

@@ -133,16 +133,17 @@ signatures:
     pattern: '(?P<rule>(?:maximum|minimum) [\w-]+ usage per \w+ is [^,\]]+(?:, but \w+ is [\w.]+)?|\w+ max limit to request ratio per \w+ is [^\]]+)'
     cause: quota_exceeded.limit_range
     permanent: true
+    wrong_if: 'If the range allows it now, it was changed since, and the controller will retry within 17 minutes: kubectl -n {namespace} describe limitrange'
     title: 'a LimitRange refuses it: {rule}'
     fix: 'Bring the resources within the range, or widen it: kubectl -n {namespace} describe limitrange'
     matches: ['pods "web-1" is forbidden: maximum memory usage per Container is 1Gi, but limit is 2Gi']
     ignores: ['maximum memory usage was 1Gi']
   - id: cloud-quota
-    pattern: '(?P<code>\b(?:Vcpu|Instance|Address|Volume|Vpc|\w+Group)?LimitExceeded\w*|\w*QuotaExceeded\w*|QUOTA_EXCEEDED|MaxSpotInstanceCountExceeded|TooManyLoadBalancers|PublicIPCountLimitReached)|Quota ''(?P<code>\w+)'' exceeded|exceeding approved .{0,60}quota|service limits were exceeded|insufficient (?:regional |project )?quota|\bquota exceeded for |(?:more than|exceeds) (?:the )?(?:remaining|available) quota|\blimit \(?\d+\)? (?:has been|was) reached'
+    pattern: '(?P<code>\b(?:Vcpu|Instance|Address|Volume|Vpc|\w+Group)?LimitExceeded\w*|\w*QuotaExceeded\w*|QUOTA_EXCEEDED|MaxSpotInstanceCountExceeded|TooManyLoadBalancers|PublicIPCountLimitReached)|Quota ''(?P<code>\w+)'' exceeded|exceeding approved .{0,60}quota|service limits were exceeded|insufficient (?:regional |project )?quota|\bquota exceeded for |(?:more than|exceeds) (?:the )?(?:remaining|available) quota|\blimit \(?\d+\)? (?:has been|was) reached|resource_limit_exceeded'
     cause: quota_exceeded.cloud
     title: a cloud quota is used up ({code|see the error})
     fix: Ask the provider to raise that quota, or delete what is no longer used.
-    matches: ['Quota exceeded for instances: requested 1, but already used 10 of 10', 'VcpuLimitExceeded: You have requested more vCPU capacity than your current vCPU limit', "Quota 'SSD_TOTAL_GB' exceeded. Limit: 500.0", 'creating a fleet: MaxSpotInstanceCountExceeded']
+    matches: ['cannot add a target (resource_limit_exceeded)', 'Quota exceeded for instances: requested 1, but already used 10 of 10', 'VcpuLimitExceeded: You have requested more vCPU capacity than your current vCPU limit', "Quota 'SSD_TOTAL_GB' exceeded. Limit: 500.0", 'creating a fleet: MaxSpotInstanceCountExceeded']
     ignores: ['BackoffLimitExceeded: Job has reached the specified backoff limit', 'spot instance count is 4']
   - id: cloud-capacity
     pattern: 'Insufficient(?:Instance)?Capacity|ZONE_RESOURCE_POOL_EXHAUSTED|(?:Zonal)?AllocationFailed|SkuNotAvailable|No valid host was found|insufficient capacity|UnfulfillableCapacity|Overconstrained(?:Zonal)?AllocationRequest|does not have enough resources available to fulfill'

@@ -126,11 +126,11 @@ signatures:
     matches: ['the registration token has been invalidated', 'login: wrong password']
     ignores: ['invalid token "}" at line 4', 'token renewed']
   - id: version-refused
-    pattern: '\bversion \W?v?\d[\w.]*\W? .{0,40}\b(?:requires a|is (?:no longer|not) supported|is (?:too|much) (?:old|new)|is incompatible|cannot be (?:upgraded|migrated))'
+    pattern: '\bversion \W?v?\d[\w.]*\W? .{0,40}\b(?:requires a|is (?:no longer|not) supported|is (?:too|much) (?:old|new)|is incompatible|cannot be (?:upgraded|migrated))|\brequires at least .{0,40}\d+\.\d+'
     cause: version_mismatch
     rank: vague
     title: it does not work with the version that it finds
-    matches: ['migrating from schema version 17 requires a previous release']
+    matches: ['plugin audit requires at least server 7.6', 'migrating from schema version 17 requires a previous release']
     ignores: ['starting version 1.4.2', 'version 2 is supported']
   - id: something-absent
     pattern: '\b404 Not Found|(?:status(?: ?code)?|Error)[:= ]+404\b|\bnot found\b|does not exist'

@@ -13,11 +13,11 @@ signatures:
       - 'dial tcp: lookup vault.example.net: i/o timeout'
     ignores: ['dial tcp: lookup db.shop.svc on 10.96.0.10:53: no such host']
   - id: dns-dial-without-address
-    pattern: 'dial tcp: i/o timeout'
+    pattern: 'dial tcp: i/o timeout|read udp \S+:53: i/o timeout'
     cause: dns_timeout
     title: the DNS lookup of {host|its target} times out
     explanation: The dial error names no address, so the name was never resolved. A firewall in front of the target would show as "dial tcp ADDRESS:PORT".
-    matches: [{line: 'Get "https://api.example.net:443/version": dial tcp: i/o timeout', title: the DNS lookup of api.example.net times out}]
+    matches: ['A: read udp 10.0.0.4:40001->10.0.0.2:53: i/o timeout', {line: 'Get "https://api.example.net:443/version": dial tcp: i/o timeout', title: the DNS lookup of api.example.net times out}]
     ignores: ['Get "https://api.example.net:443/version": dial tcp 192.0.2.7:443: i/o timeout']
   - id: dns-temporary-failure
     pattern: '(?:(?:host name|resolve|host) ["'']?(?P<host>[a-z0-9][\w.-]*)["'']?.*?|UnknownHostException: (?P<host>[\w.-]+): |getaddrinfo for (?P<host>[\w.-]+) failed: )?(?:Temporary failure (?:in name resolution|resolving)|EAI_AGAIN|\[Errno -3\] Try again|Resolving timed out|DNS (?:resolution|query|request) timed out|no servers could be reached|Timeout while contacting DNS servers|Could not contact DNS servers|DnsNameResolverTimeoutException|lookup address information: Try again|to address: Try again|could not be resolved \(110)|SocketException \((?:11|00000001, 11)\): Resource temporarily unavailable|Could not resolve host: \S+ \(Timeout|server can.t find \S+ SERVFAIL|querySrv E(?:CONNREFUSED|REFUSED|TIMEOUT|SERVFAIL)(?: (?P<host>[\w.-]+))?'

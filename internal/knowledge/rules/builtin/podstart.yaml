@@ -95,10 +95,10 @@ signatures:
     matches: ['plugin type="bridge" failed (add): failed to allocate for range 0: no IP addresses available in range set: 10.244.1.1-10.244.1.254', 'postIpamFailure No more IPs available']
     ignores: ['assigned an IP address']
   - id: cni-not-ready
-    pattern: 'NetworkPluginNotReady|cni (?:plugin not initialized|config uninitialized)|No CNI configuration file|failed to find plugin "[^"]+" in path'
+    pattern: 'NetworkPluginNotReady|cni (?:plugin not initialized|config uninitialized)|No CNI configuration file|failed to find plugin "[^"]+" in path|no (?:valid )?networks found in /etc/cni'
     cause: pod_network.no_plugin
     title: the node has no working CNI plugin
-    matches: ['container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady message:cni plugin not initialized']
+    matches: ['no valid networks found in /etc/cni/net.d', 'container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady message:cni plugin not initialized']
     ignores: ['cni plugin initialized']
   - id: volume-held-elsewhere
     pattern: 'Multi-Attach error for volume "(?P<volume>[^"]+)"|VolumeInUse|RESOURCE_IN_USE_BY_ANOTHER_RESOURCE|rbd image \S+ is still being used|is (?:currently|already) attached to (?:a )?(?:different |another )?node|volume is already attached to a'

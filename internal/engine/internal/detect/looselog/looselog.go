@@ -119,7 +119,9 @@ func explain(log *store.Log, r report.Error) *finding.Finding {
 		f.NotSeen = append(f.NotSeen, "the pod itself; `kubectl describe pod` would show how it ended")
 	}
 	f.AddEvidence(diagnosis.FromLog, log.Object, log.Time, "%s", line)
-	nameCause(f, r)
+	if nameCause(f, r); f.Cause == diagnosis.Unknown {
+		f.AddInspection("Ask the cluster itself, which shows the objects behind this error", []string{"rootspan", "diagnose"})
+	}
 	if r.Fatal || f.Is(atStart...) || log.Object.Name != "" && r.Failed && r.Match != nil && r.Match.Permanent {
 		f.Class, f.Symptom = diagnosis.CrashLoop, "exits"
 	}

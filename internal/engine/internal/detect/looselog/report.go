@@ -24,8 +24,8 @@ func Complete(p *detect.Pass, findings []*finding.Finding) (added []*finding.Fin
 	for _, aside := range p.Asides() {
 		r := report.Read(aside.Text, p.Rules.Signatures)
 		r.Errors = slices.DeleteFunc(r.Errors, func(e report.Error) bool { return isSomePodsLine(p, e, findings) })
-		if len(findings) == 0 && len(r.Errors) > 0 && isAskedAbout(p, r) {
-			added = append(added, explain(aside, r.Errors[0]))
+		if len(findings) == 0 {
+			added = fromReport(p, r, aside)
 			findings = added
 		}
 		pasted := slices.DeleteFunc(slices.Clone(findings), func(f *finding.Finding) bool { return f.Subject != nil && f.Subject.Known && !isPasted(f) })
@@ -40,6 +40,26 @@ func Complete(p *detect.Pass, findings []*finding.Finding) (added []*finding.Fin
 		}
 	}
 	return added
+}
+
+func fromReport(p *detect.Pass, r report.Reading, aside *store.Log) []*finding.Finding {
+	asked := len(r.Errors) > 0 && isAskedAbout(p, r)
+	if r.Repeated == "" || p.Objects > 0 || asked && r.Errors[0].Weight > report.Unread {
+		if asked {
+			return []*finding.Finding{explain(aside, r.Errors[0])}
+		}
+		return nil
+	}
+	f := finding.New(diagnosis.ReconcileLoop, "is written again and again", aside.Time)
+	f.Root, f.Rule = objectIn(aside, r.Repeated), "log-alone"
+	if f.Root.Name == "" {
+		f.Root, f.Headline = detect.Callee(f), "A controller keeps writing"
+	}
+	f.Because(diagnosis.HotLoop, finding.Guessed, "its log repeats %s", phrase.Quote(r.Repeated))
+	f.Explain("The report tells of a loop, and the log that it quotes has that record again and again, with no error")
+	f.AddEvidence(diagnosis.FromLog, diagnosis.Ref{}, aside.Time, "%s", r.Repeated)
+	f.NotSeen = append(f.NotSeen, "the writes themselves; `rootspan diagnose` on the cluster would show the field and its writers")
+	return []*finding.Finding{f}
 }
 
 func pages(f *finding.Finding) bool { return !f.InGracePeriod && f.Severity != diagnosis.Info }
@@ -74,7 +94,7 @@ func isAskedAbout(p *detect.Pass, r report.Reading) bool {
 	case showsStatus:
 		return r.Complains && best.Weight >= report.Classified && !slices.ContainsFunc(p.InOrder("Pod", ""), func(pod *store.Entry) bool { return !pod.Partial })
 	}
-	return r.Complains || best.Weight == report.Known || p.Logs == 0
+	return r.HasProse && !r.AllIsWell || best.Weight == report.Known || best.Last || p.Logs == 0
 }
 
 // supplyCause gives the best error to the one finding that has no cause, or to those of several that the report names.
@@ -124,7 +144,7 @@ func supplyName(f *finding.Finding, r report.Reading) {
 
 // supplyClass takes the author's word for it that a program exits, where its pod was not seen to.
 func supplyClass(f *finding.Finding, r report.Reading) {
-	ofAProgram := f.Subject == nil && !f.Installer && !f.Is(beforeAStart...) && (!f.NamedByError || f.Root.Is("ServiceAccount"))
+	ofAProgram := f.Subject == nil && !f.IsLoop() && !f.Installer && !f.Is(beforeAStart...) && (!f.NamedByError || f.Root.Is("ServiceAccount"))
 	if f.Is(diagnosis.LivenessProbe) && f.Class != diagnosis.CrashLoop || r.Crashes && ofAProgram {
 		f.Class, f.Symptom = diagnosis.CrashLoop, "crash-loops"
 		if f.Root.Kind == diagnosis.External {
