@@ -1,18 +1,12 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/rootspan/rootspan/internal/cli/objectname"
-	"github.com/rootspan/rootspan/internal/engine"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/output/render"
 )
@@ -69,34 +63,15 @@ func registerFormat(cmd *cobra.Command, output *string) {
 	completeWith(cmd, "output", render.FormatNames()...)
 }
 
-// complete offers files, until what was typed can only be an object.
-func (o *diagnoseOptions) complete(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	if _, isObject := objectIn(typed + "x"); isObject {
-		return o.live.completeObject(cmd, args, typed)
-	}
-	return nil, cobra.ShellCompDirectiveDefault
-}
-
 func (o *diagnoseOptions) run(cmd *cobra.Command, args []string) error {
 	format, err := render.ParseFormat(o.output)
 	if err != nil {
 		return fmt.Errorf("--output: %w", err)
 	}
-	var names []objectname.Name
-	var paths []string
-	for _, arg := range args {
-		if name, isObject := objectIn(arg); isObject {
-			names = append(names, name)
-		} else {
-			paths = append(paths, arg)
-		}
-	}
-	if err := errors.Join(o.place(names), o.prepare(cmd, paths)); err != nil {
-		return err
-	}
-	judge, report, err := o.judge(cmd.Context(), cmd)
-	if err == nil && len(names) > 0 {
-		report, err = o.narrow(judge, report, names)
+	judge, report, refs, err := o.judgeAbout(cmd, args)
+	if err == nil && len(refs) > 0 {
+		report = judge.Narrow(report, refs)
+		err = report.Blindness()
 	}
 	if err != nil {
 		return err
@@ -108,48 +83,4 @@ func (o *diagnoseOptions) run(cmd *cobra.Command, args []string) error {
 		return errOpen
 	}
 	return nil
-}
-
-var fileExtensions = []string{".yaml", ".yml", ".json", ".jsonl", ".log", ".txt", ".gz", ".tgz", ".tar", ".zip", ".zst"}
-
-// objectIn takes an argument for an object unless it is a path, or looks like a misspelt one.
-func objectIn(arg string) (objectname.Name, bool) {
-	name, err := objectname.Parse(arg)
-	if _, absent := os.Lstat(arg); err != nil || absent == nil || slices.Contains(fileExtensions, filepath.Ext(arg)) {
-		return name, false
-	}
-	// A repository may well have a folder called deploy.
-	folder, _, _ := strings.Cut(arg, "/")
-	_, absent := os.Lstat(folder)
-	return name, absent != nil || name.WellKnown()
-}
-
-// place takes -n for where the objects are, and no longer for what to read.
-func (o *diagnoseOptions) place(names []objectname.Name) error {
-	if len(names) == 0 {
-		return nil
-	}
-	namespace, err := o.live.takeNamespace()
-	for i := range names {
-		names[i].Namespace = cmp.Or(names[i].Namespace, namespace)
-		o.live.options.AskedAbout = append(o.live.options.AskedAbout, names[i].Name)
-	}
-	o.live.options.FallbackNamespace = names[0].Namespace
-	return err
-}
-
-func (o *diagnoseOptions) narrow(judge *engine.Engine, report diagnosis.Report, names []objectname.Name) (diagnosis.Report, error) {
-	var refs []diagnosis.Ref
-	for _, name := range names {
-		ref, err := name.Find(judge, o.live.contextNamespace)
-		if err != nil && slices.ContainsFunc(report.Gaps, func(gap diagnosis.Gap) bool { return gap.Reason != "skipped" }) {
-			return report, fmt.Errorf("%w\nNot everything could be read; leave out the object to see the gaps", err)
-		}
-		if err != nil {
-			return report, err
-		}
-		refs = append(refs, ref)
-	}
-	report = judge.Narrow(report, refs)
-	return report, report.Blindness()
 }

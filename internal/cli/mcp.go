@@ -16,8 +16,8 @@ func newMCPCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp [PATH...]",
 		Short: "Offer diagnoses to an assistant, over the Model Context Protocol",
-		Long: `Serve the read-only tools list_diagnoses, get_diagnosis and explain_cause on
-standard input and output. An assistant starts this command itself.
+		Long: `Serve the read-only tools list_diagnoses, get_diagnosis, list_changes and
+explain_cause on standard input and output. An assistant starts this itself.
 
 Files are read once, at the start. With no PATH, the cluster of the current
 kubeconfig is read when a tool is called, and again once that is 30 s old.`,

@@ -44,7 +44,7 @@ func TestMCPServesADump(t *testing.T) {
 		assert.True(t, tool.Annotations.ReadOnlyHint, tool.Name)
 		names = append(names, tool.Name)
 	}
-	assert.ElementsMatch(t, []string{"list_diagnoses", "get_diagnosis", "explain_cause"}, names)
+	assert.ElementsMatch(t, []string{"list_diagnoses", "get_diagnosis", "list_changes", "explain_cause"}, names)
 
 	for _, id := range []string{root.Fingerprint, root.ID} {
 		var got diagnosis.Diagnosis
@@ -58,6 +58,8 @@ func TestMCPServesADump(t *testing.T) {
 		assert.Equal(t, []string{root.ID, root.Title}, []string{listed.Diagnoses[0].ID, listed.Diagnoses[0].Title}, filter)
 	}
 	assert.Contains(t, call("explain_cause", map[string]any{"cause": root.Cause}, false), "Signs:")
+	assert.Contains(t, call("list_changes", map[string]any{"since": "87600h"}, false), `"text":"created"`)
+	assert.Contains(t, call("list_changes", map[string]any{"since": "a week"}, true), "like 30m")
 	assert.Contains(t, call("explain_cause", nil, false), "dns_timeout: ")
 
 	assert.Contains(t, call("explain_cause", map[string]any{"cause": "dns_timout"}, true), `the closest is "dns_timeout"`)

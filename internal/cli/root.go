@@ -84,6 +84,7 @@ fix, shows its evidence and admits what it could not see. It only ever reads.`,
 		"also hide the text that matches the regular expression `PATTERN` (repeatable)")
 	root.AddCommand(
 		newDiagnoseCommand(),
+		newChangesCommand(),
 		newWaitCommand(),
 		newWatchCommand(),
 		newRecordCommand(),

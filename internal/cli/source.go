@@ -24,6 +24,8 @@ type source struct {
 	now    string
 	window time.Duration
 
+	// once marks a command that never watches.
+	once        bool
 	windowGiven bool
 	paths       []string
 	moment      time.Time
@@ -41,7 +43,7 @@ func (s *source) register(cmd *cobra.Command) {
 
 // prepare checks the flags against the paths, and loads the rules.
 func (s *source) prepare(cmd *cobra.Command, paths []string) (err error) {
-	s.windowGiven = cmd.Flags().Changed("for")
+	s.windowGiven = s.once || cmd.Flags().Changed("for")
 	switch s.paths = paths; {
 	case len(paths) > 0:
 		err = s.live.refuse()

@@ -101,7 +101,7 @@ func (e *Engine) publish(incidents []incident.Incident) []diagnosis.Diagnosis {
 	tracker := &incident.Tracker{Cluster: e.tracker.Cluster, Scope: e.tracker.Scope, Rules: e.judge.rules}
 	due := map[string]bool{}
 	for _, in := range incidents {
-		due[tracker.Fingerprint(in.Diagnosis)] = !in.InGracePeriod
+		due[e.tracker.Fingerprint(in.Diagnosis)] = !in.InGracePeriod
 	}
 	for _, episode := range e.tracker.Episodes() {
 		if due[episode.Published.Fingerprint] {

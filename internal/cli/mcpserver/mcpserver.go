@@ -53,6 +53,8 @@ func New(config Config) *mcp.Server {
 		"List what is wrong, one root cause each, with the one to fix first on top, and what could not be seen."), s.list)
 	mcp.AddTool(offered, tool("get_diagnosis", "Get a diagnosis", config.Live,
 		"Get one diagnosis whole: its explanation, evidence, symptoms and next steps."), s.get)
+	mcp.AddTool(offered, tool("list_changes", "List changes", config.Live,
+		"List rollouts and other writes, the latest first, each with its writer. A change shortly before a diagnosis began need not be its cause."), s.changes)
 	mcp.AddTool(offered, tool("explain_cause", "Explain a cause", false,
 		"Explain a cause such as dns_timeout: what it means, its signs, its usual fix and how to check it. With no cause, list them all."), explain)
 	return offered

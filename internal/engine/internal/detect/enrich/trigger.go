@@ -3,7 +3,6 @@ package enrich
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -14,9 +13,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
-	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
-	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
 // justBefore is how long before the onset a change is still worth showing.
@@ -52,7 +49,7 @@ func LastWrite(w *store.Store, known *rules.Set, e *store.Entry, from, to time.T
 	var latest *diagnosis.Evidence
 	for _, object := range append(writer.Configuration(w, e), e) {
 		for _, field := range object.History().Fields {
-			if field.InStatus() || strings.HasPrefix(field.Path, "metadata") || followsStatus(object, field) {
+			if field.InStatus() || strings.HasPrefix(field.Path, "metadata") || writer.FollowsStatus(object, field) {
 				continue
 			}
 			for _, write := range field.Writes {
@@ -69,11 +66,6 @@ func LastWrite(w *store.Store, known *rules.Set, e *store.Entry, from, to time.T
 		}
 	}
 	return latest
-}
-
-// followsStatus is true of the taints that Kubernetes sets from a node's conditions: they come of a fault, and cause none.
-func followsStatus(e *store.Entry, field *store.Field) bool {
-	return e.Is("Node") && strings.HasPrefix(field.Path, "spec.taints") && field.Last().Writer == "kube-controller-manager"
 }
 
 // lastEdit goes by managedFields, which keep when and by whom a ConfigMap or Secret was last written, though not what changed.
@@ -94,48 +86,10 @@ func lastRevision(p *detect.Pass, f *finding.Finding, from time.Time) *diagnosis
 	if len(revisions) < 2 || revisions[0].Created.Before(from) || revisions[0].Created.After(f.Since.Add(time.Minute)) {
 		return nil
 	}
-	changes := compare(revisions[1].Template.Spec, revisions[0].Template.Spec, f.Container)
+	changes := writer.Differences(revisions[1].Template.Spec, revisions[0].Template.Spec, f.Container)
 	if len(changes) == 0 {
 		return nil
 	}
-	who := "a rollout"
-	for _, m := range p.Subject.Managers {
-		if m.Subresource == "" && m.Name != "kube-controller-manager" && m.Time.Sub(revisions[0].Created).Abs() < time.Minute {
-			who = m.Name
-		}
-	}
+	who := cmp.Or(writer.OfRevision(p.Subject, revisions[0]), "a rollout")
 	return &diagnosis.Evidence{Time: revisions[0].Created, Object: revisions[0].Ref, Source: diagnosis.FromChange, Text: who + " changed " + phrase.List(changes)}
-}
-
-func compare(before, after *observation.PodSpec, only string) []string {
-	var changes []string
-	for _, now := range after.Containers {
-		if only != "" && now.Name != only {
-			continue
-		}
-		was, is := settings(before.Container(now.Name)), settings(now)
-		all := maps.Clone(was)
-		maps.Copy(all, is)
-		for _, name := range slices.Backward(slices.Sorted(maps.Keys(all))) {
-			if was[name] != is[name] {
-				changes = append(changes, fmt.Sprintf("%s from %s to %s", name, writer.Shown(was[name]), writer.Shown(is[name])))
-			}
-		}
-	}
-	return changes
-}
-
-func settings(c observation.Container) map[string]string {
-	var builtIn *redact.Redactor
-	all := map[string]string{"the image": c.Image, "the command": writer.Command(c), "its security context": strings.Join(c.Security, ", ")}
-	for name, value := range c.Limits {
-		all["its "+name+" limit"] = value
-	}
-	for name, value := range c.Requests {
-		all["its "+name+" request"] = value
-	}
-	for _, env := range c.Env {
-		all["env "+env.Name] = strings.TrimSpace(builtIn.Variable(env.Name, env.Value) + env.Source().Name + " " + env.Source().Key)
-	}
-	return all
 }

@@ -150,3 +150,8 @@ func Configuration(w *store.Store, e *store.Entry) []*store.Entry {
 	}
 	return found
 }
+
+// FollowsStatus is true of the taints that Kubernetes sets from a node's conditions: they come of a fault, and cause none.
+func FollowsStatus(e *store.Entry, field *store.Field) bool {
+	return e.Is("Node") && strings.HasPrefix(field.Path, "spec.taints") && field.Last().Writer == "kube-controller-manager"
+}

@@ -1,0 +1,57 @@
+package writer
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/redact"
+)
+
+// Differences words what differs in the containers of two specs, or only in one of those.
+func Differences(before, after *observation.PodSpec, only string) []string {
+	var changes []string
+	for _, now := range after.Containers {
+		if only != "" && now.Name != only {
+			continue
+		}
+		was, is := settings(before.Container(now.Name)), settings(now)
+		all := maps.Clone(was)
+		maps.Copy(all, is)
+		for _, name := range slices.Backward(slices.Sorted(maps.Keys(all))) {
+			if was[name] != is[name] {
+				changes = append(changes, fmt.Sprintf("%s from %s to %s", name, Shown(was[name]), Shown(is[name])))
+			}
+		}
+	}
+	return changes
+}
+
+func settings(c observation.Container) map[string]string {
+	var builtIn *redact.Redactor
+	all := map[string]string{"the image": c.Image, "the command": Command(c), "its security context": strings.Join(c.Security, ", ")}
+	for name, value := range c.Limits {
+		all["its "+name+" limit"] = value
+	}
+	for name, value := range c.Requests {
+		all["its "+name+" request"] = value
+	}
+	for _, env := range c.Env {
+		all["env "+env.Name] = strings.TrimSpace(builtIn.Variable(env.Name, env.Value) + env.Source().Name + " " + env.Source().Key)
+	}
+	return all
+}
+
+// OfRevision returns the manager that wrote a workload as one of its revisions was made, or nothing.
+func OfRevision(workload, revision *store.Entry) (name string) {
+	for _, m := range workload.Managers {
+		if m.Subresource == "" && m.Name != "kube-controller-manager" && m.Time.Sub(revision.Created).Abs() < time.Minute {
+			name = m.Name
+		}
+	}
+	return name
+}
