@@ -153,6 +153,38 @@ func TestAReadyPodThatFailsItsWork(t *testing.T) {
 			c.complains("shop/db-0", "ERROR the ledger does not balance, and so nothing was booked")
 			c.expect("stuck unknown Deployment/shop/db", "does not balance", "+Deployment/shop/api")
 		},
+		"errors from before the Service was mended are not its pods'": func(c *cluster) {
+			c.shop()
+			c.dbPorts("managedFields: [{manager: kubectl, time: @5s}]", "{port: 5432}")
+			c.complains("shop/api-0", refusedByDB)
+			for _, d := range c.report().Diagnoses {
+				assert.NotEqual(c.t, "db", d.Root.Name, d.Title)
+			}
+		},
+		"the Service also selects pods that lack its port": func(c *cluster) {
+			c.shop()
+			c.workload("Deployment", "shop/web", 1, running, options{container: "ports: [{containerPort: 80}]"})
+			for _, name := range []string{"db", "web"} {
+				port := map[string]int{"db": 5432, "web": 80}[name]
+				c.apply("Pod", "shop/"+name+"-0", "labels: {app: "+name+", tier: back}, ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: "+name+", controller: true}]",
+					fmt.Sprintf("spec: {nodeName: n0, containers: [{name: app, ports: [{containerPort: %d}]}]}, status: {%s}", port, running))
+			}
+			c.apply("Service", "shop/db", "", "spec: {clusterIP: 10.96.0.5, selector: {tier: back}, ports: [{port: 5432}]}")
+			c.complains("shop/api-0", refusedByDB)
+			c.expect("stuck no_endpoints Service/shop/db", "also picks web", "+Deployment/shop/api")
+		},
+		"the Service is an alias of a name that does not exist": func(c *cluster) {
+			c.shop()
+			c.apply("Service", "shop/db", "", "spec: {type: ExternalName, externalName: db.example.net}")
+			c.complains("shop/api-0", "ERROR dial tcp: lookup db on 10.96.0.10:53: no such host")
+			c.expect("stuck dns_not_found Service/shop/db", "db.example.net", "+Deployment/shop/api")
+		},
+		"its callers get errors, and its own log says why": func(c *cluster) {
+			c.shop()
+			c.complains("shop/db-0", `ERROR column "grams" does not exist`)
+			c.complains("shop/api-0", "ERROR 503 Server Error: Service Unavailable for url: http://db:5432/items")
+			c.expect("stuck version_mismatch Deployment/shop/db", "grams", "+Deployment/shop/api")
+		},
 		"a refusal with the word disabled in it": func(c *cluster) {
 			c.shop()
 			c.complains("shop/api-0", "ERROR WRONGPASS invalid username-password pair or user is disabled.")

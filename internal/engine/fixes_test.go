@@ -154,6 +154,13 @@ func TestAMechanicalFixIsPrintedWhole(t *testing.T) {
 			c.expectFix("kubectl -n work create role api-list-jobs --verb=get,list,watch --resource=jobs.batch && " +
 				"kubectl -n work create rolebinding api-list-jobs --role=api-list-jobs --serviceaccount=shop:api")
 		},
+		"a Job that gave up is run again": func(c *cluster) {
+			c.apply("batch/v1/Job", "shop/seed", "", `spec: {}, status: {failed: 7, conditions: [{type: Failed, status: "True", reason: BackoffLimitExceeded, lastTransitionTime: @5m}]}`)
+			c.apply("Pod", "shop/seed-0", "ownerReferences: [{apiVersion: batch/v1, kind: Job, name: seed, controller: true}]",
+				"spec: {nodeName: n0, containers: [{name: app}]}, status: {phase: Failed, containerStatuses: [{name: app, state: {terminated: {exitCode: 1, finishedAt: @5m}}}]}")
+			c.log("shop/seed-0", false, `FATAL secrets is forbidden: User "system:serviceaccount:shop:seed" cannot create resource "secrets" in API group "" in the namespace "shop"`)
+			assert.Regexp(c.t, `safe to repeat: kubectl -n shop create role .* && kubectl -n shop patch job/seed .*--dry-run=client -o json \| kubectl replace --force -f -$`, c.report().Diagnoses[0].NextSteps[0])
+		},
 		"the default account, which all pods share, is given no right": func(c *cluster) {
 			c.crashes("shop/api", `FATAL secrets is forbidden: User "system:serviceaccount:shop:default" cannot list resource "secrets" in API group "" in the namespace "shop"`)
 			assert.False(c.t, c.report().Diagnoses[0].Actions[0].Changes())

@@ -43,6 +43,16 @@ func TestAReportOfSomethingThatWorksIsNoFault(t *testing.T) {
 	}
 }
 
+func TestATerminalsOwnSentencesAreNoComplaint(t *testing.T) {
+	const young = "$ kubectl get pods\nNAME   READY   STATUS    RESTARTS   AGE\nweb    0/1     Running   0          20s\n"
+	for name, text := range map[string]string{
+		"events": "$ kubectl get events\nLAST SEEN   TYPE      REASON      OBJECT    MESSAGE\n5s          Warning   Unhealthy   pod/old   the check failed\n",
+		"a log":  "retrying after the first failure\n",
+	} {
+		t.Run(name, func(t *testing.T) { check(t, replay(t, pasted(t, young+text), epoch), nil, nil) })
+	}
+}
+
 func pasted(t *testing.T, paste string) (observations []observation.Observation) {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "report.md")

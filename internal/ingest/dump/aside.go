@@ -26,10 +26,13 @@ func (a *asideText) took(line lines.Line) {
 	}
 }
 
-// settle keeps the lines of a step that understood nothing, and else only its command and its fences.
-func (a *asideText) settle(understood bool) {
+// settle keeps the lines of a step that understood nothing, and else only its command and its fences. Those of bare events are kept, marked.
+func (a *asideText) settle(understood, events bool) {
 	for _, line := range a.step[:min(len(a.step), maxStep)] {
 		if text := line.Trimmed(); !understood && (!isClientNoise(text) || strings.HasPrefix(text, "Error from server")) || isBoundary(line) {
+			if events && !isBoundary(line) {
+				line.Text = report.Printed + line.Text
+			}
 			a.kept.add(line)
 		}
 	}

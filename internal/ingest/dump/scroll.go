@@ -88,11 +88,11 @@ func readText(store *store, at place, in *lines.Reader) error {
 		if err != nil {
 			return err
 		}
-		before := s.understood - s.mentions
+		before, mentions := s.understood, s.mentions
 		if !isRecording {
 			s.step(line)
 		}
-		s.rest.settle(isRecording || s.understood-s.mentions > before)
+		s.rest.settle(isRecording || s.understood-before > s.mentions-mentions, s.mentions > mentions)
 	}
 	s.endCommand()
 	s.loose.finish()
@@ -111,7 +111,7 @@ func (s *scroll) step(line lines.Line) {
 		return
 	}
 	if s.unfold(line) || s.openJSON(line) {
-		s.rest.settle(true) // its lines come again
+		s.rest.settle(true, false) // its lines come again
 		return
 	}
 	if owner, marked := ownerByMarker(line.Text); marked {

@@ -114,3 +114,6 @@ func (l Log) Message() string {
 	}
 	return l.entries[len(l.entries)-1].read(nil).Line
 }
+
+// SaysItServes reports whether the last record says that the program is up.
+func (l Log) SaysItServes() bool { return serving.MatchString(l.Message()) }

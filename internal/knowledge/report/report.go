@@ -42,6 +42,7 @@ var (
 	ownWords = regexp.MustCompile(`\b(?:I|i|[Ww]e|[Mm]y|[Oo]ur|[Yy]ou|[Yy]our|[Mm]aybe|[Pp]erhaps|[Pp]robably)\b[ ']|\?\s*$`)
 	// sentence is a few words in a row at the start of a line, or a heading.
 	sentence  = regexp.MustCompile(`^[\s>*#-]*(?:\x60[^\x60]+\x60|[\pL'-]+[,.]?)(?: (?:\x60[^\x60]+\x60|[\pL\d'-]+[,.]?)){2}`)
+	markup    = regexp.MustCompile(`^(?:\x60|#+ [A-Z]|\*\*[A-Z]|> )|\w \x60[^\x60]+\x60`)
 	quotation = regexp.MustCompile(`\x60([^\x60]{12,})\x60|"([^"]{20,})"|(?i:error|message|says|see|get|getting)\w*: (\S.{20,})`)
 	trouble   = regexp.MustCompile(`(?i)crash|stuck|fail|error|\bbug\b|issue|problem|restart|pending|broken|not work|unable|cannot|can't|keeps?\b|killed|evict|\bhangs?\b`)
 	allIsWell = regexp.MustCompile(`(?i)\b(?:is (?:this|that|it) (?:normal|ok|expected|a problem)|(?:is|are|looks?|seems?|works?) (?:fine|healthy|ok) now|has recovered|no (?:errors|problems?|issues?)\b)`)
@@ -50,20 +51,25 @@ var (
 
 const shortLines = 30
 
+// Printed goes before a line that is known to be a program's, however much it reads like a sentence.
+const Printed = "│"
+
 // Read takes the text of a report, with its fences.
 func Read(text string, rules signature.Catalogue) Reading {
 	text = html.UnescapeString(text)
 	r := Reading{Subject: subjectOf(text), Crashes: crash.MatchString(text), Short: strings.Count(text, "\n") <= shortLines}
 	var quoted []string
 	var block strings.Builder
-	fenced := false
+	fenced, hasAuthor := false, false
 	endBlock := func() {
 		r.Errors = append(r.Errors, errorsIn(block.String(), fenced, rules)...)
 		block.Reset()
 	}
 	for line := range strings.Lines(text) {
-		isProse := !fenced && strings.ContainsFunc(sentence.FindString(line), unicode.IsLower)
+		line, printed := strings.CutPrefix(line, Printed)
+		isProse := !fenced && !printed && strings.ContainsFunc(sentence.FindString(line), unicode.IsLower)
 		r.HasProse = r.HasProse || isProse
+		hasAuthor = hasAuthor || isProse && ownWords.MatchString(line) || !printed && markup.MatchString(line)
 		r.Complains = r.Complains || isProse && trouble.MatchString(line)
 		switch {
 		case lines.IsFence(line):
@@ -86,7 +92,8 @@ func Read(text string, rules signature.Catalogue) Reading {
 		r.Repeated = repeatedWrite(text)
 	}
 	r.AllIsWell = allIsWell.MatchString(text)
-	r.Complains = r.Complains && !r.AllIsWell
+	// A program's log has sentences about trouble too.
+	r.Complains = r.Complains && hasAuthor && !r.AllIsWell
 	return r
 }
 

@@ -251,7 +251,8 @@ func (f *Finding) WasNotReached() bool {
 
 // IsTurnedAway is true of a call that reached a server, such as a database, which will not do what it is asked.
 func (f *Finding) IsTurnedAway() bool {
-	return f.Is("unauthorized.password", "forbidden.database", "forbidden.writes", "rate_limited.connections", "wrong_endpoint.replica", "out_of_memory.server")
+	return f.Is("unauthorized.password", "forbidden.database", "forbidden.writes", "missing_reference.database",
+		"rate_limited.connections", "wrong_endpoint.replica", "out_of_memory.server")
 }
 
 // Accuse starts the Culprit, which has this finding's onset and quoted error.

@@ -37,6 +37,7 @@ func (a Adviser) Advise(root *finding.Finding, symptoms []*finding.Finding) {
 		a.revert(root)
 	}
 	a.place(root, symptoms)
+	rerun(root, symptoms)
 }
 
 func dropServiceLinks(root *finding.Finding) {

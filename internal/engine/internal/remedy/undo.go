@@ -9,6 +9,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
@@ -77,7 +78,11 @@ func cameWithRollout(f *finding.Finding, now, before *store.Entry) bool {
 		}
 	}
 	allNew := !slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool { return !isOf(pod, now) })
-	return allNew && !began.IsZero() && f.Since.Sub(began).Abs() < withRollout && !wasTroubled(f, before, began)
+	soon := withRollout
+	if f.Is(diagnosis.Evicted) {
+		soon = 5 * withRollout // a pod takes a while to fill its room, and the kubelet to see that
+	}
+	return allNew && !began.IsZero() && f.Since.Sub(began).Abs() < soon && !wasTroubled(f, before, began)
 }
 
 // wasTroubled reports whether a workload was unwell before a rollout began.

@@ -110,10 +110,10 @@ signatures:
     cause: missing_reference
     title: '{kind} {name} does not exist'
     fix: Create {name}, or correct the name by which it is referred to.
-    matches: ['MountVolume.SetUp failed for volume "tls" : secret "web-tls" not found', 'storageclass.storage.k8s.io "fast" not found', 'FATAL: database "orders" does not exist']
+    matches: ['MountVolume.SetUp failed for volume "tls" : secret "web-tls" not found', 'storageclass.storage.k8s.io "fast" not found']
     ignores: ['exec: "serve": executable file not found in $PATH']
   - id: outside-object-absent
-    pattern: '(?P<code>NoSuchBucket|NoSuchEntity|ResourceNotFoundException|ResourceGroupNotFound|Invalid\w+\.NotFound|ParameterNotFound)|Unknown database ''(?P<code>[^'']+)|bucket does not exist|can.t find the specified secret|unable to (?:resolve|discover) at least one subnet|could not find any suitable subnets|Secret \[\S+\] not found or has no versions|(?P<code>SecretNotFound)\b.*key vault|NoSuchHostedZone|UnknownTopicOrPartition|NonExistentQueue|storage: bucket doesn.t exist|no resources matched selector|cannot find public IP|user supplied IP Address \S+ was not found'
+    pattern: '(?P<code>NoSuchBucket|NoSuchEntity|ResourceNotFoundException|ResourceGroupNotFound|Invalid\w+\.NotFound|ParameterNotFound)|bucket does not exist|can.t find the specified secret|unable to (?:resolve|discover) at least one subnet|could not find any suitable subnets|Secret \[\S+\] not found or has no versions|(?P<code>SecretNotFound)\b.*key vault|NoSuchHostedZone|UnknownTopicOrPartition|NonExistentQueue|storage: bucket doesn.t exist|no resources matched selector|cannot find public IP|user supplied IP Address \S+ was not found'
     cause: missing_reference.external
     title: something that it refers to outside the cluster does not exist ({code|see the error})
     matches: ['NoSuchBucket: The specified bucket does not exist']

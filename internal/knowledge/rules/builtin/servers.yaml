@@ -183,3 +183,11 @@ signatures:
     fix: Give the server the replicas or the disk that its settings ask for, or relax those settings.
     matches: ['MISCONF Redis is configured to save RDB snapshots, but it is unable to persist to disk', 'NOREPLICAS Not enough good replicas to write.']
     ignores: ['misconfigured replicas: 0']
+  - id: database-absent
+    pattern: 'database \\?"(?P<database>[^"\\]+)\\?" does not exist|Unknown database ''(?P<database>[^'']+)'''
+    cause: missing_reference.database
+    rank: outer
+    title: the server has no database {database}
+    fix: Correct the database's name in its settings, or create {database} on that server.
+    matches: ['FATAL:  database "orders" does not exist', "ERROR 1049 (42000): Unknown database 'orders'"]
+    ignores: ['database "orders" already exists']

@@ -94,7 +94,7 @@ func IsBesideItsWork(p *detect.Pass, f *finding.Finding) bool {
 	if service := p.ServiceAt(f.Target, p.Subject.Namespace); service != nil && setting.Key == "" && wiring.Rests(p.Store, service) {
 		return true
 	}
-	return setting.IsForTelemetry() || f.Is(diagnosis.Unauthorized, "forbidden.database", "wrong_endpoint.replica") && c.isTheServer()
+	return setting.IsForTelemetry() || f.Is(diagnosis.Unauthorized, "forbidden.database", "wrong_endpoint.replica", "missing_reference.database") && c.isTheServer()
 }
 
 // holder returns the workload that has the address among its settings. An error may be passed on by a program that has it not.

@@ -2,6 +2,7 @@ package callee
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
@@ -9,44 +10,53 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/engine/internal/wiring"
 	"github.com/rootspan/rootspan/internal/knowledge/classifier"
+	"github.com/rootspan/rootspan/internal/knowledge/logread"
 	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// Confesses reports whether the workload that a failing call goes to keeps logging an error which no signature fits, and accuses it then.
+// Confesses reports whether the workload that a failing call goes to keeps logging an error of its own, and accuses it then.
 // Neither log would be believed alone.
 func Confesses(p *detect.Pass, f *finding.Finding) bool {
 	service := p.ServiceAt(f.Target, p.Subject.Namespace)
-	if service == nil {
-		return false
-	}
-	for _, pod := range wiring.Backends(p.Store, service) {
-		line := unknownError(p, pod)
-		if line == "" || pod.Subject() == p.Subject {
-			continue
-		}
-		culprit := f.Accuse(pod.Subject(), "is ready and fails its callers")
-		culprit.Because(cmp.Or(classifier.Read(line).Cause, diagnosis.Unknown), finding.Guessed, "%s", phrase.Clip(line, 140))
-		culprit.Explain("Its own log keeps saying %s", phrase.Quote(line))
-		culprit.AddEvidence(diagnosis.FromLog, pod.Ref, f.LastFailed, "%s", line)
-		culprit.AddInspection("Read its log", phrase.Logs(pod.Ref))
-		return true
-	}
-	return false
+	return service != nil && slices.ContainsFunc(wiring.Backends(p.Store, service), func(pod *store.Entry) bool { return confesses(p, f, pod) })
 }
 
-// unknownError returns the error that a pod's log ends in again and again, unless that is about a call of its own, which leads further.
-func unknownError(p *detect.Pass, pod *store.Entry) string {
+func confesses(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
+	r := ownError(p, pod)
+	if r.Line == "" || pod.Subject() == p.Subject {
+		return false
+	}
+	culprit := f.Accuse(pod.Subject(), "is ready and fails its callers")
+	culprit.Explain("Its own log keeps saying %s", r.Match.Quote(r.Line))
+	if r.Match == nil {
+		culprit.Because(cmp.Or(classifier.Read(r.Line).Cause, diagnosis.Unknown), finding.Guessed, "%s", logread.Gist(r.Line))
+	} else {
+		culprit.Adopt(r.Match, pod.Namespace)
+		culprit.Doubt(finding.IndirectError)
+	}
+	culprit.AddEvidence(diagnosis.FromLog, pod.Ref, f.LastFailed, "%s", r.Line)
+	culprit.AddInspection("Read its log", phrase.Logs(pod.Ref))
+	return true
+}
+
+// ownError returns the error that a pod's log ends in again and again, unless that is about a call of its own, which leads further.
+func ownError(p *detect.Pass, pod *store.Entry) logread.Reading {
 	const often, ending = 5, 40
 	for _, log := range pod.History().Logs {
 		if log.Previous || !p.Within(log.Time, detect.RetryLimit) {
 			continue
 		}
 		r := log.RecurringError(p.Rules.Signatures)
-		if r.Failed && r.Match == nil && signature.UnreadCall(r.Line) == nil && strings.Count(log.Text, r.Line[max(0, len(r.Line)-ending):]) >= often {
-			return r.Line
+		leadsFurther := signature.UnreadCall(r.Line) != nil
+		if m := r.Match; m != nil {
+			refused := finding.Finding{Cause: m.Cause}
+			leadsFurther = m.Rank == signature.Vague || refused.IsCall() || refused.IsTurnedAway() || refused.Is(diagnosis.TLSError, diagnosis.Unauthorized)
+		}
+		if r.Failed && !leadsFurther && strings.Count(log.Text, r.Line[max(0, len(r.Line)-ending):]) >= often {
+			return r
 		}
 	}
-	return ""
+	return logread.Reading{}
 }

@@ -36,7 +36,7 @@ func (c *call) destination() (contradicted bool) {
 	case reached:
 		c.passesOn()
 		return false
-	case c.lacksPort(), c.leadsAstray():
+	case c.lacksPort(), c.selectsStrangers(), c.leadsAstray():
 		// The error may not say how far the call got, but the specs show that it never connected.
 		if f.Is(diagnosis.ResponseTimeout) {
 			f.Cause = diagnosis.ConnectTimeout

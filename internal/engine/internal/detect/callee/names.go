@@ -61,6 +61,14 @@ func (c *call) hostName() (contradicted bool) {
 			}
 		}
 	}
+	if c.service != nil && c.service.Get("spec.externalName").Str != "" {
+		alias := c.service.Get("spec.externalName").Str
+		culprit := f.Accuse(c.service, "leads nowhere")
+		culprit.Because(diagnosis.DNSNotFound, finding.Stated, "it is an alias of %s, which does not resolve", alias)
+		culprit.AddEvidence(diagnosis.FromStatus, c.service.Ref, time.Time{}, "externalName %s", alias)
+		culprit.AddFix("Correct its externalName, or create what that names", phrase.KubectlOn(c.service.Ref, "edit"))
+		return true
+	}
 	if c.service != nil {
 		// A headless Service has a name only while it has pods.
 		return !wiring.Forwards(c.service) && len(c.backends) == 0 && c.service.Get("spec.selector").IsObject()

@@ -78,7 +78,14 @@ func (c *call) passesOn() {
 	if !f.FailsWork || len(c.backends) == 0 || c.backends[0].Subject() == c.Subject {
 		return
 	}
+	// Errors from before the Service was last changed say nothing of the pods that it leads to now.
+	if written := wiring.LastWritten(c.service); !f.LastFailed.IsZero() && f.LastFailed.Before(written.Add(CatchUp)) && f.Since.Before(written) {
+		return
+	}
 	pod := c.backends[0]
+	if ownError(c.Pass, pod).Match != nil && confesses(c.Pass, f, pod) {
+		return
+	}
 	culprit := f.Accuse(pod.Subject(), "is ready and fails its callers")
 	culprit.Because(f.Cause, finding.Inferred, "%s", f.Why)
 	culprit.Class = f.Class

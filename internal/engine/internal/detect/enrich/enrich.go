@@ -34,7 +34,7 @@ func run(p *detect.Pass) {
 			wrongRegion(p, f)
 		}
 		if !f.FailsWork {
-			callee.Examine(p, f)
+			examineCall(p, f)
 		}
 		subPath(p, f)
 		limitUnit(p, f)
@@ -76,6 +76,13 @@ func run(p *detect.Pass) {
 		oneNode(p, f)
 		stalePod(p, f)
 		trigger(p, f)
+	}
+}
+
+// examineCall ends the grace period of a wait for a Service that does not exist, for someone who is asking. No start takes that long to make one.
+func examineCall(p *detect.Pass, f *finding.Finding) {
+	if callee.Examine(p, f); f.Waiting && f.InGracePeriod && p.Asked && f.Missing.Is("Service") {
+		f.InGracePeriod = !p.Outlasted(f.Since, detect.Retried)
 	}
 }
 

@@ -72,7 +72,12 @@ func volume(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Findi
 	if f.Cause == finding.VolumeHeld {
 		return wait(p, f, detect.Always(detachPatience))
 	}
-	return wait(p, f, forMount)
+	patience := forMount
+	// Unlike an attachment, what the node itself refuses does not come right with time.
+	if f.Cause == "volume_attach.mount" {
+		patience.Asked = detect.Retried
+	}
+	return wait(p, f, patience)
 }
 
 // missingSource names the absent ConfigMap or Secret behind a mount that only reports a timeout.

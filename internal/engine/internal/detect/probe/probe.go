@@ -112,7 +112,8 @@ func findFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, p *o
 		return certain("its command is not in the image", "Use a command that the image has, or an httpGet probe")
 	case said != nil && said.Rank > signature.Vague && (!finding.IsCall(said.Cause) || said.Target.Known() && !said.Target.Local()):
 		fix := said.Action(diagnosis.Fix, cmp.Or(said.Fix, "Run the probe's command in the container, and clear its error"), pod.Namespace)
-		return Flaw{Text: "its command fails, as " + said.Fill(said.Title), Fix: fix.Text, Command: fix.Command, Certain: said.Permanent, Said: said}, true
+		lasts := said.Permanent || said.Cause.Base() == diagnosis.Unauthorized
+		return Flaw{Text: "its command fails, as " + said.Fill(said.Title), Fix: fix.Text, Command: fix.Command, Certain: lasts, Said: said}, true
 	case TimedOut(message):
 		return Flaw{Text: fmt.Sprintf("it does not answer within the timeout of %d s", p.Timeout), Fix: "Raise the probe's timeoutSeconds, or make its check cheaper"}, true
 	case code != "":

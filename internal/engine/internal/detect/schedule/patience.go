@@ -58,6 +58,8 @@ func askedPatience(p *detect.Pass, f *finding.Finding, hopeless bool) time.Durat
 		return patience
 	case hopeless:
 		return detect.AtOnce
+	case f.Is(diagnosis.NoController) && len(f.Awaits) > 0 && !schedulersInUse(p)[f.Awaits[0]]:
+		return detect.Retried
 	case f.Is("no_controller.scheduler"):
 		return shortPatience
 	case !f.Is(diagnosis.InsufficientResources, diagnosis.PlacementConstraints), p.Subject.IsBatch(), makesWay(p.Subject), awaitsNodes(f):
@@ -92,4 +94,17 @@ func nodeJoined(p *detect.Pass, within time.Duration) bool {
 		return at
 	})
 	return !newest.IsZero() && p.Age(newest) < within
+}
+
+// schedulersInUse has the names of those that have placed a pod.
+func schedulersInUse(p *detect.Pass) map[string]bool {
+	return store.Derive(p.Store, "schedulers in use", "", []string{"Pod"}, func() map[string]bool {
+		names := map[string]bool{}
+		for _, pod := range p.InOrder("Pod", "") {
+			if pod.Pod != nil && pod.Pod.Node != "" {
+				names[pod.Pod.Spec.Scheduler] = true
+			}
+		}
+		return names
+	})
 }

@@ -260,6 +260,10 @@ func blameLog(p *detect.Pass, f *finding.Finding, pod *store.Entry, container st
 		f.Explain("Its log says %s", phrase.Quote(r.Line))
 		return false
 	}
+	// A warning from its start says nothing once the program has gone on to other things.
+	if r.Count < 2 && !r.Fatal && log.Parsed().SaysItServes() {
+		return false
+	}
 	f.Explain("Its log keeps saying %s", phrase.Quote(r.Line))
 	if f.Adopt(r.Match, pod.Namespace); r.Count < 2 {
 		f.Doubt(finding.IndirectError)

@@ -19,6 +19,10 @@ func Differences(before, after *observation.PodSpec, only string) []string {
 		if only != "" && now.Name != only {
 			continue
 		}
+		if before.Container(now.Name).Image == "" && now.Image != "" {
+			changes = append(changes, "the containers, adding "+now.Name)
+			continue
+		}
 		was, is := settings(before.Container(now.Name)), settings(now)
 		all := maps.Clone(was)
 		maps.Copy(all, is)
