@@ -59,7 +59,7 @@ test: servers build collector ## Run all tests
 # The scenarios to run, by patterns of their names, and the controllers that those name.
 ONLY ?= *
 SCENARIOS = $(foreach pattern,$(ONLY),$(or $(wildcard test/lab/scenarios/$(pattern).yaml),$(error No scenario in test/lab/scenarios is named $(pattern))))
-CONTROLLERS = $(sort $(shell sed -n 's,.*registry.lab/controllers/\([a-z-]*\).*,\1,p' $(SCENARIOS) /dev/null))
+CONTROLLERS = $(if $(filter lab,$(MAKECMDGOALS)),$(sort $(shell sed -n 's,.*registry.lab/controllers/\([a-z-]*\).*,\1,p' $(SCENARIOS) /dev/null)))
 LAB_FLAGS = $(if $(filter 1,$(KVM)),-kvm) $(if $(filter 1,$(KEEP)),-keep) $(if $(filter 1,$(SAVE)),-cases testdata/cases) \
 	$(if $(MODE),-mode $(MODE)) $(if $(PARALLEL),-parallel $(PARALLEL))
 
