@@ -165,6 +165,20 @@ func TestAMechanicalFixIsPrintedWhole(t *testing.T) {
 			c.crashes("shop/api", `FATAL secrets is forbidden: User "system:serviceaccount:shop:default" cannot list resource "secrets" in API group "" in the namespace "shop"`)
 			assert.False(c.t, c.report().Diagnoses[0].Actions[0].Changes())
 		},
+		"a right that leads to other identities is given by no command": func(c *cluster) {
+			for i, right := range []string{
+				`list resource "secrets" in API group "" at the cluster scope`, `get resource "secrets" in API group "" in the namespace "kube-system"`,
+				`create resource "pods" in API group "" in the namespace "kube-system"`, `create resource "pods/exec" in API group "" in the namespace "shop"`,
+				`impersonate resource "serviceaccounts" in API group "" in the namespace "shop"`, `list resource "pods,secrets" in API group "" at the cluster scope`,
+				`create resource "rolebindings" in API group "rbac.authorization.k8s.io" in the namespace "shop"`, `get resource "*" in API group "" at the cluster scope`,
+			} {
+				c.crashes(fmt.Sprint("shop/api", i), fmt.Sprintf(`FATAL forbidden: User "system:serviceaccount:shop:api%d" cannot %s`, i, right))
+			}
+			require.Len(c.t, c.report().Diagnoses, 8)
+			for _, d := range c.report().Diagnoses {
+				assert.False(c.t, d.Actions[0].Changes(), d.Title)
+			}
+		},
 		"a ConfigMap's other key": func(c *cluster) {
 			c.apply("ConfigMap", "shop/settings", "", `data: {page-size: "20"}`)
 			c.workload("Deployment", "shop/api", 1, waiting("CreateContainerConfigError", "couldn't find key pagesize in ConfigMap shop/settings"),

@@ -2,6 +2,7 @@ package phrase
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -45,8 +46,14 @@ func PortValue(port string) any {
 // Pipe gives each command the output of the one before it.
 func Pipe(commands ...[]string) []string { return joined(commands, " | ") }
 
-// Chain runs each command if the one before it has succeeded.
-func Chain(commands ...[]string) []string { return joined(commands, " && ") }
+// Chain runs each command if the one before it has succeeded. It leaves out one that is nil.
+func Chain(commands ...[]string) []string {
+	commands = slices.DeleteFunc(slices.Clone(commands), func(command []string) bool { return command == nil })
+	if len(commands) == 1 {
+		return commands[0]
+	}
+	return joined(commands, " && ")
+}
 
 func joined(commands [][]string, operator string) []string {
 	lines := make([]string, len(commands))

@@ -30,8 +30,11 @@ func Container(workload *store.Entry, c observation.Container, fields map[string
 	return Pods(workload, map[string]any{list: []any{fields}})
 }
 
-// Restart makes a workload's pods anew.
+// Restart makes a workload's pods anew. It is nil for a kind that has no rollout.
 func Restart(workload *store.Entry) []string {
+	if workload == nil || templates[workload.Kind] == "" || workload.IsBatch() {
+		return nil
+	}
 	return Replacing(workload, phrase.Kubectl(workload.Namespace, "rollout", "restart", phrase.Resource(workload.Ref)+"/"+workload.Name))
 }
 

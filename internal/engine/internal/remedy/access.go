@@ -1,6 +1,8 @@
 package remedy
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
@@ -23,7 +25,7 @@ func grantAccess(root *finding.Finding) {
 	account, isAccount := strings.CutPrefix(root.Captured("user"), "system:serviceaccount:")
 	verb, kind, where := root.Captured("verb"), root.Captured("resource"), root.Captured("where")
 	_, name, named := strings.Cut(account, ":")
-	if !root.Is("forbidden.rbac") || !isAccount || !named || name == "default" || strings.HasPrefix(kind, "/") {
+	if !root.Is("forbidden.rbac") || !isAccount || !named || name == "default" || strings.HasPrefix(kind, "/") || escalates(root) {
 		return
 	}
 	role, verbs, resource := name+"-"+verb+"-"+kind, verb, strings.TrimSuffix(kind+"."+root.Captured("group"), ".")
@@ -41,6 +43,26 @@ func grantAccess(root *finding.Finding) {
 		phrase.Kubectl(where, "create", scope, role, "--verb="+verbs, "--resource="+resource),
 		phrase.Kubectl(where, "create", scope+"binding", role, "--"+scope+"="+role, "--serviceaccount="+account)))
 }
+
+// escalates reports whether a right leads to other identities or to a node. Any pod can log a refusal, so no command is printed for such a right.
+func escalates(denied *finding.Finding) bool {
+	verb, kind, where := denied.Captured("verb"), denied.Captured("resource"), denied.Captured("where")
+	reads := slices.Contains([]string{"get", "list", "watch"}, verb)
+	switch {
+	case !plainNames.MatchString(kind + denied.Captured("group") + denied.Captured("subresource")):
+		return true
+	case !reads && !slices.Contains([]string{"create", "update", "patch", "delete"}, verb):
+		return true
+	case slices.Contains([]string{"exec", "attach", "portforward", "proxy", "token", "ephemeralcontainers"}, denied.Captured("subresource")):
+		return true
+	case where != "" && strings.HasPrefix(denied.Captured("user"), "system:serviceaccount:"+where+":"):
+		return !reads && strings.HasPrefix(denied.Captured("group"), "rbac.")
+	}
+	return !reads || strings.HasPrefix(kind, "secret")
+}
+
+// plainNames has no wildcard, and no comma, which would start another resource.
+var plainNames = regexp.MustCompile(`^[a-z0-9.-]+$`)
 
 // restartStale is for a login that is refused to a pod which has read its Secret before that last changed. Variables are read only at a start.
 func (a Adviser) restartStale(root *finding.Finding, symptoms []*finding.Finding) {

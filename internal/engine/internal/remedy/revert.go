@@ -32,7 +32,7 @@ func (a Adviser) revert(root *finding.Finding) {
 	command, sentence := phrase.KubectlOn(e.Ref, "edit"), "Undo the change to "+phrase.Object(e.Ref)+" at "+change.Time.UTC().Format("15:04:05 MST")
 	if len(steps) > 0 {
 		command, sentence = phrase.PatchSteps(e.Ref, steps...), sentence+": set "+phrase.List(fields)
-		if isConfiguration && !root.Subject.IsBatch() {
+		if isConfiguration {
 			command = phrase.Chain(command, patch.Restart(root.Subject))
 		}
 	}
