@@ -231,3 +231,21 @@ func TestTheWorkloadOrItsNamespaceSaysWhoAnswers(t *testing.T) {
 	d = c.report().Diagnoses[0]
 	assert.Equal(t, []string{"checkout", "https://wiki.example.com/shop"}, []string{d.Team, d.Runbook})
 }
+
+func TestAFixThatGrowsIsANewRevision(t *testing.T) {
+	c := newCluster(t, epoch)
+	c.apply("batch/v1/Job", "shop/seed", "", `spec: {}, status: {failed: 3}`)
+	for _, pod := range []string{"shop/seed-0", "shop/seed-1", "shop/seed-2"} {
+		c.apply("Pod", pod, "ownerReferences: [{apiVersion: batch/v1, kind: Job, name: seed, controller: true}]",
+			"spec: {nodeName: n0, containers: [{name: app}]}, status: {phase: Failed, containerStatuses: [{name: app, state: {terminated: {exitCode: 1, finishedAt: @5s}}}]}")
+		c.log(pod, false, `FATAL secrets is forbidden: User "system:serviceaccount:shop:seed" cannot create resource "secrets" in API group "" in the namespace "shop"`)
+	}
+	opened := c.wait(time.Minute)
+	require.Len(t, opened, 1)
+	assert.NotContains(t, opened[0].NextSteps[0], "kubectl replace")
+
+	c.apply("batch/v1/Job", "shop/seed", "", `spec: {}, status: {failed: 3, conditions: [{type: Failed, status: "True", reason: BackoffLimitExceeded, lastTransitionTime: @1s}]}`)
+	revised := c.wait(10 * time.Second)
+	require.Len(t, revised, 1)
+	assert.Contains(t, revised[0].NextSteps[0], "kubectl replace")
+}

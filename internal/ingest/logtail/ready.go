@@ -112,6 +112,6 @@ func complainsNow(text string) bool {
 	const lately = 5 * time.Minute
 	now := time.Now()
 	return logread.MayComplain(text) && slices.ContainsFunc(logread.Parse(text).Complaints(rules.Builtin().Signatures, now), func(c logread.Complaint) bool {
-		return !c.Over && c.Match.Cause != diagnosis.Unknown && now.Sub(c.Last) < lately
+		return !c.Over && (c.Match.Cause != diagnosis.Unknown || c.Match.Target.Known()) && now.Sub(c.Last) < lately
 	})
 }

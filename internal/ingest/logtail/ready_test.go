@@ -57,6 +57,10 @@ func TestAReadyPodIsReadAgainWhileItsErrorsGoOn(t *testing.T) {
 		}
 		assert.Equal(t, b.answer, b.emitted[len(b.emitted)-1].Log.Text)
 
+		b.answer = strings.Repeat(time.Now().Format(time.RFC3339)+" error: GET http://cart:8080/items failed: Request failed with status code 500\n", 100)
+		require.NotEmpty(t, b.pass(rereadAfter+time.Second))
+		assert.Equal(t, b.answer, b.emitted[len(b.emitted)-1].Log.Text, "a call that fails in words that no signature knows")
+
 		b.answer = strings.Repeat("INFO served a page\n", readyLines)
 		assert.Len(t, b.pass(time.Hour), 1)
 		assert.LessOrEqual(t, len(b.emitted[len(b.emitted)-1].Log.Text), calmBytes)

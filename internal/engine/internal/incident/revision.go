@@ -3,8 +3,10 @@ package incident
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 // exactMembers is up to how many affected objects each new one is worth a revision.
@@ -22,6 +24,9 @@ type RevisionKey struct {
 	Members    int                  `json:"members"`
 	Pods       int                  `json:"pods"`
 	Tally      int                  `json:"tally"`
+	// Fix is a digest of the first step's command, where that changes the cluster, and FixParts how many commands it chains.
+	Fix      string `json:"fix,omitempty"`
+	FixParts int    `json:"fix_parts,omitempty"`
 }
 
 func revisionKeyOf(in Incident) RevisionKey {
@@ -35,6 +40,10 @@ func revisionKeyOf(in Incident) RevisionKey {
 	}
 	if len(in.Labels) > 0 {
 		g.Labels = fmt.Sprint(in.Labels)
+	}
+	if len(in.Actions) > 0 && in.Actions[0].Changes() {
+		line := phrase.CommandLine(in.Actions[0].Command)
+		g.Fix, g.FixParts = digest(line)[:16], 1+strings.Count(line, " && ")
 	}
 	// An address may differ from one try to the next, so it is not compared.
 	if in.Cause.Base() == diagnosis.DNSNotFound {
@@ -66,7 +75,7 @@ func (g RevisionKey) against(old RevisionKey) change {
 	case g.Confidence.Rank() < old.Confidence.Rank() || g.Cause == diagnosis.Unknown && old.Cause != diagnosis.Unknown:
 		return milder
 	case g.Cause != old.Cause || g.Endpoint != old.Endpoint || g.Confidence != old.Confidence || g.Team != old.Team || g.Runbook != old.Runbook ||
-		g.Labels != old.Labels || g.Members > old.Members || g.Pods > old.Pods || g.Tally > old.Tally:
+		g.Labels != old.Labels || g.Members > old.Members || g.Pods > old.Pods || g.Tally > old.Tally || g.FixParts > old.FixParts:
 		return worse
 	}
 	return milder
