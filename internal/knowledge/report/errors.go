@@ -62,7 +62,7 @@ func weigh(r logread.Reading, setOff bool) Error {
 		e.Weight = Known
 		return e
 	}
-	if !r.Uncaught && !(errorForm.MatchString(r.Around) && (r.Failed || setOff)) {
+	if isError := r.Uncaught || errorForm.MatchString(r.Around) && (r.Failed || setOff); !isError {
 		return Error{}
 	}
 	switch e.Words = classifier.Read(r.Line); {

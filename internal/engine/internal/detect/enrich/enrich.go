@@ -38,44 +38,49 @@ func run(p *detect.Pass) {
 		}
 		subPath(p, f)
 		limitUnit(p, f)
-		switch f.Cause.Base() {
-		case diagnosis.WebhookUnavailable:
-			webhook(p, f)
-		case diagnosis.MissingReference:
-			nearName(p, f)
-		case diagnosis.BadConfig:
-			settingsFile(p, f)
-		case diagnosis.DNSNotFound:
-			if f.Stage == finding.Pulling && f.Image != "" {
-				f.Fixes = nil
-				f.AddFix("Correct the registry's name in the image "+f.Image+", or make the node's resolver know it", nil)
-			}
-		case diagnosis.DiskFull:
-			volume(p, f)
-		case diagnosis.PermissionDenied:
-			executable(p, f)
-			if volume(p, f); f.Pod() != nil && len(container(f).Security) > 0 {
-				f.Explain("The container runs with %s", strings.Join(container(f).Security, ", "))
-			}
-		case diagnosis.OutOfMemory:
-			memory(f)
-		case diagnosis.VersionMismatch:
-			ownMigration(p, f)
-		case diagnosis.WrongArchitecture:
-			architecture(p, f)
-		case diagnosis.PortInUse:
-			portHolder(p, f)
-		case diagnosis.Forbidden:
-			account(p, f)
-		case diagnosis.DeadlineExceeded:
-			if seconds := p.Subject.Get("spec.progressDeadlineSeconds"); seconds.Exists() && !p.Subject.BuiltIn() {
-				f.Explain("Its progressDeadlineSeconds is %d", seconds.Int())
-			}
-		default:
-		}
+		byCause(p, f)
 		oneNode(p, f)
 		stalePod(p, f)
 		trigger(p, f)
+	}
+}
+
+// byCause adds what only one cause needs.
+func byCause(p *detect.Pass, f *finding.Finding) {
+	switch f.Cause.Base() {
+	case diagnosis.WebhookUnavailable:
+		webhook(p, f)
+	case diagnosis.MissingReference:
+		nearName(p, f)
+	case diagnosis.BadConfig:
+		settingsFile(p, f)
+	case diagnosis.DNSNotFound:
+		if f.Stage == finding.Pulling && f.Image != "" {
+			f.Fixes = nil
+			f.AddFix("Correct the registry's name in the image "+f.Image+", or make the node's resolver know it", nil)
+		}
+	case diagnosis.DiskFull:
+		volume(p, f)
+	case diagnosis.PermissionDenied:
+		executable(p, f)
+		if volume(p, f); f.Pod() != nil && len(container(f).Security) > 0 {
+			f.Explain("The container runs with %s", strings.Join(container(f).Security, ", "))
+		}
+	case diagnosis.OutOfMemory:
+		memory(f)
+	case diagnosis.VersionMismatch:
+		ownMigration(p, f)
+	case diagnosis.WrongArchitecture:
+		architecture(p, f)
+	case diagnosis.PortInUse:
+		portHolder(p, f)
+	case diagnosis.Forbidden:
+		account(p, f)
+	case diagnosis.DeadlineExceeded:
+		if seconds := p.Subject.Get("spec.progressDeadlineSeconds"); seconds.Exists() && !p.Subject.BuiltIn() {
+			f.Explain("Its progressDeadlineSeconds is %d", seconds.Int())
+		}
+	default:
 	}
 }
 
