@@ -63,10 +63,10 @@ var fromItsSide = map[diagnosis.Cause]string{ //nolint:gosec // these are causes
 // mayHaveChanged reports whether a refusal can be the caller's doing. Its login cannot have changed if it had that
 // from variables, and got on with it for a while. Any other is the caller's to put right, unless the server is newer.
 func (c *call) mayHaveChanged() bool {
-	pod := c.caller()
-	if c.isNew() || !c.f.Is(diagnosis.Unauthorized) {
-		return c.isNew()
+	if isNew := c.isNew(); isNew || !c.f.Is(diagnosis.Unauthorized) {
+		return isNew
 	}
+	pod := c.caller()
 	rereads := store.Restarts(pod.Object) > 0 || slices.ContainsFunc(pod.Pod.Spec.Volumes, func(v observation.Volume) bool { return v.Kind != "ConfigMap" })
 	workedBefore := !c.f.Undated && !c.f.Since.IsZero()
 	return (rereads || !workedBefore) && c.backends[0].Created.Sub(pod.Created) <= time.Minute

@@ -84,7 +84,8 @@ func byCause(p *detect.Pass, f *finding.Finding) {
 	}
 }
 
-// examineCall ends the grace period of a wait for a Service that does not exist, for someone who is asking. No start takes that long to make one.
+// examineCall checks what a failing call leads to. In a one-shot run, a pod that waits for a Service
+// which does not exist is reported sooner, since applying a release creates its Services within seconds.
 func examineCall(p *detect.Pass, f *finding.Finding) {
 	if callee.Examine(p, f); f.Waiting && f.InGracePeriod && p.Asked && f.Missing.Is("Service") {
 		f.InGracePeriod = !p.Outlasted(f.Since, detect.Retried)

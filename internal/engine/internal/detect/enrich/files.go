@@ -82,7 +82,7 @@ func executable(p *detect.Pass, f *finding.Finding) {
 	}
 	if _, v := mountOf(f, file); f.Cause == notExecutable && (v.Kind == "ConfigMap" || v.Kind == "Secret" || v.Kind == "Projected") {
 		f.Fixes = nil
-		source := strings.ToLower(v.Kind[:1]) + v.Kind[1:]
+		source := fieldOf(v.Kind)
 		f.AddFix("Set defaultMode to 0755 on the volume "+v.Name+", whose files are otherwise not executable",
 			patch.Pods(p.Subject, phrase.Nest("volumes", []any{map[string]any{"name": v.Name, source: phrase.Nest("defaultMode", 0o755)}})))
 	}

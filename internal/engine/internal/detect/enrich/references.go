@@ -47,25 +47,29 @@ func nearName(p *detect.Pass, f *finding.Finding) {
 // otherKey points a variable at the one key of its source that no variable uses yet.
 func otherKey(p *detect.Pass, f *finding.Finding, holder *store.Entry) {
 	c := container(f)
+	readerOf := func(key string) int {
+		return slices.IndexFunc(c.Env, func(env observation.EnvVar) bool {
+			return env.Source().Name == holder.Name && env.Source().Key == key
+		})
+	}
 	var unused []string
 	for _, key := range holder.Get("keys").Array() {
-		if !slices.ContainsFunc(c.Env, func(env observation.EnvVar) bool {
-			return env.Source().Name == holder.Name && env.Source().Key == key.Str
-		}) {
+		if readerOf(key.Str) < 0 {
 			unused = append(unused, key.Str)
 		}
 	}
 	wanted := f.Captured("key")
-	i := slices.IndexFunc(c.Env, func(env observation.EnvVar) bool {
-		return env.Source().Name == holder.Name && env.Source().Key == wanted
-	})
+	i := readerOf(wanted)
 	if i < 0 || len(unused) != 1 {
 		return
 	}
-	env := phrase.Nest("valueFrom."+strings.ToLower(holder.Kind[:1])+holder.Kind[1:]+"KeyRef.key", unused[0])
+	env := phrase.Nest("valueFrom."+fieldOf(holder.Kind)+"KeyRef.key", unused[0])
 	env["name"] = c.Env[i].Name
 	f.AddFirstFix("If "+unused[0]+" holds the value, change the key of variable "+c.Env[i].Name+" from "+wanted+" to that", patch.Container(p.Subject, c, phrase.Nest("env", []any{env})))
 }
+
+// fieldOf is a kind as a pod's spec spells it, such as configMap.
+func fieldOf(kind string) string { return strings.ToLower(kind[:1]) + kind[1:] }
 
 // namesLike returns the objects of a missing one's kind that have a similar name. Classes are few, so any may be meant.
 func namesLike(p *detect.Pass, missing diagnosis.Ref) []*store.Entry {
