@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rootspan/rootspan/internal/cli/headroom"
 	"github.com/rootspan/rootspan/internal/cli/objectname"
 	"github.com/rootspan/rootspan/internal/engine"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -28,7 +29,7 @@ func (s *source) judgeAbout(cmd *cobra.Command, args []string) (judge *engine.En
 		}
 	}
 	if len(paths) > 0 {
-		setHeadroom(headroomForFiles)
+		headroom.Set(headroom.ForFiles)
 	}
 	if err := errors.Join(s.place(names), s.prepare(cmd, paths)); err != nil {
 		return nil, report, nil, err

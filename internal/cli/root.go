@@ -29,7 +29,6 @@ var errOpen = errors.New("something is open")
 
 // Main runs the command line, program name first, and returns the exit code.
 func Main(args []string) int {
-	setHeadroom(usualHeadroom)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second interrupt kills a command that is stuck in a read.

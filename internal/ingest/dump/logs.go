@@ -16,6 +16,8 @@ import (
 type logSet struct {
 	all    []*heldLog
 	packed int
+	// offered counts the bytes of all logs so far, before they are cut.
+	offered int
 	// shortened counts the logs that were cut further for want of room.
 	shortened int
 }
@@ -35,9 +37,28 @@ type heldLog struct {
 	// byCommand marks the output of `kubectl logs`.
 	byCommand bool
 	client    bool
-	packed    string
-	empty     bool
-	last      time.Time
+	// packed is the text itself if plain is set. id is a hash of the text.
+	packed       string
+	id           uint64
+	plain, empty bool
+	last         time.Time
+}
+
+// plainLogs is how many bytes of logs are held as they are, which spares a small dump the compressor.
+const plainLogs = 1 << 20
+
+// staysPlain counts a log, and reports whether it is among the first.
+func (s *store) staysPlain(text string) bool {
+	s.logs.offered += len(text)
+	return s.logs.offered <= min(plainLogs, s.limits.packed/16)
+}
+
+func (s *store) textOf(log *heldLog) (string, error) {
+	if log.plain {
+		return log.packed, nil
+	}
+	text, err := s.packer.unpack(log.packed)
+	return string(text), err
 }
 
 // shortTail is what is kept of each log once the room for tails is half used.
@@ -66,6 +87,7 @@ func (s *store) addLog(log heldLog, text string) {
 		return
 	}
 	s.understood++
+	log.plain = s.staysPlain(text)
 	s.jobs.Add(len(text), func() func() {
 		redacted := s.redactor.Text(text)
 		kept := s.seal(log, lastBytes(redacted, observation.MaxLogBytes))
@@ -95,23 +117,26 @@ func (s *store) addClientLog(file *scroll, text string) {
 func (s *store) holdLog(log heldLog, text string) {
 	s.catchUp()
 	s.understood++
+	log.plain = s.staysPlain(text)
 	s.keep(s.seal(log, text))
 }
 
 // sealedLog is a log that is ready to be kept, with what it tells of the time.
 type sealedLog struct {
 	*heldLog
-	id      uint64
 	earlier time.Time
 }
 
 // seal may run on any goroutine.
 func (s *store) seal(log heldLog, text string) sealedLog {
-	log.packed, log.empty = s.packer.pack([]byte(text)), text == ""
+	log.packed, log.id, log.empty = text, xxhash.Sum64String(text), text == ""
+	if !log.plain {
+		log.packed = s.packer.pack([]byte(text))
+	}
 	if log.standing != offered {
 		return sealedLog{heldLog: &log}
 	}
-	return sealedLog{&log, xxhash.Sum64String(text), timeBefore(text, log.last.Add(-daysAhead))}
+	return sealedLog{&log, timeBefore(text, log.last.Add(-daysAhead))}
 }
 
 func (s *store) keep(log sealedLog) {
@@ -141,7 +166,7 @@ func lastRuns(logs []*heldLog) []*heldLog {
 	for _, files := range runs {
 		slices.SortStableFunc(files, func(a, b *heldLog) int { return cmp.Or(b.last.Compare(a.last), cmp.Compare(b.run, a.run)) })
 		// The same run is often there twice, under pods/ and under containers/.
-		files = slices.CompactFunc(files, func(a, b *heldLog) bool { return a.last.Equal(b.last) && a.packed == b.packed })
+		files = slices.CompactFunc(files, func(a, b *heldLog) bool { return a.last.Equal(b.last) && a.id == b.id })
 		for i, log := range files[:min(2, len(files))] {
 			keep[log], log.previous = true, i == 1
 		}
@@ -153,11 +178,11 @@ func (s *store) replayLogs(logs []*tiedLog, emit func(observation.Observation) e
 	for _, log := range logs {
 		ready := log.Log
 		for _, held := range log.parts {
-			text, err := s.packer.unpack(held.packed)
+			text, err := s.textOf(held)
 			if err != nil {
 				return err
 			}
-			ready.Text, held.packed = lastBytes(ready.Text+string(text), observation.MaxLogBytes), ""
+			ready.Text, held.packed = lastBytes(ready.Text+text, observation.MaxLogBytes), ""
 		}
 		if err := emit(observation.Observation{Log: &ready}); err != nil {
 			return err

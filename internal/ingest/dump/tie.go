@@ -96,15 +96,15 @@ func (s *store) tie(held *heldLog, known *directory) (observation.Log, error) {
 			log.Container = o.defaultContainer()
 		}
 	} else {
-		text, err := s.packer.unpack(held.packed)
+		text, err := s.textOf(held)
 		if err != nil {
 			return log, err
 		}
-		if o = known.guess(held, string(text)); o == nil {
-			o = known.byElimination(held, string(text))
-			log.Assumed = o != nil && held.placed && !endsWithRun(string(text), o.state)
+		if o = known.guess(held, text); o == nil {
+			o = known.byElimination(held, text)
+			log.Assumed = o != nil && held.placed && !endsWithRun(text, o.state)
 		}
-		held.namesObject = held.standing == stray && len(known.runners) == 0 && known.namedIn(string(text))
+		held.namesObject = held.standing == stray && len(known.runners) == 0 && known.namedIn(text)
 		log.Previous = log.Previous || previousName.MatchString(held.file.at.base())
 	}
 	if o != nil {

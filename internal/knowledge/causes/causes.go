@@ -18,7 +18,7 @@ import (
 //go:generate go test -run TestDocumentIsCurrent -update
 
 //go:embed causes.yaml
-var text []byte
+var text string
 
 // Entry explains one cause.
 type Entry struct {
@@ -31,29 +31,58 @@ type Entry struct {
 	WrongIf string `yaml:"wrong_if"`
 }
 
+// listed is an entry that is decoded when it is first read, since a diagnosis needs only one.
+type listed struct {
+	cause diagnosis.Cause
+	entry func() Entry
+}
+
+var list = sync.OnceValue(func() (all []listed) {
+	const opening = "- cause: "
+	for _, rest := range strings.Split(text, opening)[1:] {
+		name, _, _ := strings.Cut(rest, "\n")
+		all = append(all, listed{diagnosis.Cause(strings.TrimSpace(name)), sync.OnceValue(func() Entry {
+			var one [1]Entry
+			if err := yaml.Unmarshal([]byte(opening+rest), &one); err != nil {
+				panic(err) // the file is part of the program, and a test loads it
+			}
+			return one[0]
+		})})
+	}
+	return all
+})
+
+func indexOf(cause diagnosis.Cause) int {
+	base := cause.Base()
+	return slices.IndexFunc(list(), func(l listed) bool { return l.cause == base })
+}
+
 // All returns every cause, in the order of its group.
-var All = sync.OnceValue(func() []Entry {
-	var entries []Entry
-	if err := yaml.Unmarshal(text, &entries); err != nil {
-		panic(err) // the file is part of the program, and a test loads it
+func All() []Entry {
+	entries := make([]Entry, len(list()))
+	for i, l := range list() {
+		entries[i] = l.entry()
 	}
 	return entries
-})
+}
+
+// Known reports whether a cause, with or without its detail, has an entry.
+func Known(cause diagnosis.Cause) bool { return indexOf(cause) >= 0 }
 
 // Lookup finds the entry for a cause, with or without its detail.
 func Lookup(cause diagnosis.Cause) (Entry, bool) {
-	i := slices.IndexFunc(All(), func(e Entry) bool { return e.Cause == cause.Base() })
+	i := indexOf(cause)
 	if i < 0 {
 		return Entry{}, false
 	}
-	return All()[i], true
+	return list()[i].entry(), true
 }
 
 // Names returns the name of every cause.
 func Names() []string {
-	names := make([]string, len(All()))
-	for i, e := range All() {
-		names[i] = string(e.Cause)
+	names := make([]string, len(list()))
+	for i, l := range list() {
+		names[i] = string(l.cause)
 	}
 	return names
 }

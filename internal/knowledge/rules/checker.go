@@ -167,10 +167,10 @@ func describe(target reflect.Type) string {
 }
 
 func (c *checker) checkCause(cause diagnosis.Cause) {
-	switch _, known := causes.Lookup(cause); {
+	switch {
 	case cause == "":
 		c.failf("cause", "no cause; `rootspan explain` lists them")
-	case !known:
+	case !causes.Known(cause):
 		name := phrase.Clip(string(cause), 60)
 		c.failf("cause", "unknown cause %q (the closest is %q; `rootspan explain` lists them)", name, phrase.Closest(name, causes.Names()))
 	}

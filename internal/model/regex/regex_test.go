@@ -13,7 +13,7 @@ import (
 
 var (
 	patternPieces = strings.Fields(`a b k K _ 1 \n \x00 é \x{212a} . (?s:.) \w \W \s \S \d \pL [^a] [a-k] [^\x00-\x{10ffff}]
-		^ $ \A \z \b \B (?m:^) (?m:$) (?i) (?U) * + ? *? {2} {0,3} | | ( ( (?: ) ) )`)
+		^ $ \A \z \b \B (?m:^) (?m:$) (?i) (?U) * + ? *? {2} {0,3} {2,} {1,2} {0} | | ( ( (?: ) ) )`)
 	textPieces = []string{"a", "a", "b", "k", "K", "_", "1", " ", "\n", "\x00", "-", "é", "\u212a", "\xff"}
 )
 

@@ -1,4 +1,9 @@
-package cli
+// Package headroom paces the command line's garbage collector. Headroom is how far
+// the heap may grow between collections, however small it is.
+//
+// It imports only the standard library, so that it starts before Kubernetes' packages
+// do. What those allocate would else set off a collection before main begins.
+package headroom
 
 import (
 	"os"
@@ -11,9 +16,10 @@ import (
 const (
 	// gcPercent trades a little time for a quarter less memory on a large dump or cluster.
 	gcPercent = 50
-	// Headroom is how far the heap may grow between collections, however small it is. Reading files
-	// keeps little of what it allocates, so a share of the heap alone would collect every few milliseconds.
-	usualHeadroom, headroomForFiles = 6 << 20, 64 << 20
+	usual     = 6 << 20
+	// ForFiles is larger because reading files keeps little of what it allocates,
+	// so that a share of the heap alone would collect every few milliseconds.
+	ForFiles = 64 << 20
 	// leastHeap is the runtime's least goal for the heap, at 100 percent.
 	leastHeap = 4 << 20
 )
@@ -24,8 +30,10 @@ var pace struct {
 	headroom uint64
 }
 
-// setHeadroom sets the pace from now on, unless GOGC does.
-func setHeadroom(bytes uint64) {
+func init() { Set(usual) }
+
+// Set sets the pace from now on, unless GOGC does.
+func Set(bytes uint64) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
