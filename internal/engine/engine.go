@@ -42,13 +42,6 @@ const (
 	replayStride = 10 * time.Second
 	// maxReplayTicks bounds the work for one pause, however long.
 	maxReplayTicks = 720
-	// blameCost is the time allowed per finding between two rounds of blame, which keeps a storm from taking the whole core.
-	blameCost = time.Millisecond
-	// freeFindings are too few for their blame to need any spacing.
-	freeFindings = 20
-	// lazyBlame is how long a round waits if only findings in their grace period changed, as most do.
-	// With many findings it waits lazyBlameCost for each, up to recheck.
-	lazyBlame, lazyBlameCost = 2 * time.Second, 100 * time.Millisecond
 )
 
 // Config is what a user can set. The zero value is the default.
@@ -92,6 +85,9 @@ type Engine struct {
 	// round is nil unless one is under way.
 	round *round
 	busy  bool
+	// unjudged is set if an observation may have come too late for the work that is under way.
+	unjudged bool
+	due      time.Time
 
 	incidents []incident.Incident
 	muted     map[string]bool // by fingerprint
@@ -133,6 +129,7 @@ func (e *Engine) Observe(o observation.Observation) {
 	e.changeReader().Watch(o)
 	e.store.Observe(o)
 	e.judge.observeTraffic(o)
+	e.unjudged = true
 	if o.Coverage != nil && o.Coverage.Status != observation.Alive {
 		e.unblamed = ofFaults
 	}
@@ -145,20 +142,19 @@ func (e *Engine) Advance(now time.Time) []diagnosis.Diagnosis {
 	return e.advance(now, &work.Budget{Limit: e.slice})
 }
 
-// Busy reports whether the last Advance left work, so that the next should come soon.
-func (e *Engine) Busy() bool { return e.busy }
-
 func (e *Engine) advance(now time.Time, budget *work.Budget) []diagnosis.Diagnosis {
 	w := e.store
 	if now.After(w.Now) {
 		w.Now = now.UTC()
 	}
-	e.advanced, e.busy = w.Now, false
+	e.unjudged = e.unjudged && e.busy
+	e.advanced, e.busy, e.due = w.Now, false, time.Time{}
 	w.Expire()
 	if w.Syncing() && w.Outage == nil {
 		e.dropRound()
 		return nil
 	}
+	defer e.noteDue()
 	if e.round == nil {
 		told, caughtUp := e.judge.advance(budget)
 		if e.unblamed, e.busy = max(e.unblamed, told), !caughtUp; e.busy {
@@ -174,14 +170,6 @@ func (e *Engine) advance(now time.Time, budget *work.Budget) []diagnosis.Diagnos
 		return nil
 	}
 	return e.tracker.Update(w, e.incidents, e.muted, false)
-}
-
-func (e *Engine) blameDue(reviewDue bool) bool {
-	pause := time.Duration(e.judge.count/freeFindings*freeFindings) * blameCost
-	if e.unblamed == ofGracePeriods && !reviewDue {
-		pause = max(pause, lazyBlame, min(time.Duration(e.judge.count)*lazyBlameCost, recheck))
-	}
-	return e.unblamed != noNews && e.store.Now.Sub(e.blamed) >= pause
 }
 
 // Replay observes a recorded observation, first advancing to its time. It leaves no work for later.

@@ -21,6 +21,7 @@ type judge interface {
 	Observe(seen observation.Observation)
 	Advance(now time.Time) []diagnosis.Diagnosis
 	Busy() bool
+	Due() time.Time
 	Replay(seen observation.Observation) []diagnosis.Diagnosis
 	Report(now time.Time) (diagnosis.Report, error)
 	TakeChanges() []diagnosis.Change
@@ -61,6 +62,7 @@ type cluster struct {
 	mu         sync.Mutex
 	engine     judge // nil once a recording has ended
 	announcer  *announcer
+	alarm      *time.Timer // for work that the engine has put off
 	streams    map[string]*stream
 	connectors map[string]*connector
 	listener   wire.Listener // nil unless this is a gateway
@@ -148,22 +150,35 @@ func (c *cluster) advance(now time.Time) {
 	}
 	c.announcer.tellChanges(c.engine.TakeChanges())
 	c.announce(c.engine.Advance(now), now)
-	if !c.engine.Busy() {
-		c.judged = c.synced
+	if c.engine.Busy() {
+		c.askForSlice()
 		return
 	}
+	c.judged = c.synced
+	if due := c.engine.Due(); !due.IsZero() {
+		if c.alarm != nil {
+			c.alarm.Stop()
+		}
+		c.alarm = time.AfterFunc(time.Until(due), c.askForSlice)
+	}
+}
+
+func (c *cluster) askForSlice() {
 	select {
 	case c.unfinished <- struct{}{}:
 	default: // it has been told
 	}
 }
 
-// resume does the next slice of the engine's work, if any is left.
+// resume does the next slice of the engine's work, if any is left or has fallen due.
 func (c *cluster) resume(now time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	defer c.containPanic()
-	if !c.origin.Recorded && c.engine.Busy() {
+	if c.origin.Recorded {
+		return
+	}
+	if due := c.engine.Due(); c.engine.Busy() || !due.IsZero() && !now.Before(due) {
 		c.advance(now)
 	}
 }

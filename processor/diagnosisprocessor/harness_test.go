@@ -85,6 +85,8 @@ func (e *scriptedEngine) Gaps() []diagnosis.Gap {
 
 func (*scriptedEngine) AwaitSync() {}
 
+func (*scriptedEngine) Due() time.Time { return time.Time{} }
+
 func (e *scriptedEngine) Busy() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
