@@ -144,11 +144,11 @@ func (j *judge) advance(budget *work.Budget) (told news, caughtUp bool) {
 			j.passes++
 		}
 		for ; j.next < len(j.queue); j.next++ {
-			if !budget.Take(subjectCost) {
+			if !budget.Take(costOf(j.queue[j.next].subject)) {
 				return told, false
 			}
 			told = max(told, j.subject(j.queue[j.next].subject))
-			if budget.Charge(costOf(j.pass.Findings)); budget.Limit > 0 {
+			if budget.Charge(findingCost * len(j.pass.Findings)); budget.Limit > 0 {
 				topology.ReadAhead(j.store, j.rules, j.pass.Subject)
 			}
 		}
@@ -166,9 +166,11 @@ func (j *judge) advance(budget *work.Budget) (told news, caughtUp bool) {
 	return told, true
 }
 
-func costOf(findings []*finding.Finding) (cost int) {
-	for _, f := range findings {
-		cost += findingCost + len(f.Pods)
+// costOf is known before a subject is judged, so that one with thousands of troubled pods gets a slice to itself.
+func costOf(subject *store.Entry) int {
+	cost := subjectCost
+	for range subject.NotablePods {
+		cost++
 	}
 	return cost
 }

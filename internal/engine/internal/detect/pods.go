@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
@@ -16,50 +15,23 @@ import (
 const explainedPerShape = 3
 
 func (p *Pass) judgePods(detectors []*Detector) {
-	var unwell []*store.Entry
-	for pod := range p.Subject.NotablePods {
-		if troubled(pod) {
-			unwell = append(unwell, pod)
-		}
-	}
-	if len(unwell) == 0 {
+	groups := p.troubledByShape()
+	if len(groups) == 0 {
 		return
 	}
-	for _, pods := range p.byShape(unwell) {
+	for _, pods := range groups {
 		mostTellingFirst(pods)
 		var first *finding.Finding
-		for i, pod := range pods {
+		for i := range pods {
 			if i < explainedPerShape {
-				first = cmp.Or(first, p.explainPod(detectors, pod))
+				first = cmp.Or(first, p.explainPod(detectors, pods[i].pod))
 			} else if first != nil {
-				first.Pods = append(first.Pods, pod)
+				first.Pods = append(first.Pods, pods[i].pod)
 			}
 		}
 	}
 	p.absorbUnread()
 	p.rate()
-}
-
-// mostTellingFirst reads each pod once, since one workload can have thousands.
-func mostTellingFirst(pods []*store.Entry) {
-	type ranked struct {
-		pod            *store.Entry
-		logs, restarts int
-		created        time.Time
-	}
-	all := make([]ranked, 0, 16)
-	for _, pod := range pods {
-		all = append(all, ranked{pod, len(pod.History().Logs), int(store.Restarts(pod.Object())), pod.Created()})
-	}
-	slices.SortFunc(all, func(a, b ranked) int {
-		if by := cmp.Or(b.logs-a.logs, b.restarts-a.restarts, a.created.Compare(b.created)); by != 0 {
-			return by
-		}
-		return store.Compare(a.pod, b.pod)
-	})
-	for i := range all {
-		pods[i] = all[i].pod
-	}
 }
 
 func troubled(pod *store.Entry) bool {
@@ -74,36 +46,52 @@ func troubled(pod *store.Entry) bool {
 // Unexplained returns, in order, the subject's live pods that pass a test and are in no finding so far.
 func (p *Pass) Unexplained(fits func(*store.Entry) bool) (pods []*store.Entry) {
 	for pod := range p.Subject.NotablePods {
-		if pod.Pod().Phase != "Running" || !pod.Deleting().IsZero() || !fits(pod) {
-			continue
-		}
-		if !slices.ContainsFunc(p.Findings, func(f *finding.Finding) bool { return slices.Contains(f.Pods, pod) }) {
+		if pod.Pod().Phase == "Running" && pod.Deleting().IsZero() && fits(pod) {
 			pods = append(pods, pod)
 		}
 	}
+	if len(pods) == 0 {
+		return nil
+	}
+	explained := map[*store.Entry]bool{}
+	for _, f := range p.Findings {
+		for _, pod := range f.Pods {
+			explained[pod] = true
+		}
+	}
+	pods = slices.DeleteFunc(pods, func(pod *store.Entry) bool { return explained[pod] })
 	slices.SortFunc(pods, store.Compare)
 	return pods
 }
 
-// byShape groups the pods that most likely fail alike.
-func (p *Pass) byShape(pods []*store.Entry) (groups [][]*store.Entry) {
-	if len(pods) == 1 {
-		return append(groups, pods)
+// troubledByShape groups the pods that most likely fail alike. It visits each once, since there can be thousands.
+func (p *Pass) troubledByShape() (groups [][]ranked) {
+	shapes := map[string]*[]ranked{}
+	var buffer [128]byte
+	for pod := range p.Subject.NotablePods {
+		if !troubled(pod) {
+			continue
+		}
+		shape := p.appendShape(buffer[:0], pod)
+		alike := shapes[string(shape)]
+		if alike == nil {
+			alike = new([]ranked)
+			shapes[string(shape)] = alike
+		}
+		*alike = append(*alike, rank(pod))
 	}
-	shapes := map[string][]*store.Entry{}
-	for _, pod := range pods {
-		shape := p.shapeOf(pod)
-		shapes[shape] = append(shapes[shape], pod)
+	if len(shapes) == 0 {
+		return nil
 	}
 	for _, shape := range slices.Sorted(maps.Keys(shapes)) {
-		groups = append(groups, shapes[shape])
+		groups = append(groups, *shapes[shape])
 	}
 	return groups
 }
 
-// shapeOf does without fmt, since a storm calls it for every pod.
-func (p *Pass) shapeOf(pod *store.Entry) string {
-	shape := append(append(make([]byte, 0, 128), pod.Pod().Phase...), pod.Pod().Reason...)
+// appendShape does without fmt, since a storm calls it for every pod.
+func (p *Pass) appendShape(shape []byte, pod *store.Entry) []byte {
+	shape = append(append(shape, pod.Pod().Phase...), pod.Pod().Reason...)
 	for _, flag := range []bool{pod.Pod().Scheduled, pod.Deleting().IsZero(), p.OnLostNode(pod)} {
 		shape = strconv.AppendBool(shape, flag)
 	}
@@ -114,7 +102,7 @@ func (p *Pass) shapeOf(pod *store.Entry) string {
 			shape = append(strconv.AppendInt(shape, int64(run.ExitCode), 10), run.Reason...)
 		}
 	}
-	return string(shape)
+	return shape
 }
 
 // OnLostNode reports whether a pod is bound to a node that does not report or is not ready.
@@ -182,7 +170,7 @@ func (p *Pass) rate() {
 	for _, f := range p.Findings {
 		// A crashing pod is ready for a moment in each run, which serves nobody.
 		for _, pod := range f.Pods {
-			if store.IsReady(pod) && pod.Deleting().IsZero() && f.Severity == diagnosis.Critical {
+			if serving > 0 && f.Severity == diagnosis.Critical && store.IsReady(pod) && pod.Deleting().IsZero() {
 				serving--
 			}
 		}
