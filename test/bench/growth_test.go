@@ -3,11 +3,13 @@ package bench
 import (
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	"github.com/rootspan/rootspan/internal/engine"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -73,22 +75,34 @@ var shapes = []shape{
 	}},
 }
 
-// BenchmarkGrowth gives the CPU time of each shape at ten times its size, as a multiple of that at its size.
+// BenchmarkGrowth gives the cost of each shape at ten times its size, as a multiple of that at its size.
+//
+// One large cluster is held against ten small ones that are played side by side. Both then fill the same memory,
+// so that the processor's caches favour neither, while a quadratic term still costs the large one ten times as much.
 func BenchmarkGrowth(b *testing.B) {
-	const times, rounds = 10, 2
+	const times, rounds = 10, 3
 	for _, shape := range shapes {
 		b.Run(shape.name, func(b *testing.B) {
 			size := scaled(shape.size)
-			small, large := shape.sketch(b, size), shape.sketch(b, times*size)
-			var smallCosts, largeCosts []time.Duration
-			// Both sizes do the same work in all, and so meet the garbage collector alike.
-			for range rounds {
-				smallCosts = append(smallCosts, shape.cost(small, size, times)/times)
-				largeCosts = append(largeCosts, shape.cost(large, times*size, 1))
+			large, small := shape.sketch(b, times*size), make([]*sketch, times)
+			for i := range small {
+				small[i] = shape.sketch(b, size)
 			}
-			b.ReportMetric(float64(slices.Min(largeCosts))/float64(slices.Min(smallCosts)), "x-cost")
-			b.ReportMetric(slices.Min(largeCosts).Seconds(), "large-cpu-s")
+			began := large.spent()
+			shape.play(times*size, large)
+			b.ReportMetric((large.spent() - began).Seconds(), "large-cpu-s")
 			b.ReportMetric(large.longestCPU.Seconds(), "longest-tick-cpu-s")
+
+			// What a collection costs depends on where it happens to fall. The bytes that cause it are counted instead.
+			defer debug.SetGCPercent(debug.SetGCPercent(-1))
+			var cpu []float64
+			for range rounds {
+				ten, one := shape.play(size, small...), shape.play(times*size, large)
+				cpu = append(cpu, times*one.cpu.Seconds()/ten.cpu.Seconds())
+				b.ReportMetric(times*float64(one.bytes)/float64(ten.bytes), "x-bytes")
+			}
+			slices.Sort(cpu)
+			b.ReportMetric(cpu[rounds/2], "x-cost")
 			b.ReportMetric(0, "ns/op")
 		})
 	}
@@ -106,22 +120,43 @@ func (shape shape) sketch(b *testing.B, size int) *sketch {
 	return s
 }
 
-// cost is the CPU time of taking in a cluster, following it for a minute as a collector does, and then answering once.
-func (shape shape) cost(s *sketch, size, runs int) time.Duration {
-	runtime.GC()
-	began := s.spent()
-	for range runs {
-		s.now, s.engine = sketched, engine.New(engine.Config{Slice: engine.LiveSlice})
-		s.observe(s.seen)
-		for range 2 {
-			s.advanceTimed(30 * time.Second)
-		}
-		shape.check(s, size, s.engine.Open())
-		report, err := s.engine.Report(s.now)
-		require.NoError(s, err)
-		shape.check(s, size, report.Diagnoses)
+// cost is the CPU time of one thread, and the bytes that were allocated.
+type cost struct {
+	cpu   time.Duration
+	bytes uint64
+}
+
+// play takes in each cluster, follows it for a minute as a collector does, and then answers once.
+func (shape shape) play(size int, clusters ...*sketch) cost {
+	follow := func(s *sketch) { s.advanceTimed(30 * time.Second) }
+	steps := []func(*sketch){
+		func(s *sketch) {
+			s.now, s.engine = sketched, engine.New(engine.Config{Slice: engine.LiveSlice})
+			s.observe(s.seen)
+		},
+		follow, follow,
+		func(s *sketch) {
+			shape.check(s, size, s.engine.Open())
+			report, err := s.engine.Report(s.now)
+			require.NoError(s, err)
+			shape.check(s, size, report.Diagnoses)
+			s.engine = nil
+		},
 	}
-	return s.spent() - began
+	runtime.GC()
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	began := clusters[0].cpuTime(unix.CLOCK_THREAD_CPUTIME_ID)
+	for _, step := range steps {
+		for _, s := range clusters {
+			step(s)
+		}
+	}
+	took := clusters[0].cpuTime(unix.CLOCK_THREAD_CPUTIME_ID) - began
+	runtime.ReadMemStats(&after)
+	return cost{took, after.TotalAlloc - before.TotalAlloc}
 }
 
 func (shape shape) check(tb testing.TB, size int, found []diagnosis.Diagnosis) {
