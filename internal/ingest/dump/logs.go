@@ -18,6 +18,8 @@ type logSet struct {
 	packed int
 	// offered counts the bytes of all logs so far, before they are cut.
 	offered int
+	// spare is the buffer in which the last file was read.
+	spare []byte
 	// shortened counts the logs that were cut further for want of room.
 	shortened int
 }

@@ -254,8 +254,8 @@ func (s *scroll) object(p document.Part, obj tree, counted *census) {
 			s.store.gaps.unreadable(s.at.name, p.Line, "an object with no kind, and none could be inferred; add its kind and apiVersion")
 		}
 	case has(obj, "metadata", "name") && !neverApplied(obj):
-		counted.add(nested.Ref(obj))
-		s.request.saw(nested.Ref(obj))
+		counted.add(s.subject)
+		s.request.saw(s.subject)
 		s.holdsDump = true
 		s.noteTimes(obj)
 		p.Value = obj

@@ -12,8 +12,8 @@ import (
 // logFile reads a file whose path says that it is a log. In a cluster-info
 // dump it holds one for each container.
 func (s *scroll) logFile(owner owner) {
-	var text tail
-	marked := false
+	text, marked := tail{text: s.store.logs.spare[:0]}, false
+	defer func() { s.store.logs.spare = text.text }()
 	for line, ok := s.in.Peek(0); ok; line, ok = s.in.Peek(0) {
 		if inner, isMarker := ownerByMarker(line.Text); isMarker {
 			s.markedLog(inner)

@@ -84,15 +84,19 @@ func hasExportedTimes(line lines.Line) bool {
 
 // telemetryValue takes an export that was reformatted, as by jq.
 func (s *scroll) telemetryValue(p document.Part) bool {
-	for _, signal := range []string{"spans", "metrics", "logs"} {
-		if !has(p.Value, "resource"+phrase.Capital(signal)) && !has(p.Value, "resource_"+signal) {
+	for _, signal := range []struct{ name, key, otherKey string }{
+		{"spans", "resourceSpans", "resource_spans"},
+		{"metrics", "resourceMetrics", "resource_metrics"},
+		{"logs", "resourceLogs", "resource_logs"},
+	} {
+		if !has(p.Value, signal.key) && !has(p.Value, signal.otherKey) {
 			continue
 		}
 		text, err := json.Marshal(p.Value)
 		if err != nil {
 			return false
 		}
-		s.export(p.Line, signal, text)
+		s.export(p.Line, signal.name, text)
 		return true
 	}
 	return false

@@ -66,7 +66,11 @@ func Number(node any, path ...string) int64 {
 
 // Time returns the time at a path, or zero. The Unix epoch stands for none.
 func Time(node any, path ...string) time.Time {
-	at, err := time.Parse(time.RFC3339, Text(node, path...))
+	text := Text(node, path...)
+	if text == "" { // most are absent, and a failed Parse allocates its error
+		return time.Time{}
+	}
+	at, err := time.Parse(time.RFC3339, text)
 	if err != nil || at.Unix() <= 0 {
 		return time.Time{}
 	}

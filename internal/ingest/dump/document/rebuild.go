@@ -24,9 +24,13 @@ func lostIndentation(source []lines.Line) bool {
 			return isItem(first.Trimmed()) && key != "" && second.Indent() <= first.Indent()
 		}
 		if line.Trimmed() == "metadata:" {
-			key, _ := keyOf(source[i+1].Trimmed())
+			next := source[i+1]
+			if line.Indent() != next.Indent() || strings.Contains(next.Text[:line.Indent()], "\t") {
+				return false
+			}
+			key, _ := keyOf(next.Trimmed())
 			_, known := fieldType(reflect.TypeFor[metav1.ObjectMeta](), key)
-			return known && line.Indent() == source[i+1].Indent() && !strings.Contains(source[i+1].Text[:line.Indent()], "\t")
+			return known
 		}
 	}
 	return false
