@@ -17,6 +17,9 @@ import (
 
 // A shape is one way in which a cluster can be large. All but "namespaces" are in one namespace, where a
 // quadratic term shows most.
+//
+// The store packs nothing until it has 4,096 objects. That is a step in the cost of each object, which would
+// pass for growth, so shapes whose members are cheap have more objects than that at their smaller size too.
 type shape struct {
 	name string
 	size int
@@ -63,15 +66,17 @@ var shapes = []shape{
 		s.namespace = word(i)
 		s.deployment("web", 1, outOfMemory)
 		s.service("web")
+		s.healthy("api", "cache", "worker")
 	}},
 	{name: "kinds", size: 200, cause: diagnosis.Unknown, apart: true, add: (*sketch).kind},
-	{name: "events", size: 1500, cause: diagnosis.OutOfMemory, healthy: true, add: func(s *sketch, i int) {
+	{name: "events", size: 2500, cause: diagnosis.OutOfMemory, healthy: true, add: func(s *sketch, i int) {
 		s.deployment(word(i), 1, running)
 		s.events(word(i))
 	}},
 	{name: "open-diagnoses", size: 450, cause: diagnosis.OutOfMemory, apart: true, add: func(s *sketch, i int) {
 		s.deployment(word(i), 1, outOfMemory)
 		s.service(word(i))
+		s.healthy(word(-2*i-1), word(-2*i-2))
 	}},
 }
 
@@ -80,7 +85,7 @@ var shapes = []shape{
 // One large cluster is held against ten small ones that are played side by side. Both then fill the same memory,
 // so that the processor's caches favour neither, while a quadratic term still costs the large one ten times as much.
 func BenchmarkGrowth(b *testing.B) {
-	const times, rounds = 10, 3
+	const times, rounds = 10, 5
 	for _, shape := range shapes {
 		b.Run(shape.name, func(b *testing.B) {
 			size := scaled(shape.size)
@@ -95,14 +100,13 @@ func BenchmarkGrowth(b *testing.B) {
 
 			// What a collection costs depends on where it happens to fall. The bytes that cause it are counted instead.
 			defer debug.SetGCPercent(debug.SetGCPercent(-1))
-			var cpu []float64
+			var ten, one cost
 			for range rounds {
-				ten, one := shape.play(size, small...), shape.play(times*size, large)
-				cpu = append(cpu, times*one.cpu.Seconds()/ten.cpu.Seconds())
-				b.ReportMetric(times*float64(one.bytes)/float64(ten.bytes), "x-bytes")
+				ten.keepLeast(shape.play(size, small...))
+				one.keepLeast(shape.play(times*size, large))
 			}
-			slices.Sort(cpu)
-			b.ReportMetric(cpu[rounds/2], "x-cost")
+			b.ReportMetric(times*one.seconds()/ten.seconds(), "x-cost")
+			b.ReportMetric(times*float64(one.bytes)/float64(ten.bytes), "x-bytes")
 			b.ReportMetric(0, "ns/op")
 		})
 	}
@@ -120,14 +124,29 @@ func (shape shape) sketch(b *testing.B, size int) *sketch {
 	return s
 }
 
-// cost is the CPU time of one thread, and the bytes that were allocated.
+// cost is the CPU time of one thread in each step of a play, and the bytes that all of them allocated.
 type cost struct {
-	cpu   time.Duration
+	steps []time.Duration
 	bytes uint64
 }
 
+// keepLeast takes each step from the round in which it was quickest, since other programs only ever add to it.
+func (c *cost) keepLeast(round cost) {
+	for i, took := range c.steps {
+		round.steps[i] = min(round.steps[i], took)
+	}
+	*c = round
+}
+
+func (c *cost) seconds() (sum float64) {
+	for _, took := range c.steps {
+		sum += took.Seconds()
+	}
+	return sum
+}
+
 // play takes in each cluster, follows it for a minute as a collector does, and then answers once.
-func (shape shape) play(size int, clusters ...*sketch) cost {
+func (shape shape) play(size int, clusters ...*sketch) (spent cost) {
 	follow := func(s *sketch) { s.advanceTimed(30 * time.Second) }
 	steps := []func(*sketch){
 		func(s *sketch) {
@@ -148,15 +167,16 @@ func (shape shape) play(size int, clusters ...*sketch) cost {
 	defer runtime.UnlockOSThread()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	began := clusters[0].cpuTime(unix.CLOCK_THREAD_CPUTIME_ID)
 	for _, step := range steps {
+		began := clusters[0].cpuTime(unix.CLOCK_THREAD_CPUTIME_ID)
 		for _, s := range clusters {
 			step(s)
 		}
+		spent.steps = append(spent.steps, clusters[0].cpuTime(unix.CLOCK_THREAD_CPUTIME_ID)-began)
 	}
-	took := clusters[0].cpuTime(unix.CLOCK_THREAD_CPUTIME_ID) - began
 	runtime.ReadMemStats(&after)
-	return cost{took, after.TotalAlloc - before.TotalAlloc}
+	spent.bytes = after.TotalAlloc - before.TotalAlloc
+	return spent
 }
 
 func (shape shape) check(tb testing.TB, size int, found []diagnosis.Diagnosis) {

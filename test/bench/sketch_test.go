@@ -110,6 +110,14 @@ func (s *sketch) service(app string) {
 	s.object("v1", "Service", app, "", fmt.Sprintf(`"spec": {"selector": {"app": %q}, "ports": [{"port": 80}]}`, app))
 }
 
+// healthy adds workloads that run well, each with its Service.
+func (s *sketch) healthy(apps ...string) {
+	for _, app := range apps {
+		s.deployment(app, 1, running)
+		s.service(app)
+	}
+}
+
 // leftovers are a Service with no pods, an empty ReplicaSet, a ConfigMap and a finished Job.
 func (s *sketch) leftovers(app string) {
 	s.service(app)
