@@ -61,7 +61,7 @@ func singletons(s *observation.Object) (names []string) {
 // takesAwayDNS is true where a's fault would produce b's failed lookups, or b shows the same DNS in another state.
 func takesAwayDNS(a, b incidentCase) bool {
 	servesDNS := func(s *observation.Object) bool {
-		return s.Pod != nil && (s.Labels["k8s-app"] == "kube-dns" || s.Labels["k8s-app"] == "coredns")
+		return s.Pod != nil && (s.Labels.Get("k8s-app") == "kube-dns" || s.Labels.Get("k8s-app") == "coredns")
 	}
 	down := slices.ContainsFunc(lastStates(a), func(s *observation.Object) bool { return servesDNS(s) && !s.Condition("Ready").True() })
 	return down && slices.ContainsFunc(lastStates(b), servesDNS) ||

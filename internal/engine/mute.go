@@ -33,7 +33,7 @@ func (e *Engine) isMuted(d diagnosis.Diagnosis) bool {
 
 func (m Mute) covers(d diagnosis.Diagnosis, root *store.Entry, now time.Time) bool {
 	for key, value := range m.Labels {
-		if root == nil || root.Labels()[key] == "" || !rules.Wildcard(value, root.Labels()[key]) {
+		if root == nil || root.Labels().Get(key) == "" || !rules.Wildcard(value, root.Labels().Get(key)) {
 			return false
 		}
 	}
@@ -54,7 +54,7 @@ func mutedByAnnotation(e *store.Entry, cause diagnosis.Cause, now time.Time) boo
 	if e == nil {
 		return false
 	}
-	causes, until := e.Annotations()[MuteAnnotation], e.Annotations()[MuteUntilAnnotation]
+	causes, until := e.Annotations().Get(MuteAnnotation), e.Annotations().Get(MuteUntilAnnotation)
 	if until != "" {
 		end, err := time.Parse(time.RFC3339, until)
 		if err != nil {

@@ -176,7 +176,7 @@ func (q question) reachedBy(troubled diagnosis.Ref) []diagnosis.Ref {
 		reached = append(reached, q.bySubject[owner.Ref()]...)
 	}
 	for _, holder := range q.holders {
-		holds := holder.BuiltIn() && (holder.Is("Namespace") && holder.Name == member.Namespace || holder.Is("Service") && holder.Serves(member))
+		holds := holder.BuiltIn() && (holder.Is("Namespace") && holder.Name() == member.Namespace || holder.Is("Service") && holder.Serves(member))
 		if holds || slices.ContainsFunc(append(owners, member), func(part *store.Entry) bool { return topology.IsDeployedBy(q.rules, part, holder) }) {
 			reached = append(reached, holder.Ref())
 		}

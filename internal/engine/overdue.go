@@ -68,11 +68,11 @@ func ofLatestTemplate(workload, pod *store.Entry) bool {
 	const revision = "deployment.kubernetes.io/revision"
 	switch workload.Kind {
 	case "Deployment":
-		return pod.Parent() != nil && pod.Parent().Annotations()[revision] == workload.Annotations()[revision]
+		return pod.Parent() != nil && pod.Parent().Annotations().Get(revision) == workload.Annotations().Get(revision)
 	case "StatefulSet":
-		return pod.Labels()["controller-revision-hash"] == workload.Get("status.updateRevision").Str
+		return pod.Labels().Get("controller-revision-hash") == workload.Get("status.updateRevision").Str
 	case "DaemonSet":
-		return pod.Labels()["pod-template-generation"] == workload.Annotations()["deprecated.daemonset.template.generation"]
+		return pod.Labels().Get("pod-template-generation") == workload.Annotations().Get("deprecated.daemonset.template.generation")
 	}
 	return true
 }

@@ -23,7 +23,7 @@ type queued struct {
 // Those of a namespace stay together, since they look up the same indexes.
 func enqueue(queue []queued, subjects iter.Seq[*store.Entry]) []queued {
 	for e := range subjects {
-		own := xxhash.Sum64String(e.Name) ^ xxhash.Sum64String(e.Kind)
+		own := xxhash.Sum64String(e.Name()) ^ xxhash.Sum64String(e.Kind)
 		queue = append(queue, queued{xxhash.Sum64String(e.Namespace)<<32 | own>>32, e})
 	}
 	slices.SortFunc(queue, func(a, b queued) int {

@@ -122,8 +122,8 @@ func namedBy(o observation.Observation) (refs []observation.Ref) {
 		}
 	}
 	for _, container := range spec.Containers {
-		for _, env := range container.Env {
-			add(env.Source().Kind, env.Source().Name)
+		for env := range container.Env.All {
+			add(env.From.Kind, env.From.Name)
 		}
 	}
 	return refs

@@ -79,6 +79,16 @@ func (r rewriter) editStruct(v reflect.Value) {
 	case *observation.Manager:
 		r.edit("time", reflect.ValueOf(&s.Time).Elem())
 		return
+	case *observation.Pairs:
+		plain := s.Map()
+		r.edit("", reflect.ValueOf(&plain).Elem())
+		*s = observation.PairsOf(plain)
+		return
+	case *observation.Env:
+		plain := s.List()
+		r.edit("env", reflect.ValueOf(&plain).Elem())
+		*s = observation.EnvOf(plain...)
+		return
 	case *observation.Container:
 		// The first word of a command is the program.
 		if command := s.Command; len(command) > 0 && !strings.Contains(command[0], " ") && !strings.HasPrefix(command[0], "-") {

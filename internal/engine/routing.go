@@ -29,8 +29,8 @@ func (e *Engine) route(d *diagnosis.Diagnosis) {
 		holders = append(holders, namespace)
 	}
 	for _, holder := range holders {
-		d.Team = cmp.Or(d.Team, phrase.Clip(holder.Annotations()[TeamAnnotation], maxTeam), labelOf(holder, TeamAnnotation), labelOf(holder, teamLabel))
-		if link := holder.Annotations()[RunbookAnnotation]; d.Runbook == "" && (strings.HasPrefix(link, "https://") || strings.HasPrefix(link, "http://")) {
+		d.Team = cmp.Or(d.Team, phrase.Clip(holder.Annotations().Get(TeamAnnotation), maxTeam), labelOf(holder, TeamAnnotation), labelOf(holder, teamLabel))
+		if link := holder.Annotations().Get(RunbookAnnotation); d.Runbook == "" && (strings.HasPrefix(link, "https://") || strings.HasPrefix(link, "http://")) {
 			d.Runbook = link
 		}
 		for _, key := range e.labels {
@@ -46,8 +46,8 @@ func (e *Engine) route(d *diagnosis.Diagnosis) {
 
 // labelOf reads a label of an object, or of the pods that it makes.
 func labelOf(e *store.Entry, key string) string {
-	if e.Labels()[key] == "" && e.Template() != nil {
-		return e.Template().Labels[key]
+	if e.Labels().Get(key) == "" && e.Template() != nil {
+		return e.Template().Labels.Get(key)
 	}
-	return e.Labels()[key]
+	return e.Labels().Get(key)
 }

@@ -22,7 +22,7 @@ var (
 func podState() observation.Observation {
 	return observation.Observation{Time: noon, State: &observation.Object{
 		Ref: pod, UID: "0b6c1f0e-6c0a-4f43-9d0e-3a1c5b7d9e11", Created: noon.Add(-time.Hour),
-		Labels: map[string]string{"app": "api", "pod-template-hash": "7d9c6b5f4", "team": "checkout"},
+		Labels: observation.PairsOf(map[string]string{"app": "api", "pod-template-hash": "7d9c6b5f4", "team": "checkout"}),
 		Owners: []observation.Ref{{APIVersion: "apps/v1", Kind: "ReplicaSet", Namespace: "shop", Name: "api-7d9c6b5f4"}},
 		Conditions: []observation.Condition{
 			{Type: "Ready", Status: "False", Reason: "ContainersNotReady", Since: noon},
@@ -32,7 +32,10 @@ func podState() observation.Observation {
 			Node: "node-1", Scheduled: true, IP: "10.0.0.7", Phase: "Running",
 			Spec: &observation.PodSpec{Hash: 1<<63 + 5, Containers: []observation.Container{{
 				Name: "server", Image: "registry.example.com/shop/api:1.4.2", Command: []string{"/api", "--port=8080"},
-				Env:      []observation.EnvVar{{Name: "DB", Value: "db:5432"}, {Name: "TOKEN", From: &observation.EnvSource{Kind: "Secret", Name: "api", Key: "token"}}},
+				Env: observation.EnvOf(
+					observation.EnvVar{Name: "DB", Value: "db:5432"},
+					observation.EnvVar{Name: "TOKEN", From: observation.EnvSource{Kind: "Secret", Name: "api", Key: "token"}},
+				),
 				Requests: map[string]string{"cpu": "100m", "memory": "128Mi"},
 				Liveness: &observation.Probe{Protocol: "http", Port: "8080", Path: "/healthz", Period: 10, Failures: 3},
 			}}},

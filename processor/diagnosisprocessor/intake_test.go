@@ -144,7 +144,7 @@ func TestOwnPatternsHideTextFromTheEngineAndFromKeptRecords(t *testing.T) {
 		h.feed(liveSource(1).Encode([]observation.Observation{
 			{Log: &observation.Log{Text: "no account cust-42"}},
 			{Event: &observation.Event{Object: ref, Message: "cust-42 failed"}},
-			{State: &observation.Object{Ref: ref, Labels: map[string]string{"a": "cust-42"}, Body: `{"spec":{"a":"cust-42","b":1}}`}},
+			{State: &observation.Object{Ref: ref, Labels: observation.PairsOf(map[string]string{"a": "cust-42"}), Body: `{"spec":{"a":"cust-42","b":1}}`}},
 		}))
 		for _, logs := range []plog.Logs{h.sink.AllLogs()[0], liveSource(1).Encode(h.engines[0].seen)} {
 			text, err := (&plog.JSONMarshaler{}).MarshalLogs(logs)

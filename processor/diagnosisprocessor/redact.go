@@ -29,6 +29,18 @@ func redactValue(redactor *redact.Redactor, value reflect.Value) {
 	case reflect.TypeFor[observation.Body]():
 		value.SetString(redactJSON(redactor, value.String()))
 		return
+	case reflect.TypeFor[observation.Pairs]():
+		pairs, _ := reflect.TypeAssert[observation.Pairs](value)
+		plain := pairs.Map()
+		redactValue(redactor, reflect.ValueOf(plain))
+		value.Set(reflect.ValueOf(observation.PairsOf(plain)))
+		return
+	case reflect.TypeFor[observation.Env]():
+		env, _ := reflect.TypeAssert[observation.Env](value)
+		plain := env.List()
+		redactValue(redactor, reflect.ValueOf(plain))
+		value.Set(reflect.ValueOf(observation.EnvOf(plain...)))
+		return
 	}
 	switch value.Kind() {
 	case reflect.String:

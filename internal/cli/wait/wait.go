@@ -198,7 +198,7 @@ func (w *waiter) progress() []engine.Progress {
 	for _, namespace := range w.Namespaces {
 		before := len(all)
 		for _, o := range w.Engine.Contents(namespace) {
-			if w.Selector == nil || w.Selector.Matches(labels.Set(o.Labels)) {
+			if w.Selector == nil || w.Selector.Matches(o.Labels) {
 				all = append(all, w.Engine.Progress(o.Ref))
 			}
 		}

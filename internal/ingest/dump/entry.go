@@ -79,7 +79,7 @@ func family(o *observation.Object) string {
 		name = o.Owners[0].Name
 	}
 	name = generatedSuffix.ReplaceAllString(name, "")
-	return o.Namespace + "/" + strings.TrimSuffix(name, "-"+o.Labels["pod-template-hash"])
+	return o.Namespace + "/" + strings.TrimSuffix(name, "-"+o.Labels.Get("pod-template-hash"))
 }
 
 func troubled(o *observation.Object) bool {
@@ -114,7 +114,7 @@ func (e *entry) defaultContainer() string {
 	if e.state == nil {
 		return ""
 	}
-	return e.state.Annotations["kubectl.kubernetes.io/default-container"]
+	return e.state.Annotations.Get("kubectl.kubernetes.io/default-container")
 }
 
 // containerFor is the container whose log a file of that name holds.

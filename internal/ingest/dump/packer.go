@@ -3,7 +3,6 @@ package dump
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
@@ -72,8 +71,8 @@ func isPod(o observation.Observation) bool { return o.State != nil && o.State.Po
 
 func repeatsOf(before, pod *observation.Object) (same repeat) {
 	for i, equal := range [...]bool{
-		pod.Pod.Spec == before.Pod.Spec, maps.Equal(pod.Labels, before.Labels),
-		maps.Equal(pod.Annotations, before.Annotations), slices.Equal(pod.Owners, before.Owners),
+		pod.Pod.Spec == before.Pod.Spec, pod.Labels == before.Labels,
+		pod.Annotations == before.Annotations, slices.Equal(pod.Owners, before.Owners),
 	} {
 		if equal {
 			same |= 1 << i

@@ -135,7 +135,7 @@ func (o owner) ref() observation.Ref {
 func (d *directory) guess(held *heldLog, text string) *entry {
 	if selector, err := labels.Parse(held.selector); err == nil && held.selector != "" {
 		return pick(d.filter(func(e *entry) bool {
-			return e.isPod && e.state != nil && (held.namespace == "" || held.namespace == e.Namespace) && selector.Matches(labels.Set(e.state.Labels))
+			return e.isPod && e.state != nil && (held.namespace == "" || held.namespace == e.Namespace) && selector.Matches(e.state.Labels)
 		}))
 	}
 	at := held.file.at

@@ -32,7 +32,7 @@ func TestEndpointsAreCountedFromAnyText(t *testing.T) {
 		require.NotNil(t, endpoints, text)
 		assert.JSONEq(t, want, `{"ready":`+endpoints.Get("ready").Raw+`,"unready":`+endpoints.Get("unready").Raw+`}`, text)
 	}
-	assert.Equal(t, "web", paste(t, webPods+slices).states["EndpointSlice/shop/web-7kv5g"].Labels["kubernetes.io/service-name"])
+	assert.Equal(t, "web", paste(t, webPods+slices).states["EndpointSlice/shop/web-7kv5g"].Labels.Get("kubernetes.io/service-name"))
 	assert.Empty(t, paste(t, slices).states["EndpointSlice/shop/web-7kv5g"].Labels, "nothing tells which addresses are ready")
 }
 
@@ -47,8 +47,8 @@ func TestRowsOfPodsTakeTheLabelsOfTheirOwnTemplate(t *testing.T) {
 		return "$ kubectl describe deploy web -n shop\nName:  web\nNamespace:  shop\nPod Template:\n  Labels:  app=web\nNewReplicaSet:  " + replicaSet + " (2/2 replicas created)\n"
 	}
 	const pod = "Pod/shop/web-7d9c6b5f4d-x2x9q"
-	assert.Equal(t, "web", paste(t, webPods+deployment("web-7d9c6b5f4d")).states[pod].Labels["app"])
-	assert.Empty(t, paste(t, webPods+deployment("web-55f4d7d9c6")).states[pod].Labels["app"])
+	assert.Equal(t, "web", paste(t, webPods+deployment("web-7d9c6b5f4d")).states[pod].Labels.Get("app"))
+	assert.Empty(t, paste(t, webPods+deployment("web-55f4d7d9c6")).states[pod].Labels.Get("app"))
 }
 
 func TestDescribedDataGivesKeysAndNoCredential(t *testing.T) {

@@ -23,7 +23,10 @@ func TestADescribedPod(t *testing.T) {
 	assert.True(t, pod.Pod.Spec.Container("migrate").Init)
 	assert.Equal(t, observation.Container{
 		Name: "server", Image: "shop/api:1.4", Command: []string{"--password=REDACTED"},
-		Env:      []observation.EnvVar{{Name: "API_TOKEN", Value: "REDACTED"}, {Name: "DB_PASSWORD", From: &observation.EnvSource{Kind: "Secret", Name: "db", Key: "password"}}},
+		Env: observation.EnvOf(
+			observation.EnvVar{Name: "API_TOKEN", Value: "REDACTED"},
+			observation.EnvVar{Name: "DB_PASSWORD", From: observation.EnvSource{Kind: "Secret", Name: "db", Key: "password"}},
+		),
 		Ports:    []observation.Port{{Number: 8080, Protocol: "TCP"}},
 		Mounts:   []observation.Mount{{Volume: "config", Path: "/etc/api", ReadOnly: true}},
 		Limits:   map[string]string{"memory": "128Mi"},

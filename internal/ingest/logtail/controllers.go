@@ -47,7 +47,7 @@ func profileOf(o *observation.Object) profile {
 	var p profile
 	names := []string{o.Namespace, cmp.Or(o.GenerateName, o.Name)}
 	for _, label := range nameLabels {
-		names = append(names, o.Labels[label])
+		names = append(names, o.Labels.Get(label))
 	}
 	for _, c := range o.Pod.Spec.Containers {
 		if c.Init || slices.Contains(proxyContainers, c.Name) || len(p.containers) == maxControllerContainers {

@@ -104,7 +104,7 @@ func names(spec *observation.PodSpec, name string) bool {
 	return slices.ContainsFunc(spec.Volumes, func(v observation.Volume) bool { return v.Source == name }) ||
 		slices.ContainsFunc(spec.Containers, func(c observation.Container) bool {
 			return slices.ContainsFunc(c.Command, func(word string) bool { return logread.Names(word, name) }) ||
-				slices.ContainsFunc(c.Env, func(env observation.EnvVar) bool { return env.Source().Name == name || logread.Names(env.Value, name) })
+				slices.ContainsFunc(c.Env.List(), func(env observation.EnvVar) bool { return env.From.Name == name || logread.Names(env.Value, name) })
 		})
 }
 

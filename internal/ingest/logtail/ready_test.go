@@ -18,7 +18,7 @@ func (b *bench) ready(namespace, name, calls string) {
 	b.config.ReadyPods = true
 	pod := podOf(name+"-0", observation.ContainerStatus{Ready: true, Running: time.Now().Add(-time.Hour)})
 	pod.Namespace, pod.Conditions = namespace, []observation.Condition{{Type: "Ready", Status: "True"}}
-	pod.Pod.Spec = &observation.PodSpec{Containers: []observation.Container{{Name: "main", Env: []observation.EnvVar{{Name: "ADDR", Value: calls + ":80"}}}}}
+	pod.Pod.Spec = &observation.PodSpec{Containers: []observation.Container{{Name: "main", Env: observation.EnvOf(observation.EnvVar{Name: "ADDR", Value: calls + ":80"})}}}
 	b.see(pod)
 }
 

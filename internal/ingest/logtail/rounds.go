@@ -65,7 +65,7 @@ func (r *rounds) observe(o observation.Observation) {
 	case o.State != nil && o.State.Is("EndpointSlice"):
 		// One that has had no pods for long is most likely a leftover, and concerns only those that name it.
 		if written := lastWrite(o.State); o.State.Get("ready").Int() == 0 {
-			service := observation.Ref{Namespace: o.State.Namespace, Name: o.State.Labels["kubernetes.io/service-name"]}
+			service := observation.Ref{Namespace: o.State.Namespace, Name: o.State.Labels.Get("kubernetes.io/service-name")}
 			r.lead(service, o.Time, o.Time.Sub(written) < recentChange)
 		}
 	case o.State != nil:

@@ -1,7 +1,6 @@
 package health
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -25,9 +24,9 @@ func pausedBy(o *observation.Object) string {
 	if signal != "" || o.BuiltIn() {
 		return signal
 	}
-	for _, key := range slices.Sorted(maps.Keys(o.Annotations)) {
+	for key, value := range o.Annotations.All {
 		name := phrase.Words(key[strings.LastIndex(key, "/")+1:])
-		if len(name) == 1 && pausedWords[name[0]] && slices.Contains([]string{"", "true", "on"}, strings.ToLower(o.Annotations[key])) {
+		if len(name) == 1 && pausedWords[name[0]] && slices.Contains([]string{"", "true", "on"}, strings.ToLower(value)) {
 			return "annotation " + key
 		}
 	}

@@ -2,7 +2,6 @@ package health
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -109,10 +108,10 @@ func isGrievance(value string, words []string, good bool) bool {
 
 // readLabels hears the operators that put their verdict in a label, so that it can be selected on.
 func readLabels(o *observation.Object) Verdict {
-	for _, key := range slices.Sorted(maps.Keys(o.Labels)) {
-		name, value := phrase.Words(key), phrase.Words(o.Labels[key])
+	for key, label := range o.Labels.All {
+		name, value := phrase.Words(key), phrase.Words(label)
 		if strings.Contains(key, "/") && len(name) > 0 && stateNames[name[len(name)-1]] && len(value) == 1 && soundsBad(value) {
-			return Verdict{State: Failed, Signal: "label " + key + " is " + o.Labels[key]}
+			return Verdict{State: Failed, Signal: "label " + key + " is " + label}
 		}
 	}
 	return Verdict{}

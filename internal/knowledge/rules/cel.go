@@ -163,9 +163,9 @@ func variablesOf(o *observation.Object) map[string]any {
 }
 
 func metadataOf(o *observation.Object) map[string]any {
-	texts := func(source map[string]string) map[string]any {
-		all := make(map[string]any, len(source))
-		for key, value := range source {
+	texts := func(source observation.Pairs) map[string]any {
+		all := map[string]any{}
+		for key, value := range source.All {
 			all[key] = value
 		}
 		return all

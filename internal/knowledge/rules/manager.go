@@ -58,7 +58,7 @@ func (s *Set) Manager(name string) *Manager {
 func (s *Set) DeployerOf(o *observation.Object) (tool *Manager, source string) {
 	for _, m := range s.managers {
 		for _, key := range m.Marks {
-			if mark := cmp.Or(o.Annotations[key], o.Labels[key]); mark != "" {
+			if mark := cmp.Or(o.Annotations.Get(key), o.Labels.Get(key)); mark != "" {
 				source, _, _ = strings.Cut(mark, ":")
 				return m, source
 			}

@@ -54,9 +54,9 @@ func valuesAt(o *observation.Object, keys []string) []gjson.Result {
 	case slices.Equal(keys, []string{"metadata", "name"}):
 		return text(o.Name)
 	case len(keys) == 3 && keys[0] == "metadata" && keys[1] == "labels":
-		return text(o.Labels[keys[2]])
+		return text(o.Labels.Get(keys[2]))
 	case len(keys) == 3 && keys[0] == "metadata" && keys[1] == "annotations":
-		return text(o.Annotations[keys[2]])
+		return text(o.Annotations.Get(keys[2]))
 	}
 	values := []gjson.Result{gjson.Parse(string(o.Body))}
 	for _, key := range keys {

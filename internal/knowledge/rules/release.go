@@ -16,6 +16,6 @@ type Release struct {
 
 // ReleaseOf goes by the annotations that Helm puts on all that it installs.
 func ReleaseOf(o *observation.Object) (Release, bool) {
-	name, namespace := o.Annotations["meta.helm.sh/release-name"], cmp.Or(o.Annotations["meta.helm.sh/release-namespace"], o.Namespace)
+	name, namespace := o.Annotations.Get("meta.helm.sh/release-name"), cmp.Or(o.Annotations.Get("meta.helm.sh/release-namespace"), o.Namespace)
 	return Release{Title: "Helm release " + name, Manager: "helm", Rollback: []string{"helm", "rollback", name, "-n", namespace}}, name != ""
 }

@@ -113,7 +113,7 @@ func marksOf(ref observation.Ref, template *observation.Template) marks {
 	if template == nil {
 		return m
 	}
-	for key, value := range template.Labels {
+	for key, value := range template.Labels.All {
 		m.labels = append(m.labels, key+"="+value)
 	}
 	for _, v := range template.Spec.Volumes {

@@ -44,7 +44,7 @@ func (r *RoleRule) holdsFor(e roleExample) bool {
 	for _, mount := range e.Mounts {
 		spec.Volumes = append(spec.Volumes, observation.Volume{Kind: "HostPath", Source: mount})
 	}
-	_, holds := r.judge(marksOf(ref, &observation.Template{Labels: e.Labels, Spec: spec}))
+	_, holds := r.judge(marksOf(ref, &observation.Template{Labels: observation.PairsOf(e.Labels), Spec: spec}))
 	return holds
 }
 

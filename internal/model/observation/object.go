@@ -9,17 +9,17 @@ import (
 // Object is what any Kubernetes object is now, slimmed to what detectors read.
 type Object struct {
 	Ref
-	UID          string            `json:"uid,omitempty"`
-	GenerateName string            `json:"generateName,omitempty"`
-	Generation   int64             `json:"generation,omitempty"`
-	Created      time.Time         `json:"created,omitzero"`
-	Deleting     time.Time         `json:"deleting,omitzero"`
-	Labels       map[string]string `json:"labels,omitempty"`
-	Annotations  map[string]string `json:"annotations,omitempty"`
-	Owners       []Ref             `json:"owners,omitempty"` // the controller first
-	Finalizers   []string          `json:"finalizers,omitempty"`
-	Managers     []Manager         `json:"managers,omitempty"`
-	Conditions   []Condition       `json:"conditions,omitempty"`
+	UID          string      `json:"uid,omitempty"`
+	GenerateName string      `json:"generateName,omitempty"`
+	Generation   int64       `json:"generation,omitempty"`
+	Created      time.Time   `json:"created,omitzero"`
+	Deleting     time.Time   `json:"deleting,omitzero"`
+	Labels       Pairs       `json:"labels,omitzero"`
+	Annotations  Pairs       `json:"annotations,omitzero"`
+	Owners       []Ref       `json:"owners,omitempty"` // the controller first
+	Finalizers   []string    `json:"finalizers,omitempty"`
+	Managers     []Manager   `json:"managers,omitempty"`
+	Conditions   []Condition `json:"conditions,omitempty"`
 
 	// Drift lists where the live object (To) differs from what was last
 	// applied to it (From), and who owns the live value.

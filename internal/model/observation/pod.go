@@ -22,8 +22,8 @@ type Pod struct {
 
 // Template is a workload's pod template.
 type Template struct {
-	Labels map[string]string `json:"labels,omitempty"`
-	Spec   *PodSpec          `json:"spec"`
+	Labels Pairs    `json:"labels,omitzero"`
+	Spec   *PodSpec `json:"spec"`
 }
 
 // PodSpec is what sibling pods have in common.
@@ -78,7 +78,7 @@ type Container struct {
 	Init     bool              `json:"init,omitempty"`
 	Sidecar  bool              `json:"sidecar,omitempty"` // an init container that keeps running
 	Command  []string          `json:"command,omitempty"` // command and args
-	Env      []EnvVar          `json:"env,omitempty"`
+	Env      Env               `json:"env,omitzero"`
 	Ports    []Port            `json:"ports,omitempty"`
 	Mounts   []Mount           `json:"mounts,omitempty"`
 	Requests map[string]string `json:"requests,omitempty"`
@@ -116,7 +116,7 @@ func (c Container) Repository() string {
 // Settings returns the words of its command, and its variables as NAME=value.
 func (c Container) Settings() []string {
 	settings := slices.Clone(c.Command)
-	for _, env := range c.Env {
+	for env := range c.Env.All {
 		if env.Name != "" {
 			settings = append(settings, env.Name+"="+env.Value)
 		}
@@ -131,32 +131,6 @@ func (c Container) Settings() []string {
 type DeviceClaim struct {
 	Kind string `json:"kind"`
 	Name string `json:"name"`
-}
-
-// EnvVar is a variable, or with no Name a whole envFrom source.
-type EnvVar struct {
-	Name  string `json:"name,omitempty"`
-	Value string `json:"value,omitempty"`
-	// Host is the name of a Service, or its mark, where a hidden part of the value has one in a host's place.
-	Host string `json:"host,omitempty"`
-	// From is nil for a plain value.
-	From *EnvSource `json:"from,omitempty"`
-}
-
-// EnvSource is the Secret or ConfigMap that a value is from.
-type EnvSource struct {
-	Kind     string `json:"kind"`
-	Name     string `json:"name"`
-	Key      string `json:"key,omitempty"`
-	Optional bool   `json:"optional,omitempty"`
-}
-
-// Source returns where the value is from, which is zero for a plain value.
-func (v EnvVar) Source() EnvSource {
-	if v.From == nil {
-		return EnvSource{}
-	}
-	return *v.From
 }
 
 // Port is a declared container port.

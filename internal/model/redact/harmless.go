@@ -178,7 +178,8 @@ func isAddress(value string) bool {
 }
 
 func isIP(value string) bool {
-	if !isDigit(value[0]) && strings.Count(value, ":") < 2 {
+	// A failed parse allocates its error, so most texts are refused before it.
+	if !isDigit(value[0]) && strings.Count(value, ":") < 2 || strings.Contains(value, " ") {
 		return false
 	}
 	address, _, _ := strings.Cut(value, "/")

@@ -51,7 +51,7 @@ type EncodedPod struct {
 // family is the metadata that sibling pods have in common.
 type family struct {
 	generateName        string
-	labels, annotations map[string]string
+	labels, annotations observation.Pairs
 	owners              []observation.Ref
 	finalizers          []string
 }

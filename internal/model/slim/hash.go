@@ -32,8 +32,8 @@ func podHash(o *observation.Object) uint64 {
 	h.texts(o.Finalizers...)
 	h.flag(pod.Scheduled)
 	h.times(o.Created, o.Deleting)
-	h.pairs(o.Labels)
-	h.pairs(o.Annotations)
+	h.number(o.Labels.Hash())
+	h.number(o.Annotations.Hash())
 	for _, owner := range o.Owners {
 		h.texts(owner.Kind, owner.Name)
 	}

@@ -26,7 +26,7 @@ func (p *Slimmer) object(ref observation.Ref, obj tree) *observation.Object {
 		Generation:   nested.Number(meta, "generation"),
 		Created:      nested.Time(meta, "creationTimestamp"),
 		Deleting:     nested.Time(meta, "deletionTimestamp"),
-		Labels:       textMap(nested.Map(meta, "labels")),
+		Labels:       observation.PairsOf(textMap(nested.Map(meta, "labels"))),
 		Annotations:  p.annotations(textMap(nested.Map(meta, "annotations"))),
 		Owners:       ownersOf(ref, meta),
 		Managers:     managers(nested.List(meta, "managedFields")),
@@ -76,10 +76,7 @@ func templatePath(ref observation.Ref) []string {
 }
 
 func textMap(node tree) map[string]string {
-	if len(node) == 0 {
-		return nil
-	}
-	texts := make(map[string]string, len(node))
+	texts := map[string]string{}
 	for key := range node {
 		texts[key] = nested.Text(node, key)
 	}
@@ -87,18 +84,15 @@ func textMap(node tree) map[string]string {
 }
 
 // annotations keeps the short ones. Long ones and JSON hold copies of objects, Secrets among them.
-func (p *Slimmer) annotations(all map[string]string) map[string]string {
-	var kept map[string]string
+func (p *Slimmer) annotations(all map[string]string) observation.Pairs {
+	kept := map[string]string{}
 	for key, value := range all {
-		if len(value) > maxAnnotation || strings.HasPrefix(value, "{") || strings.HasPrefix(value, "[") || key == endpointsTriggerKey || ofPodNetwork(key) {
-			continue
+		isCopy := len(value) > maxAnnotation || strings.HasPrefix(value, "{") || strings.HasPrefix(value, "[")
+		if !isCopy && key != endpointsTriggerKey && !ofPodNetwork(key) {
+			kept[key] = annotation(p.redactor, key, value)
 		}
-		if kept == nil {
-			kept = map[string]string{}
-		}
-		kept[key] = annotation(p.redactor, key, value)
 	}
-	return kept
+	return observation.PairsOf(kept)
 }
 
 func annotation(redactor *redact.Redactor, key, value string) string {

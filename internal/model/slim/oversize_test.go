@@ -40,7 +40,7 @@ func TestAnOversizeObjectKeepsItsNameAndStatus(t *testing.T) {
 		state := New(redactor).Object(time.Time{}, obj)[0].State
 		assert.Equal(t, "big", state.Name, shape)
 		assert.Equal(t, "sync failed", state.Condition("Ready").Message, shape)
-		assert.Less(t, len(state.Labels)+len(state.Owners), maxMembers/10, shape)
+		assert.Less(t, len(state.Labels.Map())+len(state.Owners), maxMembers/10, shape)
 	}
 }
 

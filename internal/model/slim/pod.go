@@ -15,9 +15,14 @@ func (p *Slimmer) pod(pod *corev1.Pod) *observation.Object {
 }
 
 func (p *Slimmer) family(meta *metav1.ObjectMeta) *family {
-	f := &family{generateName: meta.GenerateName, labels: p.share(meta.Labels), annotations: p.share(p.annotations(meta.Annotations)), finalizers: meta.Finalizers}
+	f := &family{
+		generateName: meta.GenerateName, finalizers: meta.Finalizers,
+		labels: observation.PairsOf(meta.Labels), annotations: p.annotations(meta.Annotations),
+	}
 	for _, owner := range meta.OwnerReferences {
-		f.owners = withOwner(f.owners, set(owner.Controller), observation.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: meta.Namespace, Name: owner.Name})
+		f.owners = withOwner(f.owners, set(owner.Controller), observation.Ref{
+			APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: meta.Namespace, Name: owner.Name,
+		})
 	}
 	return f
 }

@@ -86,32 +86,6 @@ func (p *Slimmer) container(in *corev1.Container, index int, podSecurity *corev1
 	return c
 }
 
-func (p *Slimmer) environment(in *corev1.Container, index int) []observation.EnvVar {
-	env := p.knownEnvironment(in, index)
-	if env != nil {
-		return env
-	}
-	env = slices.Grow(env, min(len(in.Env), maxSettings)+len(in.EnvFrom))
-	for _, v := range in.Env[:min(len(in.Env), maxSettings)] {
-		kept := observation.EnvVar{Name: unique.Make(v.Name).Value(), Value: cut(p.redactor.Variable(v.Name, v.Value), maxSetting)}
-		kept.Host = hiddenHost(v.Value, kept.Value)
-		if from := v.ValueFrom; from != nil && from.SecretKeyRef != nil {
-			kept.From = &observation.EnvSource{Kind: "Secret", Name: from.SecretKeyRef.Name, Key: from.SecretKeyRef.Key, Optional: set(from.SecretKeyRef.Optional)}
-		} else if from != nil && from.ConfigMapKeyRef != nil {
-			kept.From = &observation.EnvSource{Kind: "ConfigMap", Name: from.ConfigMapKeyRef.Name, Key: from.ConfigMapKeyRef.Key, Optional: set(from.ConfigMapKeyRef.Optional)}
-		}
-		env = append(env, kept)
-	}
-	for _, from := range in.EnvFrom {
-		if from.SecretRef != nil {
-			env = append(env, observation.EnvVar{From: &observation.EnvSource{Kind: "Secret", Name: from.SecretRef.Name, Optional: set(from.SecretRef.Optional)}})
-		} else if from.ConfigMapRef != nil {
-			env = append(env, observation.EnvVar{From: &observation.EnvSource{Kind: "ConfigMap", Name: from.ConfigMapRef.Name, Optional: set(from.ConfigMapRef.Optional)}})
-		}
-	}
-	return env
-}
-
 func set(flag *bool) bool { return valueOf(flag) }
 
 func valueOf[T any](optional *T) (value T) {

@@ -21,9 +21,11 @@ func Screen(o *observation.Observation) {
 		return
 	}
 	s.Body = observation.Body(builtInRules.JSON(redact.Root(purposeOf(s.Ref)), string(s.Body)))
-	for key, value := range s.Annotations {
-		s.Annotations[key] = annotation(builtInRules, key, value)
+	annotations := map[string]string{}
+	for key, value := range s.Annotations.All {
+		annotations[key] = annotation(builtInRules, key, value)
 	}
+	s.Annotations = observation.PairsOf(annotations)
 	if s.Pod != nil {
 		screenSpec(s.Pod.Spec)
 	}
@@ -36,9 +38,11 @@ func screenSpec(spec *observation.PodSpec) {
 	for i := range spec.Containers {
 		c := &spec.Containers[i]
 		c.Command = builtInRules.Command(c.Command)
-		for j, v := range c.Env {
-			c.Env[j].Value = builtInRules.Variable(v.Name, v.Value)
+		env := c.Env.List()
+		for j, v := range env {
+			env[j].Value = builtInRules.Variable(v.Name, v.Value)
 		}
+		c.Env = observation.EnvOf(env...)
 		for _, probe := range []*observation.Probe{c.Liveness, c.Readiness, c.Startup} {
 			if probe != nil && probe.Protocol == "exec" {
 				probe.Path = builtInRules.Command([]string{probe.Path})[0]

@@ -20,7 +20,6 @@ func (p *Slimmer) sweep(now time.Time) {
 	if !p.sweeps.Due(now) {
 		return
 	}
-	clear(p.texts)
 	clear(p.families)
 	clear(p.maps)
 	for _, specs := range []observation.SharedSpecs{p.specs, p.siblings, p.containers} {
@@ -28,52 +27,9 @@ func (p *Slimmer) sweep(now time.Time) {
 	}
 }
 
-// share returns the one copy of labels or the like, since many objects have the same and a map is large.
+// share returns the one copy of requests or limits, since many objects have the same and a map is large.
 func (p *Slimmer) share(pairs map[string]string) map[string]string {
-	if len(pairs) == 0 {
-		return nil
-	}
-	hash := observation.HashPairs(pairs)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if known, found := p.maps[hash]; found {
-		return known
-	}
-	text := func(text string) string { return p.texts.Share(xxhash.Sum64String(text), text) }
-	own := make(map[string]string, len(pairs))
-	for key, value := range pairs {
-		own[text(key)] = text(value)
-	}
-	return p.maps.Share(hash, own)
-}
-
-// environmentKey hashes all that a container's slim variables follow from, and its place in the pod.
-func environmentKey(in *corev1.Container, index int) uint64 {
-	var h hasher
-	h.number(uint64(index))
-	for i := range in.Env {
-		h.texts(in.Env[i].Name, in.Env[i].Value)
-		if from := in.Env[i].ValueFrom; from != nil {
-			h.number(hashOf(from))
-		}
-	}
-	if len(in.EnvFrom) > 0 {
-		h.number(hashOf(in.EnvFrom))
-	}
-	h.number(uint64(len(in.Env)))
-	return uint64(h)
-}
-
-// knownEnvironment returns the variables of the last revision, or of a pod with the same sidecar, or nil.
-// They are most of a spec, and most of the time that screening it takes.
-func (p *Slimmer) knownEnvironment(in *corev1.Container, index int) []observation.EnvVar {
-	key := environmentKey(in, index)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if spec := p.containers.Get(key); spec != nil {
-		return spec.Containers[index].Env
-	}
-	return nil
+	return remember(p, p.maps, observation.HashPairs(pairs), pairs)
 }
 
 // shareSpec returns the one copy of a spec. A new one takes what it can from a container of the same name.

@@ -14,7 +14,7 @@ func TestRevisionsShareOnlyVariablesThatAreEqual(t *testing.T) {
 		return &corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: image, Env: []corev1.EnvVar{{Name: "DSN", ValueFrom: from}}}}}
 	}
 	first, second, third := p.podSpec(revision("web:1", "dsn")), p.podSpec(revision("web:2", "dsn")), p.podSpec(revision("web:2", "url"))
-	assert.Same(t, &first.Containers[0].Env[0], &second.Containers[0].Env[0])
-	assert.Equal(t, "url", third.Containers[0].Env[0].From.Key)
-	assert.Equal(t, "dsn", first.Containers[0].Env[0].From.Key)
+	assert.Equal(t, first.Containers[0].Env, second.Containers[0].Env)
+	assert.Equal(t, "url", third.Containers[0].Env.List()[0].From.Key)
+	assert.Equal(t, "dsn", first.Containers[0].Env.List()[0].From.Key)
 }

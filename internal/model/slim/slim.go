@@ -7,7 +7,6 @@
 package slim
 
 import (
-	"slices"
 	"sync"
 	"time"
 
@@ -33,7 +32,6 @@ type Slimmer struct {
 	specs, siblings observation.SharedSpecs
 	// containers holds a spec that has a container, by the hash of its name and by environmentKey.
 	containers observation.SharedSpecs
-	texts      observation.Shared[string]
 	families   families
 	maps       observation.Shared[map[string]string]
 	sweeps     observation.SweepTimer
@@ -50,7 +48,6 @@ func New(redactor *redact.Redactor) *Slimmer {
 	return &Slimmer{
 		redactor: redactor, seen: map[uint64]digest{}, rollouts: map[uint64]rollout{}, snapshots: newSnapshotCache(snapshotBudget),
 		specs: observation.SharedSpecs{}, siblings: observation.SharedSpecs{}, containers: observation.SharedSpecs{},
-		texts:    observation.Shared[string]{},
 		families: families{}, maps: observation.Shared[map[string]string]{},
 	}
 }
@@ -122,11 +119,11 @@ func (p *Slimmer) observe(at time.Time, state *observation.Object, written sourc
 	switch {
 	case fields == nil:
 	case !known || before.uid != now.uid:
-		p.snapshots.offer(id, fields, state.Managers)
+		p.snapshots.offer(state.Ref, snapshot{fields, state.Managers})
 	case before.fields != now.fields:
-		next := &snapshot{fields: slices.Clone(fields), managers: state.Managers}
-		change := p.change(state, written, p.snapshots.get(id), next)
-		p.snapshots.put(id, next)
+		next := snapshot{fields, state.Managers}
+		change := p.change(state, written, p.snapshots.get(state.Ref), &next)
+		p.snapshots.put(state.Ref, next)
 		out = append(out, observation.Observation{Time: at, Change: change})
 	}
 	return out

@@ -2,163 +2,80 @@ package slim
 
 import (
 	"container/list"
-	"encoding/json"
-	"slices"
-	"strings"
 
-	"github.com/rootspan/rootspan/internal/model/nested"
 	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/squeeze"
 )
 
 const (
-	snapshotBudget = 24 << 20
+	snapshotBudget = 13 << 20
 	// keptForWritten is the part of the budget that objects never seen to be written cannot take.
-	keptForWritten   = 14 << 20
+	keptForWritten   = 8 << 20
 	snapshotOverhead = 256
-	maxSnapshotBytes = 96 << 10
-	maxComparedText  = 4096
-
-	endpointsTriggerKey = "endpoints.kubernetes.io/last-change-trigger-time"
 )
 
-// bookkeeping annotations follow from other writes, or are meant to be rewritten all the time.
-var bookkeeping = []string{
-	lastAppliedKey, endpointsTriggerKey, "control-plane.alpha.kubernetes.io/leader", revisionKey,
-	"deprecated.daemonset.template.generation", "autoscaling.alpha.kubernetes.io/conditions",
-	"autoscaling.alpha.kubernetes.io/current-metrics", "kapp.k14s.io/original", "banzaicloud.com/last-applied",
-	"objectset.rio.cattle.io/applied",
-}
-
-// source is the part of an object in which writes are followed.
-type source struct {
-	fields  tree
-	managed []any
-}
-
-func sourceOf(ref observation.Ref, obj tree) source {
-	fields := without(obj, "apiVersion", "kind")
-	if ref.BuiltIn() {
-		switch ref.Kind {
-		case "Lease", "Endpoints", "EndpointSlice", "ReplicaSet", "ControllerRevision", "Job":
-			return source{}
-		case "Service", "Ingress": // two controllers can claim one address
-		case "Secret":
-			fields["data"], fields["stringData"] = standIns(obj, "data"), standIns(obj, "stringData")
-		default:
-			delete(fields, "status")
-		}
-	}
-	meta := nested.Map(obj, "metadata")
-	fields["metadata"] = tree{
-		"labels": meta["labels"], "annotations": without(nested.Map(meta, "annotations"), bookkeeping...),
-		"finalizers": meta["finalizers"], "ownerReferences": meta["ownerReferences"],
-	}
-	return source{fields: fields, managed: nested.List(meta, "managedFields")}
-}
-
-func standIns(secret tree, field string) tree {
-	hidden := tree{}
-	for key := range nested.Map(secret, field) {
-		value := nested.Text(secret, field, key)
-		if field == "data" {
-			value = decoded(value)
-		}
-		hidden[key] = standIn(value)
-	}
-	return hidden
-}
-
-// encode appends bounded JSON in which any write still shows: what does not fit gets a stand-in.
-func (s source) encode(into []byte) []byte {
-	if s.fields == nil {
-		return nil
-	}
-	for _, depth := range []int{32, 6, 3} {
-		if into = appendCondensed(into[:0], s.fields, depth); len(into) <= maxSnapshotBytes {
-			return into
-		}
-	}
-	return appendCondensed(into[:0], s.fields, 1)
-}
-
-func appendCondensed(into []byte, node any, depth int) []byte {
-	switch value := node.(type) {
-	case string:
-		if len(value) > maxComparedText {
-			value = standIn(value)
-		}
-		return appendText(into, value)
-	case json.RawMessage:
-		if len(value) <= maxComparedText { // so nothing in it needs a stand-in
-			return append(into, value...)
-		}
-		return appendCondensed(into, parse(value), depth)
-	case []any:
-		if depth == 0 {
-			return appendText(into, standIn(string(encode(node))))
-		}
-		into = append(into, '[')
-		for _, item := range value {
-			into = append(appendCondensed(into, item, depth-1), ',')
-		}
-		return closed(into, ']')
-	case tree:
-		if depth == 0 {
-			return appendText(into, standIn(string(encode(node))))
-		}
-		into = append(into, '{')
-		for _, key := range appendSortedKeys(make([]string, 0, fewKeys), value) {
-			if value[key] != nil && !strings.HasSuffix(key, "HeartbeatTime") {
-				into = append(appendCondensed(append(appendText(into, key), ':'), value[key], depth-1), ',')
-			}
-		}
-		return closed(into, '}')
-	}
-	return appendValue(into, node)
-}
-
-// snapshot is the last version of an object's followed fields.
+// snapshot is one version of an object's followed fields.
 type snapshot struct {
-	id       uint64
 	fields   []byte
 	managers []observation.Manager
 }
 
-func (s *snapshot) size() int { return len(s.fields) + snapshotOverhead }
+type packedSnapshot struct {
+	id       uint64
+	fields   string
+	managers []observation.Manager
+}
 
-// snapshotCache keeps the most recently written snapshots within a budget of bytes.
+func (s *packedSnapshot) size() int { return len(s.fields) + snapshotOverhead }
+
+// snapshotCache keeps the most recently written snapshots, compressed, within a budget of bytes.
 type snapshotCache struct {
 	free  int
 	order *list.List // most recently written first
 	byID  map[uint64]*list.Element
+
+	dictionaries squeeze.Dictionaries
+	scratch      []byte
 }
 
 func newSnapshotCache(budget int) snapshotCache {
-	return snapshotCache{free: budget, order: list.New(), byID: map[uint64]*list.Element{}}
+	return snapshotCache{free: budget, order: list.New(), byID: map[uint64]*list.Element{}, dictionaries: squeeze.Dictionaries{}}
 }
 
-func (c *snapshotCache) get(id uint64) *snapshot {
-	if element := c.byID[id]; element != nil {
-		return snapshotIn(element)
+// get returns the last snapshot of an object, or nil.
+func (c *snapshotCache) get(ref observation.Ref) *snapshot {
+	element := c.byID[identity(ref)]
+	if element == nil {
+		return nil
 	}
-	return nil
+	packed := snapshotIn(element)
+	fields, err := c.dictionaries.Of(ref).Expand(nil, packed.fields)
+	if err != nil {
+		return nil
+	}
+	return &snapshot{fields, packed.managers}
+}
+
+func (c *snapshotCache) pack(ref observation.Ref, s snapshot) *packedSnapshot {
+	c.scratch = c.dictionaries.Of(ref).Compress(c.scratch[:0], s.fields)
+	return &packedSnapshot{identity(ref), string(c.scratch), s.managers}
 }
 
 // offer keeps the snapshot of an object not yet seen to be written, if there is room to spare.
-func (c *snapshotCache) offer(id uint64, fields []byte, managers []observation.Manager) {
-	c.remove(id)
-	if len(fields)+snapshotOverhead <= c.free-keptForWritten {
-		s := &snapshot{id, slices.Clone(fields), managers}
-		c.free -= s.size()
-		c.byID[id] = c.order.PushBack(s)
+func (c *snapshotCache) offer(ref observation.Ref, s snapshot) {
+	c.remove(identity(ref))
+	if len(s.fields)+snapshotOverhead <= c.free-keptForWritten {
+		packed := c.pack(ref, s)
+		c.free -= packed.size()
+		c.byID[packed.id] = c.order.PushBack(packed)
 	}
 }
 
-func (c *snapshotCache) put(id uint64, s *snapshot) {
-	c.remove(id)
-	s.id = id
-	c.free -= s.size()
-	c.byID[id] = c.order.PushFront(s)
+func (c *snapshotCache) put(ref observation.Ref, s snapshot) {
+	packed := c.pack(ref, s)
+	c.remove(packed.id)
+	c.free -= packed.size()
+	c.byID[packed.id] = c.order.PushFront(packed)
 	for c.free < 0 {
 		c.remove(snapshotIn(c.order.Back()).id)
 	}
@@ -172,7 +89,7 @@ func (c *snapshotCache) remove(id uint64) {
 	}
 }
 
-func snapshotIn(element *list.Element) *snapshot {
-	s, _ := element.Value.(*snapshot)
+func snapshotIn(element *list.Element) *packedSnapshot {
+	s, _ := element.Value.(*packedSnapshot)
 	return s
 }

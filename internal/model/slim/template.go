@@ -21,13 +21,13 @@ func (p *Slimmer) template(node any) *observation.Template {
 		return nil
 	}
 	typed := decode[corev1.PodTemplateSpec](fields)
-	return &observation.Template{Labels: typed.Labels, Spec: p.podSpec(&typed.Spec)}
+	return &observation.Template{Labels: observation.PairsOf(typed.Labels), Spec: p.podSpec(&typed.Spec)}
 }
 
 // unparsedTemplate decodes a spec once for all the status updates of a workload and of its ReplicaSet.
 func (p *Slimmer) unparsedTemplate(raw []byte) (*observation.Template, error) {
 	var parts struct {
-		Metadata struct{ Labels map[string]string }
+		Metadata struct{ Labels observation.Pairs }
 		Spec     json.RawMessage
 	}
 	if err := gojson.Unmarshal(raw, &parts); err != nil {

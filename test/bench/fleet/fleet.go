@@ -3,10 +3,10 @@
 package fleet
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"time"
 
+	"github.com/google/uuid"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -45,7 +45,7 @@ func (f Fleet) Namespaces() int {
 }
 
 func meta(kind, namespace, name string) metav1.ObjectMeta {
-	uid := fmt.Sprintf("%x", sha256.Sum256([]byte(kind+"/"+name)))[:36]
+	uid := uuid.NewSHA1(uuid.Nil, []byte(kind+"/"+name)).String()
 	return metav1.ObjectMeta{Namespace: namespace, Name: name, UID: types.UID(uid), CreationTimestamp: born, ResourceVersion: "1"}
 }
 

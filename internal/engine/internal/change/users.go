@@ -30,7 +30,9 @@ func usersOf(w *store.Store, o *observation.Object) (users []diagnosis.Ref) {
 		users = selected(w, o.Namespace, func(e *store.Entry) bool { return selector.Matches(e.Template().Labels) })
 	case o.Is("HorizontalPodAutoscaler"):
 		target := o.Get("spec.scaleTargetRef")
-		users = selected(w, o.Namespace, func(e *store.Entry) bool { return e.Kind == target.Get("kind").Str && e.Name == target.Get("name").Str })
+		users = selected(w, o.Namespace, func(e *store.Entry) bool {
+			return e.Kind == target.Get("kind").Str && e.Name() == target.Get("name").Str
+		})
 	case o.Is("RoleBinding"), o.Is("ClusterRoleBinding"):
 		users = bound(w, o)
 	case o.Is("Role"), o.Is("ClusterRole"):
@@ -55,7 +57,7 @@ func selected(w *store.Store, namespace string, fits func(*store.Entry) bool) (w
 // served goes through only the workloads that have the rarest label of a Service's selector.
 func served(w *store.Store, service *observation.Object) (workloads []diagnosis.Ref) {
 	byLabel := index(w, "workloads by label", service.Namespace, func(e *store.Entry) (labels []string) {
-		for key, value := range e.Template().Labels {
+		for key, value := range e.Template().Labels.All {
 			labels = append(labels, key+"="+value)
 		}
 		return labels

@@ -69,11 +69,11 @@ func (p *Pass) askController(f *finding.Finding, recordsOf func(*store.Log) logr
 // recordsAbout needs more than a name that is one word, since any word may be an object's name: its controller's log, or its kind, its namespace or "name" beside it.
 func (p *Pass) recordsAbout(log *store.Log) logread.Log {
 	s := p.Subject
-	records := log.Parsed().About(s.Name)
-	if strings.ContainsAny(s.Name, "-.") || p.isOfItsController(log) {
+	records := log.Parsed().About(s.Name())
+	if strings.ContainsAny(s.Name(), "-.") || p.isOfItsController(log) {
 		return records
 	}
-	return records.Holding(s.Kind, cmp.Or(s.Namespace, s.Kind)+"/"+s.Name, `"name":"`+s.Name+`"`, " name="+s.Name, ` name="`+s.Name+`"`)
+	return records.Holding(s.Kind, cmp.Or(s.Namespace, s.Kind)+"/"+s.Name(), `"name":"`+s.Name()+`"`, " name="+s.Name(), ` name="`+s.Name()+`"`)
 }
 
 func (p *Pass) isOfItsController(log *store.Log) bool {

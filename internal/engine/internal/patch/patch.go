@@ -35,7 +35,7 @@ func Restart(workload *store.Entry) []string {
 	if workload == nil || templates[workload.Kind] == "" || workload.IsBatch() {
 		return nil
 	}
-	return Replacing(workload, phrase.Kubectl(workload.Namespace, "rollout", "restart", phrase.Resource(workload.Ref())+"/"+workload.Name))
+	return Replacing(workload, phrase.Kubectl(workload.Namespace, "rollout", "restart", phrase.Resource(workload.Ref())+"/"+workload.Name()))
 }
 
 // Replacing follows a change to a StatefulSet by deleting its pod that is not ready, which it would otherwise never replace.
@@ -52,7 +52,7 @@ func Replacing(workload *store.Entry, change []string) []string {
 	if stuck == nil {
 		return change
 	}
-	return phrase.Chain(change, phrase.Kubectl(stuck.Namespace, "delete", "pod", stuck.Name))
+	return phrase.Chain(change, phrase.Kubectl(stuck.Namespace, "delete", "pod", stuck.Name()))
 }
 
 // Or returns a command, or another where there is none.

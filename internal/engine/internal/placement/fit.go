@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/cespare/xxhash/v2"
@@ -24,6 +25,10 @@ import (
 // Matcher returns a test for a node selector and for terms of which a node must fit one.
 func Matcher(selector map[string]string, terms ...[]observation.Requirement) func(*store.Entry) bool {
 	var affinity *corev1.Affinity
+	keys := slices.Collect(maps.Keys(selector))
+	for _, r := range slices.Concat(terms...) {
+		keys = append(keys, r.Key)
+	}
 	if len(terms) > 0 {
 		required := &corev1.NodeSelector{}
 		for _, term := range terms {
@@ -32,8 +37,16 @@ func Matcher(selector map[string]string, terms ...[]observation.Requirement) fun
 		affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: required}}
 	}
 	rule, node := nodeaffinity.NewRequiredNodeAffinity(selector, affinity), &corev1.Node{}
+	node.Labels = map[string]string{}
 	return func(n *store.Entry) bool {
-		node.Name, node.Labels = n.Name, n.Labels()
+		// The scheduler wants a map, which is filled with only the labels that it will ask for.
+		node.Name = n.Name()
+		clear(node.Labels)
+		for key, value := range n.Labels().All {
+			if slices.Contains(keys, key) {
+				node.Labels[key] = value
+			}
+		}
 		fits, _ := rule.Match(node) // a term that does not parse fits no node
 		return fits
 	}

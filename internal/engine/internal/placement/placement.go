@@ -36,12 +36,12 @@ func NewFilter(w *store.Store, pod *store.Entry) *Filter {
 		fits := Matcher(spec.NodeSelector, spec.NodeAffinity...)
 		// A node from a table has no labels to go by.
 		return func(n *store.Entry) bool {
-			return pod.Pod().Node == n.Name && n.Partial() || (pod.Pod().Node == "" || pod.Pod().Node == n.Name) && fits(n)
+			return pod.Pod().Node == n.Name() && n.Partial() || (pod.Pod().Node == "" || pod.Pod().Node == n.Name()) && fits(n)
 		}
 	})
 	s.NearVolumes = s.Labelled
 	for _, v := range spec.Volumes {
-		s.keepNear(v.Claim(pod.Name))
+		s.keepNear(v.Claim(pod.Name()))
 	}
 	s.Key += fmt.Sprint(" tolerating ", spec.Tolerations)
 	s.Usable = s.keep(s.NearVolumes, func() nodeTest {
@@ -77,7 +77,7 @@ func (s *Filter) keepNear(claimName string) {
 	s.Key += fmt.Sprint(" near ", terms)
 	s.NearVolumes = s.keep(s.NearVolumes, func() nodeTest { return Matcher(nil, terms...) })
 	if len(s.NearVolumes) < before {
-		s.VolumeRule = fmt.Sprintf("volume %s of claim %s is tied to %s", volume.Name, claimName, store.Selector(terms[0]))
+		s.VolumeRule = fmt.Sprintf("volume %s of claim %s is tied to %s", volume.Name(), claimName, store.Selector(terms[0]))
 	}
 }
 
@@ -88,7 +88,7 @@ func volumeTerms(volume *store.Entry) (terms [][]observation.Requirement) {
 			terms = append(terms, store.SelectorOf(term))
 		}
 	}
-	if zones := volume.Labels()[corev1.LabelTopologyZone]; terms == nil && zones != "" {
+	if zones := volume.Labels().Get(corev1.LabelTopologyZone); terms == nil && zones != "" {
 		return [][]observation.Requirement{
 			{{Key: corev1.LabelTopologyZone, Operator: "In", Values: strings.Split(zones, "__")}},
 			{{Key: corev1.LabelTopologyZone, Operator: "DoesNotExist"}},

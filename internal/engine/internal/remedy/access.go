@@ -71,10 +71,10 @@ func (a Adviser) restartStale(root *finding.Finding, symptoms []*finding.Finding
 		if !root.Is(diagnosis.Unauthorized) || !f.Is(diagnosis.Unauthorized) || pod == nil || !f.FailsWork || pod.Subject() == pod || store.Restarts(pod.Object()) > 0 {
 			continue
 		}
-		for _, env := range pod.Pod().Spec.Container(f.Container).Env {
-			secret := a.Store.Get("Secret", pod.Namespace, env.Source().Name)
-			if env.Source().Kind == "Secret" && secret != nil && !pod.Created().IsZero() && wiring.LastWritten(secret).After(pod.Created()) {
-				root.AddFirstFix("Restart "+f.Root.Name+", whose pods still have what Secret "+secret.Name+" held before its last change",
+		for env := range pod.Pod().Spec.Container(f.Container).Env.All {
+			secret := a.Store.Get("Secret", pod.Namespace, env.From.Name)
+			if env.From.Kind == "Secret" && secret != nil && !pod.Created().IsZero() && wiring.LastWritten(secret).After(pod.Created()) {
+				root.AddFirstFix("Restart "+f.Root.Name+", whose pods still have what Secret "+secret.Name()+" held before its last change",
 					patch.Restart(pod.Subject()))
 				return
 			}

@@ -28,7 +28,7 @@ func (a Adviser) place(root *finding.Finding, symptoms []*finding.Finding) {
 		case len(e.Owners()) > 0 && !e.Owners()[0].BuiltIn():
 			where = "Make this change in " + phrase.Object(e.Owners()[0]) + ", whose controller would undo one in " + phrase.Object(e.Ref())
 		case tool != nil:
-			where = "Make this change in Git, in the source of " + cmp.Or(source, e.Name) + ", since " + cmp.Or(tool.Title, "its GitOps tool") + " undoes one in the cluster"
+			where = "Make this change in Git, in the source of " + cmp.Or(source, e.Name()) + ", since " + cmp.Or(tool.Title, "its GitOps tool") + " undoes one in the cluster"
 		case isReleased:
 			placeInRelease(root, i, e, release)
 			return

@@ -21,13 +21,13 @@ func rerun(root *finding.Finding, symptoms []*finding.Finding) {
 	commands, names := [][]string{root.Fixes[0].Command}, []string(nil)
 	for _, f := range append([]*finding.Finding{root}, symptoms...) {
 		job := f.Subject
-		if job == nil || !job.Is("Job") || !job.Condition("Failed").True() || len(job.Owners()) > 0 || len(names) == most || slices.Contains(names, job.Name) {
+		if job == nil || !job.Is("Job") || !job.Condition("Failed").True() || len(job.Owners()) > 0 || len(names) == most || slices.Contains(names, job.Name()) {
 			continue
 		}
 		fresh := phrase.Nest("spec", map[string]any{"selector": nil, "template": phrase.Nest("metadata.labels", generatedLabels)})
 		fresh["metadata"], fresh["status"] = phrase.Nest("labels", generatedLabels), nil
 		copied := append(phrase.Patch(job.Ref(), fresh), "--type=merge", "--dry-run=client", "-o", "json")
-		commands, names = append(commands, phrase.Pipe(copied, strings.Fields("kubectl replace --force -f -"))), append(names, job.Name)
+		commands, names = append(commands, phrase.Pipe(copied, strings.Fields("kubectl replace --force -f -"))), append(names, job.Name())
 	}
 	if len(names) > 0 {
 		again := "Then run Job " + phrase.List(names) + " again, if that is safe to repeat"

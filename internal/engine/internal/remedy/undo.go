@@ -73,7 +73,7 @@ func stillServes(f *finding.Finding, revision *store.Entry) bool {
 func cameWithRollout(f *finding.Finding, now, before *store.Entry) bool {
 	began := now.Created()
 	for _, event := range f.Subject.Events() {
-		if strings.HasPrefix(event.Message, "Scaled up replica set "+now.Name+" ") && event.Last.After(began) {
+		if strings.HasPrefix(event.Message, "Scaled up replica set "+now.Name()+" ") && event.Last.After(began) {
 			began = event.Last
 		}
 	}
@@ -102,6 +102,6 @@ func wasTroubled(f *finding.Finding, before *store.Entry, began time.Time) bool 
 }
 
 func isOf(pod, revision *store.Entry) bool {
-	hash := pod.Labels()["controller-revision-hash"]
-	return pod.Parent() == revision || hash != "" && strings.HasSuffix(revision.Name, hash)
+	hash := pod.Labels().Get("controller-revision-hash")
+	return pod.Parent() == revision || hash != "" && strings.HasSuffix(revision.Name(), hash)
 }

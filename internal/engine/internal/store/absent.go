@@ -42,9 +42,9 @@ func (w *Store) AbsentPods(namespace, prefix string) []*Entry {
 		return nil
 	}
 	pods := Derive(w, "absent pods", namespace, []string{absentPods}, func() []*Entry { return sorted(w.absent[namespace]) })
-	first, _ := slices.BinarySearchFunc(pods, prefix, func(e *Entry, name string) int { return strings.Compare(e.Name, name) })
+	first, _ := slices.BinarySearchFunc(pods, prefix, func(e *Entry, name string) int { return strings.Compare(e.Name(), name) })
 	end := first
-	for end < len(pods) && strings.HasPrefix(pods[end].Name, prefix) {
+	for end < len(pods) && strings.HasPrefix(pods[end].Name(), prefix) {
 		end++
 	}
 	return pods[first:end:end]

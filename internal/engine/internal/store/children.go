@@ -44,12 +44,12 @@ func (w *Store) adopt(e, owner *Entry) {
 		siblings := former.children
 		siblings.file(e, false)
 		if siblings.all = siblings.all.without(e, placeInOwner); len(siblings.all) == 0 {
-			former.children = nil
+			former.ownTies().children = nil
 		}
 	}
 	if e.owner = owner; owner != nil {
 		if owner.children == nil {
-			owner.children = &children{}
+			owner.ownTies().children = &children{}
 		}
 		owner.children.all = owner.children.all.with(e, placeInOwner)
 		e.refile()

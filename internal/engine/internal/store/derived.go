@@ -60,7 +60,7 @@ const Templates = "/templates"
 
 // SameTemplate compares two pod templates, either of which may be nil.
 func SameTemplate(a, b *observation.Template) bool {
-	return a == b || a != nil && b != nil && a.Spec != nil && b.Spec != nil && a.Spec.Hash == b.Spec.Hash && samePairs(a.Labels, b.Labels)
+	return a == b || a != nil && b != nil && a.Spec != nil && b.Spec != nil && a.Spec.Hash == b.Spec.Hash && a.Labels == b.Labels
 }
 
 func isLongRunning(kind string) bool {

@@ -11,8 +11,14 @@ import (
 // Entry is an object and what is remembered of it. Its state is read through
 // methods, since that of a quiet object is kept packed. The caller must not change what they return.
 type Entry struct {
+	// A large cluster has so many that the fields are chosen to fit in 96 bytes.
 	*collection
-	Name string
+	*ties
+
+	// text is the name and then the packed state, if there is one. One allocation holds both.
+	text         string
+	packedLength uint16
+
 	// Known is false for an object that is gone, or that was only ever named by an event or a child.
 	Known bool
 	// Gone is set once it was seen to be deleted.
@@ -26,21 +32,39 @@ type Entry struct {
 	// Its places among its owner's children, its kind and its node's pods.
 	ownerSlot, kindSlot, nodeSlot int32
 
-	listing  uint32
-	watched  uint32 // Unix time of the first timed observation
-	turned   uint32 // Unix time at which a pod last got ready, or a watch saw a write of another's spec that left no time
-	owner    *Entry
-	children *children // nil where there are none
-	next     *Entry    // in its chain of the table
-	history  *History
+	listing uint32
+	watched uint32 // Unix time of the first timed observation
+	turned  uint32 // Unix time at which a pod last got ready, or a watch saw a write of another's spec that left no time
+	owner   *Entry
+	next    *Entry // in its chain of the table
 
-	// object and packed are the same state in two forms. An entry that was ever Known has one or both.
+	// object is the state unpacked. An entry that was ever Known has this, a packed state or both.
 	object *observation.Object
-	packed string
-	// family and template are the parts that packed leaves out, since other objects share them.
-	family   *observation.Object
+	// family is what a packed pod shares with its siblings.
+	family *observation.Object
+}
+
+// ties holds what most entries lack. Those share noTies, so write only through ownTies.
+type ties struct {
+	children *children // nil where there are none
+	history  *History
+	// template is left out of the packed state, since other objects share it.
 	template *observation.Template
 }
+
+var noTies = &ties{}
+
+func (e *Entry) ownTies() *ties {
+	if e.ties == noTies {
+		e.ties = &ties{}
+	}
+	return e.ties
+}
+
+// Name is the object's name.
+func (e *Entry) Name() string { return e.text[:len(e.text)-int(e.packedLength)] }
+
+func (e *Entry) packed() string { return e.text[len(e.text)-int(e.packedLength):] }
 
 // collection is what the objects of one kind in one namespace have in common.
 type collection struct {
@@ -52,7 +76,8 @@ type collection struct {
 func Detached(o *observation.Object) *Entry {
 	return &Entry{
 		collection: &collection{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace},
-		Name:       o.Name, object: o, isPod: o.Pod != nil, hasTemplate: o.Template != nil, hasConditions: len(o.Conditions) > 0,
+		ties:       noTies, text: o.Name, object: o,
+		isPod: o.Pod != nil, hasTemplate: o.Template != nil, hasConditions: len(o.Conditions) > 0,
 	}
 }
 
@@ -80,7 +105,7 @@ func (e *Entry) SpecWritten() (at time.Time) {
 
 // Ref names the object.
 func (e *Entry) Ref() observation.Ref {
-	return observation.Ref{APIVersion: e.APIVersion, Kind: e.Kind, Namespace: e.Namespace, Name: e.Name}
+	return observation.Ref{APIVersion: e.APIVersion, Kind: e.Kind, Namespace: e.Namespace, Name: e.Name()}
 }
 
 // Is reports whether the object is of that kind of Kubernetes' own.
@@ -112,7 +137,7 @@ func (e *Entry) state() *observation.Object {
 	switch {
 	case e.object != nil:
 		return e.object
-	case e.packed == "":
+	case e.packedLength == 0:
 		return unseen
 	}
 	return e.packer.unpack(e)
@@ -172,10 +197,10 @@ func (e *Entry) GenerateName() string { return e.common().GenerateName }
 func (e *Entry) Generation() int64 { return e.common().Generation }
 
 // Labels returns all its labels.
-func (e *Entry) Labels() map[string]string { return e.common().Labels }
+func (e *Entry) Labels() observation.Pairs { return e.common().Labels }
 
 // Annotations returns the short ones.
-func (e *Entry) Annotations() map[string]string { return e.common().Annotations }
+func (e *Entry) Annotations() observation.Pairs { return e.common().Annotations }
 
 // Owners returns its owner references, the controller first.
 func (e *Entry) Owners() []observation.Ref { return e.common().Owners }

@@ -52,7 +52,7 @@ func (w *Store) Evictions(workload *Entry) []*Event {
 	if !DeletesDeadPods(workload.Kind) {
 		return nil
 	}
-	series := w.Find(podsOf(workload.Namespace, workload.Name))
+	series := w.Find(podsOf(workload.Namespace, workload.Name()))
 	if series == nil {
 		return nil
 	}

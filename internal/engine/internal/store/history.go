@@ -43,7 +43,7 @@ func (e *Entry) History() History {
 
 func (w *Store) historyOf(e *Entry) *History {
 	if e.history == nil {
-		e.history = &History{place: w.aging.PushFront(e)}
+		e.ownTies().history = &History{place: w.aging.PushFront(e)}
 		w.weigh(e.history)
 		e.refile()
 	}
@@ -75,7 +75,7 @@ func (w *Store) forgetHistory(e *Entry) {
 		w.historyBytes -= e.history.bytes
 		w.aging.Remove(e.history.place)
 		delete(w.logged, e)
-		e.history = nil
+		e.ownTies().history = nil
 		w.fileAbsent(e)
 		e.refile()
 	}

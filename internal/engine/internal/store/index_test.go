@@ -38,7 +38,7 @@ func anyHappening(r *rand.Rand, now time.Time) observation.Observation {
 	default:
 		seen.State = &observation.Object{
 			Ref: pod, UID: pick(r, "a", "a", "a", "b"), GenerateName: pick(r, "", "p"), Deleting: pick(r, time.Time{}, time.Time{}, now),
-			Labels:     pick(r, nil, map[string]string{"app": "web"}, map[string]string{"app": pick(r, "web", "db"), "tier": "front"}),
+			Labels:     observation.PairsOf(pick(r, nil, map[string]string{"app": "web"}, map[string]string{"app": pick(r, "web", "db"), "tier": "front"})),
 			Owners:     pick(r, nil, []observation.Ref{set}, []observation.Ref{set}, []observation.Ref{ref("Runner", "ci")}),
 			Conditions: []observation.Condition{{Type: "Ready", Status: pick(r, "True", "True", "False")}},
 			Pod:        &observation.Pod{Phase: pick(r, "Running", "Running", "Failed"), Scheduled: true, Node: pick(r, "n0", "n1")},
@@ -88,7 +88,7 @@ func TestIndexesAgreeWithAScan(t *testing.T) {
 
 func names(entries []*Entry) (all []string) {
 	for _, e := range entries {
-		all = append(all, e.Name)
+		all = append(all, e.Name())
 	}
 	return all
 }
@@ -98,7 +98,7 @@ func TestSelectorsPastTheIndexStillFindTheirPods(t *testing.T) {
 	for i := range 2 * maxIndexedKeys {
 		labels[fmt.Sprint("key", i)] = "yes"
 	}
-	w.Observe(observation.Observation{State: &observation.Object{Ref: ref("Pod", "web"), Labels: labels}})
+	w.Observe(observation.Observation{State: &observation.Object{Ref: ref("Pod", "web"), Labels: observation.PairsOf(labels)}})
 	for key := range labels {
 		assert.Len(t, slices.Collect(w.Selected("shop", Selector{{Key: key, Operator: "In", Values: []string{"yes"}}})), 1)
 	}

@@ -29,7 +29,7 @@ func (x *labelIndex) update(pod *Entry, sign int) {
 }
 
 func (x *labelIndex) updateKey(pod *Entry, key string, sign int) {
-	value, has := pod.Labels()[key]
+	value, has := pod.Labels().Lookup(key)
 	if !has {
 		return
 	}

@@ -197,7 +197,7 @@ func (w *Store) LogsNaming(e *Entry) []*Log {
 	var found []*Log
 	for _, pod := range sorted(w.logged) {
 		for _, log := range pod.history.Logs {
-			if !log.Previous && pod.Subject() != e && logread.Names(log.Text, e.Name) {
+			if !log.Previous && pod.Subject() != e && logread.Names(log.Text, e.Name()) {
 				found = append(found, log)
 			}
 		}

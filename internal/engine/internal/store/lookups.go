@@ -3,13 +3,14 @@ package store
 import (
 	"slices"
 
+	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
 // Names returns the objects of a kind by their names, in a namespace or with "" in all.
 func (w *Store) Names(kind, namespace string) *phrase.Index[*Entry] {
 	return Derive(w, "names of "+kind, namespace, []string{kind}, func() *phrase.Index[*Entry] {
-		return phrase.NewIndex(w.InOrder(kind, namespace), func(e *Entry) string { return e.Name })
+		return phrase.NewIndex(w.InOrder(kind, namespace), func(e *Entry) string { return e.Name() })
 	})
 }
 
@@ -22,14 +23,14 @@ func (w *Store) Mounting(claim *Entry) []*Entry {
 				continue
 			}
 			for _, volume := range pod.Pod().Spec.Volumes {
-				name := volume.Claim(pod.Name)
+				name := volume.Claim(pod.Name())
 				if users := byClaim[name]; name != "" && (len(users) == 0 || users[len(users)-1] != pod) {
 					byClaim[name] = append(users, pod)
 				}
 			}
 		}
 		return byClaim
-	})[claim.Name]
+	})[claim.Name()]
 }
 
 // WorkloadsMatching returns the Deployments, StatefulSets and DaemonSets whose pods a selector would pick.
@@ -53,7 +54,7 @@ type ByLabel[T comparable] struct {
 }
 
 // Add enters a thing under some labels. It may be added again, with others, before the next thing is.
-func (x *ByLabel[T]) Add(thing T, labels map[string]string) {
+func (x *ByLabel[T]) Add(thing T, labels observation.Pairs) {
 	with := func(things []T) []T {
 		if len(things) > 0 && things[len(things)-1] == thing {
 			return things
@@ -63,7 +64,7 @@ func (x *ByLabel[T]) Add(thing T, labels map[string]string) {
 	if x.all = with(x.all); x.byPair == nil {
 		x.byPair = map[[2]string][]T{}
 	}
-	for key, value := range labels {
+	for key, value := range labels.All {
 		x.byPair[[2]string{key, value}] = with(x.byPair[[2]string{key, value}])
 	}
 }

@@ -17,15 +17,15 @@ func (w *Store) ownerOf(o *observation.Object) *Entry {
 	case o.Is("Endpoints"):
 		service.Name = o.Name
 		return w.entry(service)
-	case o.Is("EndpointSlice") && o.Labels["kubernetes.io/service-name"] != "":
-		service.Name = o.Labels["kubernetes.io/service-name"]
+	case o.Is("EndpointSlice") && o.Labels.Get("kubernetes.io/service-name") != "":
+		service.Name = o.Labels.Get("kubernetes.io/service-name")
 		return w.entry(service)
 	case len(o.Owners) == 0 || o.Owners[0].Kind == "Node" || o.Owners[0].Kind == o.Kind && o.Owners[0].Name == o.Name:
 		return nil
 	}
 	owner := w.entry(o.Owners[0])
 	// A ReplicaSet that was not seen still tells its Deployment by its name.
-	if deployment, found := strings.CutSuffix(owner.Name, "-"+o.Labels["pod-template-hash"]); found && !owner.Known && owner.owner == nil && owner.Kind == "ReplicaSet" {
+	if deployment, found := strings.CutSuffix(owner.Name(), "-"+o.Labels.Get("pod-template-hash")); found && !owner.Known && owner.owner == nil && owner.Kind == "ReplicaSet" {
 		w.adopt(owner, w.entry(observation.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: o.Namespace, Name: deployment}))
 	}
 	return owner
@@ -70,11 +70,11 @@ func (w *Store) Owners(e *Entry) []*Entry {
 	for len(chain) < maxOwnerDepth && e.owner != nil {
 		// An owner reference does not say whether its object has a namespace.
 		if e = e.owner; !e.Known {
-			if inCluster := w.Get(e.Kind, "", e.Name); inCluster != nil {
+			if inCluster := w.Get(e.Kind, "", e.Name()); inCluster != nil {
 				e = inCluster
 			}
 		}
-		w.readers.read(topic{e.Kind, e.Namespace, e.Name})
+		w.readers.read(topic{e.Kind, e.Namespace, e.Name()})
 		chain = append(chain, e)
 	}
 	return chain
@@ -85,7 +85,7 @@ func (e *Entry) Parent() *Entry { return e.owner }
 
 // Provisioner is the one that a claim was handed to, if any.
 func (e *Entry) Provisioner() string {
-	return e.Annotations()["volume.kubernetes.io/storage-provisioner"]
+	return e.Annotations().Get("volume.kubernetes.io/storage-provisioner")
 }
 
 // LostReadiness reports whether a pod stopped being ready well into the present run of a container.

@@ -26,37 +26,41 @@ func copyOfPod(o *observation.Object) *observation.Object {
 	return &both.Object
 }
 
-// The packed form is the Unix time of creation, then the texts with a separator after each but the last.
+// After the UID come the Unix time of creation, the address, a separator and the node.
 const (
 	timeBytes = 4
 	separator = "\n"
 )
 
 // packPod sets the entry's family, and appends what is the pod's own.
-func packPod(into []byte, e *Entry) []byte {
+func packPod(into []byte, e *Entry) ([]byte, bool) {
 	o := e.object
 	created := uint32(o.Created.Unix())
-	if !timeOf(created).Equal(o.Created) || e.owner == nil || strings.Contains(o.UID, separator) || strings.Contains(o.Pod.IP, separator) {
-		return into
+	if !timeOf(created).Equal(o.Created) || e.owner == nil || strings.Contains(o.Pod.IP, separator) {
+		return into, false
 	}
-	family := podObject{Object: *o, pod: *o.Pod}
-	family.Name, family.UID, family.Created, family.Pod = "", "", time.Time{}, &family.pod
-	family.pod.IP, family.pod.Node = "", ""
-	if siblings := e.owner.children; !reflect.DeepEqual(siblings.family, &family.Object) {
-		siblings.family = &family.Object
+	e.family = e.packer.familyOf(o, e.owner.children)
+	into = append(binary.BigEndian.AppendUint32(into, created), o.Pod.IP...)
+	return append(append(into, separator...), o.Pod.Node...), true
+}
+
+// familyOf returns the family of the sibling that was packed last, or a new one if this pod differs from that.
+func (p *packer) familyOf(o *observation.Object, siblings *children) *observation.Object {
+	p.draft = podObject{Object: *o, pod: *o.Pod}
+	family := &p.draft.Object
+	family.Name, family.UID, family.Created, family.Pod = "", "", time.Time{}, &p.draft.pod
+	family.Pod.IP, family.Pod.Node = "", ""
+	if !reflect.DeepEqual(siblings.family, family) {
+		siblings.family = copyOfPod(family)
 	}
-	e.family = e.owner.children.family
-	into = binary.BigEndian.AppendUint32(into, created)
-	return append(into, o.UID+separator+o.Pod.IP+separator+o.Pod.Node...)
+	return siblings.family
 }
 
 func timeOf(unix uint32) time.Time { return time.Unix(int64(unix), 0).UTC() }
 
-func unpackPod(e *Entry) *observation.Object {
+func unpackPod(packed string, e *Entry) *observation.Object {
 	o := copyOfPod(e.family)
-	o.Created = timeOf(binary.BigEndian.Uint32([]byte(e.packed[:timeBytes])))
-	var rest string
-	o.UID, rest, _ = strings.Cut(e.packed[timeBytes:], separator)
-	o.Pod.IP, o.Pod.Node, _ = strings.Cut(rest, separator)
+	o.Created = timeOf(binary.BigEndian.Uint32([]byte(packed[:timeBytes])))
+	o.Pod.IP, o.Pod.Node, _ = strings.Cut(packed[timeBytes:], separator)
 	return o
 }

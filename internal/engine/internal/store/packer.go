@@ -3,12 +3,12 @@ package store
 import (
 	"bytes"
 	"fmt"
-	"slices"
+	"math"
 
 	json "github.com/goccy/go-json"
-	"github.com/klauspost/compress/s2"
 
 	"github.com/rootspan/rootspan/internal/model/observation"
+	"github.com/rootspan/rootspan/internal/model/squeeze"
 )
 
 // Most objects of a large cluster are not looked at for hours. As structs and maps they would take
@@ -20,17 +20,17 @@ const cachedObjects = 4096
 // packer keeps the objects that were last written or unpacked as they are, and packs the rest.
 type packer struct {
 	// cache is a ring, whose oldest entry is at next once it is full.
-	cache []*Entry
-	next  int
-	// dictionaries has one for each built-in kind, and one for all others.
-	dictionaries map[string]*dictionary
+	cache        []*Entry
+	next         int
+	dictionaries squeeze.Dictionaries
 
 	text    bytes.Buffer
 	scratch []byte
+	draft   podObject
 }
 
 func newPacker(cached int) *packer {
-	return &packer{cache: make([]*Entry, 0, cached), dictionaries: map[string]*dictionary{}}
+	return &packer{cache: make([]*Entry, 0, cached), dictionaries: squeeze.Dictionaries{}}
 }
 
 // KeepUnpacked sets how many objects stay unpacked, in a store that is still empty. No answer depends on it.
@@ -49,13 +49,10 @@ func (p *packer) admit(e *Entry) {
 	oldest := p.cache[p.next]
 	p.cache[p.next], p.next = e, (p.next+1)%len(p.cache)
 	oldest.cached = false
-	if oldest.packed == "" && packable(oldest) {
-		// One allocation holds both, where the name's own would keep a span of garbage from being freed.
-		p.scratch = p.pack(append(p.scratch[:0], oldest.Name...), oldest)
-		both := string(p.scratch)
-		oldest.Name, oldest.packed = both[:len(oldest.Name)], both[len(oldest.Name):]
+	if oldest.packedLength == 0 && packable(oldest) {
+		p.pack(oldest)
 	}
-	if oldest.packed != "" {
+	if oldest.packedLength > 0 {
 		oldest.object = nil
 	}
 }
@@ -68,13 +65,33 @@ func packable(e *Entry) bool {
 	return !e.Is("Node")
 }
 
-// pack appends the packed form, or nothing for a state that has none.
-func (p *packer) pack(into []byte, e *Entry) []byte {
+// pack gives an entry its packed state, which is its UID and then the rest. It leaves alone one that has no such form.
+func (p *packer) pack(e *Entry) {
+	name, packRest := e.Name(), p.packObject
 	if e.isPod {
-		return packPod(into, e)
+		packRest = packPod
 	}
+	text, ok := packRest(appendUID(append(p.scratch[:0], name...), e.object.UID), e)
+	if p.scratch = text; ok && len(text)-len(name) <= math.MaxUint16 {
+		e.text, e.packedLength = string(text), uint16(len(text)-len(name))
+	}
+}
+
+func (p *packer) unpack(e *Entry) *observation.Object {
+	uid, rest := cutUID(e.packed())
+	if e.isPod {
+		e.object = unpackPod(rest, e)
+	} else {
+		e.object = p.unpackObject(rest, e)
+	}
+	e.object.Ref, e.object.UID = e.Ref(), uid
+	p.admit(e)
+	return e.object
+}
+
+func (p *packer) packObject(into []byte, e *Entry) ([]byte, bool) {
 	rest := *e.object
-	rest.Ref = observation.Ref{}
+	rest.Ref, rest.UID = observation.Ref{}, ""
 	if e.template != nil {
 		rest.Template = nil
 	}
@@ -82,69 +99,22 @@ func (p *packer) pack(into []byte, e *Entry) []byte {
 	encoder := json.NewEncoder(&p.text)
 	encoder.SetEscapeHTML(false)
 	if encoder.Encode(&rest) != nil {
-		return into
+		return into, false
 	}
-	return p.dictionaryOf(e).compress(into, p.text.Bytes())
+	return p.dictionaries.Of(e.Ref()).Compress(into, p.text.Bytes()), true
 }
 
-func (p *packer) unpack(e *Entry) *observation.Object {
-	if e.isPod {
-		e.object = unpackPod(e)
-	} else {
-		e.object = &observation.Object{}
-		text, err := p.dictionaryOf(e).expand(p.scratch, e.packed)
-		if p.scratch = text; err == nil {
-			err = json.Unmarshal(text, e.object)
-		}
-		if err != nil {
-			panic(fmt.Sprintf("%s does not unpack: %v", e, err))
-		}
-		if e.template != nil {
-			e.object.Template = e.template
-		}
+func (p *packer) unpackObject(packed string, e *Entry) *observation.Object {
+	o := &observation.Object{}
+	text, err := p.dictionaries.Of(e.Ref()).Expand(p.scratch, packed)
+	if p.scratch = text; err == nil {
+		err = json.Unmarshal(text, o)
 	}
-	e.object.Ref = e.Ref()
-	p.admit(e)
-	return e.object
-}
-
-func (p *packer) dictionaryOf(e *Entry) *dictionary {
-	kind := ""
-	if e.BuiltIn() {
-		kind = e.Kind
+	if err != nil {
+		panic(fmt.Sprintf("%s does not unpack: %v", e, err))
 	}
-	if p.dictionaries[kind] == nil {
-		p.dictionaries[kind] = &dictionary{}
+	if e.template != nil {
+		o.Template = e.template
 	}
-	return p.dictionaries[kind]
-}
-
-// dictionaryBytes is enough for a dozen objects of most kinds.
-const dictionaryBytes = 16 << 10
-
-// dictionary compresses a text against the first that it was given, since one object alone is too short to gain much.
-type dictionary struct {
-	samples []byte
-	ready   *s2.Dict
-}
-
-// The first byte of a packed text says how the rest is kept.
-const plain, compressed = 0, 1
-
-func (d *dictionary) compress(into, text []byte) []byte {
-	if d.ready == nil {
-		if d.samples = append(d.samples, text[:min(len(text), dictionaryBytes/4)]...); len(d.samples) >= dictionaryBytes {
-			d.ready, d.samples = s2.MakeDict(d.samples, nil), nil
-		}
-		return append(append(into, plain), text...)
-	}
-	into = slices.Grow(append(into, compressed), s2.MaxEncodedLen(len(text)))
-	return into[:len(into)+len(d.ready.Encode(into[len(into):cap(into)], text))]
-}
-
-func (d *dictionary) expand(buffer []byte, packed string) ([]byte, error) {
-	if packed[0] == plain {
-		return append(buffer[:0], packed[1:]...), nil
-	}
-	return d.ready.Decode(buffer[:cap(buffer)], []byte(packed[1:]))
+	return o
 }

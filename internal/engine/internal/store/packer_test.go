@@ -11,17 +11,20 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
+// Only the first is as Kubernetes writes one, and the others must come back as they were too.
+var uids = []string{"495f6367-274d-4c97-86cb-%012x", "495F6367-274D-4C97-86CB-%012X", "%0200d"}
+
 func quietObjects(i int) []*observation.Object {
 	name, created := fmt.Sprint("web-", i), epoch.Add(time.Duration(i)*time.Second)
 	labels := map[string]string{"app": fmt.Sprint("web-", i/50)}
-	template := &observation.Template{Labels: labels, Spec: &observation.PodSpec{
+	template := &observation.Template{Labels: observation.PairsOf(labels), Spec: &observation.PodSpec{
 		Hash: uint64(i/50 + 1), Containers: []observation.Container{{Name: "app", Image: labels["app"]}},
 	}}
 	return []*observation.Object{
 		{Ref: ref("Deployment", name), UID: name, Created: created, Template: template, Body: `{"spec":{"note":"<&> é"}}`},
-		{Ref: ref("Job", name), Labels: labels, Template: template, Conditions: []observation.Condition{{Type: "Complete", Since: created}}},
+		{Ref: ref("Job", name), Labels: observation.PairsOf(labels), Template: template, Conditions: []observation.Condition{{Type: "Complete", Since: created}}},
 		{
-			Ref: ref("Pod", name), UID: name, Created: created, Labels: labels, Owners: []observation.Ref{ref("DaemonSet", "web")},
+			Ref: ref("Pod", name), UID: fmt.Sprintf(uids[i%len(uids)], i), Created: created, Labels: observation.PairsOf(labels), Owners: []observation.Ref{ref("DaemonSet", "web")},
 			Conditions: justReady, Pod: &observation.Pod{Node: name, IP: fmt.Sprint("10.0.0.", i), Phase: "Running", Spec: template.Spec},
 		},
 	}
@@ -44,6 +47,8 @@ func TestPackedObjectsComeBackWhole(t *testing.T) {
 			assert.Equal(t, o, e.Object())
 		}
 	}
-	assert.EqualValues(t, compressed, w.Find(ref("Job", "web-199")).packed[0])
+	first, last := w.Find(ref("Job", "web-0")), w.Find(ref("Job", "web-199"))
+	assert.Less(t, last.packedLength, first.packedLength/2, "the later ones are compressed")
+	assert.Zero(t, *noTies, "every entry without ties shares it")
 	assert.Same(t, w.Find(ref("Pod", "web-1")).family, w.Find(ref("Pod", "web-2")).family)
 }

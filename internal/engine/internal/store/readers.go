@@ -49,7 +49,7 @@ func (r *readers) changed(t topic) {
 }
 
 func (r *readers) objectChanged(e *Entry) {
-	r.changed(topic{e.Kind, e.Namespace, e.Name})
+	r.changed(topic{e.Kind, e.Namespace, e.Name()})
 	r.changed(topic{kind: e.Kind, namespace: e.Namespace})
 	r.changed(topic{kind: e.Kind})
 }

@@ -20,7 +20,7 @@ func (e *Entry) Revisions() []*Entry {
 
 // Revision is the number of a ReplicaSet or a ControllerRevision, or zero. A rollback gives an old one the next number.
 func (e *Entry) Revision() int64 {
-	number, _ := strconv.ParseInt(e.Annotations()["deployment.kubernetes.io/revision"], 10, 64)
+	number, _ := strconv.ParseInt(e.Annotations().Get("deployment.kubernetes.io/revision"), 10, 64)
 	return cmp.Or(number, e.Get("revision").Int())
 }
 

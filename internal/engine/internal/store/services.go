@@ -81,7 +81,7 @@ func SelectorOf(field gjson.Result) Selector {
 }
 
 // Matches reports whether labels meet every requirement.
-func (s Selector) Matches(labels map[string]string) bool {
+func (s Selector) Matches(labels observation.Pairs) bool {
 	for i := range s {
 		if !meets(labels, &s[i]) {
 			return false
@@ -91,7 +91,7 @@ func (s Selector) Matches(labels map[string]string) bool {
 }
 
 // Unmet returns the requirements that labels do not meet.
-func (s Selector) Unmet(labels map[string]string) Selector {
+func (s Selector) Unmet(labels observation.Pairs) Selector {
 	var unmet Selector
 	for _, r := range s {
 		if !meets(labels, &r) {
@@ -101,8 +101,8 @@ func (s Selector) Unmet(labels map[string]string) Selector {
 	return unmet
 }
 
-func meets(labels map[string]string, r *observation.Requirement) bool {
-	value, present := labels[r.Key]
+func meets(labels observation.Pairs, r *observation.Requirement) bool {
+	value, present := labels.Lookup(r.Key)
 	switch r.Operator {
 	case "In":
 		return present && slices.Contains(r.Values, value)

@@ -2,8 +2,6 @@ package store
 
 import (
 	"cmp"
-	"maps"
-	"reflect"
 	"strings"
 	"time"
 
@@ -14,11 +12,11 @@ import (
 
 // sharing lets sibling objects hold one copy of what they have in common.
 type sharing struct {
-	specs  observation.SharedSpecs
-	maps   observation.Shared[map[string]string]
-	owners observation.Shared[[]observation.Ref]
-	texts  observation.Shared[string]
-	sweeps observation.SweepTimer
+	specs    observation.SharedSpecs
+	pairSets observation.Shared[observation.Pairs]
+	owners   observation.Shared[[]observation.Ref]
+	texts    observation.Shared[string]
+	sweeps   observation.SweepTimer
 
 	collections observation.Shared[*collection]
 	packer      *packer
@@ -26,7 +24,7 @@ type sharing struct {
 
 func newSharing() sharing {
 	return sharing{
-		specs: observation.SharedSpecs{}, maps: observation.Shared[map[string]string]{},
+		specs: observation.SharedSpecs{}, pairSets: observation.Shared[observation.Pairs]{},
 		owners: observation.Shared[[]observation.Ref]{}, texts: observation.Shared[string]{},
 		collections: observation.Shared[*collection]{}, packer: newPacker(cachedObjects),
 	}
@@ -36,7 +34,7 @@ func (s *sharing) sweep(now time.Time) {
 	if !s.sweeps.Due(now) {
 		return
 	}
-	clear(s.maps)
+	clear(s.pairSets)
 	clear(s.owners)
 	clear(s.texts)
 	clear(s.collections)
@@ -50,7 +48,10 @@ var justReady = []observation.Condition{{Type: "Ready", Status: "True"}}
 // It writes over the last, and keeps what is unchanged, so that an update leaves little garbage.
 func (s *sharing) store(e *Entry, in *observation.Object) {
 	was := *e.state()
-	e.packed, e.family, e.template = "", nil, nil
+	e.text, e.packedLength, e.family = e.Name(), 0, nil
+	if e.template != nil {
+		e.ownTies().template = nil
+	}
 	e.isPod, e.hasTemplate = in.Pod != nil || in.Kind == "Pod" && in.BuiltIn(), in.Template != nil
 	e.hasConditions = len(in.Conditions) > 0
 	if e.isPod && was.Pod == nil {
@@ -69,7 +70,7 @@ func (s *sharing) store(e *Entry, in *observation.Object) {
 	}
 	// All these templates are read to find who calls whom. Those of revisions and Jobs are read only after a fault.
 	if e.hasTemplate && isLongRunning(e.Kind) {
-		e.template = o.Template
+		e.ownTies().template = o.Template
 	}
 	if !e.isPod {
 		return
@@ -140,17 +141,9 @@ func (s *sharing) spec(was, spec *observation.PodSpec) *observation.PodSpec {
 	return s.specs.Share(spec.Hash, spec)
 }
 
-func (s *sharing) pairs(was, pairs map[string]string) map[string]string {
-	switch {
-	case len(pairs) == 0:
-		return nil
-	case samePairs(was, pairs):
+func (s *sharing) pairs(was, pairs observation.Pairs) observation.Pairs {
+	if pairs == was {
 		return was
 	}
-	return s.maps.Share(observation.HashPairs(pairs), pairs)
-}
-
-// samePairs spares the reading of a shared map, which is most often the very same one.
-func samePairs(a, b map[string]string) bool {
-	return reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer() || maps.Equal(a, b)
+	return s.pairSets.Share(pairs.Hash(), pairs)
 }

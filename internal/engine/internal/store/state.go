@@ -15,7 +15,7 @@ func (w *Store) observeState(at time.Time, state *observation.Object) {
 		w.noteDeath(e)
 	}
 	// Most updates are of a pod that stays where it is.
-	inPlace := e.Known && e.IsPod() && state.Pod != nil && e.Pod().Scheduled == state.Pod.Scheduled && e.Pod().Node == state.Pod.Node && samePairs(e.Labels(), state.Labels)
+	inPlace := e.Known && e.IsPod() && state.Pod != nil && e.Pod().Scheduled == state.Pod.Scheduled && e.Pod().Node == state.Pod.Node && e.Labels() == state.Labels
 	if !e.Known {
 		w.shared.setVersion(e, state.APIVersion) // whatever named it first may have left out its group
 		w.enrol(e, +1)
@@ -100,7 +100,7 @@ func (w *Store) entry(ref observation.Ref) *Entry {
 	if e := w.Find(ref); e != nil {
 		return e
 	}
-	e := &Entry{collection: w.shared.collectionOf(ref), Name: ref.Name}
+	e := &Entry{collection: w.shared.collectionOf(ref), ties: noTies, text: ref.Name}
 	w.entries.add(e)
 	return e
 }
@@ -159,7 +159,7 @@ func (w *Store) remove(e *Entry) {
 	e.Known, e.Gone, w.sawDeletion = false, true, true
 	w.adopt(e, nil)
 	// A generated name never comes back; any other may, which is a recreate loop. Of a pod that never ran, only events say why.
-	if e.GenerateName() != "" && e.Labels()[statefulPodLabel] == "" && (!e.IsPod() || everRan(e) || !e.hasWarnings()) {
+	if e.GenerateName() != "" && e.Labels().Get(statefulPodLabel) == "" && (!e.IsPod() || everRan(e) || !e.hasWarnings()) {
 		w.forgetHistory(e)
 	} else {
 		w.historyOf(e)

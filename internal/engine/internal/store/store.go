@@ -92,7 +92,7 @@ func (w *Store) Observe(o observation.Observation) {
 func (w *Store) Find(ref observation.Ref) *Entry {
 	w.readers.read(topic{ref.Kind, ref.Namespace, ref.Name})
 	for e := *w.entries.chainOf(ref); e != nil; e = e.next {
-		if e.Name != ref.Name || e.Namespace != ref.Namespace || e.Kind != ref.Kind {
+		if e.Name() != ref.Name || e.Namespace != ref.Namespace || e.Kind != ref.Kind {
 			continue
 		}
 		if ref.APIVersion == e.APIVersion || ref.Group() == e.Group() || ref.BuiltIn() && e.BuiltIn() {
@@ -178,7 +178,7 @@ func (w *Store) touch(e *Entry) {
 	w.dirty[e.Subject()] = struct{}{}
 	w.readers.objectChanged(e)
 	if e.Is("EndpointSlice") && e.owner != nil { // whoever looked up the Service may have counted its endpoints
-		w.readers.changed(topic{e.owner.Kind, e.owner.Namespace, e.owner.Name})
+		w.readers.changed(topic{e.owner.Kind, e.owner.Namespace, e.owner.Name()})
 	}
 	w.derived.changed(e.Kind, e.Namespace)
 	if !e.isPod && !e.BuiltIn() {

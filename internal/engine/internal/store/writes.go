@@ -132,7 +132,7 @@ func (w *Store) noteDeath(e *Entry) {
 		return
 	}
 	// Clearing away a pod that the kubelet evicted is not what lost it.
-	if DeletesDeadPods(owner.Kind) && slices.ContainsFunc(w.Evictions(owner), func(event *Event) bool { return event.Object.Name == e.Name && event.UID == e.UID() }) {
+	if DeletesDeadPods(owner.Kind) && slices.ContainsFunc(w.Evictions(owner), func(event *Event) bool { return event.Object.Name == e.Name() && event.UID == e.UID() }) {
 		return
 	}
 	// A DaemonSet's pods come and go with the nodes.
@@ -159,7 +159,7 @@ func (e *Entry) Series() observation.Ref {
 }
 
 // IsSeries reports whether the entry is one that Series names.
-func (e *Entry) IsSeries() bool { return !e.Known && strings.HasSuffix(e.Name, "*") }
+func (e *Entry) IsSeries() bool { return !e.Known && strings.HasSuffix(e.Name(), "*") }
 
 // everRan tells the pods of a CI system, which come and go by design, from those that are lost before they start.
 func everRan(e *Entry) bool {

@@ -127,5 +127,5 @@ func isWellElsewhere(agent *store.Entry) bool {
 }
 
 func installation(e *store.Entry) string {
-	return cmp.Or(Release(e), e.Labels()["app.kubernetes.io/part-of"])
+	return cmp.Or(Release(e), e.Labels().Get("app.kubernetes.io/part-of"))
 }

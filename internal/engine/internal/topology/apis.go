@@ -45,7 +45,7 @@ func (g *Graph) serversOfAPI(group string, basis Basis) []Edge {
 	byGroup := memo(g, UsesAPI, func() map[string][]*store.Entry {
 		index := map[string][]*store.Entry{}
 		for _, api := range g.InOrder("APIService", "") {
-			_, group, _ := strings.Cut(api.Name, ".")
+			_, group, _ := strings.Cut(api.Name(), ".")
 			index[group] = append(index[group], api)
 		}
 		return index

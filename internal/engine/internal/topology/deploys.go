@@ -9,6 +9,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 // IsDeployer reports whether objects of that kind deploy others from a repository or a chart.
@@ -33,11 +34,11 @@ func IsDeployedBy(known *rules.Set, e, source *store.Entry) bool {
 	}
 	marked := false
 	eachMark(e, func(key, name string) {
-		if name != source.Name || strings.HasSuffix(key, "namespace") {
+		if name != source.Name() || strings.HasSuffix(key, "namespace") {
 			return
 		}
 		domain, _, _ := strings.Cut(key, "/")
-		home := cmp.Or(e.Labels()[strings.TrimSuffix(key, "name")+"namespace"], e.Labels()[domain+"/namespace"])
+		home := cmp.Or(e.Labels().Get(strings.TrimSuffix(key, "name")+"namespace"), e.Labels().Get(domain+"/namespace"))
 		if byGroup, byKind := marksFor(key, source); byGroup {
 			marked = marked || cmp.Or(home, source.Namespace) == source.Namespace
 		} else if byKind {
@@ -50,7 +51,7 @@ func IsDeployedBy(known *rules.Set, e, source *store.Entry) bool {
 	if namespace, release := Destination(source); e.Namespace == namespace && Release(e) == release {
 		return true
 	}
-	return strings.Contains(string(source.Body()), `"`+e.Name+`"`) && slices.ContainsFunc(inventory(source), func(r reference) bool { return r.fits("", e.Ref()) })
+	return strings.Contains(string(source.Body()), `"`+e.Name()+`"`) && slices.ContainsFunc(inventory(source), func(r reference) bool { return r.fits("", e.Ref()) })
 }
 
 // marksFor reports whether a key is one that an object's controller would label with: under its own API group,
@@ -61,8 +62,8 @@ func marksFor(key string, source *store.Entry) (byGroup, byKind bool) {
 }
 
 func eachMark(e *store.Entry, visit func(key, name string)) {
-	for _, pairs := range []map[string]string{e.Labels(), e.Annotations()} {
-		for key, value := range pairs {
+	for _, pairs := range []observation.Pairs{e.Labels(), e.Annotations()} {
+		for key, value := range pairs.All {
 			name, _, _ := strings.Cut(value, ":")
 			visit(key, name)
 		}
@@ -72,18 +73,18 @@ func eachMark(e *store.Entry, visit func(key, name string)) {
 // Release is the installation that an object belongs to, if its labels or annotations say.
 func Release(e *store.Entry) string {
 	marked := ""
-	for key, name := range e.Annotations() {
+	for key, name := range e.Annotations().All {
 		if strings.HasSuffix(key, "/release-name") {
 			marked = max(marked, name)
 		}
 	}
-	return cmp.Or(marked, e.Labels()["app.kubernetes.io/instance"], e.Labels()["release"])
+	return cmp.Or(marked, e.Labels().Get("app.kubernetes.io/instance"), e.Labels().Get("release"))
 }
 
 // Destination returns where a deployer installs, and under which name.
 func Destination(source *store.Entry) (namespace, release string) {
 	return cmp.Or(source.Get("spec.targetNamespace").Str, source.Get("spec.destination.namespace").Str, source.Namespace),
-		cmp.Or(source.Get("spec.releaseName").Str, source.Name)
+		cmp.Or(source.Get("spec.releaseName").Str, source.Name())
 }
 
 func inventory(source *store.Entry) []reference {
@@ -97,9 +98,9 @@ func (g *Graph) deployed(f *finding.Finding) []Edge {
 	}
 	marks := g.marks.of(g)
 	var marked []*finding.Finding
-	for _, key := range marks.keys[source.Name] {
+	for _, key := range marks.keys[source.Name()] {
 		if byGroup, byKind := marksFor(key, source); byGroup || byKind {
-			marked = append(marked, marks.byMark[[2]string{key, source.Name}]...)
+			marked = append(marked, marks.byMark[[2]string{key, source.Name()}]...)
 		}
 	}
 	if IsDeployer(g.rules, source.Ref()) {

@@ -50,7 +50,7 @@ func (g *Graph) driversOf(f *finding.Finding) (drivers []string) {
 		return nil
 	}
 	for _, v := range f.Pod().Pod().Spec.Volumes {
-		if claim := g.Get("PersistentVolumeClaim", f.Root.Namespace, v.Claim(f.Pod().Name)); claim != nil {
+		if claim := g.Get("PersistentVolumeClaim", f.Root.Namespace, v.Claim(f.Pod().Name())); claim != nil {
 			drivers = append(drivers, claim.Provisioner())
 			if class := g.Get("StorageClass", "", claim.Get("spec.storageClassName").Str); class != nil {
 				drivers = append(drivers, class.Get("provisioner").Str)

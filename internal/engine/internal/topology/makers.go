@@ -122,7 +122,7 @@ func (g *Graph) makersOf(namespace, name string) []Edge {
 // isAccessory is true of an object that is named after a workload, and so only goes with that.
 func (g *Graph) isAccessory(e *store.Entry) bool {
 	return slices.ContainsFunc([]string{"Deployment", "StatefulSet"}, func(kind string) bool {
-		namesake := g.Get(kind, e.Namespace, e.Name)
+		namesake := g.Get(kind, e.Namespace, e.Name())
 		return namesake != nil && namesake.Parent() != e
 	})
 }
@@ -163,7 +163,7 @@ func (g *Graph) madeBy(e *store.Entry, makes func(name string, edge Edge)) {
 	}
 	makesSecrets := g.rules.KindHasRole(e.Ref(), rules.SecretStore) || g.rules.KindHasRole(e.Ref(), rules.CertificateIssuer)
 	if makesSecrets {
-		makes("Secret/"+e.Name, declared)
+		makes("Secret/"+e.Name(), declared)
 	}
 	eachText(e.Get("spec"), "", func(path, name string) {
 		if !reads[name] && (output.MatchString(path) || makesSecrets && strings.HasSuffix(path, ".secretName")) && !strings.Contains(path, scaleTarget) {
@@ -172,8 +172,8 @@ func (g *Graph) madeBy(e *store.Entry, makes func(name string, edge Edge)) {
 	})
 	// An operator names what it makes after the object that orders it.
 	guess := Edge{Basis: Guessed, To: e, Backed: !makesSecrets && !IsDeployer(g.rules, e.Ref())}
-	makes(e.Name, guess)
-	makes(e.Name+"-", guess)
+	makes(e.Name(), guess)
+	makes(e.Name()+"-", guess)
 }
 
 func eachText(node gjson.Result, path string, visit func(path, text string)) {

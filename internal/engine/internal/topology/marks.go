@@ -27,8 +27,8 @@ func (g *Graph) addMarks(x *markIndex, f *finding.Finding) {
 		index[key] = append(index[key], f)
 	}
 	for _, e := range g.withOwners(f.Subject) {
-		add(x.byPlace, e.Namespace, e.Name)
-		add(x.byKind, e.Kind, e.Name)
+		add(x.byPlace, e.Namespace, e.Name())
+		add(x.byKind, e.Kind, e.Name())
 		if release := Release(e); release != "" {
 			add(x.byRelease, e.Namespace, release)
 		}

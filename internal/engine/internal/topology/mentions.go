@@ -78,7 +78,7 @@ func SpeaksOf(f *finding.Finding, e *store.Entry) bool {
 }
 
 func wordsOf(e *store.Entry) []string {
-	names := []string{e.Name}
+	names := []string{e.Name()}
 	for _, c := range containers(&finding.Finding{Subject: e}) {
 		if !c.Init {
 			names = append(names, path.Base(c.Repository()))

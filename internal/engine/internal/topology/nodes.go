@@ -64,7 +64,7 @@ func (g *Graph) lostNodes(f *finding.Finding) (edges []Edge) {
 		return toSubjects(Guessed, g.byKind["Node"], func(node *finding.Finding) bool { return node.Is(diagnosis.NodeNotReady) })
 	})
 	for _, edge := range lost {
-		if f.Pod() != nil && slices.ContainsFunc(g.PodsOn(edge.To.Name), func(other *store.Entry) bool { return sharesClaim(f.Pod(), other) }) {
+		if f.Pod() != nil && slices.ContainsFunc(g.PodsOn(edge.To.Name()), func(other *store.Entry) bool { return sharesClaim(f.Pod(), other) }) {
 			edges = append(edges, Edge{Basis: Declared, To: edge.To})
 		}
 	}
@@ -76,8 +76,8 @@ func (g *Graph) lostNodes(f *finding.Finding) (edges []Edge) {
 
 func sharesClaim(a, b *store.Entry) bool {
 	return a.Namespace == b.Namespace && slices.ContainsFunc(a.Pod().Spec.Volumes, func(own observation.Volume) bool {
-		claim := own.Claim(a.Name)
-		return claim != "" && slices.ContainsFunc(b.Pod().Spec.Volumes, func(v observation.Volume) bool { return v.Claim(b.Name) == claim })
+		claim := own.Claim(a.Name())
+		return claim != "" && slices.ContainsFunc(b.Pod().Spec.Volumes, func(v observation.Volume) bool { return v.Claim(b.Name()) == claim })
 	})
 }
 
@@ -135,7 +135,7 @@ func (g *Graph) pools() []*store.Entry {
 func (g *Graph) couldHost(machine *store.Entry, f *finding.Finding, spec *observation.PodSpec) bool {
 	var offered strings.Builder
 	for _, e := range g.withOwners(machine) {
-		fmt.Fprint(&offered, e.Labels(), e.Body())
+		fmt.Fprint(&offered, e.Labels().Map(), e.Body())
 		for _, taint := range e.Get("spec.@dig:taints|@flatten").Array() {
 			if !slices.ContainsFunc(spec.Tolerations, func(t observation.Toleration) bool { return t.Key == "" || t.Key == taint.Get("key").Str }) {
 				return false
@@ -165,12 +165,12 @@ func (g *Graph) drainers(f *finding.Finding) []Edge {
 	return memo(g, CordonedBy, func() []Edge {
 		cordoned := slices.DeleteFunc(slices.Clone(g.InOrder("Node", "")), func(node *store.Entry) bool { return !node.Get("spec.unschedulable").Bool() })
 		return toSubjects(Declared, g.byKind["Job"], func(job *finding.Finding) bool {
-			said := fmt.Sprint(job.Subject.Labels())
+			said := fmt.Sprint(job.Subject.Labels().Map())
 			for _, c := range containers(&finding.Finding{Subject: job.Subject}) {
 				said += " " + c.Name + " " + strings.Join(c.Command, " ")
 			}
 			return (logread.Names(said, "drain") || logread.Names(said, "cordon")) &&
-				slices.ContainsFunc(cordoned, func(node *store.Entry) bool { return logread.Names(said, node.Name) })
+				slices.ContainsFunc(cordoned, func(node *store.Entry) bool { return logread.Names(said, node.Name()) })
 		})
 	})
 }

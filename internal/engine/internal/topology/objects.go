@@ -175,8 +175,8 @@ func configurationOf(f *finding.Finding) (refs []diagnosis.Ref) {
 		return nil
 	}
 	for _, c := range containers(f) {
-		for _, env := range c.Env {
-			add(env.Source().Kind, env.Source().Name)
+		for env := range c.Env.All {
+			add(env.From.Kind, env.From.Name)
 		}
 	}
 	for _, v := range spec.Volumes {

@@ -30,7 +30,7 @@ func newProgram(known *rules.Set, e *store.Entry) *program {
 	if len(p.roles) == 0 && e.Kind != "DaemonSet" {
 		return nil
 	}
-	if p.nameWords = phrase.Words(e.Namespace + " " + e.Name); template == nil {
+	if p.nameWords = phrase.Words(e.Namespace + " " + e.Name()); template == nil {
 		return p
 	}
 	var settings []string

@@ -58,7 +58,7 @@ func (g *Graph) servicesAt(a address.Address, from string) []*store.Entry {
 		return store.Derive(g.Store, "Services by mark", from, []string{"Service"}, func() map[string][]*store.Entry {
 			byMark := map[string][]*store.Entry{}
 			for _, service := range g.InOrder("Service", from) {
-				byMark[redact.Mark(service.Name)] = append(byMark[redact.Mark(service.Name)], service)
+				byMark[redact.Mark(service.Name())] = append(byMark[redact.Mark(service.Name())], service)
 			}
 			return byMark
 		})[a.Host]
@@ -87,7 +87,7 @@ func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
 			}
 			edge := Edge{Basis: Guessed, To: service, Backed: a.Assigned || offers(service, a.Port)}
 			calledItsPod := onPort && !f.Target.Local() && service.Get("spec.clusterIP").Str == "None"
-			if calledItsPod || logread.Names(f.Message, service.Name) || logread.Names(lastLines(), service.Name) || logread.Names(lastLines(), a.Host) {
+			if calledItsPod || logread.Names(f.Message, service.Name()) || logread.Names(lastLines(), service.Name()) || logread.Names(lastLines(), a.Host) {
 				edge.Basis = Observed
 			} else if a.Sure {
 				edge.Basis = Declared

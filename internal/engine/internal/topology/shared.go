@@ -159,8 +159,8 @@ func credentialsKey(_ *Graph, f *finding.Finding) string {
 	switch {
 	case f.Subject == nil || f.Match == nil:
 	case f.Pod() != nil && f.Is(diagnosis.Unauthorized):
-		for _, env := range f.Pod().Pod().Spec.Container(f.Container).Env {
-			if source := env.Source(); source.Kind == "Secret" && (source.Key == "" || holdsCredential.MatchString(env.Name)) {
+		for env := range f.Pod().Pod().Spec.Container(f.Container).Env.All {
+			if source := env.From; source.Kind == "Secret" && (source.Key == "" || holdsCredential.MatchString(env.Name)) {
 				return fmt.Sprintln(f.Root.Namespace, source.Name, f.Match.Key(), f.InGracePeriod)
 			}
 		}

@@ -134,7 +134,7 @@ func hostRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 		return diagnosis.Ref{}
 	case one && (IsAPIServer(first.Target) || service != nil) && first.Is(diagnosis.ConnectTimeout, diagnosis.NetworkUnreachable):
 		return node
-	case service != nil && service.Name != "kubernetes":
+	case service != nil && service.Name() != "kubernetes":
 		return service.Ref()
 	case OfOneKind(group) && !first.Root.BuiltIn():
 		return diagnosis.Ref{} // objects of one controller are siblings

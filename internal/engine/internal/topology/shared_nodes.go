@@ -121,12 +121,12 @@ func zoneKey(_ *Graph, f *finding.Finding) string {
 	if !f.Root.Is("Node") || !f.Is(diagnosis.NodeNotReady) || f.Subject == nil {
 		return ""
 	}
-	return f.Subject.Labels()[zoneLabel]
+	return f.Subject.Labels().Get(zoneLabel)
 }
 
 func zoneRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
-	zone := group[0].Subject.Labels()[zoneLabel]
-	if slices.ContainsFunc(g.InOrder("Node", ""), func(n *store.Entry) bool { return n.Labels()[zoneLabel] == zone && n.Condition("Ready").True() }) {
+	zone := group[0].Subject.Labels().Get(zoneLabel)
+	if slices.ContainsFunc(g.InOrder("Node", ""), func(n *store.Entry) bool { return n.Labels().Get(zoneLabel) == zone && n.Condition("Ready").True() }) {
 		return diagnosis.Ref{}
 	}
 	return External(zone)

@@ -132,7 +132,7 @@ func (l *locator) workloadCalled(namespace, called string) *store.Entry {
 		l.byName = map[string][]*store.Entry{}
 		for _, kind := range []string{"Deployment", "StatefulSet", "DaemonSet", "Service"} {
 			for _, e := range l.InOrder(kind, "") {
-				l.byName[e.Name] = append(l.byName[e.Name], e)
+				l.byName[e.Name()] = append(l.byName[e.Name()], e)
 			}
 		}
 	}

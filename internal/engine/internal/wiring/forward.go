@@ -50,7 +50,7 @@ func Forward(w *store.Store, service *store.Entry, port Port, pod *store.Entry) 
 	}
 	m := Misfit{
 		Cause: WrongTargetPort, Port: port, Why: "its targetPort " + port.Target + " is no port of its pods",
-		Seen: "Pod " + pod.Name + " is ready and declares " + cmp.Or(Declared(spec), "no port"), Fix: "Set targetPort to the port that the program listens on",
+		Seen: "Pod " + pod.Name() + " is ready and declares " + cmp.Or(Declared(spec), "no port"), Fix: "Set targetPort to the port that the program listens on",
 	}
 	if only := slices.Compact(slices.Sorted(slices.Values(workingPorts(spec)))); len(only) == 1 {
 		m.set("targetPort", port.Target, only[0])
@@ -82,7 +82,7 @@ func (m *Misfit) set(field, from, to string) {
 func NotTCP(port Port, pod *store.Entry) Misfit {
 	m := Misfit{
 		Cause: WrongProtocol, Why: "its port " + port.Number + " is " + port.Protocol + ", and it is called over TCP",
-		Seen: "Pod " + pod.Name + " is ready", Port: port, Proven: true,
+		Seen: "Pod " + pod.Name() + " is ready", Port: port, Proven: true,
 	}
 	m.set("protocol", port.Protocol, "TCP")
 	return m
@@ -145,7 +145,7 @@ func protocol(w *store.Store, service *store.Entry, port Port, pod *store.Entry)
 	}
 	m := Misfit{
 		Cause: WrongProtocol, Why: fmt.Sprintf("its port %s is %s, and its pods take %s there", port.Number, port.Protocol, protocols[0]),
-		Seen: fmt.Sprintf("Pod %s is ready and declares %s/%s", pod.Name, number, protocols[0]), Port: port,
+		Seen: fmt.Sprintf("Pod %s is ready and declares %s/%s", pod.Name(), number, protocols[0]), Port: port,
 		// TCP is what a declaration says when nobody thought about it.
 		Proven: protocols[0] != "TCP" || IsName(port.Target) || number != "53" && slices.Contains(Probed(spec), number) || overTCP.MatchString(port.Name),
 	}

@@ -27,9 +27,9 @@ func (m Meant) Hint(absent diagnosis.Ref) string {
 	case m.Kind != "Service":
 		return "; " + phrase.Object(m.Ref()) + " runs without one"
 	case m.Namespace != absent.Namespace:
-		return "; there is " + m.Name + " in namespace " + m.Namespace
+		return "; there is " + m.Name() + " in namespace " + m.Namespace
 	}
-	return "; there is " + m.Name
+	return "; there is " + m.Name()
 }
 
 // fillers are the words that people add to a Service's name, or leave out.
@@ -54,7 +54,7 @@ func Near(w *store.Store, caller *store.Entry, call Call, others []Call) Meant {
 	}
 	here, edits := w.Names("Service", absent.Namespace), min(2, len(absent.Name)/4)
 	byStem := store.Derive(w, "Services by stem", absent.Namespace, []string{"Service"}, func() *phrase.Index[*store.Entry] {
-		return phrase.NewIndex(w.InOrder("Service", absent.Namespace), func(e *store.Entry) string { return stem(e.Name) })
+		return phrase.NewIndex(w.InOrder("Service", absent.Namespace), func(e *store.Entry) string { return stem(e.Name()) })
 	})
 	alike := slices.Concat(byStem.Named(stem(absent.Name)), here.Near(absent.Name, edits))
 	// That a Service is named like the key shows little, unless it has the port too.
@@ -65,7 +65,7 @@ func Near(w *store.Store, caller *store.Entry, call Call, others []Call) Meant {
 		alike = append(alike, own)
 	}
 	for _, service := range alike {
-		if isFree(service) && (call.Port == "" || HasPort(service, call.Port)) && !differInFigures(service.Name, absent.Name) {
+		if isFree(service) && (call.Port == "" || HasPort(service, call.Port)) && !differInFigures(service.Name(), absent.Name) {
 			return Meant{service, true}
 		}
 	}

@@ -118,9 +118,9 @@ func selectsNamespace(w *store.Store, selector store.Selector, name string) bool
 	labels := map[string]string{nameLabel: name}
 	namespace := w.Get("Namespace", "", name)
 	if namespace != nil {
-		maps.Copy(labels, namespace.Labels())
+		maps.Insert(labels, namespace.Labels().All)
 	}
-	return !slices.ContainsFunc(selector.Unmet(labels), func(r observation.Requirement) bool {
+	return !slices.ContainsFunc(selector.Unmet(observation.PairsOf(labels)), func(r observation.Requirement) bool {
 		return namespace != nil && !namespace.Partial() || r.Key == nameLabel
 	})
 }

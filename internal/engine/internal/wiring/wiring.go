@@ -33,7 +33,7 @@ type Call struct {
 func (c Call) Place() string {
 	switch {
 	case c.Source != nil:
-		return "key " + c.Key + " of ConfigMap " + c.Source.Name
+		return "key " + c.Key + " of ConfigMap " + c.Source.Name()
 	case strings.HasPrefix(c.Key, "-"):
 		return "argument " + c.Key
 	}
@@ -67,7 +67,7 @@ func Calls(w *store.Store, namespace string, spec *observation.PodSpec) (calls [
 }
 
 func settingsOf(c *observation.Container) (settings []address.Setting) {
-	for _, env := range c.Env {
+	for env := range c.Env.All {
 		if env.Value != "" {
 			settings = append(settings, address.Setting{Key: env.Name, Value: env.Value})
 		}
@@ -104,9 +104,11 @@ func fromConfigMaps(w *store.Store, namespace string, spec *observation.PodSpec,
 			}
 		}
 	}
-	for i, env := range c.Env {
-		if from := env.Source(); from.Kind == "ConfigMap" {
-			later := overriding(w, namespace, c, i)
+	i := -1
+	for env := range c.Env.All {
+		i++
+		if from := env.From; from.Kind == "ConfigMap" {
+			later := overriding(w, namespace, c.Env.List(), i)
 			read(from.Name, func(key string) bool { return key == from.Key || from.Key == "" && !slices.Contains(later, key) }, later)
 		}
 	}
@@ -121,10 +123,10 @@ func fromConfigMaps(w *store.Store, namespace string, spec *observation.PodSpec,
 }
 
 // overriding returns the variables that win over those from one of a container's sources: its own, and those of later sources.
-func overriding(w *store.Store, namespace string, c *observation.Container, source int) (names []string) {
-	for i, env := range c.Env {
-		switch from := env.Source(); {
-		case from.Name == c.Env[source].Source().Name:
+func overriding(w *store.Store, namespace string, variables []observation.EnvVar, source int) (names []string) {
+	for i, env := range variables {
+		switch from := env.From; {
+		case from.Name == variables[source].From.Name:
 		case env.Name != "":
 			names = append(names, env.Name)
 		case i > source:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
@@ -36,8 +37,8 @@ func Rests(w *store.Store, service *store.Entry) bool {
 var ofResting = regex.New(`(?i)idl(?:e|ing)|down-?scal|sleep|hibernat|wake|auto-?scal|scale-?to-?zero|(?:original|previous)[-_]?(?:replica|scale)`)
 
 func rests(e *store.Entry) bool {
-	for _, pairs := range []map[string]string{e.Labels(), e.Annotations()} {
-		for key := range pairs {
+	for _, pairs := range []observation.Pairs{e.Labels(), e.Annotations()} {
+		for key := range pairs.All {
 			if ofResting.MatchString(key) {
 				return true
 			}
@@ -51,7 +52,7 @@ func wakes(w *store.Store, workload *store.Entry) bool {
 	if rests(workload) || len(workload.Owners()) > 0 {
 		return true
 	}
-	return slices.ContainsFunc(w.Kinds(), func(kind string) bool { return scaledFromZero(w, kind, workload.Namespace)[workload.Name] })
+	return slices.ContainsFunc(w.Kinds(), func(kind string) bool { return scaledFromZero(w, kind, workload.Namespace)[workload.Name()] })
 }
 
 // scaledFromZero returns the names of the workloads that objects of one kind scale, from zero too.

@@ -31,13 +31,13 @@ func run(p *detect.Pass) {
 			continue
 		}
 		since := detect.Later(cordonedSince(node), s.Condition("DisruptionAllowed").Since)
-		f := finding.New(diagnosis.Stuck, "blocks the drain of "+node.Name, since)
+		f := finding.New(diagnosis.Stuck, "blocks the drain of "+node.Name(), since)
 		healthy, needed := s.Get("status.currentHealthy").Int(), s.Get("status.desiredHealthy").Int()
-		f.Because(diagnosis.DisruptionBudget, finding.Stated, "it needs %d healthy pods and has %d, so %s cannot be evicted", needed, healthy, pod.Name)
-		f.Explain("Node %s has been cordoned%s and still runs %s", node.Name, p.For(since), pod.Name)
+		f.Because(diagnosis.DisruptionBudget, finding.Stated, "it needs %d healthy pods and has %d, so %s cannot be evicted", needed, healthy, pod.Name())
+		f.Explain("Node %s has been cordoned%s and still runs %s", node.Name(), p.For(since), pod.Name())
 		f.AddEvidence(diagnosis.FromStatus, s.Ref(), since, "disruptionsAllowed 0, currentHealthy %d, desiredHealthy %d", healthy, needed)
-		f.AddEvidence(diagnosis.FromStatus, node.Ref(), cordonedSince(node), "unschedulable, with %s", p.PodsCounted(node.Name))
-		f.Facts["node"], f.Node = node.Name, node.Name
+		f.AddEvidence(diagnosis.FromStatus, node.Ref(), cordonedSince(node), "unschedulable, with %s", p.PodsCounted(node.Name()))
+		f.Facts["node"], f.Node = node.Name(), node.Name()
 		if i := slices.IndexFunc(guarded, func(other *store.Entry) bool { return !store.IsReady(other) }); i >= 0 {
 			f.Relayed, f.Needs = true, []diagnosis.Ref{guarded[i].Ref()}
 		}
@@ -62,7 +62,7 @@ func cordonedSince(node *store.Entry) time.Time {
 
 // drained is false for a node that is merely cordoned, and so still runs pods that no budget guards.
 func drained(p *detect.Pass, node *store.Entry) bool {
-	return !slices.ContainsFunc(p.PodsOn(node.Name), func(pod *store.Entry) bool {
+	return !slices.ContainsFunc(p.PodsOn(node.Name()), func(pod *store.Entry) bool {
 		kind := pod.Subject().Kind
 		return (kind == "Deployment" || kind == "StatefulSet") && store.IsReady(pod) && !slices.ContainsFunc(p.All("PodDisruptionBudget", pod.Namespace), func(b *store.Entry) bool {
 			return store.SelectorOf(b.Get("spec.selector")).Matches(pod.Labels())

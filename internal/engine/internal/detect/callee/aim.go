@@ -35,8 +35,8 @@ func (c *call) aim() {
 	// Its address may be in a Secret, and the namespace may have but one such server.
 	if f.FailsWork && f.IsTurnedAway() {
 		if servers := c.serversOfItsProgram(); len(servers) == 1 {
-			f.Target = signature.Target{Host: servers[0].Name}
-			f.Explain("The error names no address. Service %s is the only one here on that server's port", servers[0].Name)
+			f.Target = signature.Target{Host: servers[0].Name()}
+			f.Explain("The error names no address. Service %s is the only one here on that server's port", servers[0].Name())
 		}
 	}
 }

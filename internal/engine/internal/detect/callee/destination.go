@@ -85,7 +85,7 @@ func (c *call) ownPod() (contradicted bool) {
 		f.AddFirstFix("Give it the name of the Service that is meant", edit)
 		return true
 	}
-	meant := address.Call{Host: offering[0].Name, Port: f.Target.Port}
+	meant := address.Call{Host: offering[0].Name(), Port: f.Target.Port}
 	f.AddFirstFix("If the one Service here with that port is meant, change the address to "+meant.String(), patch.Or(readdress(c.Subject, c.settings[i], meant), edit))
 	return true
 }
@@ -97,10 +97,10 @@ func Describe(f *finding.Finding, service *store.Entry, ready []*store.Entry) (p
 		if len(ready) == wiring.EnoughBackends {
 			pods = "at least " + pods
 		}
-		f.Explain("That is Service %s/%s, with %s", service.Namespace, service.Name, pods)
+		f.Explain("That is Service %s/%s, with %s", service.Namespace, service.Name(), pods)
 		f.AddEvidence(diagnosis.FromStatus, service.Ref(), time.Time{}, "address %s, %s", service.Get("spec.clusterIP").Str, pods)
 		if f.Target.Host == "" {
-			f.Why = strings.Replace(f.Why, f.Target.String(), "Service "+service.Name+" ("+f.Target.String()+")", 1)
+			f.Why = strings.Replace(f.Why, f.Target.String(), "Service "+service.Name()+" ("+f.Target.String()+")", 1)
 		}
 	}
 	port, has := wiring.PortOf(service, cmp.Or(f.Target.Port, onlyPort(service)))
@@ -148,9 +148,9 @@ func (c *call) blocked(port string) bool {
 		policy = wiring.Blocking(c.Store, flow)
 	}
 	if policy != nil {
-		f.Explain("NetworkPolicy %s has no rule that lets this call through on port %s", policy.Name, port)
+		f.Explain("NetworkPolicy %s has no rule that lets this call through on port %s", policy.Name(), port)
 		f.AddEvidence(diagnosis.FromStatus, policy.Ref(), policy.Created(), "%s", policy.Get("spec").Raw)
-		c.blamePolicy(policy, fmt.Sprintf("has no rule that lets %s reach %s on port %s", c.Subject.Name, c.calleeName(), port), "Allow the caller in that policy")
+		c.blamePolicy(policy, fmt.Sprintf("has no rule that lets %s reach %s on port %s", c.Subject.Name(), c.calleeName(), port), "Allow the caller in that policy")
 		return true
 	}
 	if callee != nil && f.Pod() == nil {
@@ -169,13 +169,13 @@ func (c *call) blockedWhateverTheEnd() bool {
 	flow := wiring.Flow{Pod: caller, Direction: wiring.Egress}
 	if policy := wiring.Blocking(c.Store, flow); policy != nil {
 		c.f.AddEvidence(diagnosis.FromStatus, policy.Ref(), policy.Created(), "%s", policy.Get("spec").Raw)
-		c.blamePolicy(policy, fmt.Sprintf("has no rule that lets %s reach %s", c.Subject.Name, c.calleeName()), "Allow the call in that policy")
+		c.blamePolicy(policy, fmt.Sprintf("has no rule that lets %s reach %s", c.Subject.Name(), c.calleeName()), "Allow the call in that policy")
 		return true
 	}
 	flow.Port = c.f.Target.Port
 	flow.IP, _ = netip.ParseAddr(c.f.Target.IP) // unknown where the error gives only a name
 	if policy := wiring.Blocking(c.Store, flow); policy != nil {
-		c.f.Explain("NetworkPolicy %s has no rule for that address and port, and may have one for a pod behind it", policy.Name)
+		c.f.Explain("NetworkPolicy %s has no rule for that address and port, and may have one for a pod behind it", policy.Name())
 		c.f.AddFirstFix("Check that this policy lets the call out", phrase.KubectlOn(policy.Ref(), "describe"))
 	}
 	return false
@@ -183,7 +183,7 @@ func (c *call) blockedWhateverTheEnd() bool {
 
 func (c *call) calleeName() string {
 	if c.service != nil {
-		return c.service.Name
+		return c.service.Name()
 	}
 	return c.f.Target.Name()
 }
@@ -198,13 +198,13 @@ func addressOf(pod *store.Entry) (ip netip.Addr) {
 func (c *call) blamePolicy(policy *store.Entry, why, fix string) {
 	f, edit := c.f, phrase.KubectlOn(policy.Ref(), "edit")
 	f.AddFirstFix(fix, edit)
-	f.Facts["network_policy"], f.Policy = policy.Name, policy.Ref()
+	f.Facts["network_policy"], f.Policy = policy.Name(), policy.Ref()
 	if c.caller() == nil {
 		return
 	}
 	culprit := f.Accuse(policy, "blocks a call")
 	culprit.Because(f.Cause, finding.Stated, "it %s", why)
-	culprit.Class, culprit.Facts["network_policy"] = f.Class, policy.Name
+	culprit.Class, culprit.Facts["network_policy"] = f.Class, policy.Name()
 	culprit.Explain("This NetworkPolicy isolates the pod, and neither it nor any other allows the call")
 	culprit.AddEvidence(diagnosis.FromStatus, policy.Ref(), policy.Created(), "%s", policy.Get("spec").Raw)
 	culprit.AddFix(fix, edit)
@@ -215,7 +215,7 @@ func (c *call) blamePolicy(policy *store.Entry, why, fix string) {
 func (c *call) mayBeBlocked(callee *store.Entry, port string) {
 	for _, policy := range c.InOrder("NetworkPolicy", callee.Namespace) {
 		if wiring.Isolates(policy, callee, wiring.Ingress) {
-			c.f.Explain("NetworkPolicy %s limits who may reach its pods", policy.Name)
+			c.f.Explain("NetworkPolicy %s limits who may reach its pods", policy.Name())
 			c.f.AddEvidence(diagnosis.FromStatus, policy.Ref(), policy.Created(), "%s", policy.Get("spec").Raw)
 			c.f.AddFirstFix("Check that this policy admits the calling controller on port "+port, phrase.KubectlOn(policy.Ref(), "describe"))
 		}

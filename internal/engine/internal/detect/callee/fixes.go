@@ -24,7 +24,7 @@ func readdress(holder *store.Entry, setting wiring.Call, meant address.Call) []s
 	}
 	old := regex.New(`(^|[/@=,; ])` + regexp.QuoteMeta(setting.String()) + `($|[/?,; ])`)
 	var assignments []string
-	for _, env := range holder.Template().Spec.Container(setting.Container).Env {
+	for env := range holder.Template().Spec.Container(setting.Container).Env.All {
 		switch {
 		case env.Name == setting.Key && old.MatchString(env.Value) && !strings.Contains(env.Value, redact.Mask):
 			assignments = append(assignments, env.Name+"="+old.ReplaceAllString(env.Value, "${1}"+meant.String()+"${2}"))
@@ -37,7 +37,7 @@ func readdress(holder *store.Entry, setting wiring.Call, meant address.Call) []s
 	if len(assignments) == 0 {
 		return nil
 	}
-	set := append([]string{"set", "env", phrase.Resource(holder.Ref()) + "/" + holder.Name, "-c", setting.Container}, assignments...)
+	set := append([]string{"set", "env", phrase.Resource(holder.Ref()) + "/" + holder.Name(), "-c", setting.Container}, assignments...)
 	return patch.Replacing(holder, phrase.Kubectl(holder.Namespace, set...))
 }
 

@@ -26,9 +26,9 @@ func (c *call) resolver() (contradicted bool) {
 	}
 	servers := topology.DNSPods(c.Store, c.Rules)
 	if policy := wiring.Blocking(c.Store, wiring.Flow{Pod: pod, Direction: wiring.Egress, Port: "53", Peer: append(servers, nil)[0]}); policy != nil {
-		f.Explain("NetworkPolicy %s limits this pod's egress and has no rule for DNS", policy.Name)
+		f.Explain("NetworkPolicy %s limits this pod's egress and has no rule for DNS", policy.Name())
 		f.AddEvidence(diagnosis.FromStatus, policy.Ref(), policy.Created(), "selects the pod, and allows no egress to port 53")
-		c.blamePolicy(policy, "has no rule that lets "+c.Subject.Name+" reach DNS", "Allow egress to port 53, UDP and TCP, in that policy")
+		c.blamePolicy(policy, "has no rule that lets "+c.Subject.Name()+" reach DNS", "Allow egress to port 53, UDP and TCP, in that policy")
 		return true
 	}
 	if pod.Pod().Spec.HostNetwork && pod.Pod().Spec.DNSPolicy == "ClusterFirstWithHostNet" {
@@ -117,11 +117,11 @@ func TellOfAbsent(w *store.Store, f *finding.Finding, holder *store.Entry, setti
 	switch {
 	case meant.Entry == nil:
 	case meant.Kind == "Service":
-		name := meant.Name
+		name := meant.Name()
 		if meant.Namespace != holder.Namespace {
 			name += "." + meant.Namespace + ".svc"
 		}
-		f.Explain("There is a Service %s in namespace %s", meant.Name, meant.Namespace)
+		f.Explain("There is a Service %s in namespace %s", meant.Name(), meant.Namespace)
 		f.AddEvidence(diagnosis.FromStatus, meant.Ref(), time.Time{}, "exists")
 		if port := setting.Port; port == "" || wiring.HasPort(meant.Entry, port) {
 			edit = patch.Or(readdress(holder, setting, address.Call{Host: name, Port: port}), edit)

@@ -27,7 +27,7 @@ func (c *call) lacksPort() bool {
 	}
 	holder, setting, _ := c.holder()
 	// A proxy's error may show the Service's name with the pod's port.
-	if setting.Key == "" && c.f.Target.IP != service.Get("spec.clusterIP").Str && len(c.backends) > 0 && wiring.KnowsPort(c.backends[0].Pod().Spec, port) && !logread.Names(c.f.Message, service.Name+":"+port) {
+	if setting.Key == "" && c.f.Target.IP != service.Get("spec.clusterIP").Str && len(c.backends) > 0 && wiring.KnowsPort(c.backends[0].Pod().Spec, port) && !logread.Names(c.f.Message, service.Name()+":"+port) {
 		return false
 	}
 	if setting.Port = port; c.caller() != nil && wiring.PortMoved(c.Store, service, holder, setting, c.isNew() || c.f.Class == diagnosis.CrashLoop && c.f.Undated) {
@@ -45,7 +45,7 @@ func (c *call) podsLack(port string) bool {
 // TellOfWrongPort words an address with a port that its Service does not have.
 func TellOfWrongPort(f *finding.Finding, holder *store.Entry, setting wiring.Call, service *store.Entry) {
 	offered := wiring.Offered(service)
-	f.Why, f.Isolated = fmt.Sprintf("Service %s has no port %s; it offers %s", service.Name, setting.Port, offered), true
+	f.Why, f.Isolated = fmt.Sprintf("Service %s has no port %s; it offers %s", service.Name(), setting.Port, offered), true
 	f.AddEvidence(diagnosis.FromStatus, service.Ref(), time.Time{}, "ports %s", offered)
 	f.Fixes = nil
 	edit := TellOfSetting(f, holder, setting)
@@ -60,7 +60,7 @@ func TellOfWrongPort(f *finding.Finding, holder *store.Entry, setting wiring.Cal
 // TellOfMovedPort words the fault of a Service that no longer has the port which its callers use.
 func TellOfMovedPort(f *finding.Finding, caller *store.Entry, port string) {
 	offered := wiring.Offered(f.Subject)
-	f.Because("no_endpoints.port", finding.Stated, "it has no port %s, which %s calls; it offers %s", port, caller.Name, offered)
+	f.Because("no_endpoints.port", finding.Stated, "it has no port %s, which %s calls; it offers %s", port, caller.Name(), offered)
 	f.Explain("The caller has not changed, so it is the Service's port that did")
 	f.AddEvidence(diagnosis.FromStatus, f.Root, time.Time{}, "ports %s", offered)
 	command := phrase.KubectlOn(f.Root, "edit")

@@ -28,22 +28,24 @@ func (c *call) selectsStrangers() bool {
 		case wiring.KnowsPort(spec, port.Target):
 			meant = pod.Subject()
 		case wiring.Declared(spec) != "" || len(wiring.Probed(spec)) > 0:
-			strangers = append(strangers, pod.Subject().Name)
+			strangers = append(strangers, pod.Subject().Name())
 		}
 	}
 	slices.Sort(strangers)
-	if strangers = slices.Compact(strangers); meant == nil || len(strangers) == 0 || slices.Contains(strangers, meant.Name) {
+	if strangers = slices.Compact(strangers); meant == nil || len(strangers) == 0 || slices.Contains(strangers, meant.Name()) {
 		return false
 	}
 	selector := store.SelectorOf(c.service.Get("spec.selector"))
 	culprit := c.f.Accuse(c.service, "leads to the wrong pods")
 	culprit.Because("no_endpoints.selector", finding.Stated, "its selector %s also picks %s, with no port %s", selector, phrase.List(strangers), port.Target)
-	culprit.AddEvidence(diagnosis.FromStatus, c.service.Ref(), time.Time{}, "selector %s; only %s has port %s", selector, meant.Name, port.Target)
+	culprit.AddEvidence(diagnosis.FromStatus, c.service.Ref(), time.Time{}, "selector %s; only %s has port %s", selector, meant.Name(), port.Target)
 	culprit.SetCheck("If those pods listen on that port without declaring it, the fault is elsewhere.")
-	if meant.Template() == nil || len(meant.Template().Labels) == 0 {
-		culprit.AddFix("Make the selector pick only "+meant.Name, phrase.KubectlOn(c.service.Ref(), "edit"))
+	if meant.Template() == nil || meant.Template().Labels.Empty() {
+		culprit.AddFix("Make the selector pick only "+meant.Name(), phrase.KubectlOn(c.service.Ref(), "edit"))
 	} else {
-		culprit.AddFix(fmt.Sprintf("Change the selector from %s to %s", selector, labels.Set(meant.Template().Labels)), phrase.PatchAt(c.service.Ref(), "/spec/selector", meant.Template().Labels))
+		wanted := meant.Template().Labels.Map()
+		culprit.AddFix(fmt.Sprintf("Change the selector from %s to %s", selector, labels.Set(wanted)),
+			phrase.PatchAt(c.service.Ref(), "/spec/selector", wanted))
 	}
 	return true
 }

@@ -33,7 +33,7 @@ func (c *call) server() {
 	if !f.FailsWork || len(c.backends) == 0 || fromItsSide[f.Cause] == "" || !ofItsOwn && c.mayHaveChanged() {
 		return
 	}
-	culprit := f.Accuse(c.backends[0].Subject(), "turns away "+c.Subject.Name)
+	culprit := f.Accuse(c.backends[0].Subject(), "turns away "+c.Subject.Name())
 	fromTheServer(culprit, f)
 	if !ofItsOwn {
 		culprit.Doubt(finding.PartlySeen)
@@ -122,10 +122,10 @@ func (c *call) notProgrammed(port string) bool {
 	if proxy == nil {
 		return false
 	}
-	culprit := f.Accuse(proxy, "does not route to Service "+c.service.Name)
+	culprit := f.Accuse(proxy, "does not route to Service "+c.service.Name())
 	culprit.Because(finding.ServiceProxy, finding.Inferred, "the Service proxy on node %s seems to have stopped", caller.Pod().Node)
 	culprit.Explain("Pod %s has been ready%s and passes its probe on port %s, the Service leads to that port, and no policy is in the way",
-		c.backends[0].Name, c.For(wiring.ReadySince(c.backends[0])), port)
+		c.backends[0].Name(), c.For(wiring.ReadySince(c.backends[0])), port)
 	culprit.Explain("So the node's rules have not followed the Service, which is the work of kube-proxy or what replaces it")
 	culprit.AddEvidence(diagnosis.FromStatus, c.backends[0].Ref(), wiring.ReadySince(c.backends[0]), "ready, at %s", c.backends[0].Pod().IP)
 	culprit.AddFix("Start or restart kube-proxy on node "+caller.Pod().Node+", and read its log", phrase.Kubectl("", "get", "pods", "-A", "--field-selector", "spec.nodeName="+caller.Pod().Node))

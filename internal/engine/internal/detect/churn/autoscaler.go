@@ -51,7 +51,7 @@ func flapping(p *detect.Pass) bool {
 		advise(f, autoscalers[0])
 		f.Needs = append(f.Needs, autoscalers[0].Ref())
 	} else if len(autoscalers) > 1 {
-		f.Because(diagnosis.FieldFight, finding.Counted, "the HorizontalPodAutoscalers %s and %s pull spec.replicas between %d and %d", autoscalers[0].Name, autoscalers[1].Name, low, high)
+		f.Because(diagnosis.FieldFight, finding.Counted, "the HorizontalPodAutoscalers %s and %s pull spec.replicas between %d and %d", autoscalers[0].Name(), autoscalers[1].Name(), low, high)
 		f.AddFix("Keep one autoscaler, and give it the metrics of both", phrase.Kubectl(p.Subject.Namespace, "get", "hpa"))
 	}
 	p.Report(f)

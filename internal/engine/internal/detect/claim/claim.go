@@ -125,7 +125,7 @@ func wantedSince(p *detect.Pass, class *store.Entry) (time.Time, bool) {
 		return event.First, true
 	}
 	for _, pod := range p.Mounting(claim) {
-		lacksVolume := strings.Contains(pod.Condition("PodScheduled").Message, "persistent volumes to bind") || claim.Annotations()["volume.kubernetes.io/selected-node"] != ""
+		lacksVolume := strings.Contains(pod.Condition("PodScheduled").Message, "persistent volumes to bind") || claim.Annotations().Get("volume.kubernetes.io/selected-node") != ""
 		if lacksVolume {
 			return detect.Later(claim.Created(), pod.Created()), true
 		}

@@ -32,7 +32,7 @@ func explainStatic(p *detect.Pass, f *finding.Finding, className string) (oneFit
 	if className == "" {
 		lead = "it names no StorageClass"
 		if classes := p.InOrder("StorageClass", ""); len(classes) > 0 {
-			f.Explain("It got no default class; the cluster has %s", phrase.ListOf(classes, func(class *store.Entry) string { return class.Name }))
+			f.Explain("It got no default class; the cluster has %s", phrase.ListOf(classes, func(class *store.Entry) string { return class.Name() }))
 		}
 	}
 	f.Because(diagnosis.VolumeUnbound, finding.Stated, "%s, and no existing volume fits", lead)
@@ -63,7 +63,7 @@ func weighVolumes(p *detect.Pass, className string) (misfits []misfit) {
 		volumes = []*store.Entry{named}
 	}
 	for _, volume := range volumes {
-		misfits = append(misfits, misfit{volume.Name, reasonsAgainst(p.Subject, volume, className)})
+		misfits = append(misfits, misfit{volume.Name(), reasonsAgainst(p.Subject, volume, className)})
 	}
 	slices.SortStableFunc(misfits, func(a, b misfit) int { return len(a.reasons) - len(b.reasons) })
 	return misfits
@@ -101,7 +101,7 @@ func reasonsAgainst(claim, volume *store.Entry, className string) (reasons []str
 	add(class != className, "has class %q where %q is asked", class, className)
 
 	holder, phase := volume.Get("spec.claimRef.name").Str, volume.Get("status.phase").Str
-	taken := holder != "" && (holder != claim.Name || cmp.Or(volume.Get("spec.claimRef.namespace").Str, claim.Namespace) != claim.Namespace)
+	taken := holder != "" && (holder != claim.Name() || cmp.Or(volume.Get("spec.claimRef.namespace").Str, claim.Namespace) != claim.Namespace)
 	add(phase == "Bound" && taken, "is already bound to claim %s", holder)
 	add(phase == "Released" || phase != "Bound" && taken, "is %s and its claimRef still names %s", phase, holder)
 

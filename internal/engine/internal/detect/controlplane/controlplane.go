@@ -29,7 +29,7 @@ var Detector = &detect.Detector{ID: "control-plane", Run: run}
 
 func run(p *detect.Pass) {
 	s := p.Subject
-	work := map[string]string{"kube-scheduler": "no pod gets a node", "kube-controller-manager": "no workload is reconciled"}[s.Name]
+	work := map[string]string{"kube-scheduler": "no pod gets a node", "kube-controller-manager": "no workload is reconciled"}[s.Name()]
 	if !p.Is("Lease") || s.Namespace != "kube-system" || work == "" || p.Blind(s.Ref()) {
 		return
 	}
@@ -45,15 +45,15 @@ func run(p *detect.Pass) {
 		return
 	}
 	f := finding.New(diagnosis.Stuck, "is not renewed", renewed)
-	f.Severity, f.Awaits = diagnosis.Critical, []string{s.Name}
-	f.Because(diagnosis.NoController, finding.Stated, "%s has stopped, so %s", s.Name, work)
+	f.Severity, f.Awaits = diagnosis.Critical, []string{s.Name()}
+	f.Because(diagnosis.NoController, finding.Stated, "%s has stopped, so %s", s.Name(), work)
 	f.Explain("Its leader renews it every few seconds, and has not%s", p.For(renewed))
 	f.AddEvidence(diagnosis.FromStatus, s.Ref(), renewed, "last renewed by %s", s.Get("spec.holderIdentity").Str)
 	for _, work := range undone {
 		f.Explain("%s %s", phrase.Object(work.Ref()), work.text)
 		f.AddEvidence(diagnosis.FromStatus, work.Ref(), time.Time{}, "%s", work.text)
 	}
-	f.AddFix("Start "+s.Name+" again on the control plane; its manifest or its certificate is the usual cause", phrase.Kubectl("kube-system", "get", "pods", "-l", "component="+s.Name))
+	f.AddFix("Start "+s.Name()+" again on the control plane; its manifest or its certificate is the usual cause", phrase.Kubectl("kube-system", "get", "pods", "-l", "component="+s.Name()))
 	p.Report(f)
 }
 

@@ -27,7 +27,7 @@ type leftUndone struct {
 // workLeft returns the first few objects that the holder of the subject's Lease should have acted on.
 func workLeft(p *detect.Pass) (undone []leftUndone) {
 	kinds, waits := []string{"Deployment", "StatefulSet"}, awaitsManager
-	if p.Subject.Name == "kube-scheduler" {
+	if p.Subject.Name() == "kube-scheduler" {
 		kinds, waits = []string{"Pod"}, awaitsScheduler
 	}
 	for _, kind := range kinds {

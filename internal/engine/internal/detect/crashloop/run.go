@@ -63,7 +63,7 @@ func ExplainRun(p *detect.Pass, f *finding.Finding, pod *store.Entry, s *observa
 	if f.LogUnread = !logRead && !f.IsSure(); f.LogUnread {
 		f.NotSeen = append(f.NotSeen, "the log of the run that ended")
 	}
-	flags := []string{"logs", pod.Name}
+	flags := []string{"logs", pod.Name()}
 	if s.Name != "" {
 		flags = append(flags, "-c", s.Name)
 	}

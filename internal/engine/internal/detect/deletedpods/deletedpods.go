@@ -103,26 +103,26 @@ func fromEvents(p *detect.Pass, f *finding.Finding) *finding.Finding {
 // absentPods returns the pods that are named after the subject.
 func absentPods(p *detect.Pass) (pods []*store.Entry) {
 	s := p.Subject
-	namespace, name := s.Namespace, s.Name
+	namespace, name := s.Namespace, s.Name()
 	if topology.IsDeployer(p.Rules, s.Ref()) {
 		namespace, name = topology.Destination(s)
 	}
 	if provisioner := s.Provisioner(); provisioner != "" && s.UID() != "" {
 		// A provisioner's helper runs beside it, and is named after the volume, which is named by the claim's UID.
 		for _, edge := range topology.Providers(p.Store, p.Rules, topology.Request{Name: provisioner}) {
-			pods = append(pods, slices.DeleteFunc(slices.Clone(p.AbsentPods(edge.To.Namespace, "")), func(pod *store.Entry) bool { return !strings.Contains(pod.Name, s.UID()) })...)
+			pods = append(pods, slices.DeleteFunc(slices.Clone(p.AbsentPods(edge.To.Namespace, "")), func(pod *store.Entry) bool { return !strings.Contains(pod.Name(), s.UID()) })...)
 		}
 		return pods
 	}
 	// An operator may have scaled its Deployment away.
 	for _, own := range s.Children("Deployment") {
-		if !strings.HasPrefix(own.Name, name) {
-			pods = append(pods, p.AbsentPods(namespace, own.Name+"-")...)
+		if !strings.HasPrefix(own.Name(), name) {
+			pods = append(pods, p.AbsentPods(namespace, own.Name()+"-")...)
 		}
 	}
 	name = name[:min(len(name), longestPrefix)]
 	for _, pod := range p.AbsentPods(namespace, name) {
-		rest := pod.Name[len(name):]
+		rest := pod.Name()[len(name):]
 		if len(name) == longestPrefix || isSuffixOf(s, rest) {
 			pods = append(pods, pod)
 		}

@@ -134,7 +134,7 @@ func explainFinalizers(p *detect.Pass, f *finding.Finding, e *store.Entry) {
 func explainClaim(p *detect.Pass, f *finding.Finding, claim *store.Entry) {
 	var users []string
 	for _, pod := range p.Mounting(claim) {
-		users, f.Needs = append(users, pod.Name), append(f.Needs, pod.Ref())
+		users, f.Needs = append(users, pod.Name()), append(f.Needs, pod.Ref())
 	}
 	if len(users) > 0 {
 		f.Explain("Kubernetes removes it once no pod uses the claim, and %s still does", phrase.List(users))

@@ -100,7 +100,7 @@ func oneNode(p *detect.Pass, f *finding.Finding) {
 	}
 	f.Facts["node"] = pod.Pod().Node
 	for sibling := range p.Subject.Pods {
-		sameVersion := sibling.Parent() == pod.Parent() && sibling.Labels()["controller-revision-hash"] == pod.Labels()["controller-revision-hash"]
+		sameVersion := sibling.Parent() == pod.Parent() && sibling.Labels().Get("controller-revision-hash") == pod.Labels().Get("controller-revision-hash")
 		if sameVersion && sibling.Pod().Node != pod.Pod().Node && store.IsReady(sibling) && len(sibling.History().Runs) == 0 {
 			f.Explain("It fails only on node %s; the same version runs well elsewhere", pod.Pod().Node)
 			return

@@ -46,7 +46,7 @@ func volume(p *detect.Pass, f *finding.Finding) {
 		return
 	}
 	f.Explain("%s is the volume %s (%s)", mount.Path, v.Name, strings.TrimSpace(v.Kind+" "+v.Source))
-	if claim := p.Get("PersistentVolumeClaim", f.Pod().Namespace, v.Claim(f.Pod().Name)); claim != nil && f.Cause.Base() == diagnosis.DiskFull {
+	if claim := p.Get("PersistentVolumeClaim", f.Pod().Namespace, v.Claim(f.Pod().Name())); claim != nil && f.Cause.Base() == diagnosis.DiskFull {
 		size := cmp.Or(claim.Get("status.capacity.storage").Str, claim.Get("spec.resources.requests.storage").Str)
 		f.AddEvidence(diagnosis.FromStatus, claim.Ref(), time.Time{}, "capacity %s", size)
 		f.AddFirstFix("Grow the claim beyond "+size+", or free space on it", phrase.KubectlOn(claim.Ref(), "edit"))
@@ -148,7 +148,7 @@ func ownMigration(p *detect.Pass, f *finding.Finding) {
 	c, script := container(f), migrationScript.FindString(f.Message)
 	name := c.Name
 	if p.Subject.Kind == "Job" {
-		name += " " + p.Subject.Name
+		name += " " + p.Subject.Name()
 	}
 	runsOnce := c.Init && !c.Sidecar || p.Subject.Kind == "Job"
 	// Only names count, since what waits for a migration often has the same image and command.

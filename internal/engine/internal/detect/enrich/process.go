@@ -24,11 +24,11 @@ func architecture(p *detect.Pass, f *finding.Finding) {
 		return
 	}
 	node := p.Get("Node", "", f.Pod().Pod().Node)
-	if node == nil || node.Labels()["kubernetes.io/arch"] == "" {
+	if node == nil || node.Labels().Get("kubernetes.io/arch") == "" {
 		return
 	}
-	arch := node.Labels()["kubernetes.io/arch"]
-	f.Explain("Node %s is %s", node.Name, arch)
+	arch := node.Labels().Get("kubernetes.io/arch")
+	f.Explain("Node %s is %s", node.Name(), arch)
 	f.AddEvidence(diagnosis.FromStatus, node.Ref(), time.Time{}, "kubernetes.io/arch=%s", arch)
 	f.Facts["architecture"] = arch
 }
@@ -123,7 +123,7 @@ func limitUnit(p *detect.Pass, f *finding.Finding) {
 
 func settingsOf(c observation.Container) []string {
 	settings := slices.Clone(c.Command)
-	for _, env := range c.Env {
+	for env := range c.Env.All {
 		settings = append(settings, env.Value)
 	}
 	return settings
@@ -136,9 +136,9 @@ func account(p *detect.Pass, f *finding.Finding) {
 	}
 	f.Explain("It runs as the default ServiceAccount")
 	for _, own := range p.InOrder("ServiceAccount", p.Subject.Namespace) {
-		if own.Name != "default" && (strings.HasPrefix(own.Name, p.Subject.Name) || strings.HasPrefix(p.Subject.Name, own.Name)) {
+		if own.Name() != "default" && (strings.HasPrefix(own.Name(), p.Subject.Name()) || strings.HasPrefix(p.Subject.Name(), own.Name())) {
 			f.AddEvidence(diagnosis.FromStatus, own.Ref(), time.Time{}, "exists")
-			f.AddFirstFix("If ServiceAccount "+own.Name+" was meant for it, set it as serviceAccountName", phrase.KubectlOn(p.Subject.Ref(), "edit"))
+			f.AddFirstFix("If ServiceAccount "+own.Name()+" was meant for it, set it as serviceAccountName", phrase.KubectlOn(p.Subject.Ref(), "edit"))
 			return
 		}
 	}
@@ -150,11 +150,11 @@ func stalePod(p *detect.Pass, f *finding.Finding) {
 	if !p.Is("StatefulSet") || pod == nil || p.Subject.Template() == nil || store.IsReady(pod) || f.Stage == finding.Terminating {
 		return
 	}
-	revision, latest := pod.Labels()["controller-revision-hash"], p.Subject.Get("status.updateRevision").Str
+	revision, latest := pod.Labels().Get("controller-revision-hash"), p.Subject.Get("status.updateRevision").Str
 	image := p.Subject.Template().Spec.Container(f.Container).Image
 	if revision != "" && latest != "" && revision != latest || revision == "" && image != "" && !pod.Partial() && image != container(f).Image {
 		f.Explain("The pod is of an earlier template, and a StatefulSet does not replace a pod that is not ready")
-		f.AddFix("If the template has been mended since, delete the pod", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name))
+		f.AddFix("If the template has been mended since, delete the pod", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name()))
 	}
 }
 
@@ -163,7 +163,7 @@ func quotedSetting(f *finding.Finding) {
 	if f.Class != diagnosis.CrashLoop || f.Pod() == nil || !f.Is(diagnosis.Unknown, diagnosis.Panic) || signature.TopicOf(f.Message) == signature.Dependency {
 		return
 	}
-	for _, env := range container(f).Env {
+	for env := range container(f).Env.All {
 		quoted := strings.Contains(f.Message, `'`+env.Value+`'`) || strings.Contains(f.Message, `"`+env.Value+`"`)
 		if quoted && len(env.Value) > 1 && cannotUse.MatchString(f.Message) {
 			f.Because("bad_config.value", finding.Inferred, "it cannot use the value of %s, %s", env.Name, phrase.Quote(env.Value))

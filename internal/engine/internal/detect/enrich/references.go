@@ -34,9 +34,9 @@ func nearName(p *detect.Pass, f *finding.Finding) {
 	var near []string
 	for _, other := range namesLike(p, missing) {
 		if other.Namespace == missing.Namespace || other.Namespace == "" {
-			near = append(near, other.Name)
-		} else if other.Name == missing.Name {
-			near = append(near, other.Name+" in namespace "+other.Namespace)
+			near = append(near, other.Name())
+		} else if other.Name() == missing.Name {
+			near = append(near, other.Name()+" in namespace "+other.Namespace)
 		}
 	}
 	if len(near) > 0 {
@@ -47,9 +47,10 @@ func nearName(p *detect.Pass, f *finding.Finding) {
 // otherKey points a variable at the one key of its source that no variable uses yet.
 func otherKey(p *detect.Pass, f *finding.Finding, holder *store.Entry) {
 	c := container(f)
+	variables := c.Env.List()
 	readerOf := func(key string) int {
-		return slices.IndexFunc(c.Env, func(env observation.EnvVar) bool {
-			return env.Source().Name == holder.Name && env.Source().Key == key
+		return slices.IndexFunc(variables, func(env observation.EnvVar) bool {
+			return env.From.Name == holder.Name() && env.From.Key == key
 		})
 	}
 	var unused []string
@@ -64,8 +65,8 @@ func otherKey(p *detect.Pass, f *finding.Finding, holder *store.Entry) {
 		return
 	}
 	env := phrase.Nest("valueFrom."+fieldOf(holder.Kind)+"KeyRef.key", unused[0])
-	env["name"] = c.Env[i].Name
-	f.AddFirstFix("If "+unused[0]+" holds the value, change the key of variable "+c.Env[i].Name+" from "+wanted+" to that", patch.Container(p.Subject, c, phrase.Nest("env", []any{env})))
+	env["name"] = variables[i].Name
+	f.AddFirstFix("If "+unused[0]+" holds the value, change the key of variable "+variables[i].Name+" from "+wanted+" to that", patch.Container(p.Subject, c, phrase.Nest("env", []any{env})))
 }
 
 // fieldOf is a kind as a pod's spec spells it, such as configMap.

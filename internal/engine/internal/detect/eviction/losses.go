@@ -24,7 +24,7 @@ type loss struct {
 func losses(p *detect.Pass) (all []loss) {
 	for pod := range p.Subject.NotablePods {
 		if Refused(pod) && !madeGood(pod) && !rolledAway(pod) && p.Within(endOf(pod), window) {
-			all = append(all, loss{pod: pod, name: pod.Name, message: pod.Pod().Message, at: endOf(pod)})
+			all = append(all, loss{pod: pod, name: pod.Name(), message: pod.Pod().Message, at: endOf(pod)})
 		}
 	}
 	for _, event := range p.Evictions(p.Subject) {

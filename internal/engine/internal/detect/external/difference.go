@@ -41,7 +41,7 @@ func explainDifference(p *detect.Pass, f *finding.Finding) {
 	for _, other := range peers[:min(len(peers), maxPeers)] {
 		_, theirs, _ := states(p, other)
 		if set := slices.DeleteFunc(slices.Clone(unset), func(path string) bool { return theirs[path] == "" }); len(set) > 0 && other != s && len(differing) == 0 && peer == "" {
-			unset, peer = set, other.Name
+			unset, peer = set, other.Name()
 		}
 	}
 	slices.SortStableFunc(unset, func(a, b string) int { return strings.Count(b, ".") - strings.Count(a, ".") })

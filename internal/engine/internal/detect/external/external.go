@@ -105,7 +105,7 @@ func fromLog(p *detect.Pass, suspected bool) *finding.Finding {
 		return nil
 	}
 	for _, log := range p.LogsNaming(s) {
-		lines := slices.DeleteFunc(log.Parsed().About(s.Name).Lines(), func(line string) bool { return !updateLine.MatchString(line) })
+		lines := slices.DeleteFunc(log.Parsed().About(s.Name()).Lines(), func(line string) bool { return !updateLine.MatchString(line) })
 		if len(lines) < 2*minUpdates && (!suspected || len(lines) < 3) || !suspected && !p.Within(log.Time, slowest) {
 			continue
 		}

@@ -191,7 +191,7 @@ func inferWriter(p *detect.Pass, f *finding.Finding, side store.Write, gitOpsNam
 	}
 	if owner := p.Subject.Parent(); owner != nil {
 		f.Explain("The likeliest writer is the controller of its owner, %s", phrase.Object(owner.Ref()))
-		if events := owner.Events(); len(events) > 0 && strings.Contains(events[0].Message, p.Subject.Name) {
+		if events := owner.Events(); len(events) > 0 && strings.Contains(events[0].Message, p.Subject.Name()) {
 			f.AddEvent(events[0])
 		}
 		f.AddFix("Put the field into the template of "+phrase.Object(owner.Ref())+", or tell its controller to preserve it", nil)

@@ -154,7 +154,7 @@ func applier(p *detect.Pass) string {
 
 // listingAsDrifted returns the deployers that say that the subject is out of sync, and the field manager of one of them.
 func listingAsDrifted(p *detect.Pass) (sources []*store.Entry, manager string) {
-	isSubject := func(ref diagnosis.Ref) bool { return ref.Kind == p.Subject.Kind && ref.Name == p.Subject.Name }
+	isSubject := func(ref diagnosis.Ref) bool { return ref.Kind == p.Subject.Kind && ref.Name == p.Subject.Name() }
 	for _, source := range p.Deployers() {
 		if deploys := p.Rules.For(source.Ref()).Deploys(); slices.ContainsFunc(deploys.Drifted(source.Object()), isSubject) {
 			sources, manager = append(sources, source), deploys.Manager

@@ -68,7 +68,7 @@ func blame(f *finding.Finding, pod *store.Entry, c observation.Condition, basis 
 	case c.Type == observation.DeviceUnhealthy:
 		f.Because("node_not_ready.device", basis, "its %s", why)
 		f.AddFix("Have the device on node "+pod.Pod().Node+" reset or replaced. A pod keeps its device through restarts, so replace the pod too",
-			phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name))
+			phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name()))
 	case c.Reason == "DataLoss":
 		f.Because("corrupt_data.volume", basis, "its %s", why)
 	default:

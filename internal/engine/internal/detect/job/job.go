@@ -134,7 +134,7 @@ func judge(p *detect.Pass, jobs []*store.Entry) {
 
 func describeEnd(p *detect.Pass, f *finding.Finding, job *store.Entry) {
 	end := failure(job)
-	f.Explain("Job %s gave up (%s)", job.Name, cmp.Or(end.Reason, "Failed"))
+	f.Explain("Job %s gave up (%s)", job.Name(), cmp.Or(end.Reason, "Failed"))
 	if end.Reason == "PodFailurePolicy" {
 		f.Explain("Its podFailurePolicy allows no retry: %s", phrase.Quote(end.Message))
 	}

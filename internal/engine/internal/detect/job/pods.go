@@ -71,7 +71,7 @@ func ExplainFailure(p *detect.Pass, f *finding.Finding, pods []*store.Entry) {
 	pods[0], pods[i] = pods[i], pods[0]
 	pod := pods[0]
 	if s := failedContainer(pod); s != nil {
-		explainEnd(p, f, pod, s, "Pod "+pod.Name)
+		explainEnd(p, f, pod, s, "Pod "+pod.Name())
 	} else {
 		f.Why = cmp.Or(pod.Pod().Message, "its pod failed")
 	}
@@ -135,7 +135,7 @@ func leftDown(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		f.Stage, f.InGracePeriod = finding.Running, !p.Outlasted(f.Since, time.Minute)
 		explainEnd(p, f, pod, &pod.Pod().Statuses[i], "Container "+s.Name)
 		f.Explain("With its own restartPolicy %s it is not started again, so the pod stays unready", c.RestartPolicy)
-		f.AddFix("Then replace the pod", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name))
+		f.AddFix("Then replace the pod", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name()))
 		return f
 	}
 	return nil

@@ -102,7 +102,7 @@ func repeatsError(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		}
 		f := finding.New(diagnosis.Stuck, "does not finish", pod.Created())
 		f.Container, f.InGracePeriod = c.Name, !p.Outlasted(pod.Created(), patience/2)
-		f.Explain("Pod %s has run%s, and its log keeps saying %s", pod.Name, p.For(pod.Created()), phrase.Quote(r.Line))
+		f.Explain("Pod %s has run%s, and its log keeps saying %s", pod.Name(), p.For(pod.Created()), phrase.Quote(r.Line))
 		f.AddEvidence(diagnosis.FromLog, pod.Ref(), log.Time, "%s", r.Line)
 		f.Adopt(r.Match, pod.Namespace)
 		return f
@@ -126,7 +126,7 @@ func overrun(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	}
 	f := finding.New(diagnosis.Stuck, "has a run that does not end", pod.Created())
 	f.Because(diagnosis.NoProgress, finding.Inferred, "it has taken %s, where earlier runs took at most %s", phrase.Duration(p.Age(pod.Created())), phrase.Duration(longest))
-	f.Explain("Pod %s has been running%s, and shows no error", pod.Name, p.For(pod.Created()))
+	f.Explain("Pod %s has been running%s, and shows no error", pod.Name(), p.For(pod.Created()))
 	f.AddEvidence(diagnosis.FromStatus, sample.Ref(), sample.Created(), "completed in %s", phrase.Duration(longest))
 	f.Facts["usual_seconds"] = int(longest.Seconds())
 	f.AddFix("See what it waits for, then delete the Job and give the next ones an activeDeadlineSeconds", phrase.KubectlOn(pod.Ref(), "logs", "--tail=50"))

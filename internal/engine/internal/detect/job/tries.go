@@ -91,7 +91,7 @@ func failedIndexes(job *store.Entry) string {
 // indexOf is empty for a pod of a Job that is not indexed.
 func indexOf(pod *store.Entry) string {
 	const key = "batch.kubernetes.io/job-completion-index"
-	return cmp.Or(pod.Labels()[key], pod.Annotations()[key])
+	return cmp.Or(pod.Labels().Get(key), pod.Annotations().Get(key))
 }
 
 func mostOfOneIndex(failed []*store.Entry) (most int) {
@@ -99,7 +99,7 @@ func mostOfOneIndex(failed []*store.Entry) (most int) {
 	for _, pod := range failed {
 		if index := indexOf(pod); index != "" {
 			counts[index]++
-			before, _ := strconv.Atoi(pod.Annotations()["batch.kubernetes.io/job-index-failure-count"])
+			before, _ := strconv.Atoi(pod.Annotations().Get("batch.kubernetes.io/job-index-failure-count"))
 			most = max(most, counts[index], before+1)
 		}
 	}

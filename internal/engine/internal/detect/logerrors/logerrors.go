@@ -97,7 +97,7 @@ func complaints(p *detect.Pass) (all []complaint) {
 func start(p *detect.Pass, c complaint, symptom string) *finding.Finding {
 	f := finding.New(diagnosis.Stuck, symptom, c.First)
 	f.Root, f.Message = p.Subject.Ref(), c.Line
-	f.Explain("Pod %s is ready, and %d of its latest log records say %s", c.pod.Name, c.Count, c.Match.Quote(c.Line))
+	f.Explain("Pod %s is ready, and %d of its latest log records say %s", c.pod.Name(), c.Count, c.Match.Quote(c.Line))
 	f.AddEvidence(diagnosis.FromLog, c.pod.Ref(), cmp.Or(c.Last, c.log.Time), "%s", c.Line)
 	f.Evidence[0].Count = c.Count
 	f.Adopt(c.Match, c.pod.Namespace)

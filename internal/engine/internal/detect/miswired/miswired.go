@@ -98,7 +98,7 @@ func start(p *detect.Pass, call wiring.Call, other *store.Entry) *finding.Findin
 
 func wrongPort(p *detect.Pass, call wiring.Call, service *store.Entry) *finding.Finding {
 	f := start(p, call, service)
-	f.Because("connection_refused.no_port", finding.Inferred, "Service %s has no such port", service.Name)
+	f.Because("connection_refused.no_port", finding.Inferred, "Service %s has no such port", service.Name())
 	if wiring.PortMoved(p.Store, service, p.Subject, call, true) {
 		callee.TellOfMovedPort(f.Accuse(service, "leads nowhere"), p.Subject, call.Port)
 	} else {
@@ -115,10 +115,10 @@ func atZero(p *detect.Pass, call wiring.Call, service, stopped *store.Entry) *fi
 	} else if p.Outlasted(f.Since, standing) && stopped.Kind == "Deployment" && p.Outlasted(stopped.Condition("Available").Since, standing) && p.Events+len(stopped.Managers()) > 0 {
 		return nil
 	}
-	f.Because("no_endpoints.at_zero", finding.Inferred, "Service %s has no pods", service.Name)
+	f.Because("no_endpoints.at_zero", finding.Inferred, "Service %s has no pods", service.Name())
 	culprit := f.Accuse(stopped, "is scaled to zero")
-	culprit.Because(f.Cause, finding.Inferred, "%s is set up to call it, and nothing wakes it", p.Subject.Name)
-	culprit.Explain("It has no replicas, so Service %s has no endpoints. %s has that address in %s", service.Name, phrase.Object(f.Root), call.Place())
+	culprit.Because(f.Cause, finding.Inferred, "%s is set up to call it, and nothing wakes it", p.Subject.Name())
+	culprit.Explain("It has no replicas, so Service %s has no endpoints. %s has that address in %s", service.Name(), phrase.Object(f.Root), call.Place())
 	culprit.AddEvidence(diagnosis.FromStatus, stopped.Ref(), time.Time{}, "spec.replicas is 0")
 	culprit.AddFix("Scale it up again, or remove the address from what calls it", phrase.KubectlOn(stopped.Ref(), "scale", "--replicas=1"))
 	culprit.NotSeen = f.NotSeen

@@ -100,7 +100,7 @@ func notReady(p *detect.Pass, ready observation.Condition) {
 	f.Severity, f.Message = diagnosis.Critical, ready.Message
 	f.AddEvidence(diagnosis.FromStatus, node.Ref(), ready.Since, "%s=%s (%s): %s", ready.Type, ready.Status, ready.Reason, ready.Message)
 	f.Because(diagnosis.NodeNotReady, finding.Stated, "its kubelet has stopped reporting")
-	f.Explain("Node %s has not been ready%s", node.Name, p.For(ready.Since))
+	f.Explain("Node %s has not been ready%s", node.Name(), p.For(ready.Since))
 	if ready.False() {
 		f.Why = "its kubelet says that it cannot run pods"
 		quote(f, "The kubelet says", ready)
@@ -114,14 +114,14 @@ func notReady(p *detect.Pass, ready observation.Condition) {
 	} else {
 		f.Explain("The machine is off or cut off, or its kubelet has died; from here these look alike")
 	}
-	if len(p.PodsOn(node.Name)) > 0 {
-		f.Explain("It holds %s", p.PodsCounted(node.Name))
+	if len(p.PodsOn(node.Name())) > 0 {
+		f.Explain("It holds %s", p.PodsCounted(node.Name()))
 	}
 	if outOfService(node) {
 		f.Explain("It is tainted out-of-service, so its pods and volumes are freed")
 	} else if !ready.False() {
 		f.AddInspection("If the machine is surely off, free its pods and volumes",
-			phrase.Kubectl("", "taint", "node", node.Name, "node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"))
+			phrase.Kubectl("", "taint", "node", node.Name(), "node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"))
 	}
 	// A node that does not report has been silent for most of a minute already.
 	wait := detect.Patience{Paging: patience, Asked: detect.AtOnce}

@@ -35,7 +35,7 @@ func silent(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	case reboot != nil:
 		f.Because("no_progress.reboot", finding.Inferred, "node %s restarted after its container was created, and has not started it since", pod.Pod().Node)
 		f.AddEvent(reboot)
-		f.AddFix("Delete the pod, so that it is made anew", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name))
+		f.AddFix("Delete the pod, so that it is made anew", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name()))
 		f.InGracePeriod = !p.Outlasted(reboot.Last, rebootPatience)
 		return f
 	case pulling != nil && (pulled == nil || pulled.Last.Before(pulling.Last)):

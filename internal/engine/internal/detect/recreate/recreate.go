@@ -72,7 +72,7 @@ func sameName(p *detect.Pass) bool {
 func expires(p *detect.Pass) bool {
 	s := p.Subject
 	isHook := func(key string) bool { return strings.HasSuffix(key, "/hook") }
-	return s.Get("spec.ttlSecondsAfterFinished").Exists() && writer.Is(p, s.Creator(), rules.GitOps) && !slices.ContainsFunc(slices.Collect(maps.Keys(s.Annotations())), isHook)
+	return s.Get("spec.ttlSecondsAfterFinished").Exists() && writer.Is(p, s.Creator(), rules.GitOps) && !slices.ContainsFunc(slices.Collect(maps.Keys(s.Annotations().Map())), isHook)
 }
 
 func lastSpell(times []time.Time) []time.Time {
@@ -218,7 +218,7 @@ func findDeleter(p *detect.Pass, f *finding.Finding) {
 		}
 	}
 	for _, log := range p.LogsNaming(s) {
-		for _, line := range slices.Backward(log.Parsed().About(s.Name).Lines()) {
+		for _, line := range slices.Backward(log.Parsed().About(s.Name()).Lines()) {
 			if words := phrase.Words(line); slices.ContainsFunc(words, isDeletion) {
 				f.Message = logread.Parse(line).Message()
 				f.Explain("The log of %s says %s", log.Object.Name, phrase.Quote(f.Message))

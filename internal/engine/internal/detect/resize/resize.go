@@ -37,7 +37,7 @@ func run(p *detect.Pass) {
 	f := finding.New(diagnosis.Stuck, "is not resized", c.Since)
 	f.Stage, f.Pods, f.Message = finding.Running, pods, c.Message
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), c.Since, "%s (%s): %s", c.Type, c.Reason, c.Message)
-	f.Explain("The resize of pod %s has been %s%s", pod.Name, cmp.Or(strings.Replace(c.Reason, "Error", "failing", 1), "pending"), p.For(c.Since))
+	f.Explain("The resize of pod %s has been %s%s", pod.Name(), cmp.Or(strings.Replace(c.Reason, "Error", "failing", 1), "pending"), p.For(c.Since))
 	if c.Message != "" {
 		f.Explain("The kubelet says %s", phrase.Quote(c.Message))
 	}

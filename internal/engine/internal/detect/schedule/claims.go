@@ -116,14 +116,14 @@ func explainHolder(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 	f.Because(finding.VolumeHeld, finding.Stated, "another pod holds its ReadWriteOncePod claim")
 	f.AddFix("Stop the pod that holds it, and use strategy Recreate for this workload", nil)
 	for _, v := range pod.Pod().Spec.Volumes {
-		claim := p.Get("PersistentVolumeClaim", pod.Namespace, v.Claim(pod.Name))
+		claim := p.Get("PersistentVolumeClaim", pod.Namespace, v.Claim(pod.Name()))
 		if claim == nil || !strings.Contains(claim.Get("spec.accessModes").Raw, "ReadWriteOncePod") {
 			continue
 		}
 		for _, other := range p.Mounting(claim) {
 			if other.Pod().Scheduled && other.Pod().Phase != "Succeeded" && other.Pod().Phase != "Failed" {
-				f.Why = "pod " + other.Name + " holds its ReadWriteOncePod claim " + claim.Name
-				f.AddEvidence(diagnosis.FromStatus, other.Ref(), time.Time{}, "uses claim %s on node %s", claim.Name, other.Pod().Node)
+				f.Why = "pod " + other.Name() + " holds its ReadWriteOncePod claim " + claim.Name()
+				f.AddEvidence(diagnosis.FromStatus, other.Ref(), time.Time{}, "uses claim %s on node %s", claim.Name(), other.Pod().Node)
 				return
 			}
 		}

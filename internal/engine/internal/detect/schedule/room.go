@@ -41,8 +41,8 @@ func (s *nodeFilter) explainRoom(f *finding.Finding) (hopeless bool) {
 	}
 	if slices.Contains(names, "pods") && len(s.Usable) > 0 {
 		node := s.Usable[0]
-		if limit := node.Get("status.allocatable.pods").Int(); limit > 0 && int64(len(s.PodsOn(node.Name))) >= limit {
-			f.Explain("Node %s runs %d of the %d pods that it takes", node.Name, limit, limit)
+		if limit := node.Get("status.allocatable.pods").Int(); limit > 0 && int64(len(s.PodsOn(node.Name()))) >= limit {
+			f.Explain("Node %s runs %d of the %d pods that it takes", node.Name(), limit, limit)
 			f.AddFix("Add a node, or raise the kubelet's maxPods as far as the pod network has addresses", nil)
 		}
 	}
@@ -71,7 +71,7 @@ func (s *nodeFilter) weigh(f *finding.Finding, name string) (tooLarge bool) {
 	for _, node := range s.Usable {
 		left := milli(node.Get("status.allocatable").Map()[name].String())
 		largest = max(largest, left)
-		for _, other := range s.PodsOn(node.Name) {
+		for _, other := range s.PodsOn(node.Name()) {
 			if other.Pod().Phase != "Succeeded" && other.Pod().Phase != "Failed" {
 				left -= placement.Reserved(s.Store, other)[name]
 			}
@@ -93,7 +93,7 @@ func (s *nodeFilter) weigh(f *finding.Finding, name string) (tooLarge bool) {
 	case free < wanted && s.ExcludesSome(): // pods that are not watched take more
 		f.Explain("%s, and no node has more than %s unrequested", asks, amount(max(free, 0), name))
 	case free < wanted:
-		f.Explain("%s, and the most that is unrequested is %s, on %s", asks, amount(max(free, 0), name), roomiest.Name)
+		f.Explain("%s, and the most that is unrequested is %s, on %s", asks, amount(max(free, 0), name), roomiest.Name())
 		f.AddEvidence(diagnosis.FromStatus, roomiest.Ref(), time.Time{}, "%s of %s is not requested by its pods", amount(max(free, 0), name), name)
 	default:
 		f.Explain("%s", asks)

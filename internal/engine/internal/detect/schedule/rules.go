@@ -132,7 +132,7 @@ func (s *nodeFilter) explainLabels(f *finding.Finding) {
 		}
 		values := map[string]bool{}
 		for _, n := range s.All {
-			if value, present := n.Labels()[rule.Key]; present {
+			if value, present := n.Labels().Lookup(rule.Key); present {
 				values[value] = true
 			}
 		}
@@ -150,7 +150,7 @@ func (s *nodeFilter) explainLabels(f *finding.Finding) {
 func (s *nodeFilter) explainPorts(f *finding.Finding) {
 	f.Cause = "placement_constraints.host_port"
 	wanted := hostPorts(s.pod)
-	for _, other := range s.PodsOn(s.Usable[0].Name) {
+	for _, other := range s.PodsOn(s.Usable[0].Name()) {
 		for _, port := range hostPorts(other) {
 			if slices.Contains(wanted, port) && other.Pod().Phase != "Succeeded" && other.Pod().Phase != "Failed" {
 				f.Why = fmt.Sprintf("its host port %d is taken on the nodes that it may use", port)

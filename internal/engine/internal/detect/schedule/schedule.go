@@ -28,7 +28,7 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		return nil
 	}
 	// A pod that runs nothing but the pause image is there to hold room, and to give way.
-	if containers := pod.Pod().Spec.Containers; len(containers) == 1 && placeholder.MatchString(containers[0].Image) && placeholderName.MatchString(pod.Name) {
+	if containers := pod.Pod().Spec.Containers; len(containers) == 1 && placeholder.MatchString(containers[0].Image) && placeholderName.MatchString(pod.Name()) {
 		return nil
 	}
 	if len(pod.Pod().Spec.Gates) > 0 {
@@ -37,7 +37,7 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	f := finding.New(diagnosis.Stuck, "cannot be scheduled", pod.Created())
 	f.Stage = finding.Scheduling
 	for _, v := range pod.Pod().Spec.Volumes {
-		if claim := v.Claim(pod.Name); claim != "" {
+		if claim := v.Claim(pod.Name()); claim != "" {
 			f.Needs = append(f.Needs, diagnosis.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: pod.Namespace, Name: claim})
 		}
 	}

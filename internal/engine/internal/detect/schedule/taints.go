@@ -38,12 +38,12 @@ func (s *nodeFilter) explainTaints(f *finding.Finding) (hopeless bool) {
 	f.AddEvidence(diagnosis.FromStatus, first.Ref(), time.Time{}, "taints: %s", own)
 	switch {
 	case len(taints) == 1 && strings.HasPrefix(taints[0], corev1.TaintNodeUnschedulable):
-		f.Why = "every node that it fits is cordoned (" + phrase.ListOf(s.NearVolumes, func(n *store.Entry) string { return n.Name }) + ")"
-		f.AddFix("Uncordon a node, unless it is being worked on", phrase.Kubectl("", "uncordon", first.Name))
+		f.Why = "every node that it fits is cordoned (" + phrase.ListOf(s.NearVolumes, func(n *store.Entry) string { return n.Name() }) + ")"
+		f.AddFix("Uncordon a node, unless it is being worked on", phrase.Kubectl("", "uncordon", first.Name()))
 		return false
 	case strings.Contains(own, corev1.TaintNodeOutOfService) && first.Condition("Ready").True():
-		f.Explain("Node %s is ready again, and nothing lifts that taint by itself", first.Name)
-		f.AddFix("Remove the taint", phrase.Kubectl("", "taint", "node", first.Name, corev1.TaintNodeOutOfService+"-"))
+		f.Explain("Node %s is ready again, and nothing lifts that taint by itself", first.Name())
+		f.AddFix("Remove the taint", phrase.Kubectl("", "taint", "node", first.Name(), corev1.TaintNodeOutOfService+"-"))
 	case slices.ContainsFunc(taints, placement.IsPassing):
 		f.AddFix("Make those nodes ready again, or uncordon them", phrase.Kubectl("", "get", "nodes"))
 		return false
@@ -57,7 +57,7 @@ func (s *nodeFilter) cordoned() []string {
 	return store.OfNodes(s.Store, s.Key+" cordoned", func() (names []string) {
 		for _, n := range s.NearVolumes {
 			if n.Get("spec.unschedulable").Bool() {
-				names = append(names, n.Name)
+				names = append(names, n.Name())
 			}
 		}
 		return names
@@ -78,19 +78,19 @@ func blameNode(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 	if len(taints) != 1 {
 		return
 	}
-	symptom, fix, command := "is cordoned", "Uncordon it, unless it is being worked on", []string{"uncordon", node.Name}
+	symptom, fix, command := "is cordoned", "Uncordon it, unless it is being worked on", []string{"uncordon", node.Name()}
 	if !strings.HasPrefix(taints[0], corev1.TaintNodeUnschedulable) {
-		ranThere := slices.ContainsFunc(p.PodsOn(node.Name), func(other *store.Entry) bool {
+		ranThere := slices.ContainsFunc(p.PodsOn(node.Name()), func(other *store.Entry) bool {
 			return other.Pod().Phase == "Running" && other.Parent() != nil && other.Namespace == pod.Namespace &&
 				slices.Contains(placement.Barriers(placement.TolerationsOf(other.Pod().Spec), node), taints[0])
 		})
 		if !ranThere || placement.IsPassing(taints[0]) {
 			return
 		}
-		symptom, fix, command = "has the taint "+taints[0], "Remove the taint, or have the workload tolerate it", []string{"taint", "node", node.Name, taints[0] + "-"}
+		symptom, fix, command = "has the taint "+taints[0], "Remove the taint, or have the workload tolerate it", []string{"taint", "node", node.Name(), taints[0] + "-"}
 	}
 	culprit := f.Accuse(node, symptom)
-	culprit.Because(f.Cause, finding.Stated, "%s fits no other node", p.Subject.Name)
+	culprit.Because(f.Cause, finding.Stated, "%s fits no other node", p.Subject.Name())
 	culprit.Sentences, culprit.Evidence = slices.Clone(f.Sentences), slices.Clone(f.Evidence)
 	culprit.AddFix(fix, phrase.Kubectl("", command...))
 	culprit.OwnCheck = true

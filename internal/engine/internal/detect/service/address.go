@@ -102,7 +102,7 @@ func ingress(p *detect.Pass) {
 		return
 	}
 	f, explained := noAddress(p)
-	class := cmp.Or(s.Get("spec.ingressClassName").Str, s.Annotations()["kubernetes.io/ingress.class"])
+	class := cmp.Or(s.Get("spec.ingressClassName").Str, s.Annotations().Get("kubernetes.io/ingress.class"))
 	// Many controllers never write an address, so its absence alone says nothing.
 	switch others := anyHasAddress(p, "Ingress"); {
 	case explained:

@@ -50,7 +50,7 @@ func usedBy(p *detect.Pass) *store.Entry {
 			}
 		}
 		return users
-	})[p.Subject.Name]
+	})[p.Subject.Name()]
 }
 
 // anyHasAddress reports whether some object of a kind has been given one.
@@ -81,7 +81,7 @@ func readyPodsOf(p *detect.Pass) *readyPods {
 		for _, pod := range pods.spare {
 			pods.spareByLabel.Add(pod, pod.Labels())
 		}
-		workload := func(pod *store.Entry) string { return pod.Subject().Name }
+		workload := func(pod *store.Entry) string { return pod.Subject().Name() }
 		pods.byWorkload, pods.spareByWorkload = phrase.NewIndex(ready, workload), phrase.NewIndex(pods.spare, workload)
 		return pods
 	})
@@ -96,9 +96,9 @@ type spareWithKey struct {
 func spareByKey(p *detect.Pass, key string) *spareWithKey {
 	return store.Derive(p.Store, "spare pods by "+key, p.Subject.Namespace, podKinds, func() *spareWithKey {
 		spare := readyPodsOf(p).spare
-		pods := &spareWithKey{byValue: phrase.NewIndex(spare, func(pod *store.Entry) string { return strings.ToLower(pod.Labels()[key]) })}
+		pods := &spareWithKey{byValue: phrase.NewIndex(spare, func(pod *store.Entry) string { return strings.ToLower(pod.Labels().Get(key)) })}
 		for _, pod := range spare {
-			if pod.Labels()[key] == "" {
+			if pod.Labels().Get(key) == "" {
 				pods.lacking.Add(pod, pod.Labels())
 			}
 		}
@@ -109,7 +109,7 @@ func spareByKey(p *detect.Pass, key string) *spareWithKey {
 // nearestPod finds the first ready pod that misses the selector by one label and looks meant for the
 // Service: its workload has the Service's name, or it is spare and a name or the label is alike.
 func nearestPod(p *detect.Pass, selector store.Selector) (nearest *store.Entry, unmet store.Selector) {
-	pods, name := readyPodsOf(p), p.Subject.Name
+	pods, name := readyPodsOf(p), p.Subject.Name()
 	for i, r := range selector {
 		if len(r.Values) != 1 {
 			continue

@@ -49,12 +49,12 @@ func badBackend(p *detect.Pass) bool {
 			f.Because(diagnosis.MissingReference, finding.Stated, "Service %s does not exist%s", b.Name, meant.Hint(b.Ref))
 			f.AddEvidence(diagnosis.FromStatus, s.Ref(), time.Time{}, "a rule's backend is Service %s", b.Name)
 			if f.Missing = b.Ref; meant.Plain && meant.Kind == "Service" && meant.Namespace == b.Namespace && !lacksPort(meant.Entry, b.port, false) {
-				f.AddFix("Change the backend from "+b.Name+" to "+meant.Name, setInBackend(s, b, "name", meant.Name))
+				f.AddFix("Change the backend from "+b.Name+" to "+meant.Name(), setInBackend(s, b, "name", meant.Name()))
 			}
 		case service != nil && lacksPort(service, b.port, s.BuiltIn()):
 			offered := wiring.Offered(service)
 			f.Since = detect.Later(s.Created(), service.Created())
-			f.Because("no_endpoints.port", finding.Stated, "Service %s has no port %s; it offers %s", service.Name, b.port, offered)
+			f.Because("no_endpoints.port", finding.Stated, "Service %s has no port %s; it offers %s", service.Name(), b.port, offered)
 			f.AddEvidence(diagnosis.FromStatus, service.Ref(), time.Time{}, "ports %s", service.Get("spec.ports").Raw)
 			if ports := wiring.Ports(service); len(ports) == 1 {
 				f.AddFix("Change the backend's port from "+b.port+" to "+offered, setInBackend(s, b, "port", phrase.PortValue(offered)))

@@ -94,7 +94,7 @@ func noPods(p *detect.Pass, selector store.Selector) {
 	s := p.Subject
 	near, unmet := nearestPod(p, selector)
 	// A table's row shows no labels, and gets only its revision's from its name.
-	if near != nil && near.Partial() && len(near.Labels()) <= 1 && near.Labels()[unmet[0].Key] == "" {
+	if near != nil && near.Partial() && len(near.Labels().Map()) <= 1 && near.Labels().Get(unmet[0].Key) == "" {
 		return
 	}
 	user := usedBy(p)
@@ -108,11 +108,11 @@ func noPods(p *detect.Pass, selector store.Selector) {
 	if near != nil {
 		f.Since = detect.Later(since, near.Created())
 		has := "has no label " + unmet[0].Key
-		if value, present := near.Labels()[unmet[0].Key]; present {
+		if value, present := near.Labels().Lookup(unmet[0].Key); present {
 			has = fmt.Sprintf("has %s=%s", unmet[0].Key, value)
 		}
-		f.Why += "; " + near.Subject().Name + " " + has
-		f.Explain("Pod %s is ready and looks meant for it, but %s where the selector asks for %s", near.Name, has, unmet)
+		f.Why += "; " + near.Subject().Name() + " " + has
+		f.Explain("Pod %s is ready and looks meant for it, but %s where the selector asks for %s", near.Name(), has, unmet)
 		f.AddEvidence(diagnosis.FromStatus, near.Ref(), time.Time{}, "ready; %s", has)
 		fitSelector(f, s, unmet[0].Key, near)
 	} else {
@@ -132,18 +132,18 @@ func fitSelector(f *finding.Finding, service *store.Entry, key string, pod *stor
 	change := func(value any) []string {
 		return phrase.Patch(service.Ref(), phrase.Nest("spec.selector", map[string]any{key: value}))
 	}
-	switch label, present := pod.Labels()[key]; {
+	switch label, present := pod.Labels().Lookup(key); {
 	case present:
 		f.AddFix(fmt.Sprintf("Change %s in the selector from %s to %s", key, selector[key].Str, label), change(label))
 	case len(selector) > 1:
 		f.AddFix("Remove "+key+" from the selector", change(nil))
-	case template == nil || len(template.Labels) == 0:
+	case template == nil || template.Labels.Empty():
 		f.AddFix("Make the selector fit the pods' labels", phrase.KubectlOn(service.Ref(), "edit"))
 	default:
 		// A label with the wanted value is the one that was renamed. Others, such as a version, may not outlast the next release.
-		meant := maps.Clone(template.Labels)
+		meant := template.Labels.Map()
 		if maps.DeleteFunc(meant, func(_, value string) bool { return value != selector[key].Str }); len(meant) == 0 {
-			meant = template.Labels
+			meant = template.Labels.Map()
 		}
 		f.AddFix(fmt.Sprintf("Change the selector from %s=%s to %s", key, selector[key].Str, labels.Set(meant)), phrase.PatchAt(service.Ref(), "/spec/selector", meant))
 	}

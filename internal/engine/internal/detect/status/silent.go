@@ -121,7 +121,7 @@ func nameController(p *detect.Pass, f *finding.Finding) {
 	f.Explain("%s, the controller is %s, with %s", goingBy, phrase.Object(controller.Ref()), phrase.Count(ready, "ready pod"))
 	for _, c := range controller.PodTemplate().Spec.Containers {
 		settings := slices.Clone(c.Command)
-		for _, env := range c.Env {
+		for env := range c.Env.All {
 			if env.Value != "" && strings.Contains(env.Name, "WATCH") {
 				settings = append(settings, env.Name+"="+env.Value)
 			}

@@ -11,7 +11,7 @@ import (
 )
 
 func raise(p *detect.Pass, f *finding.Finding, container, limit string) {
-	command := phrase.Kubectl(p.Subject.Namespace, "set", "resources", phrase.Resource(p.Subject.Ref())+"/"+p.Subject.Name, "--limits=cpu="+limit)
+	command := phrase.Kubectl(p.Subject.Namespace, "set", "resources", phrase.Resource(p.Subject.Ref())+"/"+p.Subject.Name(), "--limits=cpu="+limit)
 	if container != "" {
 		command = append(command, "--containers="+container)
 	}
@@ -41,13 +41,13 @@ func adviseOnSlowness(p *detect.Pass, f *finding.Finding, main *traffic.Fault) {
 	case f.Cause == slowWay:
 		f.AddFix("Look at what lies outside the program's spans: its queue of connections, its proxy, its share of the CPU, and the network between it and "+names(main.Peers), nil)
 	case len(main.NewCallees) > 0:
-		f.AddFix("Look at "+names(main.NewCallees)+", and at why "+p.Subject.Name+" now calls there", nil)
+		f.AddFix("Look at "+names(main.NewCallees)+", and at why "+p.Subject.Name()+" now calls there", nil)
 	case main.Place == traffic.Opaque:
-		f.AddFix("Look at the load of "+p.Subject.Name+", and at the network on the way to it", nil)
+		f.AddFix("Look at the load of "+p.Subject.Name()+", and at the network on the way to it", nil)
 	default:
-		f.AddFix("Open an example trace, and see which step of "+p.Subject.Name+" takes the time", nil)
+		f.AddFix("Open an example trace, and see which step of "+p.Subject.Name()+" takes the time", nil)
 	}
 	if pod := f.Pod(); pod != nil {
-		f.AddInspection("See what it uses", phrase.Kubectl(pod.Namespace, "top", "pod", pod.Name, "--containers"))
+		f.AddInspection("See what it uses", phrase.Kubectl(pod.Namespace, "top", "pod", pod.Name(), "--containers"))
 	}
 }

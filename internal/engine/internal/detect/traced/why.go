@@ -75,7 +75,7 @@ func strained(p *detect.Pass, f *finding.Finding) (_ *strain, measured, free boo
 		}
 	}
 	if chronic != nil {
-		f.Explain("Pod %s %s, which is no more than before this began", chronic.pod.Name, chronic.text)
+		f.Explain("Pod %s %s, which is no more than before this began", chronic.pod.Name(), chronic.text)
 	}
 	return nil, measured, free
 }
@@ -131,7 +131,7 @@ func byLimit(p *detect.Pass, f *finding.Finding) bool {
 	}
 	if f.Isolated = true; s != nil {
 		f.Basis = finding.Measured
-		f.Explain("Pod %s %s, at a CPU limit of %s", s.pod.Name, s.text, s.limit)
+		f.Explain("Pod %s %s, at a CPU limit of %s", s.pod.Name(), s.text, s.limit)
 		f.AddEvidence(diagnosis.FromMetric, s.pod.Ref(), s.at, "it %s, at a CPU limit of %s", s.text, s.limit)
 	}
 	return true
@@ -160,21 +160,21 @@ func circumstances(p *detect.Pass, f *finding.Finding, t *traffic.Trouble) {
 func podCircumstances(p *detect.Pass, f *finding.Finding, pod *store.Entry, note func(joined, format string, args ...any)) {
 	for _, u := range p.Traffic.UsageOf(pod.Ref()) {
 		if limit := limitIn(pod.Pod().Spec, u.Container, "memory"); limit != "" && float64(u.Memory) >= nearMemoryLimit*amount(limit) {
-			note("while", "pod %s uses %s of its memory limit", pod.Name, percent(float64(u.Memory)/amount(limit)))
+			note("while", "pod %s uses %s of its memory limit", pod.Name(), percent(float64(u.Memory)/amount(limit)))
 			f.AddEvidence(diagnosis.FromMetric, pod.Ref(), u.At, "its working set is %d MiB, at a limit of %s", u.Memory>>20, limit)
 			break
 		}
 	}
 	for _, status := range pod.Pod().Statuses {
 		if run := status.Last; run != nil && run.Finished.After(f.Since.Add(-justAfter)) {
-			note("since", "pod %s restarted at %s", pod.Name, clock(run.Finished))
+			note("since", "pod %s restarted at %s", pod.Name(), clock(run.Finished))
 			f.AddEvidence(diagnosis.FromStatus, pod.Ref(), run.Finished, "container %s ended with code %d (%s)", status.Name, run.ExitCode, run.Reason)
 		}
 	}
 	node := p.Get("Node", "", pod.Pod().Node)
 	for _, pressure := range []string{"MemoryPressure", "DiskPressure", "PIDPressure"} {
 		if node != nil && node.Condition(pressure).True() && !slices.ContainsFunc(f.Evidence, func(e diagnosis.Evidence) bool { return e.Object == node.Ref() }) {
-			note("while", "its node %s has %s", node.Name, pressure)
+			note("while", "its node %s has %s", node.Name(), pressure)
 			f.AddEvidence(diagnosis.FromStatus, node.Ref(), node.Condition(pressure).Since, "%s is True", pressure)
 		}
 	}

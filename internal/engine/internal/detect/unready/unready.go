@@ -73,8 +73,8 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 func cutOff(pod, node *store.Entry) *finding.Finding {
 	f := finding.New(diagnosis.Stuck, "has pods that are out of service", detect.Later(node.Condition("Ready").Since, pod.Condition("Ready").Since))
 	f.Stage, f.InGracePeriod = finding.Running, true
-	f.Because(diagnosis.NodeNotReady, finding.Stated, "node %s does not report", node.Name)
-	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), f.Since, "marked not ready with its node %s", node.Name)
+	f.Because(diagnosis.NodeNotReady, finding.Stated, "node %s does not report", node.Name())
+	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), f.Since, "marked not ready with its node %s", node.Name())
 	return f
 }
 

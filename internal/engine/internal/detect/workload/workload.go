@@ -158,7 +158,7 @@ func pastDeadline(p *detect.Pass, c observation.Condition) {
 		f.Severity = diagnosis.Critical
 	}
 	f.AddFix("See what its new pods wait for, or raise progressDeadlineSeconds if they are only slow", phrase.KubectlOn(s.Ref(), "describe"))
-	f.AddInspection("To go back to the last revision", phrase.Kubectl(s.Namespace, "rollout", "undo", phrase.Resource(s.Ref())+"/"+s.Name))
+	f.AddInspection("To go back to the last revision", phrase.Kubectl(s.Namespace, "rollout", "undo", phrase.Resource(s.Ref())+"/"+s.Name()))
 	p.Report(f)
 }
 

@@ -84,8 +84,8 @@ func MutatingWebhooks(w *store.Store, ref diagnosis.Ref) []string {
 			covers := func(field, value string) bool {
 				return slices.ContainsFunc(rule.Get(field).Array(), func(item gjson.Result) bool { return item.Str == "*" || item.Str == value })
 			}
-			if covers("apiGroups", ref.Group()) && covers("resources", resource) && !slices.Contains(names, configuration.Name) {
-				names = append(names, configuration.Name)
+			if covers("apiGroups", ref.Group()) && covers("resources", resource) && !slices.Contains(names, configuration.Name()) {
+				names = append(names, configuration.Name())
 			}
 		}
 	}

@@ -44,8 +44,8 @@ func settings(c observation.Container) map[string]string {
 	for name, value := range c.Requests {
 		all["its "+name+" request"] = value
 	}
-	for _, env := range c.Env {
-		all["env "+env.Name] = strings.TrimSpace(builtIn.Variable(env.Name, env.Value) + env.Source().Name + " " + env.Source().Key)
+	for env := range c.Env.All {
+		all["env "+env.Name] = strings.TrimSpace(builtIn.Variable(env.Name, env.Value) + env.From.Name + " " + env.From.Key)
 	}
 	return all
 }

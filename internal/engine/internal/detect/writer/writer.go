@@ -23,7 +23,7 @@ func Is(p *detect.Pass, manager string, t rules.ManagerType) bool {
 // Name is how a diagnosis calls the writer of a field of an object.
 func Name(w *store.Store, known *rules.Set, e *store.Entry, write store.Write) string {
 	if autoscalers := Autoscalers(w, e); len(autoscalers) > 0 && write.Writer == "kube-controller-manager" && write.Subresource != "status" {
-		return "HorizontalPodAutoscaler " + autoscalers[0].Name
+		return "HorizontalPodAutoscaler " + autoscalers[0].Name()
 	}
 	if title := known.Manager(write.Writer).Title; title != "" {
 		return title + " (" + write.Writer + ")"
@@ -44,7 +44,7 @@ func Autoscalers(w *store.Store, e *store.Entry) []*store.Entry {
 			byTarget[target] = append(byTarget[target], hpa)
 		}
 		return byTarget
-	})[[2]string{e.Kind, e.Name}])
+	})[[2]string{e.Kind, e.Name()}])
 }
 
 // Period is the mean time between writes.
@@ -156,8 +156,8 @@ func Sources(e *store.Entry) (found []observation.Ref) {
 		add(v.Kind, v.Source)
 	}
 	for _, c := range e.Template().Spec.Containers {
-		for _, env := range c.Env {
-			add(env.Source().Kind, env.Source().Name)
+		for env := range c.Env.All {
+			add(env.From.Kind, env.From.Name)
 		}
 	}
 	return found
