@@ -26,15 +26,15 @@ func rank(pod *store.Entry) ranked {
 
 // mostTellingFirst sorts the pods of one subject, of which there is at least one.
 func mostTellingFirst(pods []ranked) {
-	common := pods[0].pod.Name
+	common := pods[0].pod.Name()
 	for _, r := range pods {
-		for !strings.HasPrefix(r.pod.Name, common) {
+		for !strings.HasPrefix(r.pod.Name(), common) {
 			common = common[:len(common)-1]
 		}
 	}
 	for i := range pods {
 		var own [8]byte
-		copy(own[:], pods[i].pod.Name[len(common):])
+		copy(own[:], pods[i].pod.Name()[len(common):])
 		pods[i].name = binary.BigEndian.Uint64(own[:])
 	}
 	slices.SortFunc(pods, func(a, b ranked) int {
