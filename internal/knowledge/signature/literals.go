@@ -40,6 +40,9 @@ func needIn(re *syntax.Regexp) Need {
 				n.All = append(n.All, part)
 			}
 		}
+		if len(n.All) == 1 {
+			return n.All[0]
+		}
 		// The longest literal is the likeliest to be absent.
 		slices.SortStableFunc(n.All, func(a, b Need) int { return b.shortest() - a.shortest() })
 	case syntax.OpAlternate:

@@ -49,8 +49,9 @@ func (l Line) Trimmed() string { return strings.TrimSpace(l.Text) }
 // Reader gives lines with lookahead, in bounded memory.
 type Reader struct {
 	scanner *bufio.Scanner
-	ahead   []Line
-	number  int
+	// ahead moves through room as lines are taken.
+	ahead, room []Line
+	number      int
 	// Of the line that was split off last: more says that it goes on, and plain that it is printable ASCII.
 	more, plain bool
 
@@ -112,6 +113,9 @@ func (r *Reader) fill(n int) bool {
 			line.Stamp, line.Text = CutStamp(line.Text)
 		}
 		line.Number = r.number
+		if len(r.ahead) == cap(r.ahead) {
+			r.makeRoom()
+		}
 		switch {
 		case len(r.margins) > 0:
 			r.addWithinMargins(line)
@@ -122,6 +126,15 @@ func (r *Reader) fill(n int) bool {
 		}
 	}
 	return len(r.ahead) > n
+}
+
+// makeRoom moves the lines ahead back to the start of their array, or to a larger one if they would fill half of it.
+func (r *Reader) makeRoom() {
+	const least = 16
+	if cap(r.room) <= 2*len(r.ahead) {
+		r.room = make([]Line, 0, max(least, 3*len(r.ahead)))
+	}
+	r.ahead = append(r.room, r.ahead...)
 }
 
 func (r *Reader) addWithinMargins(line Line) {

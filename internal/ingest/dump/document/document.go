@@ -59,7 +59,7 @@ type Part struct {
 	Head map[string]any
 	// Damage is set where some or all of it could not be read.
 	Damage *Damage
-	// Source is the text of a Whole, for when it proves to be no object.
+	// Source is the text of a Whole, for when it proves to be no object. It lasts until Take returns.
 	Source []lines.Line
 	// SpecKey is set for a pod whose spec Taker.Sibling may be asked about later.
 	SpecKey uint64

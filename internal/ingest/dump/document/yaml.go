@@ -59,7 +59,7 @@ type yamlReader struct {
 	stop  func(lines.Line) bool
 	taker Taker
 	base  int
-	head  chunk
+	head  *chunk
 	seen  map[string]bool
 }
 
@@ -67,7 +67,8 @@ type yamlReader struct {
 // the first line that cannot belong to it, or for which stop is true.
 func ReadYAML(in *lines.Reader, stop func(lines.Line) bool, taker Taker) {
 	first, _ := in.Peek(0)
-	y := &yamlReader{in: in, stop: stop, taker: taker, base: first.Indent(), seen: map[string]bool{}}
+	y := &yamlReader{in: in, stop: stop, taker: taker, base: first.Indent(), head: newChunk(), seen: map[string]bool{}}
+	defer y.head.release()
 	if isItem(first.Trimmed()) {
 		y.items(map[string]any{})
 		taker.Take(Part{Role: ListEnd, Line: first.Number, Value: map[string]any{}})
@@ -83,13 +84,13 @@ func ReadYAML(in *lines.Reader, stop func(lines.Line) bool, taker Taker) {
 		key, value := keyOf(line.Trimmed())
 		y.seen[key] = true
 		if key == "items" && value == "" && !y.flat() && isItem(in.PeekText(0).Trimmed()) {
-			head, _ := decodeYAML(&y.head)
+			head, _ := decodeYAML(y.head)
 			isList = true
 			y.items(head)
 		}
 	}
 	part := Part{Line: first.Number, Size: y.head.size, Source: y.head.lines}
-	part.Value, part.Damage = decodeYAML(&y.head)
+	part.Value, part.Damage = decodeYAML(y.head)
 	if isList {
 		part.Role = ListEnd
 		// kubectl prints the list's kind after its items.
