@@ -107,8 +107,8 @@ func (p *program) take(set asciiSet, next uint32) uint32 {
 
 // setOf takes pairs of the lowest and the highest character of a range.
 func setOf(ranges []rune) (set asciiSet) {
-	for i := 0; i < len(ranges); i += 2 {
-		set.add(ranges[i], ranges[i+1])
+	for pair := range slices.Chunk(ranges, 2) {
+		set.add(pair[0], pair[1])
 	}
 	return set
 }

@@ -21,7 +21,7 @@ type ranked struct {
 
 func rank(pod *store.Entry) ranked {
 	logs, restarts := len(pod.History().Logs), store.Restarts(pod.Object())
-	return ranked{pod: pod, logs: int32(logs), restarts: int32(restarts), created: pod.Created()}
+	return ranked{pod: pod, logs: int32(logs), restarts: restarts, created: pod.Created()}
 }
 
 // mostTellingFirst sorts the pods of one subject, of which there is at least one.
