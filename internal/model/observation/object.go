@@ -45,7 +45,12 @@ func (o *Object) Get(path string) gjson.Result {
 
 // Condition returns the condition of that type, or a zero one.
 func (o *Object) Condition(conditionType string) Condition {
-	for _, c := range o.Conditions {
+	return ConditionIn(o.Conditions, conditionType)
+}
+
+// ConditionIn is Object.Condition for a bare list.
+func ConditionIn(conditions []Condition, conditionType string) Condition {
+	for _, c := range conditions {
 		if c.Type == conditionType {
 			return c
 		}

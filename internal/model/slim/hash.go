@@ -1,6 +1,7 @@
 package slim
 
 import (
+	"encoding/binary"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -8,6 +9,21 @@ import (
 
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
+
+// states holds the hash of each object's last state, under half of its identity, which takes half the memory of a
+// plain map. The hash covers the whole identity, so two objects with one key at worst cause an update too many.
+type states map[uint32][8]byte
+
+// note reports whether a state differs from the last.
+func (s states) note(id, state uint64) bool {
+	var now [8]byte
+	binary.LittleEndian.PutUint64(now[:], id^state)
+	before, known := s[uint32(id)]
+	s[uint32(id)] = now
+	return !known || before != now
+}
+
+func (s states) forget(id uint64) { delete(s, uint32(id)) }
 
 // stateHash leaves out the managers' times, which move with every heartbeat.
 func stateHash(state *observation.Object) uint64 {

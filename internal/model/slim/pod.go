@@ -21,7 +21,7 @@ func (p *Slimmer) family(meta *metav1.ObjectMeta) *family {
 	}
 	for _, owner := range meta.OwnerReferences {
 		f.owners = withOwner(f.owners, set(owner.Controller), observation.Ref{
-			APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: meta.Namespace, Name: owner.Name,
+			APIVersion: word(owner.APIVersion), Kind: word(owner.Kind), Namespace: word(meta.Namespace), Name: owner.Name,
 		})
 	}
 	return f
@@ -56,7 +56,7 @@ func (p *Slimmer) podWith(pod *corev1.Pod, common *family, spec *observation.Pod
 	for _, c := range pod.Status.Conditions {
 		if !impliedByReady(c) {
 			o.Conditions = append(o.Conditions, observation.Condition{
-				Type: string(c.Type), Status: string(c.Status), Reason: c.Reason,
+				Type: word(c.Type), Status: word(c.Status), Reason: word(c.Reason),
 				Message: p.message(c.Message), Since: firstSet(c.LastTransitionTime.Time),
 			})
 		}
@@ -84,11 +84,11 @@ var impliedTypes = []corev1.PodConditionType{corev1.PodInitialized, corev1.Conta
 
 func (p *Slimmer) containerStatus(s *corev1.ContainerStatus) observation.ContainerStatus {
 	status := observation.ContainerStatus{
-		Name: s.Name, Ready: s.Ready, Restarts: s.RestartCount,
+		Name: word(s.Name), Ready: s.Ready, Restarts: s.RestartCount,
 		Ended: p.run(s.State.Terminated), Last: p.run(s.LastTerminationState.Terminated),
 	}
 	if waiting := s.State.Waiting; waiting != nil {
-		status.Waiting, status.Message = cmp.Or(waiting.Reason, "Waiting"), p.message(waiting.Message)
+		status.Waiting, status.Message = word(cmp.Or(waiting.Reason, "Waiting")), p.message(waiting.Message)
 	}
 	if running := s.State.Running; running != nil {
 		status.Running = firstSet(running.StartedAt.Time)
@@ -102,6 +102,6 @@ func (p *Slimmer) run(ended *corev1.ContainerStateTerminated) *observation.Run {
 	}
 	return &observation.Run{
 		Started: firstSet(ended.StartedAt.Time), Finished: firstSet(ended.FinishedAt.Time),
-		ExitCode: ended.ExitCode, Reason: ended.Reason, Message: p.message(ended.Message),
+		ExitCode: ended.ExitCode, Reason: word(ended.Reason), Message: p.message(ended.Message),
 	}
 }

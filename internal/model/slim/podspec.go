@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unique"
 
 	"github.com/cespare/xxhash/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -75,7 +74,7 @@ func (p *Slimmer) container(in *corev1.Container, index int, podSecurity *corev1
 	}
 	for _, port := range in.Ports {
 		c.Ports = append(c.Ports, observation.Port{
-			Name: port.Name, Number: port.ContainerPort, Host: port.HostPort, Protocol: unique.Make(string(port.Protocol)).Value(),
+			Name: port.Name, Number: port.ContainerPort, Host: port.HostPort, Protocol: word(port.Protocol),
 		})
 	}
 	for _, mount := range in.VolumeMounts {

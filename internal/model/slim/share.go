@@ -3,6 +3,7 @@ package slim
 import (
 	"reflect"
 	"time"
+	"unique"
 
 	"github.com/cespare/xxhash/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -26,6 +27,9 @@ func (p *Slimmer) sweep(now time.Time) {
 		specs.Sweep()
 	}
 }
+
+// word returns the one copy of a short text that many objects have, such as a reason.
+func word[T ~string](text T) string { return unique.Make(string(text)).Value() }
 
 // share returns the one copy of requests or limits, since many objects have the same and a map is large.
 func (p *Slimmer) share(pairs map[string]string) map[string]string {

@@ -1,7 +1,7 @@
 // Package slim turns Kubernetes objects into observations: it slims each to
 // what detectors read, redacts it, and works out who changed which field.
 //
-// Whole objects are not kept. Each costs two hashes. Field values are kept for
+// Whole objects are not kept. Each costs a few hashes. Field values are kept for
 // the objects written most recently, within a fixed budget; an object outside
 // the budget shows its first write without the fields, and later ones in full.
 package slim
@@ -24,8 +24,10 @@ import (
 type Slimmer struct {
 	redactor *redact.Redactor
 
-	mu        sync.Mutex
-	seen      map[uint64]digest
+	mu     sync.Mutex
+	states states
+	// written has the objects whose writes are followed.
+	written   map[uint64]digest
 	rollouts  map[uint64]rollout
 	snapshots snapshotCache
 	// specs holds one copy of each pod spec, by its hash, and siblings by that of its encoded form.
@@ -37,16 +39,14 @@ type Slimmer struct {
 	sweeps     observation.SweepTimer
 }
 
-// digest is all that is remembered of most objects.
-type digest struct {
-	state       uint64
-	uid, fields uint32
-}
+// digest tells whether an object was written, or made anew.
+type digest struct{ uid, fields uint32 }
 
 // New returns a Slimmer that has seen nothing.
 func New(redactor *redact.Redactor) *Slimmer {
 	return &Slimmer{
-		redactor: redactor, seen: map[uint64]digest{}, rollouts: map[uint64]rollout{}, snapshots: newSnapshotCache(snapshotBudget),
+		redactor: redactor, states: states{}, written: map[uint64]digest{},
+		rollouts: map[uint64]rollout{}, snapshots: newSnapshotCache(snapshotBudget),
 		specs: observation.SharedSpecs{}, siblings: observation.SharedSpecs{}, containers: observation.SharedSpecs{},
 		families: families{}, maps: observation.Shared[map[string]string]{},
 	}
@@ -71,7 +71,8 @@ func (p *Slimmer) Deleted(at time.Time, ref observation.Ref, uid string) []obser
 	id := identity(ref)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	delete(p.seen, id)
+	p.states.forget(id)
+	delete(p.written, id)
 	delete(p.rollouts, id)
 	p.snapshots.remove(id)
 	return []observation.Observation{{Time: at, Gone: &observation.Gone{Ref: ref, UID: uid}}}
@@ -104,20 +105,22 @@ func (p *Slimmer) observe(at time.Time, state *observation.Object, written sourc
 		*buffer = written.encode(*buffer)
 		fields = *buffer
 	}
-	now := digest{state: stateHash(state), uid: uint32(xxhash.Sum64String(state.UID)), fields: uint32(xxhash.Sum64(fields))}
+	stateNow, now := stateHash(state), digest{uid: uint32(xxhash.Sum64String(state.UID)), fields: uint32(xxhash.Sum64(fields))}
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.sweep(at)
-	before, known := p.seen[id]
-	p.seen[id] = now
 
 	var out []observation.Observation
-	if listed || !known || before.state != now.state {
+	if changed := p.states.note(id, stateNow); changed || listed {
 		out = append(out, observation.Observation{Time: at, State: state})
 	}
+	if fields == nil {
+		return out
+	}
+	before, known := p.written[id]
+	p.written[id] = now
 	switch {
-	case fields == nil:
 	case !known || before.uid != now.uid:
 		p.snapshots.offer(state.Ref, snapshot{fields, state.Managers})
 	case before.fields != now.fields:

@@ -17,7 +17,7 @@ type children struct {
 
 // isCalm is true of a workload's pod that runs well, and of which nothing is remembered.
 func (e *Entry) isCalm() bool {
-	return e.Known && e.history == nil && e.isPod && settled(e.common()) && e.common().Pod.Phase == "Running" && e.partOf(e.owner)
+	return e.Known && e.history == nil && e.isPod && e.isSettled() && e.common().Pod.Phase == "Running" && e.partOf(e.owner)
 }
 
 // refile must follow whatever can change whether an entry is calm.

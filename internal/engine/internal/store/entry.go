@@ -50,6 +50,8 @@ type ties struct {
 	history  *History
 	// template is left out of the packed state, since other objects share it.
 	template *observation.Template
+	// trouble is the status of a packed pod that has anything to tell.
+	trouble *podStatus
 }
 
 var noTies = &ties{}
@@ -143,7 +145,7 @@ func (e *Entry) state() *observation.Object {
 	return e.packer.unpack(e)
 }
 
-// common is state for the fields that sibling pods share, which need no unpacking.
+// common is state for the fields that sibling pods share, which need no unpacking. A pod's status is not among them.
 func (e *Entry) common() *observation.Object {
 	if e.family != nil {
 		return e.family
@@ -175,10 +177,7 @@ func (e *Entry) Get(path string) gjson.Result { return e.common().Get(path) }
 
 // Condition returns the condition of that type, or a zero one.
 func (e *Entry) Condition(name string) observation.Condition {
-	if !e.hasConditions {
-		return observation.Condition{}
-	}
-	return e.common().Condition(name)
+	return observation.ConditionIn(e.Conditions(), name)
 }
 
 // UID tells the object from an earlier one of its name.
@@ -213,8 +212,11 @@ func (e *Entry) Managers() []observation.Manager { return e.common().Managers }
 
 // Conditions returns those of its status.
 func (e *Entry) Conditions() []observation.Condition {
-	if !e.hasConditions {
+	switch {
+	case !e.hasConditions:
 		return nil
+	case e.trouble != nil:
+		return e.trouble.conditions
 	}
 	return e.common().Conditions
 }

@@ -2,8 +2,9 @@ package store
 
 import (
 	"encoding/binary"
+	"net/netip"
 	"reflect"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/model/observation"
@@ -11,6 +12,12 @@ import (
 
 // A pod that runs well differs from its siblings only in its UID, address, node and age. Those are
 // its packed form, and the rest is its family, which is one object for all of them.
+
+// podStatus is what else a pod has of its own, if it does not run well.
+type podStatus struct {
+	conditions []observation.Condition
+	containers []observation.ContainerStatus
+}
 
 // podObject puts both parts of a pod in one allocation.
 type podObject struct {
@@ -26,22 +33,32 @@ func copyOfPod(o *observation.Object) *observation.Object {
 	return &both.Object
 }
 
-// After the UID come the Unix time of creation, the address, a separator and the node.
-const (
-	timeBytes = 4
-	separator = "\n"
-)
+// After the UID come the Unix time of creation, the length of the address, the address in binary, and the node.
+const timeBytes = 4
 
 // packPod sets the entry's family, and appends what is the pod's own.
 func packPod(into []byte, e *Entry) ([]byte, bool) {
 	o := e.object
 	created := uint32(o.Created.Unix())
-	if !timeOf(created).Equal(o.Created) || e.owner == nil || strings.Contains(o.Pod.IP, separator) {
+	address, isExact := exactAddress(o.Pod.IP)
+	if !timeOf(created).Equal(o.Created) || e.owner == nil || !isExact {
 		return into, false
 	}
 	e.family = e.packer.familyOf(o, e.owner.children)
-	into = append(binary.BigEndian.AppendUint32(into, created), o.Pod.IP...)
-	return append(append(into, separator...), o.Pod.Node...), true
+	if o.Pod.Statuses != nil || !slices.Equal(o.Conditions, justReady) {
+		e.ownTies().trouble = &podStatus{o.Conditions, o.Pod.Statuses}
+	}
+	into = append(binary.BigEndian.AppendUint32(into, created), byte(address.BitLen()/8))
+	return append(append(into, address.AsSlice()...), o.Pod.Node...), true
+}
+
+// exactAddress parses an address that will be printed as it was written, or none.
+func exactAddress(text string) (netip.Addr, bool) {
+	if text == "" {
+		return netip.Addr{}, true
+	}
+	address, err := netip.ParseAddr(text)
+	return address, err == nil && address.Zone() == "" && address.String() == text
 }
 
 // familyOf returns the family of the sibling that was packed last, or a new one if this pod differs from that.
@@ -49,7 +66,7 @@ func (p *packer) familyOf(o *observation.Object, siblings *children) *observatio
 	p.draft = podObject{Object: *o, pod: *o.Pod}
 	family := &p.draft.Object
 	family.Name, family.UID, family.Created, family.Pod = "", "", time.Time{}, &p.draft.pod
-	family.Pod.IP, family.Pod.Node = "", ""
+	family.Pod.IP, family.Pod.Node, family.Pod.Statuses, family.Conditions = "", "", nil, justReady
 	if !reflect.DeepEqual(siblings.family, family) {
 		siblings.family = copyOfPod(family)
 	}
@@ -61,6 +78,13 @@ func timeOf(unix uint32) time.Time { return time.Unix(int64(unix), 0).UTC() }
 func unpackPod(packed string, e *Entry) *observation.Object {
 	o := copyOfPod(e.family)
 	o.Created = timeOf(binary.BigEndian.Uint32([]byte(packed[:timeBytes])))
-	o.Pod.IP, o.Pod.Node, _ = strings.Cut(packed[timeBytes:], separator)
+	length, rest := packed[timeBytes], packed[timeBytes+1:]
+	if address, has := netip.AddrFromSlice([]byte(rest[:length])); has {
+		o.Pod.IP = address.String()
+	}
+	o.Pod.Node = rest[length:]
+	if e.trouble != nil {
+		o.Conditions, o.Pod.Statuses = e.trouble.conditions, e.trouble.containers
+	}
 	return o
 }

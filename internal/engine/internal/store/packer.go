@@ -57,10 +57,10 @@ func (p *packer) admit(e *Entry) {
 	}
 }
 
-// packable leaves out nodes, which are all read for each pod that finds no room, and pods with anything to tell.
+// packable leaves out nodes, which are all read for each pod that finds no room, and pods with no siblings.
 func packable(e *Entry) bool {
 	if e.isPod {
-		return e.object.Pod.Statuses == nil && len(e.object.Owners) > 0 && settled(e.object)
+		return len(e.object.Owners) > 0
 	}
 	return !e.Is("Node")
 }

@@ -27,6 +27,14 @@ func quietObjects(i int) []*observation.Object {
 			Ref: ref("Pod", name), UID: fmt.Sprintf(uids[i%len(uids)], i), Created: created, Labels: observation.PairsOf(labels), Owners: []observation.Ref{ref("DaemonSet", "web")},
 			Conditions: justReady, Pod: &observation.Pod{Node: name, IP: fmt.Sprint("10.0.0.", i), Phase: "Running", Spec: template.Spec},
 		},
+		{
+			Ref: ref("Pod", name+"-crashing"), Created: created, Labels: observation.PairsOf(labels),
+			Owners: []observation.Ref{ref("DaemonSet", "web")}, Conditions: []observation.Condition{{Type: "Ready", Status: "False"}},
+			Pod: &observation.Pod{
+				IP: []string{"", "fd00::1", "::ffff:10.0.0.1"}[i%3], Phase: "Running", Spec: template.Spec,
+				Statuses: []observation.ContainerStatus{{Name: "app", Restarts: int32(i)}},
+			},
+		},
 	}
 }
 
@@ -44,11 +52,12 @@ func TestPackedObjectsComeBackWhole(t *testing.T) {
 			e := w.Find(o.Ref)
 			require.Nil(t, e.object, "%s is not packed", e)
 			assert.Equal(t, o.Labels, e.Labels())
+			assert.Equal(t, o.Conditions, e.Conditions())
 			assert.Equal(t, o, e.Object())
 		}
 	}
 	first, last := w.Find(ref("Job", "web-0")), w.Find(ref("Job", "web-199"))
 	assert.Less(t, last.packedLength, first.packedLength/2, "the later ones are compressed")
 	assert.Zero(t, *noTies, "every entry without ties shares it")
-	assert.Same(t, w.Find(ref("Pod", "web-1")).family, w.Find(ref("Pod", "web-2")).family)
+	assert.Same(t, w.Find(ref("Pod", "web-1")).family, w.Find(ref("Pod", "web-2-crashing")).family)
 }

@@ -1,6 +1,10 @@
 package store
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rootspan/rootspan/internal/model/observation"
+)
 
 // maxExactTopics is how many objects and namespaces one judgement is tied to. Past it, it is tied to whole kinds.
 const maxExactTopics = 8
@@ -8,6 +12,13 @@ const maxExactTopics = 8
 // A topic is something that a judgement can look up, found or not: an object, a kind
 // in one namespace, or a kind in all. An empty part stands for any.
 type topic struct{ kind, namespace, name string }
+
+// A topicKey is a topic's hash. Where two have the same, a subject is only judged once too often.
+type topicKey uint64
+
+func (t topic) key() topicKey {
+	return topicKey(keyOf(observation.Ref{Kind: t.kind, Namespace: t.namespace, Name: t.name}))
+}
 
 // What is looked up and is no object goes by names that no object can have.
 const (
@@ -20,12 +31,12 @@ var anyLog = topic{kind: "/log"}
 // readers ties each subject to what its last judgement looked up, so that a verdict
 // which rests on other objects does not outlive them.
 type readers struct {
-	byTopic  map[topic]set
-	topics   map[*Entry][]topic
+	byTopic  map[topicKey]set
+	topics   map[*Entry][]topicKey
 	outdated []*Entry
 
 	recording bool
-	recorded  []topic
+	recorded  []topicKey
 }
 
 func (r *readers) read(t topic) {
@@ -35,14 +46,14 @@ func (r *readers) read(t topic) {
 	if len(r.recorded) >= maxExactTopics && t.name != coverageOfKind && t.name != statusOfKind {
 		t = topic{kind: t.kind}
 	}
-	if !slices.Contains(r.recorded, t) {
-		r.recorded = append(r.recorded, t)
+	if key := t.key(); !slices.Contains(r.recorded, key) {
+		r.recorded = append(r.recorded, key)
 	}
 }
 
 // changed tells a topic's readers once. Further changes cost nothing until they have read it again.
 func (r *readers) changed(t topic) {
-	for subject := range r.byTopic[t] {
+	for subject := range r.byTopic[t.key()] {
 		r.untie(subject)
 		r.outdated = append(r.outdated, subject)
 	}

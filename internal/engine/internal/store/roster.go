@@ -14,6 +14,9 @@ func placeInOwner(e *Entry) *int32 { return &e.ownerSlot }
 
 func (r roster) with(e *Entry, of place) roster {
 	*of(e) = int32(len(r))
+	if len(r) == cap(r) { // append would double it, and most rosters never grow again
+		r = append(make(roster, 0, len(r)+len(r)/4+2), r...)
+	}
 	return append(r, e)
 }
 

@@ -49,8 +49,8 @@ var justReady = []observation.Condition{{Type: "Ready", Status: "True"}}
 func (s *sharing) store(e *Entry, in *observation.Object) {
 	was := *e.state()
 	e.text, e.packedLength, e.family = e.Name(), 0, nil
-	if e.template != nil {
-		e.ownTies().template = nil
+	if e.ties != noTies {
+		e.template, e.trouble = nil, nil
 	}
 	e.isPod, e.hasTemplate = in.Pod != nil || in.Kind == "Pod" && in.BuiltIn(), in.Template != nil
 	e.hasConditions = len(in.Conditions) > 0

@@ -10,7 +10,7 @@ import (
 func (w *Store) observeState(at time.Time, state *observation.Object) {
 	e := w.entry(state.Ref)
 	isNew := !e.Known && e.history == nil && e.children == nil && e.owner == nil
-	replaced, wasSettled := e.UID() != "" && state.UID != "" && e.UID() != state.UID, settled(e.common())
+	replaced, wasSettled := e.UID() != "" && state.UID != "" && e.UID() != state.UID, e.isSettled()
 	if e.Known && replaced {
 		w.noteDeath(e)
 	}
@@ -74,6 +74,13 @@ func (w *Store) followOwner(e *Entry, isNew bool) {
 		w.touch(e)
 	}
 	w.adopt(e, owner)
+}
+
+func (e *Entry) isSettled() bool {
+	if e.trouble != nil {
+		return settled(e.state())
+	}
+	return settled(e.common())
 }
 
 func settled(o *observation.Object) bool {

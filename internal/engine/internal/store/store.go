@@ -55,7 +55,7 @@ func New() *Store {
 		Coverage: newCoverage(), Dropped: map[string]int64{},
 		entries: newTable(), ordered: map[[2]string][]*Entry{}, byKind: map[string]rosters{}, podsByNode: rosters{},
 		byLabel:     labelIndex{keys: map[string][]string{}, pods: map[uint64][]*Entry{}},
-		readers:     readers{byTopic: map[topic]set{}, topics: map[*Entry][]topic{}},
+		readers:     readers{byTopic: map[topicKey]set{}, topics: map[*Entry][]topicKey{}},
 		serviceByIP: map[string]*Entry{}, balancers: set{}, kinds: map[string]*KindStats{}, shared: newSharing(),
 		nodeMemos: map[string]any{}, dirty: set{}, taken: set{}, aging: list.New(), logged: set{}, absent: map[string]set{},
 	}
