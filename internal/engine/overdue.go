@@ -78,7 +78,7 @@ func ofLatestTemplate(workload, pod *store.Entry) bool {
 }
 
 func failedAfter(pod *store.Entry, since time.Time) bool {
-	for _, s := range pod.Pod().Statuses {
+	for _, s := range pod.Statuses() {
 		if s.Ended != nil && s.Ended.Started.After(since) || s.Last != nil && s.Last.Started.After(since) {
 			return true
 		}

@@ -56,7 +56,7 @@ func (e *Engine) showsError(f *finding.Finding) bool {
 
 // refused reports whether the scheduler or the kubelet has tried a pod and failed.
 func refused(pod *store.Entry) bool {
-	return pod.Condition("PodScheduled").Reason == "Unschedulable" || slices.ContainsFunc(pod.Pod().Statuses, func(s observation.ContainerStatus) bool {
+	return pod.Condition("PodScheduled").Reason == "Unschedulable" || slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool {
 		return strings.Contains(s.Waiting, "Err") || s.Waiting == "ImagePullBackOff"
 	})
 }

@@ -25,38 +25,40 @@ func (s states) note(id, state uint64) bool {
 
 func (s states) forget(id uint64) { delete(s, uint32(id)) }
 
-// stateHash leaves out the managers' times, which move with every heartbeat.
-func stateHash(state *observation.Object) uint64 {
-	if state.Pod != nil {
-		return podHash(state)
-	}
-	timeless := *state
-	timeless.Managers, timeless.Body = nil, ""
-	h := hasher(xxhash.Sum64String(string(state.Body)))
-	if template := state.Template; template != nil {
-		h.number(template.Spec.Hash)
-		timeless.Template = &observation.Template{Labels: template.Labels}
-	}
-	h.number(hashOf(&timeless))
-	return uint64(h)
-}
-
-// podHash is spelt out because pods are most updates, and encoding one costs more than all the rest.
-func podHash(o *observation.Object) uint64 {
-	pod, h := o.Pod, hasher(o.Pod.Spec.Hash)
-	h.texts(o.UID, pod.Node, pod.IP, pod.Phase, pod.Reason, pod.Message)
+// stateHash leaves out the managers, whose times move with every heartbeat. It is spelt out, since encoding costs far more.
+func stateHash(o *observation.Object) uint64 {
+	var h hasher
+	h.texts(o.APIVersion, o.UID, o.GenerateName, string(o.Body))
 	h.texts(o.Finalizers...)
-	h.flag(pod.Scheduled)
 	h.times(o.Created, o.Deleting)
+	h.number(uint64(o.Generation))
 	h.number(o.Labels.Hash())
 	h.number(o.Annotations.Hash())
+	h.flag(o.Partial)
 	for _, owner := range o.Owners {
-		h.texts(owner.Kind, owner.Name)
+		h.texts(owner.APIVersion, owner.Kind, owner.Name)
 	}
 	for _, c := range o.Conditions {
 		h.texts(c.Type, c.Status, c.Reason, c.Message)
 		h.times(c.Since)
 	}
+	if len(o.Drift) > 0 {
+		h.number(hashOf(o.Drift))
+	}
+	if o.Template != nil {
+		h.number(o.Template.Spec.Hash)
+		h.number(o.Template.Labels.Hash())
+	}
+	if o.Pod != nil {
+		h.pod(o.Pod)
+	}
+	return uint64(h)
+}
+
+func (h *hasher) pod(pod *observation.Pod) {
+	h.number(pod.Spec.Hash)
+	h.texts(pod.Node, pod.IP, pod.Phase, pod.Reason, pod.Message)
+	h.flag(pod.Scheduled)
 	for i := range pod.Statuses {
 		s := &pod.Statuses[i]
 		h.texts(s.Name, s.Waiting, s.Message)
@@ -75,7 +77,6 @@ func podHash(o *observation.Object) uint64 {
 			}
 		}
 	}
-	return uint64(h)
 }
 
 // hashOf hashes a value's JSON.

@@ -18,11 +18,3 @@ func TestRevisionsShareOnlyVariablesThatAreEqual(t *testing.T) {
 	assert.Equal(t, "url", third.Containers[0].Env.List()[0].From.Key)
 	assert.Equal(t, "dsn", first.Containers[0].Env.List()[0].From.Key)
 }
-
-func TestObjectsWithOneKeyHideNoUpdateOfEachOther(t *testing.T) {
-	const first, second, state = 1, 1 + 1<<32, 7
-	s := states{}
-	assert.True(t, s.note(first, state))
-	assert.False(t, s.note(first, state))
-	assert.True(t, s.note(second, state))
-}

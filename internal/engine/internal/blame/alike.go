@@ -25,7 +25,7 @@ func oneRepairKey(f *finding.Finding) string {
 	case f.Stage == finding.Pulling && f.Image != "":
 		key = []any{f.Cause, f.Image}
 	case f.Stage == finding.Scheduling && f.Is(diagnosis.InsufficientResources):
-		key = []any{f.Cause, f.Resource, f.Pod().Pod().Spec.NodeSelector, f.Pod().Pod().Spec.NodeAffinity}
+		key = []any{f.Cause, f.Resource, f.Pod().PodSpec().NodeSelector, f.Pod().PodSpec().NodeAffinity}
 	case f.Stage == finding.Scheduling && f.Constraint != "":
 		key = []any{f.Constraint}
 	case f.Class == diagnosis.CrashLoop && f.Match != nil && f.Image != "" && !f.IsCall() && !f.Is(diagnosis.OutOfMemory, diagnosis.DiskFull):
@@ -49,7 +49,7 @@ func (t *trial) siblingKey(f *finding.Finding) string {
 	case runsPods && len(owners) > 0:
 		return fmt.Sprintln(owners[len(owners)-1].Ref(), f.Cause, f.Stage, f.InGracePeriod, errorKey(f))
 	case f.Root.Kind == "Job" && f.Pod() != nil && !f.IsCall(): // the runs of one task, which something other than a CronJob starts
-		return fmt.Sprintln(f.Root.Namespace, f.Image, f.Pod().Pod().Spec.Container(f.Container).Command, f.Cause, f.InGracePeriod, errorKey(f))
+		return fmt.Sprintln(f.Root.Namespace, f.Image, f.Pod().PodSpec().Container(f.Container).Command, f.Cause, f.InGracePeriod, errorKey(f))
 	case runsPods && f.Class == diagnosis.CrashLoop && f.Message != "" && f.Image != "" && (f.IsVague() || f.ByWords):
 		return fmt.Sprintln(f.Root.Namespace, f.Image, f.InGracePeriod, errorKey(f))
 	case runsPods || f.Root.Is("Service") || f.IsLoop() && f.Fight == nil && !f.Is(diagnosis.ExternalUpdateLoop):

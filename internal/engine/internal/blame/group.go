@@ -109,7 +109,7 @@ func (t *trial) groupStarved() {
 			return
 		}
 		late := where(t.roots(), func(f *finding.Finding) bool {
-			return f.FailsWork && f.Class == diagnosis.Timeout && f.Pod() != nil && f.Pod().Pod().Node == ref.Name && !slices.Contains(group, f)
+			return f.FailsWork && f.Class == diagnosis.Timeout && f.Pod() != nil && f.Pod().NodeName() == ref.Name && !slices.Contains(group, f)
 		})
 		root := t.standIn(&finding.Finding{Root: ref, Subject: t.Find(ref)}, Grouping(topology.NodeLoad), group)
 		t.tie(append(group, late...), root, Grouping(topology.NodeLoad))

@@ -189,7 +189,7 @@ func (t *trial) servedByOthers(h *Hypothesis) bool {
 func (t *trial) failsElsewhere(f, agent *finding.Finding) bool {
 	failing := t.NodesOf(agent)
 	_, ready := agent.Subject.CountPods()
-	return ready > 0 && len(failing) > 0 && slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool { return !failing[pod.Pod().Node] })
+	return ready > 0 && len(failing) > 0 && slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool { return !failing[pod.NodeName()] })
 }
 
 // hasReadyPeer leaves out a pod of another revision, or an older one, which may have connected while it could.

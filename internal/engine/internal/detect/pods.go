@@ -35,18 +35,18 @@ func (p *Pass) judgePods(detectors []*Detector) {
 }
 
 func troubled(pod *store.Entry) bool {
-	if pod.Pod().Phase == "Succeeded" {
+	if pod.Phase() == "Succeeded" {
 		return !pod.Deleting().IsZero()
 	}
 	// The kubelet may have forgotten the runs that it killed.
-	restarted := len(pod.History().Runs) > 0 || store.Restarts(pod.Object()) > 0 && pod.Event("Killing") != nil
+	restarted := len(pod.History().Runs) > 0 || pod.Restarts() > 0 && pod.Event("Killing") != nil
 	return !store.IsReady(pod) || !pod.Deleting().IsZero() || restarted || pod.OftenUnready() != nil
 }
 
 // Unexplained returns, in order, the subject's live pods that pass a test and are in no finding so far.
 func (p *Pass) Unexplained(fits func(*store.Entry) bool) (pods []*store.Entry) {
 	for pod := range p.Subject.NotablePods {
-		if pod.Pod().Phase == "Running" && pod.Deleting().IsZero() && fits(pod) {
+		if pod.Phase() == "Running" && pod.Deleting().IsZero() && fits(pod) {
 			pods = append(pods, pod)
 		}
 	}
@@ -91,12 +91,12 @@ func (p *Pass) troubledByShape() (groups [][]ranked) {
 
 // appendShape does without fmt, since a storm calls it for every pod.
 func (p *Pass) appendShape(shape []byte, pod *store.Entry) []byte {
-	shape = append(append(shape, pod.Pod().Phase...), pod.Pod().Reason...)
-	for _, flag := range []bool{pod.Pod().Scheduled, pod.Deleting().IsZero(), p.OnLostNode(pod)} {
+	shape = append(append(shape, pod.Phase()...), pod.PodReason()...)
+	for _, flag := range []bool{pod.Scheduled(), pod.Deleting().IsZero(), p.OnLostNode(pod)} {
 		shape = strconv.AppendBool(shape, flag)
 	}
-	shape = strconv.AppendUint(shape, pod.Pod().Spec.Hash, 10)
-	for _, s := range pod.Pod().Statuses {
+	shape = strconv.AppendUint(shape, pod.PodSpec().Hash, 10)
+	for _, s := range pod.Statuses() {
 		shape = strconv.AppendBool(append(shape, s.Waiting...), s.Ready)
 		if run := cmp.Or(s.Ended, s.Last); run != nil {
 			shape = append(strconv.AppendInt(shape, int64(run.ExitCode), 10), run.Reason...)
@@ -107,8 +107,8 @@ func (p *Pass) appendShape(shape []byte, pod *store.Entry) []byte {
 
 // OnLostNode reports whether a pod is bound to a node that does not report or is not ready.
 func (p *Pass) OnLostNode(pod *store.Entry) bool {
-	node := p.Get("Node", "", pod.Pod().Node)
-	return pod.Pod().Scheduled && node != nil && node.Condition("Ready").Status != "" && !node.Condition("Ready").True()
+	node := p.Get("Node", "", pod.NodeName())
+	return pod.Scheduled() && node != nil && node.Condition("Ready").Status != "" && !node.Condition("Ready").True()
 }
 
 // explainPod returns the finding that the pod now belongs to, if any.

@@ -20,7 +20,7 @@ type ranked struct {
 }
 
 func rank(pod *store.Entry) ranked {
-	logs, restarts := len(pod.History().Logs), store.Restarts(pod.Object())
+	logs, restarts := len(pod.History().Logs), pod.Restarts()
 	return ranked{pod: pod, logs: int32(logs), restarts: restarts, created: pod.Created()}
 }
 

@@ -17,7 +17,7 @@ func crashesByItself(f *finding.Finding) bool {
 	if f.Pod() == nil || !f.Is(diagnosis.BadCommand, diagnosis.Panic, diagnosis.WrongArchitecture) {
 		return false
 	}
-	spec := f.Pod().Pod().Spec
+	spec := f.Pod().PodSpec()
 	c := spec.Container(f.Container)
 	switch {
 	case f.Is("wrong_architecture.instruction", "wrong_architecture.pages"):

@@ -70,10 +70,10 @@ func podSummary(f *finding.Finding, pod *store.Entry) string {
 	switch {
 	case f.Stage == finding.Terminating:
 		return "does not terminate"
-	case pod.Pod().Phase == "Failed":
+	case pod.Phase() == "Failed":
 		return "failed"
 	case f.Class == diagnosis.CrashLoop:
-		return "restarted " + phrase.Count(store.Restarts(pod.Object()), "time")
+		return "restarted " + phrase.Count(pod.Restarts(), "time")
 	}
 	return phrase.Clip(f.Symptom, 240)
 }

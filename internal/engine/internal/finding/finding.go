@@ -220,7 +220,7 @@ func (f *Finding) Nodes() (nodes []string) {
 	}
 	nodes = slices.Grow(nodes, len(f.Pods))
 	for _, pod := range f.Pods {
-		nodes = append(nodes, pod.Pod().Node)
+		nodes = append(nodes, pod.NodeName())
 	}
 	slices.Sort(nodes)
 	return slices.Compact(nodes)

@@ -107,7 +107,7 @@ func Reserved(w *store.Store, pod *store.Entry) map[string]int64 {
 		return compute()
 	}
 	// A storm has more specs than are remembered, and few sets of amounts.
-	return w.Requests(pod.Pod().Spec.Hash, func() map[string]int64 { return w.Requests(hashAmounts(pod.Pod()), compute) })
+	return w.Requests(pod.PodSpec().Hash, func() map[string]int64 { return w.Requests(hashAmounts(pod.Pod()), compute) })
 }
 
 // hashAmounts covers all that typedPod reads of a pod that is not being resized.
@@ -129,7 +129,7 @@ func hashAmounts(pod *observation.Pod) uint64 {
 
 // typedPod holds only what counts towards a pod's requests.
 func typedPod(pod *store.Entry) *corev1.Pod {
-	spec := pod.Pod().Spec
+	spec := pod.PodSpec()
 	typed := &corev1.Pod{Spec: corev1.PodSpec{Overhead: quantities(spec.Overhead)}}
 	// A limit stands for a request that is not given, and for the pod's only where no container has one.
 	ofPod := quantities(spec.Limits)

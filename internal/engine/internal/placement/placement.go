@@ -30,13 +30,13 @@ type nodeTest = func(*store.Entry) bool
 // NewFilter applies the rules of a pod.
 func NewFilter(w *store.Store, pod *store.Entry) *Filter {
 	s := &Filter{store: w, pod: pod, All: w.InOrder("Node", "")}
-	spec := pod.Pod().Spec
-	s.Key = fmt.Sprintf("%q %q %v", pod.Pod().Node, spec.NodeSelector, spec.NodeAffinity)
+	spec := pod.PodSpec()
+	s.Key = fmt.Sprintf("%q %q %v", pod.NodeName(), spec.NodeSelector, spec.NodeAffinity)
 	s.Labelled = s.keep(s.All, func() nodeTest {
 		fits := Matcher(spec.NodeSelector, spec.NodeAffinity...)
 		// A node from a table has no labels to go by.
 		return func(n *store.Entry) bool {
-			return pod.Pod().Node == n.Name() && n.Partial() || (pod.Pod().Node == "" || pod.Pod().Node == n.Name()) && fits(n)
+			return pod.NodeName() == n.Name() && n.Partial() || (pod.NodeName() == "" || pod.NodeName() == n.Name()) && fits(n)
 		}
 	})
 	s.NearVolumes = s.Labelled
@@ -102,7 +102,7 @@ func Candidates(w *store.Store, pod *store.Entry) []*store.Entry {
 	s := NewFilter(w, pod)
 	s.Key += " for good"
 	return s.keep(s.NearVolumes, func() nodeTest {
-		tolerations := TolerationsOf(pod.Pod().Spec)
+		tolerations := TolerationsOf(pod.PodSpec())
 		return func(n *store.Entry) bool {
 			return !slices.ContainsFunc(Barriers(tolerations, n), func(taint string) bool { return !IsPassing(taint) })
 		}

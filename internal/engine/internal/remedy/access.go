@@ -6,7 +6,6 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/patch"
-	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/engine/internal/wiring"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
@@ -68,10 +67,10 @@ var plainNames = regex.New(`^[a-z0-9.-]+$`)
 func (a Adviser) restartStale(root *finding.Finding, symptoms []*finding.Finding) {
 	for _, f := range append([]*finding.Finding{root}, symptoms...) {
 		pod := f.Pod()
-		if !root.Is(diagnosis.Unauthorized) || !f.Is(diagnosis.Unauthorized) || pod == nil || !f.FailsWork || pod.Subject() == pod || store.Restarts(pod.Object()) > 0 {
+		if !root.Is(diagnosis.Unauthorized) || !f.Is(diagnosis.Unauthorized) || pod == nil || !f.FailsWork || pod.Subject() == pod || pod.Restarts() > 0 {
 			continue
 		}
-		for env := range pod.Pod().Spec.Container(f.Container).Env.All {
+		for env := range pod.PodSpec().Container(f.Container).Env.All {
 			secret := a.Store.Get("Secret", pod.Namespace, env.From.Name)
 			if env.From.Kind == "Secret" && secret != nil && !pod.Created().IsZero() && wiring.LastWritten(secret).After(pod.Created()) {
 				root.AddFirstFix("Restart "+f.Root.Name+", whose pods still have what Secret "+secret.Name()+" held before its last change",

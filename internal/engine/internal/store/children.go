@@ -17,7 +17,7 @@ type children struct {
 
 // isCalm is true of a workload's pod that runs well, and of which nothing is remembered.
 func (e *Entry) isCalm() bool {
-	return e.Known && e.history == nil && e.isPod && e.isSettled() && e.common().Pod.Phase == "Running" && e.partOf(e.owner)
+	return e.Known && e.history == nil && e.isPod && e.isSettled() && e.Phase() == "Running" && e.partOf(e.owner)
 }
 
 // refile must follow whatever can change whether an entry is calm.
@@ -109,7 +109,7 @@ func (e *Entry) eachPod(yield func(*Entry) bool, calm *int, depth int) bool {
 func (e *Entry) CountPods() (total, ready int) {
 	calm := 0
 	e.eachPod(func(pod *Entry) bool {
-		if pod.Deleting().IsZero() && pod.Pod().Phase != "Succeeded" && pod.Pod().Phase != "Failed" {
+		if pod.Deleting().IsZero() && pod.Phase() != "Succeeded" && pod.Phase() != "Failed" {
 			total++
 			if IsReady(pod) {
 				ready++
@@ -134,5 +134,5 @@ func (e *Entry) PodTemplate() *observation.Template {
 	if first == nil {
 		return nil
 	}
-	return &observation.Template{Labels: first.Labels(), Spec: first.Pod().Spec}
+	return &observation.Template{Labels: first.Labels(), Spec: first.PodSpec()}
 }

@@ -93,7 +93,7 @@ func (w *Store) removeUnlisted(s scope, since uint32, all bool) {
 	var gone []*Entry
 	for namespace, entries := range w.byKind[s.kind] {
 		for _, e := range entries {
-			inScope := (s.namespace == "" || s.namespace == namespace) && e.Group() == s.group && (s.node == "" || e.IsPod() && e.Pod().Node == s.node)
+			inScope := (s.namespace == "" || s.namespace == namespace) && e.Group() == s.group && (s.node == "" || e.IsPod() && e.NodeName() == s.node)
 			if inScope && (all || e.listing < since) {
 				gone = append(gone, e)
 			}

@@ -153,17 +153,6 @@ func (e *Entry) common() *observation.Object {
 	return e.state()
 }
 
-// IsPod reports whether the state of a pod was seen.
-func (e *Entry) IsPod() bool { return e.isPod }
-
-// Pod is nil unless IsPod.
-func (e *Entry) Pod() *observation.Pod {
-	if !e.isPod {
-		return nil
-	}
-	return e.state().Pod
-}
-
 // Template is nil but for a built-in workload.
 func (e *Entry) Template() *observation.Template {
 	if !e.hasTemplate || e.template != nil {
@@ -184,10 +173,20 @@ func (e *Entry) Condition(name string) observation.Condition {
 func (e *Entry) UID() string { return e.state().UID }
 
 // Created is its creationTimestamp.
-func (e *Entry) Created() time.Time { return e.state().Created }
+func (e *Entry) Created() time.Time {
+	if e.isPackedPod() {
+		return e.packedPod().created()
+	}
+	return e.state().Created
+}
 
 // Deleting is its deletionTimestamp, or zero.
-func (e *Entry) Deleting() time.Time { return e.common().Deleting }
+func (e *Entry) Deleting() time.Time {
+	if e.object == nil && !e.isPod { // one that is being deleted is never packed
+		return time.Time{}
+	}
+	return e.common().Deleting
+}
 
 // GenerateName is the start of a name that the API server made.
 func (e *Entry) GenerateName() string { return e.common().GenerateName }

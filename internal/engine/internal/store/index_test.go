@@ -65,7 +65,7 @@ func TestIndexesAgreeWithAScan(t *testing.T) {
 			for _, pod := range w.All("Pod", "shop") {
 				subject := pod.Subject()
 				meant := func(pod *Entry) bool {
-					return pod.Subject() == subject && pod.Deleting().IsZero() && pod.Pod().Phase == "Running"
+					return pod.Subject() == subject && pod.Deleting().IsZero() && pod.Phase() == "Running"
 				}
 				well := func(pod *Entry) bool { return meant(pod) && IsReady(pod) }
 				total, ready := subject.CountPods()

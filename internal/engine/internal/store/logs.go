@@ -176,7 +176,7 @@ func (w *Store) LogOf(pod *Entry, container string, previous bool) *Log {
 
 func (w *Store) onlyTroubled(subject *Entry) bool {
 	return !slices.ContainsFunc(w.All("Pod", ""), func(pod *Entry) bool {
-		return pod.IsPod() && !IsReady(pod) && Restarts(pod.Object()) > 0 && pod.Subject() != subject
+		return pod.IsPod() && !IsReady(pod) && pod.Restarts() > 0 && pod.Subject() != subject
 	})
 }
 

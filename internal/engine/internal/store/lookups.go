@@ -22,7 +22,7 @@ func (w *Store) Mounting(claim *Entry) []*Entry {
 			if !pod.IsPod() {
 				continue
 			}
-			for _, volume := range pod.Pod().Spec.Volumes {
+			for _, volume := range pod.PodSpec().Volumes {
 				name := volume.Claim(pod.Name())
 				if users := byClaim[name]; name != "" && (len(users) == 0 || users[len(users)-1] != pod) {
 					byClaim[name] = append(users, pod)

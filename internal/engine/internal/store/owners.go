@@ -92,7 +92,7 @@ func (e *Entry) Provisioner() string {
 func (e *Entry) LostReadiness(container string) bool {
 	const statusLag = 30 * time.Second
 	ready := e.Condition("Ready")
-	return ready.False() && slices.ContainsFunc(e.Pod().Statuses, func(s observation.ContainerStatus) bool {
+	return ready.False() && slices.ContainsFunc(e.Statuses(), func(s observation.ContainerStatus) bool {
 		return s.Name == container && !s.Running.IsZero() && ready.Since.Sub(s.Running) > statusLag
 	})
 }
@@ -102,7 +102,7 @@ func IsReady(pod *Entry) bool {
 	if ready := pod.Condition("Ready"); ready.Status != "" {
 		return ready.True()
 	}
-	return len(pod.Pod().Statuses) > 0 && !slices.ContainsFunc(pod.Pod().Statuses, func(s observation.ContainerStatus) bool { return !s.Ready })
+	return len(pod.Statuses()) > 0 && !slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return !s.Ready })
 }
 
 // PodsOn returns the pods bound to a node, in order.

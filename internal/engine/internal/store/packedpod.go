@@ -33,8 +33,28 @@ func copyOfPod(o *observation.Object) *observation.Object {
 	return &both.Object
 }
 
-// After the UID come the Unix time of creation, the length of the address, the address in binary, and the node.
+// packedPod is what follows the UID: the Unix time of creation, the length of the address, the address in binary, and the node.
+type packedPod string
+
 const timeBytes = 4
+
+func (e *Entry) isPackedPod() bool { return e.isPod && e.object == nil }
+
+func (e *Entry) packedPod() packedPod {
+	_, rest := cutUID(e.packed())
+	return packedPod(rest)
+}
+
+func (p packedPod) created() time.Time { return timeOf(binary.BigEndian.Uint32([]byte(p[:timeBytes]))) }
+
+func (p packedPod) address() string {
+	if address, has := netip.AddrFromSlice([]byte(p[timeBytes+1:][:p[timeBytes]])); has {
+		return address.String()
+	}
+	return ""
+}
+
+func (p packedPod) node() string { return string(p[timeBytes+1:][p[timeBytes]:]) }
 
 // packPod sets the entry's family, and appends what is the pod's own.
 func packPod(into []byte, e *Entry) ([]byte, bool) {
@@ -75,14 +95,9 @@ func (p *packer) familyOf(o *observation.Object, siblings *children) *observatio
 
 func timeOf(unix uint32) time.Time { return time.Unix(int64(unix), 0).UTC() }
 
-func unpackPod(packed string, e *Entry) *observation.Object {
+func unpackPod(packed packedPod, e *Entry) *observation.Object {
 	o := copyOfPod(e.family)
-	o.Created = timeOf(binary.BigEndian.Uint32([]byte(packed[:timeBytes])))
-	length, rest := packed[timeBytes], packed[timeBytes+1:]
-	if address, has := netip.AddrFromSlice([]byte(rest[:length])); has {
-		o.Pod.IP = address.String()
-	}
-	o.Pod.Node = rest[length:]
+	o.Created, o.Pod.IP, o.Pod.Node = packed.created(), packed.address(), packed.node()
 	if e.trouble != nil {
 		o.Conditions, o.Pod.Statuses = e.trouble.conditions, e.trouble.containers
 	}

@@ -6,7 +6,9 @@ import (
 	"github.com/google/uuid"
 )
 
-// A packed UID is a zero and the 16 bytes of a UUID, or else one more than its length and its text.
+// packedUID is a zero and the 16 bytes of a UUID, or else one more than its length and its text.
+type packedUID string
+
 const uuidMark, uuidBytes = 0, 16
 
 func appendUID(into []byte, uid string) []byte {
@@ -16,11 +18,24 @@ func appendUID(into []byte, uid string) []byte {
 	return append(binary.AppendUvarint(into, uint64(len(uid))+1), uid...)
 }
 
-func cutUID(packed string) (uid, rest string) {
-	if packed[0] == uuidMark {
-		return uuid.UUID([]byte(packed[1 : 1+uuidBytes])).String(), packed[1+uuidBytes:]
+func cutUID(packed string) (uid packedUID, rest string) {
+	end := 1 + uuidBytes
+	if packed[0] != uuidMark {
+		length, start := lengthIn(packed)
+		end = start + length
 	}
-	length, start := binary.Uvarint([]byte(packed[:min(len(packed), binary.MaxVarintLen32)]))
-	end := start + int(length) - 1
-	return packed[start:end], packed[end:]
+	return packedUID(packed[:end]), packed[end:]
+}
+
+func lengthIn(packed string) (length, start int) {
+	number, start := binary.Uvarint([]byte(packed[:min(len(packed), binary.MaxVarintLen32)]))
+	return int(number) - 1, start
+}
+
+func (p packedUID) String() string {
+	if p[0] == uuidMark {
+		return uuid.UUID([]byte(p[1:])).String()
+	}
+	_, start := lengthIn(string(p))
+	return string(p[start:])
 }

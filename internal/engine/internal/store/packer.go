@@ -57,12 +57,13 @@ func (p *packer) admit(e *Entry) {
 	}
 }
 
-// packable leaves out nodes, which are all read for each pod that finds no room, and pods with no siblings.
+// packable leaves out nodes, which are all read for each pod that finds no room, pods with no siblings,
+// and other objects that are being deleted.
 func packable(e *Entry) bool {
 	if e.isPod {
 		return len(e.object.Owners) > 0
 	}
-	return !e.Is("Node")
+	return !e.Is("Node") && e.object.Deleting.IsZero()
 }
 
 // pack gives an entry its packed state, which is its UID and then the rest. It leaves alone one that has no such form.
@@ -80,11 +81,11 @@ func (p *packer) pack(e *Entry) {
 func (p *packer) unpack(e *Entry) *observation.Object {
 	uid, rest := cutUID(e.packed())
 	if e.isPod {
-		e.object = unpackPod(rest, e)
+		e.object = unpackPod(packedPod(rest), e)
 	} else {
 		e.object = p.unpackObject(rest, e)
 	}
-	e.object.Ref, e.object.UID = e.Ref(), uid
+	e.object.Ref, e.object.UID = e.Ref(), uid.String()
 	p.admit(e)
 	return e.object
 }

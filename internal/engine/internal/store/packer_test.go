@@ -53,6 +53,10 @@ func TestPackedObjectsComeBackWhole(t *testing.T) {
 			require.Nil(t, e.object, "%s is not packed", e)
 			assert.Equal(t, o.Labels, e.Labels())
 			assert.Equal(t, o.Conditions, e.Conditions())
+			if o.Pod != nil {
+				assert.Equal(t, []any{o.Created, o.Pod.Node, o.Pod.Statuses}, []any{e.Created(), e.NodeName(), e.Statuses()})
+				require.Nil(t, e.object, "%s was unpacked to answer that", e)
+			}
 			assert.Equal(t, o, e.Object())
 		}
 	}

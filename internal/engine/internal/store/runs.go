@@ -61,9 +61,9 @@ func (e *Entry) status(container string) *observation.ContainerStatus {
 	if !e.IsPod() {
 		return nil
 	}
-	for i := range e.Pod().Statuses {
-		if e.Pod().Statuses[i].Name == container {
-			return &e.Pod().Statuses[i]
+	for i := range e.Statuses() {
+		if e.Statuses()[i].Name == container {
+			return &e.Statuses()[i]
 		}
 	}
 	return nil
@@ -81,8 +81,8 @@ func (w *Store) notePod(e *Entry, state *observation.Object) {
 		}
 		return
 	}
-	for i := range e.Pod().Statuses {
-		s := &e.Pod().Statuses[i]
+	for i := range e.Statuses() {
+		s := &e.Statuses()[i]
 		for _, run := range []*observation.Run{s.Last, s.Ended} {
 			recent := run != nil && (run.Finished.IsZero() || w.Now.Sub(run.Finished) < retention)
 			if recent && (s.Restarts > 0 || run.ExitCode != 0) {

@@ -15,7 +15,7 @@ func (w *Store) observeState(at time.Time, state *observation.Object) {
 		w.noteDeath(e)
 	}
 	// Most updates are of a pod that stays where it is.
-	inPlace := e.Known && e.IsPod() && state.Pod != nil && e.Pod().Scheduled == state.Pod.Scheduled && e.Pod().Node == state.Pod.Node && e.Labels() == state.Labels
+	inPlace := e.Known && e.IsPod() && state.Pod != nil && e.Scheduled() == state.Pod.Scheduled && e.NodeName() == state.Pod.Node && e.Labels() == state.Labels
 	if !e.Known {
 		w.shared.setVersion(e, state.APIVersion) // whatever named it first may have left out its group
 		w.enrol(e, +1)
@@ -84,22 +84,13 @@ func (e *Entry) isSettled() bool {
 }
 
 func settled(o *observation.Object) bool {
-	return o.Pod != nil && o.Deleting.IsZero() && o.Condition("Ready").True() && Restarts(o) == 0 && !anyUnready(o) &&
+	return o.Pod != nil && o.Deleting.IsZero() && o.Condition("Ready").True() && restarts(o.Pod.Statuses) == 0 && !anyUnready(o) &&
 		(len(o.Conditions) == 1 || !slices.ContainsFunc(o.Conditions, observation.Condition.Impaired))
 }
 
 // anyUnready is true in the moment between a container's exit and its pod's Ready condition following.
 func anyUnready(pod *observation.Object) bool {
 	return slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool { return !s.Ready && (s.Ended == nil || s.Ended.ExitCode != 0) })
-}
-
-// Restarts sums the restarts of a pod's containers.
-func Restarts(pod *observation.Object) int32 {
-	var sum int32
-	for i := range pod.Pod.Statuses {
-		sum += pod.Pod.Statuses[i].Restarts
-	}
-	return sum
 }
 
 // entry finds or makes the entry for a reference.
@@ -133,8 +124,8 @@ func (w *Store) index(e *Entry, sign int) {
 		w.byLabel.update(e, sign)
 	}
 	switch {
-	case e.IsPod() && e.Pod().Scheduled:
-		w.podsByNode.update(e.Pod().Node, e, sign, placeOnNode)
+	case e.IsPod() && e.Scheduled():
+		w.podsByNode.update(e.NodeName(), e, sign, placeOnNode)
 	case e.Is("Node"):
 		clear(w.nodeMemos)
 	case e.Is("Service"):

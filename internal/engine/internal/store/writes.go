@@ -136,7 +136,7 @@ func (w *Store) noteDeath(e *Entry) {
 		return
 	}
 	// A DaemonSet's pods come and go with the nodes.
-	if owner.Kind == "DaemonSet" && e.IsPod() && w.nodeLeft(e.Pod().Node) {
+	if owner.Kind == "DaemonSet" && e.IsPod() && w.nodeLeft(e.NodeName()) {
 		return
 	}
 	w.noteLoss(owner, e, verdict)
@@ -163,7 +163,7 @@ func (e *Entry) IsSeries() bool { return !e.Known && strings.HasSuffix(e.Name(),
 
 // everRan tells the pods of a CI system, which come and go by design, from those that are lost before they start.
 func everRan(e *Entry) bool {
-	return e.IsPod() && (e.Pod().Phase == "Running" || e.Pod().Phase == "Succeeded" || slices.ContainsFunc(e.Pod().Statuses, func(s observation.ContainerStatus) bool {
+	return e.IsPod() && (e.Phase() == "Running" || e.Phase() == "Succeeded" || slices.ContainsFunc(e.Statuses(), func(s observation.ContainerStatus) bool {
 		return !s.Running.IsZero() || s.Last != nil || s.Ended != nil && !s.Ended.Started.IsZero()
 	}))
 }

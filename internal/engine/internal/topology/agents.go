@@ -50,7 +50,7 @@ func (g *Graph) portOnItsNode(f *finding.Finding) (port string, found bool) {
 	if !f.Target.Known() {
 		called = g.configuredAddresses(f)
 	}
-	node := g.Get("Node", "", f.Pod().Pod().Node)
+	node := g.Get("Node", "", f.Pod().NodeName())
 	for _, a := range called {
 		ip, err := netip.ParseAddr(a.Host)
 		if err == nil && (ip.IsLinkLocalUnicast() || node != nil && strings.Contains(node.Get("status.addresses").Raw, `"`+a.Host+`"`)) {

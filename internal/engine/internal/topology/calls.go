@@ -108,8 +108,8 @@ func (g *Graph) failingPodAt(ip string) *store.Entry {
 		pods := make(map[string]*store.Entry, count)
 		for _, f := range g.findings {
 			for _, pod := range f.Pods {
-				if pod.Pod().IP != "" && !pod.Pod().Spec.HostNetwork {
-					pods[pod.Pod().IP] = pod
+				if address := pod.IP(); address != "" && !pod.PodSpec().HostNetwork {
+					pods[address] = pod
 				}
 			}
 		}

@@ -121,7 +121,7 @@ func (g *Graph) withOwners(e *store.Entry) []*store.Entry { return append(g.Owne
 // podSpec returns the spec of the pod that a finding explains, or else of its subject's pods, or nil.
 func podSpec(f *finding.Finding) *observation.PodSpec {
 	if pod := f.Pod(); pod != nil {
-		return pod.Pod().Spec
+		return pod.PodSpec()
 	}
 	if f.Subject != nil {
 		if template := f.Subject.PodTemplate(); template != nil {

@@ -49,7 +49,7 @@ func (g *Graph) driversOf(f *finding.Finding) (drivers []string) {
 	if f.Pod() == nil {
 		return nil
 	}
-	for _, v := range f.Pod().Pod().Spec.Volumes {
+	for _, v := range f.Pod().PodSpec().Volumes {
 		if claim := g.Get("PersistentVolumeClaim", f.Root.Namespace, v.Claim(f.Pod().Name())); claim != nil {
 			drivers = append(drivers, claim.Provisioner())
 			if class := g.Get("StorageClass", "", claim.Get("spec.storageClassName").Str); class != nil {
@@ -91,7 +91,7 @@ func (g *Graph) NodesOf(f *finding.Finding) map[string]bool {
 }
 
 func (g *Graph) networkAgents(f *finding.Finding) []Edge {
-	if f.Pod() != nil && f.Pod().Pod().Spec.HostNetwork {
+	if f.Pod() != nil && f.Pod().PodSpec().HostNetwork {
 		return nil
 	}
 	return onNodesOf(g, f, g.withRole(rules.NetworkAgent))

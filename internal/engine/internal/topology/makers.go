@@ -51,7 +51,7 @@ func (g *Graph) makersOfRead(f *finding.Finding) (edges []Edge) {
 	refs := configurationOf(f)
 	if f.Stage == finding.Pulling && f.Pod() != nil {
 		refs = nil
-		for _, name := range f.Pod().Pod().Spec.PullSecrets {
+		for _, name := range f.Pod().PodSpec().PullSecrets {
 			refs = append(refs, diagnosis.Ref{Kind: "Secret", Namespace: f.Root.Namespace, Name: name})
 		}
 	}

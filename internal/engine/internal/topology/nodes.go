@@ -75,9 +75,9 @@ func (g *Graph) lostNodes(f *finding.Finding) (edges []Edge) {
 }
 
 func sharesClaim(a, b *store.Entry) bool {
-	return a.Namespace == b.Namespace && slices.ContainsFunc(a.Pod().Spec.Volumes, func(own observation.Volume) bool {
+	return a.Namespace == b.Namespace && slices.ContainsFunc(a.PodSpec().Volumes, func(own observation.Volume) bool {
 		claim := own.Claim(a.Name())
-		return claim != "" && slices.ContainsFunc(b.Pod().Spec.Volumes, func(v observation.Volume) bool { return v.Claim(b.Name()) == claim })
+		return claim != "" && slices.ContainsFunc(b.PodSpec().Volumes, func(v observation.Volume) bool { return v.Claim(b.Name()) == claim })
 	})
 }
 

@@ -115,7 +115,7 @@ func apiServerKey(_ *Graph, f *finding.Finding) string {
 
 // schedulerKey and managerKey are for a managed cluster, which shows neither a pod nor a Lease of those programs.
 func schedulerKey(_ *Graph, f *finding.Finding) string {
-	return keyIf(f.Is("no_controller.scheduler") && f.Pod() != nil && cmp.Or(f.Pod().Pod().Spec.Scheduler, "default-scheduler") == "default-scheduler", f.InGracePeriod)
+	return keyIf(f.Is("no_controller.scheduler") && f.Pod() != nil && cmp.Or(f.Pod().PodSpec().Scheduler, "default-scheduler") == "default-scheduler", f.InGracePeriod)
 }
 
 func managerKey(_ *Graph, f *finding.Finding) string {
@@ -159,7 +159,7 @@ func credentialsKey(_ *Graph, f *finding.Finding) string {
 	switch {
 	case f.Subject == nil || f.Match == nil:
 	case f.Pod() != nil && f.Is(diagnosis.Unauthorized):
-		for env := range f.Pod().Pod().Spec.Container(f.Container).Env.All {
+		for env := range f.Pod().PodSpec().Container(f.Container).Env.All {
 			if source := env.From; source.Kind == "Secret" && (source.Key == "" || holdsCredential.MatchString(env.Name)) {
 				return fmt.Sprintln(f.Root.Namespace, source.Name, f.Match.Key(), f.InGracePeriod)
 			}

@@ -53,10 +53,10 @@ func slowNode(f *finding.Finding) string {
 	default:
 		return ""
 	}
-	if len(pods) == 0 || slices.ContainsFunc(pods, func(pod *store.Entry) bool { return pod.Pod().Node != pods[0].Pod().Node }) {
+	if len(pods) == 0 || slices.ContainsFunc(pods, func(pod *store.Entry) bool { return pod.NodeName() != pods[0].NodeName() }) {
 		return ""
 	}
-	return pods[0].Pod().Node
+	return pods[0].NodeName()
 }
 
 // loadKey is the node of a slow workload.
@@ -70,7 +70,7 @@ func loadedNode(g *Graph, group []*finding.Finding) diagnosis.Ref {
 	const together, fairShare = 20 * time.Minute, 5
 	node, workloads := slowNode(group[0]), map[*store.Entry]bool{}
 	for _, pod := range g.PodsOn(node) {
-		if pod.Pod().Phase != "Succeeded" {
+		if pod.Phase() != "Succeeded" {
 			workloads[pod.Subject()] = true
 		}
 	}

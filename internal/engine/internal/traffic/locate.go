@@ -118,8 +118,8 @@ func (l *locator) podAt(ip string) *store.Entry {
 	if l.podsByIP == nil {
 		l.podsByIP = map[string]*store.Entry{}
 		for _, pod := range l.InOrder("Pod", "") {
-			if pod.IsPod() && pod.Pod().Phase == "Running" && !pod.Pod().Spec.HostNetwork {
-				l.podsByIP[pod.Pod().IP] = pod
+			if pod.IsPod() && pod.Phase() == "Running" && !pod.PodSpec().HostNetwork {
+				l.podsByIP[pod.IP()] = pod
 			}
 		}
 	}

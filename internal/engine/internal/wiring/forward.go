@@ -38,7 +38,7 @@ var besideTheWork = regex.New(`(?i)health|metric|admin|manage|mgmt|monitor|statu
 
 // Forward holds one of a Service's ports against a ready pod.
 func Forward(w *store.Store, service *store.Entry, port Port, pod *store.Entry) (Misfit, bool) {
-	spec := pod.Pod().Spec
+	spec := pod.PodSpec()
 	if !ShowsTargets(service) {
 		return Misfit{}, false
 	}
@@ -103,7 +103,7 @@ func workingPorts(spec *observation.PodSpec) (numbers []string) {
 
 // unserved returns the pod's one port, where it is seen to work and no Service leads to it.
 func unserved(w *store.Store, service *store.Entry, port Port, pod *store.Entry) string {
-	spec := pod.Pod().Spec
+	spec := pod.PodSpec()
 	working := workingPorts(spec)
 	// A webhook's server is seldom declared.
 	undeclared := slices.ContainsFunc(spec.Containers, func(c observation.Container) bool { return len(c.Ports) == 0 && (!c.Init || c.Sidecar) })
@@ -124,7 +124,7 @@ func unserved(w *store.Store, service *store.Entry, port Port, pod *store.Entry)
 }
 
 func protocol(w *store.Store, service *store.Entry, port Port, pod *store.Entry) (Misfit, bool) {
-	spec := pod.Pod().Spec
+	spec := pod.PodSpec()
 	number := NumberOf(spec, port.Target)
 	var protocols []string
 	for _, own := range declared(spec) {

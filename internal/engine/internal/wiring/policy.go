@@ -24,7 +24,7 @@ const (
 func Isolates(policy, pod *store.Entry, direction string) bool {
 	types := strings.ToLower(policy.Get("spec.policyTypes").Raw)
 	limits := strings.Contains(types, direction) || types == "" && (direction == Ingress || policy.Get("spec.egress").Exists())
-	return limits && !pod.Pod().Spec.HostNetwork && store.SelectorOf(policy.Get("spec.podSelector")).Matches(pod.Labels())
+	return limits && !pod.PodSpec().HostNetwork && store.SelectorOf(policy.Get("spec.podSelector")).Matches(pod.Labels())
 }
 
 // Flow is a connection as the policies on one pod see it.
@@ -83,7 +83,7 @@ func (f Flow) fitsPort(rule gjson.Result) bool {
 		case cmp.Or(p.Get("protocol").Str, "TCP") != protocol:
 			return false
 		case IsName(port.String()):
-			return called == nil || NumberOf(called.Pod().Spec, port.Str) == f.Port
+			return called == nil || NumberOf(called.PodSpec(), port.Str) == f.Port
 		default:
 			return !port.Exists() || port.Int() <= number && number <= max(port.Int(), p.Get("endPort").Int())
 		}

@@ -26,7 +26,7 @@ func run(p *detect.Pass) {
 	}
 	guarded := slices.Collect(p.Selected(s.Namespace, store.SelectorOf(s.Get("spec.selector"))))
 	for _, pod := range guarded {
-		node := p.Get("Node", "", pod.Pod().Node)
+		node := p.Get("Node", "", pod.NodeName())
 		if node == nil || !node.Get("spec.unschedulable").Bool() && node.Deleting().IsZero() || !pod.Deleting().IsZero() || p.OnLostNode(pod) {
 			continue
 		}

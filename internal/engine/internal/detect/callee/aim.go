@@ -63,7 +63,7 @@ func (c *call) isOfServerOn(port string) bool {
 func (c *call) isTheServer() bool {
 	pod := c.caller()
 	return pod != nil && c.f.IsTurnedAway() && !c.f.Target.Known() &&
-		slices.ContainsFunc(pod.Pod().Spec.Container(c.f.Container).Ports, func(port observation.Port) bool { return c.isOfServerOn(strconv.Itoa(int(port.Number))) })
+		slices.ContainsFunc(pod.PodSpec().Container(c.f.Container).Ports, func(port observation.Port) bool { return c.isOfServerOn(strconv.Itoa(int(port.Number))) })
 }
 
 func (c *call) isNamed(own wiring.Call) bool {
@@ -88,7 +88,7 @@ func (c *call) cannotWork(own wiring.Call) bool {
 	}
 	port, has := wiring.PortOf(service, cmp.Or(own.Port, onlyPort(service)))
 	_, misfits := wiring.Forward(c.Store, service, port, backends[0])
-	return has && misfits && wiring.Declared(backends[0].Pod().Spec) != ""
+	return has && misfits && wiring.Declared(backends[0].PodSpec()) != ""
 }
 
 func onlyPort(service *store.Entry) string {

@@ -36,7 +36,7 @@ func Examine(p *detect.Pass, f *finding.Finding) (contradicted bool) {
 	}
 	c := &call{Pass: p, f: f}
 	if pod := c.caller(); pod != nil {
-		c.settings = wiring.Calls(p.Store, pod.Namespace, pod.Pod().Spec)
+		c.settings = wiring.Calls(p.Store, pod.Namespace, pod.PodSpec())
 		c.aim()
 	}
 	if c.service = p.ServiceAt(f.Target, p.Subject.Namespace); c.service != nil {
@@ -84,7 +84,7 @@ func (c *call) setting(among []wiring.Call, namespace string) (wiring.Call, bool
 // IsConfigured reports whether a finding's target is a host in its pod's own settings.
 func IsConfigured(p *detect.Pass, f *finding.Finding) bool {
 	c := &call{Pass: p, f: f}
-	_, found := c.setting(wiring.Calls(p.Store, p.Subject.Namespace, f.Pod().Pod().Spec), p.Subject.Namespace)
+	_, found := c.setting(wiring.Calls(p.Store, p.Subject.Namespace, f.Pod().PodSpec()), p.Subject.Namespace)
 	return found
 }
 
@@ -92,7 +92,7 @@ func IsConfigured(p *detect.Pass, f *finding.Finding) bool {
 // watches something that is asleep on purpose, or it is a server that rightly refuses one client.
 func IsBesideItsWork(p *detect.Pass, f *finding.Finding) bool {
 	c := &call{Pass: p, f: f}
-	setting, _ := c.setting(wiring.Calls(p.Store, p.Subject.Namespace, f.Pod().Pod().Spec), p.Subject.Namespace)
+	setting, _ := c.setting(wiring.Calls(p.Store, p.Subject.Namespace, f.Pod().PodSpec()), p.Subject.Namespace)
 	setting.Host, setting.Port = f.Target.Host, f.Target.Port
 	if service := p.ServiceAt(f.Target, p.Subject.Namespace); service != nil && setting.Key == "" && wiring.Rests(p.Store, service) {
 		return true

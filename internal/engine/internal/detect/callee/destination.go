@@ -68,11 +68,11 @@ func (c *call) destination() (contradicted bool) {
 func (c *call) ownPod() (contradicted bool) {
 	f, pod := c.f, c.caller()
 	f.Explain("That address is the pod itself, as when a host setting is left at its default")
-	if pod == nil || !f.FailsWork || f.Target.Port == "" || pod.Pod().Spec.HostNetwork || wiring.KnowsPort(pod.Pod().Spec, f.Target.Port) {
+	if pod == nil || !f.FailsWork || f.Target.Port == "" || pod.PodSpec().HostNetwork || wiring.KnowsPort(pod.PodSpec(), f.Target.Port) {
 		return false
 	}
 	i := slices.IndexFunc(c.settings, func(own wiring.Call) bool { return own.Target().Local() && own.Port == f.Target.Port })
-	running := slices.DeleteFunc(slices.Clone(pod.Pod().Spec.Containers), func(own observation.Container) bool { return own.Init && !own.Sidecar })
+	running := slices.DeleteFunc(slices.Clone(pod.PodSpec().Containers), func(own observation.Container) bool { return own.Init && !own.Sidecar })
 	if i < 0 || len(running) > 1 {
 		return false
 	}
@@ -110,7 +110,7 @@ func Describe(f *finding.Finding, service *store.Entry, ready []*store.Entry) (p
 	case len(ready) == 0:
 		return port.Target
 	}
-	return wiring.NumberOf(ready[0].Pod().Spec, port.Target)
+	return wiring.NumberOf(ready[0].PodSpec(), port.Target)
 }
 
 // justStarted is true while a client may still be backing off from a server that was not up yet.
@@ -190,7 +190,7 @@ func (c *call) calleeName() string {
 
 func addressOf(pod *store.Entry) (ip netip.Addr) {
 	if pod != nil {
-		ip, _ = netip.ParseAddr(pod.Pod().IP) // zero where it is not known
+		ip, _ = netip.ParseAddr(pod.IP()) // zero where it is not known
 	}
 	return ip
 }

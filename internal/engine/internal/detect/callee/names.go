@@ -31,7 +31,7 @@ func (c *call) resolver() (contradicted bool) {
 		c.blamePolicy(policy, "has no rule that lets "+c.Subject.Name()+" reach DNS", "Allow egress to port 53, UDP and TCP, in that policy")
 		return true
 	}
-	if pod.Pod().Spec.HostNetwork && pod.Pod().Spec.DNSPolicy == "ClusterFirstWithHostNet" {
+	if pod.PodSpec().HostNetwork && pod.PodSpec().DNSPolicy == "ClusterFirstWithHostNet" {
 		f.Explain("The pod is on the host's network and still asks the cluster's DNS (ClusterFirstWithHostNet)")
 	}
 	if len(servers) > 0 && !slices.ContainsFunc(servers, func(e *store.Entry) bool { return !store.IsReady(e) }) {

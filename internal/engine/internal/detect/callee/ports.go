@@ -27,7 +27,7 @@ func (c *call) lacksPort() bool {
 	}
 	holder, setting, _ := c.holder()
 	// A proxy's error may show the Service's name with the pod's port.
-	if setting.Key == "" && c.f.Target.IP != service.Get("spec.clusterIP").Str && len(c.backends) > 0 && wiring.KnowsPort(c.backends[0].Pod().Spec, port) && !logread.Names(c.f.Message, service.Name()+":"+port) {
+	if setting.Key == "" && c.f.Target.IP != service.Get("spec.clusterIP").Str && len(c.backends) > 0 && wiring.KnowsPort(c.backends[0].PodSpec(), port) && !logread.Names(c.f.Message, service.Name()+":"+port) {
 		return false
 	}
 	if setting.Port = port; c.caller() != nil && wiring.PortMoved(c.Store, service, holder, setting, c.isNew() || c.f.Class == diagnosis.CrashLoop && c.f.Undated) {
@@ -39,7 +39,7 @@ func (c *call) lacksPort() bool {
 }
 
 func (c *call) podsLack(port string) bool {
-	return len(c.backends) > 0 && wiring.Declared(c.backends[0].Pod().Spec) != "" && !wiring.KnowsPort(c.backends[0].Pod().Spec, port)
+	return len(c.backends) > 0 && wiring.Declared(c.backends[0].PodSpec()) != "" && !wiring.KnowsPort(c.backends[0].PodSpec(), port)
 }
 
 // TellOfWrongPort words an address with a port that its Service does not have.
@@ -91,7 +91,7 @@ func (c *call) leadsAstray() bool {
 
 // hasOtherPort is false of a pod that shows no port at all, unless the Service's port and targetPort differ and it was changed after the pod began.
 func (c *call) hasOtherPort(pod *store.Entry, port wiring.Port) bool {
-	spec := pod.Pod().Spec
+	spec := pod.PodSpec()
 	heard := slices.ContainsFunc(spec.Containers, func(own observation.Container) bool { return len(wiring.Listeners(c.Store, pod, own.Name)) > 0 })
 	edited := wiring.LastWritten(c.service).After(detect.Later(c.service.Created(), pod.Created()))
 	return heard || wiring.Declared(spec) != "" || len(wiring.Probed(spec)) > 0 || edited || port.Number != port.Target && c.f.FailsWork
@@ -115,15 +115,15 @@ func TellOfMisfit(f *finding.Finding, m wiring.Misfit) {
 // listens reports whether the Service's pods are seen to take connections on a port.
 func (c *call) listens(port string) bool {
 	pod := c.backends[0]
-	probed := wiring.Probed(pod.Pod().Spec)
+	probed := wiring.Probed(pod.PodSpec())
 	// An older kubectl describes no names of ports, but a name on which a probe passes must be the only port's.
-	return slices.Contains(probed, port) || pod.Partial() && len(probed) > 0 && wiring.IsName(probed[0]) && wiring.Declared(pod.Pod().Spec) == port
+	return slices.Contains(probed, port) || pod.Partial() && len(probed) > 0 && wiring.IsName(probed[0]) && wiring.Declared(pod.PodSpec()) == port
 }
 
 // listensOnLoopback finds a server that takes the port only from inside its own pod.
 func (c *call) listensOnLoopback(port string) bool {
 	pod := c.backends[0]
-	for _, own := range pod.Pod().Spec.Containers {
+	for _, own := range pod.PodSpec().Containers {
 		heard := slices.DeleteFunc(wiring.Listeners(c.Store, pod, own.Name), func(l wiring.Listener) bool { return l.Port != port })
 		if len(heard) == 0 || c.listens(port) || slices.ContainsFunc(heard, func(l wiring.Listener) bool { return !l.IsLoopback() }) {
 			continue

@@ -24,7 +24,7 @@ func (c *call) selectsStrangers() bool {
 	var meant *store.Entry
 	var strangers []string
 	for _, pod := range c.backends {
-		switch spec := pod.Pod().Spec; {
+		switch spec := pod.PodSpec(); {
 		case wiring.KnowsPort(spec, port.Target):
 			meant = pod.Subject()
 		case wiring.Declared(spec) != "" || len(wiring.Probed(spec)) > 0:

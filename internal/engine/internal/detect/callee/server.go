@@ -7,7 +7,6 @@ import (
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
-	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/engine/internal/topology"
 	"github.com/rootspan/rootspan/internal/engine/internal/wiring"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -67,7 +66,7 @@ func (c *call) mayHaveChanged() bool {
 		return isNew
 	}
 	pod := c.caller()
-	rereads := store.Restarts(pod.Object()) > 0 || slices.ContainsFunc(pod.Pod().Spec.Volumes, func(v observation.Volume) bool { return v.Kind != "ConfigMap" })
+	rereads := pod.Restarts() > 0 || slices.ContainsFunc(pod.PodSpec().Volumes, func(v observation.Volume) bool { return v.Kind != "ConfigMap" })
 	workedBefore := !c.f.Undated && !c.f.Since.IsZero()
 	return (rereads || !workedBefore) && c.backends[0].Created().Sub(pod.Created()) <= time.Minute
 }
@@ -89,7 +88,7 @@ func (c *call) passesOn() {
 	culprit := f.Accuse(pod.Subject(), "is ready and fails its callers")
 	culprit.Because(f.Cause, finding.Inferred, "%s", f.Why)
 	culprit.Class = f.Class
-	for _, own := range pod.Pod().Spec.Containers {
+	for _, own := range pod.PodSpec().Containers {
 		if limit, _ := pod.Pod().Limit(own, "cpu"); limit != "" && f.Class == diagnosis.Timeout && !own.Init {
 			culprit.Explain("The CPU limit of %s on container %s may slow its answers", limit, own.Name)
 		}
@@ -118,17 +117,17 @@ func (c *call) notProgrammed(port string) bool {
 	if lastFailed.Sub(changed) < CatchUp || !together && f.Cause != diagnosis.ConnectionRefused || f.Is(diagnosis.ResponseTimeout) && !together {
 		return false
 	}
-	proxy := cmp.Or(topology.ServiceProxyOf(c.Store, c.Rules), c.Get("Node", "", caller.Pod().Node))
+	proxy := cmp.Or(topology.ServiceProxyOf(c.Store, c.Rules), c.Get("Node", "", caller.NodeName()))
 	if proxy == nil {
 		return false
 	}
 	culprit := f.Accuse(proxy, "does not route to Service "+c.service.Name())
-	culprit.Because(finding.ServiceProxy, finding.Inferred, "the Service proxy on node %s seems to have stopped", caller.Pod().Node)
+	culprit.Because(finding.ServiceProxy, finding.Inferred, "the Service proxy on node %s seems to have stopped", caller.NodeName())
 	culprit.Explain("Pod %s has been ready%s and passes its probe on port %s, the Service leads to that port, and no policy is in the way",
 		c.backends[0].Name(), c.For(wiring.ReadySince(c.backends[0])), port)
 	culprit.Explain("So the node's rules have not followed the Service, which is the work of kube-proxy or what replaces it")
-	culprit.AddEvidence(diagnosis.FromStatus, c.backends[0].Ref(), wiring.ReadySince(c.backends[0]), "ready, at %s", c.backends[0].Pod().IP)
-	culprit.AddFix("Start or restart kube-proxy on node "+caller.Pod().Node+", and read its log", phrase.Kubectl("", "get", "pods", "-A", "--field-selector", "spec.nodeName="+caller.Pod().Node))
+	culprit.AddEvidence(diagnosis.FromStatus, c.backends[0].Ref(), wiring.ReadySince(c.backends[0]), "ready, at %s", c.backends[0].IP())
+	culprit.AddFix("Start or restart kube-proxy on node "+caller.NodeName()+", and read its log", phrase.Kubectl("", "get", "pods", "-A", "--field-selector", "spec.nodeName="+caller.NodeName()))
 	culprit.SetCheck("If the caller cannot reach the pod's own address either, the fault is in the pod network.")
 	return true
 }

@@ -43,9 +43,9 @@ func workLeft(p *detect.Pass) (undone []leftUndone) {
 }
 
 func awaitsScheduler(p *detect.Pass, pod *store.Entry) string {
-	spec := pod.Pod().Spec
+	spec := pod.PodSpec()
 	ours := cmp.Or(spec.Scheduler, "default-scheduler") == "default-scheduler" && len(spec.Gates)+len(spec.DeviceClaims)+len(spec.Group) == 0
-	untouched := !pod.Pod().Scheduled && pod.Pod().Phase == "Pending" && len(pod.Conditions()) == 0 && len(pod.Events()) == 0 && pod.Deleting().IsZero()
+	untouched := !pod.Scheduled() && pod.Phase() == "Pending" && len(pod.Conditions()) == 0 && len(pod.Events()) == 0 && pod.Deleting().IsZero()
 	if !ours || !untouched || !p.Outlasted(pod.Created(), answerTime) {
 		return ""
 	}

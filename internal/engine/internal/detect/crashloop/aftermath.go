@@ -25,16 +25,16 @@ func aftermath(p *detect.Pass) {
 	}
 	var pods []*store.Entry
 	for pod := range p.Subject.NotablePods {
-		if len(pod.History().Logs) > 0 && pod.Deleting().IsZero() && slices.ContainsFunc(pod.Pod().Statuses, runsAgain) {
+		if len(pod.History().Logs) > 0 && pod.Deleting().IsZero() && slices.ContainsFunc(pod.Statuses(), runsAgain) {
 			pods = append(pods, pod)
 		}
 	}
 	slices.SortFunc(pods, store.Compare)
 	for _, pod := range pods[:min(len(pods), exitsRead)] {
-		s := &pod.Pod().Statuses[slices.IndexFunc(pod.Pod().Statuses, runsAgain)]
+		s := &pod.Statuses()[slices.IndexFunc(pod.Statuses(), runsAgain)]
 		f := finding.New(diagnosis.CrashLoop, "has exited and runs again", s.Last.Finished)
 		f.Stage, f.Pods, f.Container, f.InGracePeriod, f.OnlySymptom = finding.Running, []*store.Entry{pod}, s.Name, true, true
-		describeRuns(f, pod, s, pod.Pod().Spec.Container(s.Name), *s.Last)
+		describeRuns(f, pod, s, pod.PodSpec().Container(s.Name), *s.Last)
 		if ExplainRun(p, f, pod, s, *s.Last); f.IsCall() {
 			p.Report(f)
 			return

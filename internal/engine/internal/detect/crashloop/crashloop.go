@@ -34,12 +34,12 @@ const (
 var Detector = &detect.Detector{ID: "crashloop", Pod: explain}
 
 func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
-	if !pod.Deleting().IsZero() || pod.Pod().Phase == "Failed" || !anyWaiting(pod) && p.OnLostNode(pod) {
+	if !pod.Deleting().IsZero() || pod.Phase() == "Failed" || !anyWaiting(pod) && p.OnLostNode(pod) {
 		return nil
 	}
 	var best *finding.Finding
-	for i := range pod.Pod().Statuses {
-		f := explainContainer(p, pod, &pod.Pod().Statuses[i])
+	for i := range pod.Statuses() {
+		f := explainContainer(p, pod, &pod.Statuses()[i])
 		// A container that cannot reach its sidecar follows from the sidecar's crash.
 		if f != nil && (best == nil || !f.InGracePeriod && (best.InGracePeriod || best.IsVague() && !f.IsVague() || best.Target.Local() && !f.Target.Local())) {
 			best = f
@@ -49,11 +49,11 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 }
 
 func anyWaiting(pod *store.Entry) bool {
-	return slices.ContainsFunc(pod.Pod().Statuses, func(s observation.ContainerStatus) bool { return s.Waiting != "" || !s.Ready })
+	return slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Waiting != "" || !s.Ready })
 }
 
 func explainContainer(p *detect.Pass, pod *store.Entry, s *observation.ContainerStatus) *finding.Finding {
-	spec := pod.Pod().Spec.Container(s.Name)
+	spec := pod.PodSpec().Container(s.Name)
 	last := cmp.Or(s.Ended, s.Last)
 	if last == nil && s.Waiting == "CrashLoopBackOff" {
 		last = &observation.Run{ExitCode: unknownExit}

@@ -24,7 +24,7 @@ func doomed(p *detect.Pass) {
 		return
 	}
 	for _, pod := range slices.SortedFunc(p.Subject.NotablePods, store.Compare) {
-		for _, c := range pod.Pod().Spec.Containers {
+		for _, c := range pod.PodSpec().Containers {
 			if f := doomedRun(p, pod, c); f != nil {
 				p.Findings = slices.DeleteFunc(p.Findings, func(other *finding.Finding) bool { return slices.Contains(other.Pods, pod) })
 				p.Report(f)

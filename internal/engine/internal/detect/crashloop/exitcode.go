@@ -55,7 +55,7 @@ func (e *ended) byExitCode() {
 	case code == sigKill && e.limit("memory") != "" && e.container.Liveness == nil && e.container.Startup == nil:
 		f.Because(diagnosis.OutOfMemory, finding.Guessed, "it is killed, most likely for memory at its limit of %s", e.limit("memory"))
 		f.Explain("No probe could have killed it. The runtime does not say OOMKilled when only a child process is killed")
-		f.AddFix("Look for the OOM killer in the kernel log of node "+e.pod.Pod().Node, strings.Fields("journalctl -k --grep oom"))
+		f.AddFix("Look for the OOM killer in the kernel log of node "+e.pod.NodeName(), strings.Fields("journalctl -k --grep oom"))
 	case code == sigKill || code == sigTerm:
 		f.Because(diagnosis.Unknown, finding.Guessed, "something outside it kills it (signal %d)", code-128)
 		f.AddFix("A probe's Killing event or the node's kernel log would say who", phrase.KubectlOn(e.pod.Ref(), "describe"))

@@ -24,7 +24,7 @@ func (e *ended) outOfMemory() {
 	if limit == "" {
 		f.Because(diagnosis.OutOfMemory, finding.Stated, "the kernel kills it for memory")
 		if e.container.Image != "" {
-			f.Explain("It has no memory limit, so it is node %s that runs out", e.pod.Pod().Node)
+			f.Explain("It has no memory limit, so it is node %s that runs out", e.pod.NodeName())
 			f.AddFix("Give it a memory request as large as what it uses, so that it lands on a node with room", nil)
 		}
 		return
@@ -34,7 +34,7 @@ func (e *ended) outOfMemory() {
 	if e.run.Length() >= longRun {
 		f.Explain("It takes %s to get there, as with a leak or a growing cache", phrase.Duration(e.run.Length()))
 	}
-	holder, shared := containerName(e.container), e.pod.Pod().Spec.Limits["memory"]
+	holder, shared := containerName(e.container), e.pod.PodSpec().Limits["memory"]
 	if ofPod {
 		f.Why, holder = "it is killed at its pod's memory limit of "+limit, "the pod, in spec.resources,"
 	} else if shared != "" {
@@ -65,5 +65,5 @@ func (e *ended) awaitsResize(asked string) {
 		e.f.Explain("The kubelet says %s", phrase.Quote(c.Message))
 	}
 	e.f.AddEvidence(diagnosis.FromStatus, e.pod.Ref(), c.Since, "memory limit in force: %s; resize %s %s", e.limit("memory"), c.Reason, c.Message)
-	e.f.AddFix("Make room for the resize on node "+e.pod.Pod().Node+", or make the pod anew at that size so that it is scheduled where it fits", nil)
+	e.f.AddFix("Make room for the resize on node "+e.pod.NodeName()+", or make the pod anew at that size so that it is scheduled where it fits", nil)
 }

@@ -51,7 +51,7 @@ func (e *ended) probeEvent(reason, words string) *store.Event {
 
 // comesEachRun is true of an event that was counted for nearly every restart. The kubelet sends so few of those that the last may be long ago.
 func (e *ended) comesEachRun(event *store.Event) bool {
-	restarts := int(store.Restarts(e.pod.Object()))
+	restarts := int(e.pod.Restarts())
 	return restarts >= minExits && 10*event.Count >= 9*restarts && e.Within(event.Last, time.Hour)
 }
 

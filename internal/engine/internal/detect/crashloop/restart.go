@@ -14,7 +14,7 @@ const restartingAll = "RestartingAllContainers"
 // runsToEnd reports whether a container is meant to finish. A paste may show a Job's pod without its restart policy.
 func runsToEnd(p *detect.Pass, pod *store.Entry, c observation.Container) bool {
 	batch := p.Subject.IsBatch()
-	return !pod.Pod().Spec.Restarts(c, 0) || batch && !c.Sidecar && c.RestartPolicy == ""
+	return !pod.PodSpec().Restarts(c, 0) || batch && !c.Sidecar && c.RestartPolicy == ""
 }
 
 // restartedAfter reports whether the kubelet starts a container again for that exit, and not for another container's.
@@ -22,13 +22,13 @@ func restartedAfter(pod *store.Entry, c observation.Container, last observation.
 	switch {
 	case last.Reason == restartingAll:
 		// The kubelet writes over the exit that set it off, but only a container with such a rule can have had it.
-		return restartsAll(c) && !slices.ContainsFunc(pod.Pod().Statuses, func(s observation.ContainerStatus) bool {
-			return s.Last != nil && s.Last.Reason != restartingAll && restartsAll(pod.Pod().Spec.Container(s.Name))
+		return restartsAll(c) && !slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool {
+			return s.Last != nil && s.Last.Reason != restartingAll && restartsAll(pod.PodSpec().Container(s.Name))
 		})
 	case c.Sidecar:
 		return !workEnded(pod)
 	}
-	return pod.Pod().Spec.Restarts(c, last.ExitCode)
+	return pod.PodSpec().Restarts(c, last.ExitCode)
 }
 
 func restartsAll(c observation.Container) bool {
@@ -37,9 +37,9 @@ func restartsAll(c observation.Container) bool {
 
 // workEnded is true once the main containers are done for good, which is when sidecars are stopped.
 func workEnded(pod *store.Entry) (ended bool) {
-	for _, s := range pod.Pod().Statuses {
-		if c := pod.Pod().Spec.Container(s.Name); !c.Init {
-			if ended = s.Ended != nil && !pod.Pod().Spec.Restarts(c, s.Ended.ExitCode); !ended {
+	for _, s := range pod.Statuses() {
+		if c := pod.PodSpec().Container(s.Name); !c.Init {
+			if ended = s.Ended != nil && !pod.PodSpec().Restarts(c, s.Ended.ExitCode); !ended {
 				return false
 			}
 		}

@@ -32,7 +32,7 @@ func ExplainRun(p *detect.Pass, f *finding.Finding, pod *store.Entry, s *observa
 	if run.Reason == restartingAll || run.Reason == "ContainerStatusUnknown" {
 		run.ExitCode, run.Message = unknownExit, "" // the kubelet makes up both
 	}
-	e := &ended{Pass: p, f: f, pod: pod, container: pod.Pod().Spec.Container(s.Name), run: run}
+	e := &ended{Pass: p, f: f, pod: pod, container: pod.PodSpec().Container(s.Name), run: run}
 	logRead := e.readLog(s)
 	if f.Image, f.ExitCode = e.container.Image, run.ExitCode; run.ExitCode != unknownExit {
 		f.Facts["exit_code"] = int(run.ExitCode)

@@ -62,7 +62,7 @@ func run(p *detect.Pass) {
 
 // fromFailedPod reads the pod that a custom object ran once, which is reported by no other detector.
 func fromFailedPod(p *detect.Pass, f *finding.Finding) *finding.Finding {
-	failed := slices.DeleteFunc(p.Subject.Children("Pod"), func(pod *store.Entry) bool { return !pod.IsPod() || pod.Pod().Phase != "Failed" })
+	failed := slices.DeleteFunc(p.Subject.Children("Pod"), func(pod *store.Entry) bool { return !pod.IsPod() || pod.Phase() != "Failed" })
 	if p.Subject.BuiltIn() || !f.IsVague() || len(failed) == 0 {
 		return nil
 	}

@@ -41,20 +41,20 @@ func explainPod(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	}
 	switch event := pod.Event("FailedKillPod"); {
 	case p.OnLostNode(pod):
-		f.Because(diagnosis.NodeNotReady, finding.Stated, "node %s cannot confirm that it has stopped", pod.Pod().Node)
+		f.Because(diagnosis.NodeNotReady, finding.Stated, "node %s cannot confirm that it has stopped", pod.NodeName())
 	case event != nil:
 		f.AddEvent(event)
 		if !p.Read(f, "The kubelet cannot stop it:", event.Message) {
 			f.Why = "the kubelet cannot stop it"
 		} else if f.Cause == diagnosis.ResponseTimeout && !f.Target.Known() {
-			f.Why = "the container runtime on node " + pod.Pod().Node + " does not stop it in time"
+			f.Why = "the container runtime on node " + pod.NodeName() + " does not stop it in time"
 			f.AddFix("Look on that node for a process that hangs on a mount or a device, then restart the runtime", nil)
 			f.SetCheck("If other pods on that node stop, the runtime works and only this pod's process hangs.")
 		}
 	case len(pod.Finalizers()) > 0:
 		explainFinalizers(p, f, pod)
 	default:
-		f.Because(diagnosis.NoProgress, finding.Guessed, "the kubelet on %s has not confirmed that it stopped", pod.Pod().Node)
+		f.Because(diagnosis.NoProgress, finding.Guessed, "the kubelet on %s has not confirmed that it stopped", pod.NodeName())
 		f.AddFix("Look for a hung mount or process in that kubelet's log", strings.Fields("journalctl -u kubelet -n 100"))
 	}
 	return f

@@ -22,7 +22,7 @@ var Detector = &detect.Detector{ID: "clue", Run: run}
 func run(p *detect.Pass) {
 	for _, f := range p.Findings {
 		p.Route(f)
-		if pod := f.Pod(); pod != nil && pod.Partial() && len(pod.Pod().Spec.Containers) == 0 && len(pod.Events()) == 0 && f.IsGuess() {
+		if pod := f.Pod(); pod != nil && pod.Partial() && len(pod.PodSpec().Containers) == 0 && len(pod.Events()) == 0 && f.IsGuess() {
 			f.Facts["table_row_only"], f.RowOnly = true, true
 		}
 		quotedSetting(f)
@@ -95,14 +95,14 @@ func examineCall(p *detect.Pass, f *finding.Finding) {
 // oneNode notes where all the failing pods share a node and their siblings elsewhere are well.
 func oneNode(p *detect.Pass, f *finding.Finding) {
 	pod := f.Pod()
-	if pod == nil || !pod.Pod().Scheduled || slices.ContainsFunc(f.Pods, func(other *store.Entry) bool { return other.Pod().Node != pod.Pod().Node }) {
+	if pod == nil || !pod.Scheduled() || slices.ContainsFunc(f.Pods, func(other *store.Entry) bool { return other.NodeName() != pod.NodeName() }) {
 		return
 	}
-	f.Facts["node"] = pod.Pod().Node
+	f.Facts["node"] = pod.NodeName()
 	for sibling := range p.Subject.Pods {
 		sameVersion := sibling.Parent() == pod.Parent() && sibling.Labels().Get("controller-revision-hash") == pod.Labels().Get("controller-revision-hash")
-		if sameVersion && sibling.Pod().Node != pod.Pod().Node && store.IsReady(sibling) && len(sibling.History().Runs) == 0 {
-			f.Explain("It fails only on node %s; the same version runs well elsewhere", pod.Pod().Node)
+		if sameVersion && sibling.NodeName() != pod.NodeName() && store.IsReady(sibling) && len(sibling.History().Runs) == 0 {
+			f.Explain("It fails only on node %s; the same version runs well elsewhere", pod.NodeName())
 			return
 		}
 	}
@@ -129,5 +129,5 @@ func container(f *finding.Finding) observation.Container {
 	if f.Pod() == nil {
 		return observation.Container{}
 	}
-	return f.Pod().Pod().Spec.Container(f.Container)
+	return f.Pod().PodSpec().Container(f.Container)
 }

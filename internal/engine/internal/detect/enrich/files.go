@@ -29,7 +29,7 @@ func mountOf(f *finding.Finding, text string) (mount observation.Mount, v observ
 }
 
 func volumeOf(f *finding.Finding, mount observation.Mount) observation.Volume {
-	for _, v := range f.Pod().Pod().Spec.Volumes {
+	for _, v := range f.Pod().PodSpec().Volumes {
 		if v.Name == mount.Volume {
 			return v
 		}

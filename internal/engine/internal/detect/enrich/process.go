@@ -23,7 +23,7 @@ func architecture(p *detect.Pass, f *finding.Finding) {
 	if f.Pod() == nil {
 		return
 	}
-	node := p.Get("Node", "", f.Pod().Pod().Node)
+	node := p.Get("Node", "", f.Pod().NodeName())
 	if node == nil || node.Labels().Get("kubernetes.io/arch") == "" {
 		return
 	}
@@ -42,19 +42,19 @@ func portHolder(p *detect.Pass, f *finding.Finding) {
 	declares := func(c observation.Container) bool {
 		return slices.ContainsFunc(c.Ports, func(port observation.Port) bool { return strconv.Itoa(int(port.Number)) == f.Match.Group("port") })
 	}
-	for _, c := range pod.Pod().Spec.Containers {
+	for _, c := range pod.PodSpec().Containers {
 		if c.Name != f.Container && declares(c) {
 			f.Explain("Container %s declares that port too, and the containers of a pod share their ports", c.Name)
 			f.AddFix("Give one of the two another port", phrase.KubectlOn(p.Subject.Ref(), "edit"))
 			return
 		}
 	}
-	if !pod.Pod().Spec.HostNetwork {
+	if !pod.PodSpec().HostNetwork {
 		return
 	}
-	f.Explain("With hostNetwork it shares the ports of node %s", pod.Pod().Node)
-	for _, other := range p.PodsOn(pod.Pod().Node) {
-		if other != pod && other.Pod().Spec.HostNetwork && store.IsReady(other) && slices.ContainsFunc(other.Pod().Spec.Containers, declares) {
+	f.Explain("With hostNetwork it shares the ports of node %s", pod.NodeName())
+	for _, other := range p.PodsOn(pod.NodeName()) {
+		if other != pod && other.PodSpec().HostNetwork && store.IsReady(other) && slices.ContainsFunc(other.PodSpec().Containers, declares) {
 			f.Explain("%s runs there and declares that port", phrase.Object(other.Subject().Ref()))
 			f.AddEvidence(diagnosis.FromStatus, other.Ref(), time.Time{}, "ready, on the host's network, with port %s", f.Match.Group("port"))
 			f.AddFix("Remove one of the two, or give this one another port", nil)
@@ -102,7 +102,7 @@ func limitUnit(p *detect.Pass, f *finding.Finding) {
 	if f.Pod() == nil || f.Stage == finding.Scheduling || cause != diagnosis.OutOfMemory && f.Cause != diagnosis.PodNetwork && cause != diagnosis.Unknown {
 		return
 	}
-	for _, c := range f.Pod().Pod().Spec.Containers {
+	for _, c := range f.Pod().PodSpec().Containers {
 		written, _ := f.Pod().Pod().Limit(c, "memory")
 		limit, err := resource.ParseQuantity(written)
 		if err != nil || limit.IsZero() || limit.Value() >= 1<<20 {

@@ -30,7 +30,7 @@ func run(p *detect.Pass) {
 	all := losses(p)
 	dead := deadPods(all)
 	// Someone who pastes one evicted pod, and nothing of its workload, is asking about that pod.
-	pasted := p.Asked && !p.Subject.Known && len(dead) > 0 && dead[0].Partial() && len(dead[0].Pod().Spec.Containers) > 0
+	pasted := p.Asked && !p.Subject.Known && len(dead) > 0 && dead[0].Partial() && len(dead[0].PodSpec().Containers) > 0
 	if len(all) == 0 || !p.Subject.IsPod() && !pasted && (health.AtRest(p.Subject.Object()) || !repeated(p, dead) && !recurs(p, all)) {
 		return
 	}
@@ -59,7 +59,7 @@ func explainLosses(p *detect.Pass, f *finding.Finding, all []loss) {
 	if l.pod != nil {
 		i := slices.Index(f.Pods, l.pod)
 		f.Pods[0], f.Pods[i] = f.Pods[i], f.Pods[0]
-		f.Explain("One was %s on %s", l.name, l.pod.Pod().Node)
+		f.Explain("One was %s on %s", l.name, l.pod.NodeName())
 		Explain(p, f, l.pod)
 		return
 	}

@@ -69,7 +69,7 @@ func endOf(pod *store.Entry) time.Time {
 	for _, c := range pod.Conditions() {
 		end = detect.Later(end, c.Since)
 	}
-	for _, s := range pod.Pod().Statuses {
+	for _, s := range pod.Statuses() {
 		if s.Ended != nil {
 			end = detect.Later(end, s.Ended.Finished)
 		}

@@ -14,23 +14,23 @@ import (
 
 // Refused reports whether the kubelet evicted a pod, or would not run it.
 func Refused(pod *store.Entry) bool {
-	return pod.Pod().Phase == "Failed" && (pod.Pod().Reason == "Evicted" || Rejected(pod))
+	return pod.Phase() == "Failed" && (pod.PodReason() == "Evicted" || Rejected(pod))
 }
 
 // Rejected reports whether a pod failed the kubelet's own admission, for a reason that we know or not.
 func Rejected(pod *store.Entry) bool {
-	reason, message := pod.Pod().Reason, pod.Pod().Message
+	reason, message := pod.PodReason(), pod.Pod().Message
 	worded := strings.HasPrefix(message, "Pod was rejected") || misplaced(pod)
 	return observation.IsRejection(reason) || worded && reason != "Evicted" && !observation.IsShutdown(reason)
 }
 
 func misplaced(pod *store.Entry) bool {
-	return strings.Contains(pod.Pod().Message, "Predicate "+pod.Pod().Reason+" failed")
+	return strings.Contains(pod.Pod().Message, "Predicate "+pod.PodReason()+" failed")
 }
 
 // Disrupted reports whether a pod was stopped through no fault of its own, as by a drain, preemption or its node's shutdown.
 func Disrupted(pod *store.Entry) bool {
-	return pod.Condition("DisruptionTarget").True() || observation.IsShutdown(pod.Pod().Reason) || pod.Pod().Reason == "Preempting"
+	return pod.Condition("DisruptionTarget").True() || observation.IsShutdown(pod.PodReason()) || pod.PodReason() == "Preempting"
 }
 
 type rejection struct {
@@ -63,7 +63,7 @@ var rejections = map[string]rejection{
 }
 
 func rejectionOf(pod *store.Entry) rejection {
-	reason := pod.Pod().Reason
+	reason := pod.PodReason()
 	switch known, found := rejections[reason]; {
 	case found:
 		return known
@@ -78,7 +78,7 @@ func rejectionOf(pod *store.Entry) rejection {
 // Explain gives a finding the cause for which a pod was refused or disrupted.
 func Explain(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 	disruption := pod.Condition("DisruptionTarget")
-	reason, node := cmp.Or(pod.Pod().Reason, disruption.Reason), pod.Pod().Node
+	reason, node := cmp.Or(pod.PodReason(), disruption.Reason), pod.NodeName()
 	if f.Message = cmp.Or(pod.Pod().Message, disruption.Message); f.Message != "" {
 		f.Explain("Its status says %s", phrase.Quote(f.Message))
 	}

@@ -81,13 +81,13 @@ func explainUsage(p *detect.Pass, f *finding.Finding, node string) {
 // nodeOf is where a pod was lost. An event does not say, but a DaemonSet puts the successor on the same node.
 func nodeOf(l loss, successors []*store.Entry) (node string) {
 	if l.pod != nil {
-		return l.pod.Pod().Node
+		return l.pod.NodeName()
 	}
 	for _, pod := range successors {
-		if node != "" && pod.Pod().Node != node || pod.Subject().Kind != "DaemonSet" {
+		if node != "" && pod.NodeName() != node || pod.Subject().Kind != "DaemonSet" {
 			return ""
 		}
-		node = pod.Pod().Node
+		node = pod.NodeName()
 	}
 	return node
 }

@@ -59,7 +59,7 @@ func ailment(pod *store.Entry) (gravest observation.Condition) {
 }
 
 func quote(f *finding.Finding, pod *store.Entry, c observation.Condition) {
-	f.Explain("The driver on node %s reports %s", pod.Pod().Node, phrase.Quote(c.Message))
+	f.Explain("The driver on node %s reports %s", pod.NodeName(), phrase.Quote(c.Message))
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), c.Since, "%s", c.Message)
 }
 
@@ -67,7 +67,7 @@ func blame(f *finding.Finding, pod *store.Entry, c observation.Condition, basis 
 	switch why := phrase.Clip(c.Message, 140); {
 	case c.Type == observation.DeviceUnhealthy:
 		f.Because("node_not_ready.device", basis, "its %s", why)
-		f.AddFix("Have the device on node "+pod.Pod().Node+" reset or replaced. A pod keeps its device through restarts, so replace the pod too",
+		f.AddFix("Have the device on node "+pod.NodeName()+" reset or replaced. A pod keeps its device through restarts, so replace the pod too",
 			phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name()))
 	case c.Reason == "DataLoss":
 		f.Because("corrupt_data.volume", basis, "its %s", why)

@@ -78,7 +78,7 @@ func complete(job *store.Entry) bool {
 	// The pods of a paste may be newer than the Job's status, or all that there is.
 	succeeded := int64(0)
 	for pod := range job.Pods {
-		if pod.Pod().Phase == "Succeeded" {
+		if pod.Phase() == "Succeeded" {
 			succeeded++
 		}
 	}

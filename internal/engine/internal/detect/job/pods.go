@@ -20,7 +20,7 @@ import (
 func failedPods(owner *store.Entry) []*store.Entry {
 	var failed []*store.Entry
 	for pod := range owner.NotablePods {
-		if pod.Pod().Phase == "Failed" && !eviction.Refused(pod) && !eviction.Disrupted(pod) {
+		if pod.Phase() == "Failed" && !eviction.Refused(pod) && !eviction.Disrupted(pod) {
 			failed = append(failed, pod)
 		}
 	}
@@ -44,12 +44,12 @@ func stoppedPod(job *store.Entry) (latest *store.Entry) {
 
 // failedContainer returns the container that failed first. A sidecar is killed at the end of every pod, and fails none.
 func failedContainer(pod *store.Entry) (first *observation.ContainerStatus) {
-	for i, s := range pod.Pod().Statuses {
-		if s.Ended == nil || s.Ended.ExitCode == 0 || pod.Pod().Spec.Container(s.Name).Sidecar {
+	for i, s := range pod.Statuses() {
+		if s.Ended == nil || s.Ended.ExitCode == 0 || pod.PodSpec().Container(s.Name).Sidecar {
 			continue
 		}
 		if first == nil || !s.Ended.Finished.IsZero() && s.Ended.Finished.Before(first.Ended.Finished) {
-			first = &pod.Pod().Statuses[i]
+			first = &pod.Statuses()[i]
 		}
 	}
 	return first
@@ -57,7 +57,7 @@ func failedContainer(pod *store.Entry) (first *observation.ContainerStatus) {
 
 func endOf(pod *store.Entry) time.Time {
 	end := pod.Created()
-	for _, s := range pod.Pod().Statuses {
+	for _, s := range pod.Statuses() {
 		if s.Ended != nil {
 			end = detect.Later(end, s.Ended.Finished)
 		}
@@ -75,13 +75,13 @@ func ExplainFailure(p *detect.Pass, f *finding.Finding, pods []*store.Entry) {
 	} else {
 		f.Why = cmp.Or(pod.Pod().Message, "its pod failed")
 	}
-	if pod.Pod().Reason != "DeadlineExceeded" {
+	if pod.PodReason() != "DeadlineExceeded" {
 		return
 	}
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), endOf(pod), "DeadlineExceeded: %s", pod.Pod().Message)
 	// A program that is stopped often ends in a panic, which is no cause.
 	if f.IsVague() || f.IsGuess() || f.Cause.Base() == diagnosis.Panic {
-		pastDeadline(f, pod.Pod().Spec.Deadline)
+		pastDeadline(f, pod.PodSpec().Deadline)
 	} else {
 		f.Explain("The kubelet stopped it at its activeDeadlineSeconds")
 	}
@@ -123,17 +123,17 @@ func lonePod(p *detect.Pass) {
 
 // leftDown explains a pod that stays unready, since a container's own restartPolicy keeps it from being started again.
 func leftDown(p *detect.Pass, pod *store.Entry) *finding.Finding {
-	if p.Subject.IsBatch() || pod.Pod().Phase != "Running" || store.IsReady(pod) || !pod.Deleting().IsZero() {
+	if p.Subject.IsBatch() || pod.Phase() != "Running" || store.IsReady(pod) || !pod.Deleting().IsZero() {
 		return nil
 	}
-	for i, s := range pod.Pod().Statuses {
-		c := pod.Pod().Spec.Container(s.Name)
-		if s.Ended == nil || c.Init || c.RestartPolicy == "" || pod.Pod().Spec.Restarts(c, s.Ended.ExitCode) || s.Ended.ExitCode == 0 && p.Subject == pod {
+	for i, s := range pod.Statuses() {
+		c := pod.PodSpec().Container(s.Name)
+		if s.Ended == nil || c.Init || c.RestartPolicy == "" || pod.PodSpec().Restarts(c, s.Ended.ExitCode) || s.Ended.ExitCode == 0 && p.Subject == pod {
 			continue
 		}
 		f := finding.New(diagnosis.CrashLoop, "has a container that stays down", s.Ended.Finished)
 		f.Stage, f.InGracePeriod = finding.Running, !p.Outlasted(f.Since, time.Minute)
-		explainEnd(p, f, pod, &pod.Pod().Statuses[i], "Container "+s.Name)
+		explainEnd(p, f, pod, &pod.Statuses()[i], "Container "+s.Name)
 		f.Explain("With its own restartPolicy %s it is not started again, so the pod stays unready", c.RestartPolicy)
 		f.AddFix("Then replace the pod", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name()))
 		return f
@@ -145,7 +145,7 @@ func leftDown(p *detect.Pass, pod *store.Entry) *finding.Finding {
 func replaced(p *detect.Pass) {
 	failed := slices.DeleteFunc(failedPods(p.Subject), func(pod *store.Entry) bool {
 		s := failedContainer(pod)
-		return s == nil || pod.Pod().Spec.Container(s.Name).RestartPolicy == "" || !pod.Deleting().IsZero() || !p.Within(endOf(pod), 3*patience)
+		return s == nil || pod.PodSpec().Container(s.Name).RestartPolicy == "" || !pod.Deleting().IsZero() || !p.Within(endOf(pod), 3*patience)
 	})
 	if len(failed) < minTries {
 		return

@@ -48,7 +48,7 @@ func oldestRunning(job *store.Entry) []*store.Entry {
 	const judged = 3
 	var oldest []*store.Entry
 	for pod := range job.Pods {
-		if pod.Pod().Phase == "Running" && pod.Deleting().IsZero() {
+		if pod.Phase() == "Running" && pod.Deleting().IsZero() {
 			oldest = append(oldest, pod)
 			slices.SortFunc(oldest, func(a, b *store.Entry) int { return cmp.Or(a.Created().Compare(b.Created()), store.Compare(a, b)) })
 			oldest = oldest[:min(len(oldest), judged)]
@@ -61,11 +61,11 @@ func oldestRunning(job *store.Entry) []*store.Entry {
 func heldBySidecar(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	var work *observation.ContainerStatus
 	var helpers []string
-	for i, s := range pod.Pod().Statuses {
-		switch c := pod.Pod().Spec.Container(s.Name); {
+	for i, s := range pod.Statuses() {
+		switch c := pod.PodSpec().Container(s.Name); {
 		case c.Init:
 		case s.Ended != nil && (work == nil || s.Ended.ExitCode != 0):
-			work = &pod.Pod().Statuses[i]
+			work = &pod.Statuses()[i]
 		case s.Ended == nil && !p.Rules.ContainerHasRole(c, rules.Sidecar):
 			return nil
 		case s.Ended == nil:
@@ -91,7 +91,7 @@ func heldBySidecar(p *detect.Pass, pod *store.Entry) *finding.Finding {
 }
 
 func repeatsError(p *detect.Pass, pod *store.Entry) *finding.Finding {
-	for _, c := range pod.Pod().Spec.Containers {
+	for _, c := range pod.PodSpec().Containers {
 		log := p.LogOf(pod, c.Name, false)
 		if log == nil || c.Init || p.Rules.ContainerHasRole(c, rules.Sidecar) {
 			continue

@@ -64,7 +64,7 @@ func longRetries(p *detect.Pass, job *store.Entry, failed []*store.Entry) map[st
 		return retries
 	}
 	for pod := range job.Pods {
-		if pod.Pod().Phase == "Running" && p.Outlasted(pod.Created(), enough) {
+		if pod.Phase() == "Running" && p.Outlasted(pod.Created(), enough) {
 			retries[indexOf(pod)] = detect.Later(retries[indexOf(pod)], pod.Created())
 		}
 	}
@@ -73,7 +73,7 @@ func longRetries(p *detect.Pass, job *store.Entry, failed []*store.Entry) map[st
 
 func lastSuccess(job *store.Entry) (at time.Time) {
 	for pod := range job.Pods {
-		if pod.Pod().Phase == "Succeeded" {
+		if pod.Phase() == "Succeeded" {
 			at = detect.Later(at, endOf(pod))
 		}
 	}

@@ -36,8 +36,8 @@ func failsWork(p *detect.Pass, c complaint) (f *finding.Finding, contradicted bo
 		return nil, false
 	}
 	f.Stage, f.Pods, f.Container, f.Around, f.FailsWork = finding.Running, []*store.Entry{c.pod}, c.log.Container, c.Around, true
-	if f.Container == "" && len(c.pod.Pod().Spec.Containers) > 0 {
-		f.Container = c.pod.Pod().Spec.Containers[len(c.pod.Pod().Spec.Containers)-1].Name
+	if f.Container == "" && len(c.pod.PodSpec().Containers) > 0 {
+		f.Container = c.pod.PodSpec().Containers[len(c.pod.PodSpec().Containers)-1].Name
 	}
 	f.Tally, f.LastFailed = c.Count, c.Last
 	if f.Undated = c.First.IsZero() || c.Cut; c.First.IsZero() {

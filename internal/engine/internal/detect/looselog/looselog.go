@@ -35,7 +35,7 @@ func Find(p *detect.Pass) (found []*finding.Finding) {
 			continue
 		}
 		// A row, or a description that is cut before the containers, says little against a log that someone chose to show.
-		if besideReady = besideReady || store.IsReady(pod); len(pod.Pod().Spec.Containers) == 0 {
+		if besideReady = besideReady || store.IsReady(pod); len(pod.PodSpec().Containers) == 0 {
 			logs = append(logs, pod.History().Logs...)
 		}
 	}

@@ -12,7 +12,7 @@ func devices(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Find
 	f.AddEvent(event)
 	if !p.Read(f, "The kubelet reports", event.Message) {
 		f.Why = "their driver fails to prepare them"
-		f.AddFix("Read the log of the DRA driver's pod on node "+pod.Pod().Node, nil)
+		f.AddFix("Read the log of the DRA driver's pod on node "+pod.NodeName(), nil)
 	} else if driver := f.Match.Group("driver"); driver != "" {
 		f.Awaits = []string{driver}
 	}

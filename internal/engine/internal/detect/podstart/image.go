@@ -31,8 +31,8 @@ func ImageIn(event *store.Event) string {
 
 // failingImage returns the image that does not come, which may be a volume's, and the events that say why.
 func failingImage(pod *store.Entry, s observation.ContainerStatus) (name string, reports []*store.Event) {
-	name = pod.Pod().Spec.Container(s.Name).Image
-	for _, v := range pod.Pod().Spec.Volumes {
+	name = pod.PodSpec().Container(s.Name).Image
+	for _, v := range pod.PodSpec().Volumes {
 		if v.Kind == "Image" && v.Source != "" && strings.Contains(s.Message, v.Source) {
 			name = v.Source
 		}
@@ -61,7 +61,7 @@ func image(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *fin
 	case p.Read(f, "The kubelet reports", message):
 	case !noAnswer.MatchString(message):
 		f.Because(diagnosis.Unknown, finding.Guessed, "%s", phrase.Clip(strings.TrimPrefix(message[strings.LastIndex(message, `": `)+1:], ": "), 120))
-		f.AddFix("No rule fits this error. A pull by hand on node "+pod.Pod().Node+" shows whether it lies with the registry or the node", nil)
+		f.AddFix("No rule fits this error. A pull by hand on node "+pod.NodeName()+" shows whether it lies with the registry or the node", nil)
 	default:
 		f.Because(diagnosis.Unknown, finding.Guessed, "the registry's answer was not seen")
 		f.LogUnread = true
@@ -89,7 +89,7 @@ func image(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *fin
 }
 
 func explainPullSecrets(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
-	secrets := pod.Pod().Spec.PullSecrets
+	secrets := pod.PodSpec().PullSecrets
 	absent := slices.DeleteFunc(slices.Clone(secrets), func(name string) bool {
 		return !p.Listed("Secret", pod.Namespace) || p.Get("Secret", pod.Namespace, name) != nil
 	})

@@ -38,14 +38,14 @@ var Detector = &detect.Detector{ID: "pod-start", Pod: explain}
 var imageReasons = []string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed"}
 
 func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
-	if !pod.Deleting().IsZero() || pod.Pod().Phase == "Failed" || len(pod.Pod().Spec.Gates) > 0 || pod.Condition("PodScheduled").False() {
+	if !pod.Deleting().IsZero() || pod.Phase() == "Failed" || len(pod.PodSpec().Gates) > 0 || pod.Condition("PodScheduled").False() {
 		return nil
 	}
 	if eviction.Rejected(pod) {
 		return blocked(p, pod)
 	}
 	started := false
-	for _, s := range pod.Pod().Statuses {
+	for _, s := range pod.Statuses() {
 		switch {
 		case slices.Contains(imageReasons, s.Waiting):
 			return image(p, pod, s)
@@ -58,7 +58,7 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	if started && behindSidecars(pod) {
 		return silent(p, pod)
 	}
-	if started || pod.Pod().Phase == "Running" && !slices.ContainsFunc(pod.Pod().Statuses, func(s observation.ContainerStatus) bool { return s.Waiting != "" }) || pod.Pod().Phase == "" {
+	if started || pod.Phase() == "Running" && !slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Waiting != "" }) || pod.Phase() == "" {
 		return nil
 	}
 	return setUp(p, pod)
@@ -66,8 +66,8 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 
 // behindSidecars is true of a pod in which nothing runs but ready sidecars, so that its volumes and sandbox are there.
 func behindSidecars(pod *store.Entry) bool {
-	return pod.Pod().Phase == "Pending" && !slices.ContainsFunc(pod.Pod().Statuses, func(s observation.ContainerStatus) bool {
-		return s.Waiting == "" && s.Ended == nil && (!s.Ready || !pod.Pod().Spec.Container(s.Name).Sidecar)
+	return pod.Phase() == "Pending" && !slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool {
+		return s.Waiting == "" && s.Ended == nil && (!s.Ready || !pod.PodSpec().Container(s.Name).Sidecar)
 	})
 }
 

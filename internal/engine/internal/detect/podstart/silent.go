@@ -19,21 +19,21 @@ const rebootPatience = 3 * time.Minute
 func silent(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	f := start(pod, finding.Mounting, "has not started")
 	// The time that its init containers took is no wait.
-	for _, s := range pod.Pod().Statuses {
+	for _, s := range pod.Statuses() {
 		if f.Since = detect.Later(f.Since, s.Running); s.Ended != nil {
 			f.Since = detect.Later(f.Since, s.Ended.Finished)
 		}
 	}
-	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), f.Since, "phase %s, with no main container started", pod.Pod().Phase)
+	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), f.Since, "phase %s, with no main container started", pod.Phase())
 	f.Explain("The pod has been waiting%s", p.For(f.Since))
 	pulling, pulled := pod.Event("Pulling"), pod.Event("Pulled")
 	hooked := hookUnderWay(pod, pulled)
 	switch reboot := cutShort(p, pod); {
-	case pod.Pod().Phase == "Unknown":
+	case pod.Phase() == "Unknown":
 		f.Symptom = "is in an unknown state"
 		f.Because(diagnosis.NodeNotReady, finding.Guessed, "its node has lost track of it, as after a restart")
 	case reboot != nil:
-		f.Because("no_progress.reboot", finding.Inferred, "node %s restarted after its container was created, and has not started it since", pod.Pod().Node)
+		f.Because("no_progress.reboot", finding.Inferred, "node %s restarted after its container was created, and has not started it since", pod.NodeName())
 		f.AddEvent(reboot)
 		f.AddFix("Delete the pod, so that it is made anew", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name()))
 		f.InGracePeriod = !p.Outlasted(reboot.Last, rebootPatience)
@@ -44,7 +44,7 @@ func silent(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		f.Explain("The kubelet pulls one image at a time by default, so a large or stalled pull holds up the rest")
 		f.AddEvent(pulling)
 	case hooked >= 0:
-		c := pod.Pod().Spec.Containers[hooked]
+		c := pod.PodSpec().Containers[hooked]
 		f.Because("no_progress.post_start", finding.Inferred, "the postStart hook of container %s seems not to return", c.Name)
 		f.Explain("Its image is there, and the kubelet shows no container as running until the hook %s ends", phrase.Quote(c.PostStart))
 		f.AddEvent(pulled)
@@ -58,12 +58,12 @@ func silent(p *detect.Pass, pod *store.Entry) *finding.Finding {
 
 // hookUnderWay returns the index of the container whose postStart hook can be running, or -1.
 func hookUnderWay(pod *store.Entry, pulled *store.Event) int {
-	for i, c := range pod.Pod().Spec.Containers {
+	for i, c := range pod.PodSpec().Containers {
 		if c.PostStart != "" && pulled != nil && (pulled.Container == "" || pulled.Container == c.Name) {
 			return i
 		}
 		waits := func(s observation.ContainerStatus) bool { return s.Name == c.Name && s.Ended == nil && !s.Ready }
-		if c.Init && slices.ContainsFunc(pod.Pod().Statuses, waits) {
+		if c.Init && slices.ContainsFunc(pod.Statuses(), waits) {
 			break
 		}
 	}
@@ -72,8 +72,8 @@ func hookUnderWay(pod *store.Entry, pulled *store.Event) int {
 
 // cutShort returns the event of a reboot that left a container created and not started, which the kubelet shows as waiting with no reason.
 func cutShort(p *detect.Pass, pod *store.Entry) *store.Event {
-	node := p.Get("Node", "", pod.Pod().Node)
-	if node == nil || !slices.ContainsFunc(pod.Pod().Statuses, func(s observation.ContainerStatus) bool { return s.Waiting == "Waiting" }) {
+	node := p.Get("Node", "", pod.NodeName())
+	if node == nil || !slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Waiting == "Waiting" }) {
 		return nil
 	}
 	if reboot := node.Event("Rebooted"); reboot != nil && reboot.Last.After(pod.Created()) {

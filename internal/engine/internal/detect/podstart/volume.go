@@ -82,7 +82,7 @@ func volume(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Findi
 
 // missingSource names the absent ConfigMap or Secret behind a mount that only reports a timeout.
 func missingSource(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
-	for _, v := range pod.Pod().Spec.Volumes {
+	for _, v := range pod.PodSpec().Volumes {
 		if (v.Kind == "ConfigMap" || v.Kind == "Secret") && !v.Optional && strings.Contains(f.Message, v.Name) &&
 			p.Listed(v.Kind, pod.Namespace) && p.Get(v.Kind, pod.Namespace, v.Source) == nil {
 			f.Because(diagnosis.MissingReference, finding.Inferred, "%s %s does not exist", v.Kind, v.Source)

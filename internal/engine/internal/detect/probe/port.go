@@ -19,7 +19,7 @@ func unnamed(c observation.Container, port string) bool {
 }
 
 func portFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, port string) (Flaw, bool) {
-	spec := pod.Pod().Spec
+	spec := pod.PodSpec()
 	port = wiring.NumberOf(spec, port)
 	var heard, declared []string
 	for _, own := range c.Ports {
@@ -70,8 +70,8 @@ func isNew(pass *detect.Pass, pod *store.Entry, c observation.Container, isLike 
 		specs = append(specs, revision.Template().Spec)
 	}
 	for sibling := range pass.Subject.Pods {
-		if store.IsReady(sibling) && sibling.Pod().Spec != pod.Pod().Spec && !slices.Contains(specs, sibling.Pod().Spec) {
-			specs = append(specs, sibling.Pod().Spec)
+		if store.IsReady(sibling) && sibling.PodSpec() != pod.PodSpec() && !slices.Contains(specs, sibling.PodSpec()) {
+			specs = append(specs, sibling.PodSpec())
 		}
 	}
 	own := len(slices.DeleteFunc(probesOf(c), func(p *observation.Probe) bool { return !isLike(p) }))
@@ -84,15 +84,15 @@ func isNew(pass *detect.Pass, pod *store.Entry, c observation.Container, isLike 
 // answersElsewhere reports whether another of the container's probes has had its turn on another port, and passes.
 func answersElsewhere(pass *detect.Pass, pod *store.Entry, c observation.Container, port string) bool {
 	elsewhere := func(p *observation.Probe) bool {
-		return p != nil && p.Port != "" && wiring.NumberOf(pod.Pod().Spec, p.Port) != port
+		return p != nil && p.Port != "" && wiring.NumberOf(pod.PodSpec(), p.Port) != port
 	}
 	if store.IsReady(pod) {
 		return elsewhere(c.Readiness)
 	}
-	i := slices.IndexFunc(pod.Pod().Statuses, func(s observation.ContainerStatus) bool { return s.Name == c.Name && !s.Running.IsZero() })
+	i := slices.IndexFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Name == c.Name && !s.Running.IsZero() })
 	if i < 0 || !elsewhere(c.Liveness) || c.Startup != nil {
 		return false
 	}
-	return pass.Outlasted(pod.Pod().Statuses[i].Running, time.Duration(c.Liveness.Delay+2*c.Liveness.Period)*time.Second) &&
+	return pass.Outlasted(pod.Statuses()[i].Running, time.Duration(c.Liveness.Delay+2*c.Liveness.Period)*time.Second) &&
 		!slices.ContainsFunc(pod.Events(), func(event *store.Event) bool { return strings.HasPrefix(event.Message, "Liveness") && event.Count > 1 })
 }

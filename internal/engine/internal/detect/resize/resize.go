@@ -48,10 +48,10 @@ func run(p *detect.Pass) {
 		f.AddFix("The condition "+c.Type+" says why", phrase.KubectlOn(pod.Ref(), "get", "-o", "yaml"))
 	case c.Reason == "Deferred":
 		wait = roomPatience
-		f.Because("insufficient_resources.resize", finding.Stated, "node %s has no room for the new size just now", pod.Pod().Node)
+		f.Because("insufficient_resources.resize", finding.Stated, "node %s has no room for the new size just now", pod.NodeName())
 		f.AddFix("Make room on that node, or make the pod anew at that size so that it is scheduled where it fits", nil)
 	case c.Reason == "Infeasible" && (c.Message == "" || strings.Contains(c.Message, "enough")):
-		f.Because("insufficient_resources.resize", finding.Stated, "node %s is too small for the new size", pod.Pod().Node)
+		f.Because("insufficient_resources.resize", finding.Stated, "node %s is too small for the new size", pod.NodeName())
 		f.AddFix("Ask for less, or make the pod anew at that size so that it is scheduled on a larger node", nil)
 	default:
 		f.Because("invalid_spec.resize", finding.Stated, "the kubelet cannot make that change in place")
@@ -78,7 +78,7 @@ func obstacle(pod *store.Entry) observation.Condition {
 // describe says what is asked for and what is in force.
 func describe(f *finding.Finding, pod *store.Entry) {
 	var changes []string
-	for _, c := range pod.Pod().Spec.Containers {
+	for _, c := range pod.PodSpec().Containers {
 		has := pod.Pod().InForce(c)
 		note := func(what, from, to string) {
 			if from != to && from != "" && to != "" {

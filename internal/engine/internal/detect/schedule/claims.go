@@ -28,7 +28,7 @@ func unmadeClaim(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
 		}
 		return true
 	}
-	for _, claim := range pod.Pod().Spec.DeviceClaims {
+	for _, claim := range pod.PodSpec().DeviceClaims {
 		if absent(p, f, diagnosis.Ref{Kind: claim.Kind, Namespace: pod.Namespace, Name: claim.Name}, pod) {
 			return true
 		}
@@ -62,8 +62,8 @@ func unseenNeeds(p *detect.Pass, pod *store.Entry) (missing []diagnosis.Ref) {
 			missing = append(missing, diagnosis.Ref{Kind: kind, Namespace: pod.Namespace, Name: name})
 		}
 	}
-	note("PodGroup", pod.Pod().Spec.Group)
-	for _, claim := range pod.Pod().Spec.DeviceClaims {
+	note("PodGroup", pod.PodSpec().Group)
+	for _, claim := range pod.PodSpec().DeviceClaims {
 		note(claim.Kind, claim.Name)
 	}
 	return missing
@@ -90,7 +90,7 @@ func explainDevices(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 	if strings.Contains(f.Message, "resourceclaim in use") {
 		f.Why = "other pods have reserved its resource claim"
 	}
-	for _, claim := range pod.Pod().Spec.DeviceClaims {
+	for _, claim := range pod.PodSpec().DeviceClaims {
 		e := p.Get(claim.Kind, pod.Namespace, claim.Name)
 		if e == nil {
 			f.Explain("It uses %s %s", claim.Kind, claim.Name)
@@ -115,15 +115,15 @@ func explainDevices(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 func explainHolder(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 	f.Because(finding.VolumeHeld, finding.Stated, "another pod holds its ReadWriteOncePod claim")
 	f.AddFix("Stop the pod that holds it, and use strategy Recreate for this workload", nil)
-	for _, v := range pod.Pod().Spec.Volumes {
+	for _, v := range pod.PodSpec().Volumes {
 		claim := p.Get("PersistentVolumeClaim", pod.Namespace, v.Claim(pod.Name()))
 		if claim == nil || !strings.Contains(claim.Get("spec.accessModes").Raw, "ReadWriteOncePod") {
 			continue
 		}
 		for _, other := range p.Mounting(claim) {
-			if other.Pod().Scheduled && other.Pod().Phase != "Succeeded" && other.Pod().Phase != "Failed" {
+			if other.Scheduled() && other.Phase() != "Succeeded" && other.Phase() != "Failed" {
 				f.Why = "pod " + other.Name() + " holds its ReadWriteOncePod claim " + claim.Name()
-				f.AddEvidence(diagnosis.FromStatus, other.Ref(), time.Time{}, "uses claim %s on node %s", claim.Name(), other.Pod().Node)
+				f.AddEvidence(diagnosis.FromStatus, other.Ref(), time.Time{}, "uses claim %s on node %s", claim.Name(), other.NodeName())
 				return
 			}
 		}

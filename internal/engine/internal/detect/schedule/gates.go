@@ -21,15 +21,15 @@ const (
 
 // gated reports a scheduling gate that nobody lifts. That of a known queue holds a pod for as long as its queue is full.
 func gated(p *detect.Pass, pod *store.Entry) *finding.Finding {
-	names := strings.Join(pod.Pod().Spec.Gates, " ")
+	names := strings.Join(pod.PodSpec().Gates, " ")
 	queued := strings.Contains(names, "queue") || strings.Contains(names, "quota")
-	knownQueue := slices.ContainsFunc(pod.Pod().Spec.Gates, func(gate string) bool { return p.Rules.Serves(rules.Queue, gate) })
+	knownQueue := slices.ContainsFunc(pod.PodSpec().Gates, func(gate string) bool { return p.Rules.Serves(rules.Queue, gate) })
 	if knownQueue || queued && (pod.Created().IsZero() || !p.Outlasted(pod.Created(), queuePatience)) {
 		return nil
 	}
-	gates := phrase.List(pod.Pod().Spec.Gates)
+	gates := phrase.List(pod.PodSpec().Gates)
 	f := finding.New(diagnosis.Stuck, "is not scheduled", pod.Created())
-	f.Stage, f.Awaits, f.InGracePeriod = finding.Scheduling, pod.Pod().Spec.Gates, !p.Outlasted(pod.Created(), gatePatience)
+	f.Stage, f.Awaits, f.InGracePeriod = finding.Scheduling, pod.PodSpec().Gates, !p.Outlasted(pod.Created(), gatePatience)
 	f.Because(diagnosis.NoController, finding.Inferred, "nothing has lifted its scheduling gate %s", gates)
 	f.Explain("The scheduler does not look at a gated pod, and this one has been gated%s", p.For(pod.Created()))
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), pod.Created(), "schedulingGates: %s", gates)

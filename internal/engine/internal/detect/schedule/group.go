@@ -15,7 +15,7 @@ var ofGang = regex.New(`in gang|from a gang|minMember|minAvailable|minCount|pod 
 // incompleteGroup explains a pod whose PodGroup is absent or has too few pods, and reports whether it is one.
 // The scheduler does not queue such a pod.
 func incompleteGroup(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
-	name := pod.Pod().Spec.Group
+	name := pod.PodSpec().Group
 	if name == "" {
 		return false
 	}
@@ -25,7 +25,7 @@ func incompleteGroup(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool 
 	}
 	needed, members := group.Get("spec.schedulingPolicy.gang.minCount").Int(), int64(0)
 	for _, other := range p.InOrder("Pod", pod.Namespace) {
-		if other.Pod().Spec.Group == name && other.Pod().Phase != "Succeeded" && other.Pod().Phase != "Failed" {
+		if other.PodSpec().Group == name && other.Phase() != "Succeeded" && other.Phase() != "Failed" {
 			members++
 		}
 	}

@@ -72,7 +72,7 @@ func askedPatience(p *detect.Pass, f *finding.Finding, hopeless bool) time.Durat
 // makesWay is true while one of a workload's pods is ending, or is starting and will then retire another.
 func makesWay(workload *store.Entry) bool {
 	for pod := range workload.NotablePods {
-		if !pod.Deleting().IsZero() || pod.Pod().Scheduled && pod.Pod().Phase != "Failed" && !store.IsReady(pod) && store.Restarts(pod.Object()) == 0 {
+		if !pod.Deleting().IsZero() || pod.Scheduled() && pod.Phase() != "Failed" && !store.IsReady(pod) && pod.Restarts() == 0 {
 			return true
 		}
 	}
@@ -102,8 +102,8 @@ func schedulersInUse(p *detect.Pass) map[string]bool {
 	return store.Derive(p.Store, "schedulers in use", "", []string{"Pod"}, func() map[string]bool {
 		names := map[string]bool{}
 		for _, pod := range p.InOrder("Pod", "") {
-			if pod.IsPod() && pod.Pod().Node != "" {
-				names[pod.Pod().Spec.Scheduler] = true
+			if pod.IsPod() && pod.NodeName() != "" {
+				names[pod.PodSpec().Scheduler] = true
 			}
 		}
 		return names

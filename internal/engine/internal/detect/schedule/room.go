@@ -56,10 +56,10 @@ func (s *nodeFilter) weigh(f *finding.Finding, name string) (tooLarge bool) {
 		return false
 	}
 	asks := fmt.Sprintf("It requests %s of %s", amount(wanted, name), name)
-	if s.pod.Pod().Spec.Requests[name] != "" {
+	if s.pod.PodSpec().Requests[name] != "" {
 		asks += " in the pod's own resources"
 	}
-	if overhead := s.pod.Pod().Spec.Overhead[name]; overhead != "" {
+	if overhead := s.pod.PodSpec().Overhead[name]; overhead != "" {
 		asks += " with its RuntimeClass's overhead of " + overhead
 	}
 	if len(s.Usable) > maxNodesWeighed {
@@ -72,7 +72,7 @@ func (s *nodeFilter) weigh(f *finding.Finding, name string) (tooLarge bool) {
 		left := milli(node.Get("status.allocatable").Map()[name].String())
 		largest = max(largest, left)
 		for _, other := range s.PodsOn(node.Name()) {
-			if other.Pod().Phase != "Succeeded" && other.Pod().Phase != "Failed" {
+			if other.Phase() != "Succeeded" && other.Phase() != "Failed" {
 				left -= placement.Reserved(s.Store, other)[name]
 			}
 		}

@@ -40,7 +40,7 @@ func (s *nodeFilter) heldByVolume(tally string) bool {
 // explainRules names the rule that takes the last nodes away, and reports whether it is one that stays.
 func (s *nodeFilter) explainRules(f *finding.Finding) (hopeless bool) {
 	f.Because(diagnosis.PlacementConstraints, finding.Stated, "%s", ruleInTally(f.Message, s.labelRule()))
-	switch spread := phrase.List(s.pod.Pod().Spec.Spread); {
+	switch spread := phrase.List(s.pod.PodSpec().Spread); {
 	case len(s.All) == 0:
 		for _, found := range taintInTally.FindAllStringSubmatch(f.Message, -1) {
 			f.Awaits = append(f.Awaits, found[1])
@@ -105,11 +105,11 @@ func ruleInTally(tally, labels string) string {
 
 // selectorRules is the node selector, with the one node that a DaemonSet's pod is pinned to.
 func (s *nodeFilter) selectorRules() (rules store.Selector) {
-	selector := s.pod.Pod().Spec.NodeSelector
+	selector := s.pod.PodSpec().NodeSelector
 	for _, key := range slices.Sorted(maps.Keys(selector)) {
 		rules = append(rules, observation.Requirement{Key: key, Operator: "In", Values: []string{selector[key]}})
 	}
-	if node := s.pod.Pod().Node; node != "" {
+	if node := s.pod.NodeName(); node != "" {
 		rules = append(rules, observation.Requirement{Key: "metadata.name", Operator: "In", Values: []string{node}, Field: true})
 	}
 	return rules
@@ -117,15 +117,15 @@ func (s *nodeFilter) selectorRules() (rules store.Selector) {
 
 func (s *nodeFilter) labelRule() string {
 	rules := s.selectorRules()
-	if len(s.pod.Pod().Spec.NodeAffinity) > 0 {
-		rules = append(rules, s.pod.Pod().Spec.NodeAffinity[0]...)
+	if len(s.pod.PodSpec().NodeAffinity) > 0 {
+		rules = append(rules, s.pod.PodSpec().NodeAffinity[0]...)
 	}
 	return rules.String()
 }
 
 func (s *nodeFilter) explainLabels(f *finding.Finding) {
 	f.Why, f.Constraint = "no node has "+s.labelRule(), s.labelRule()
-	for _, rule := range slices.Concat(s.selectorRules(), slices.Concat(s.pod.Pod().Spec.NodeAffinity...)) {
+	for _, rule := range slices.Concat(s.selectorRules(), slices.Concat(s.pod.PodSpec().NodeAffinity...)) {
 		alone := store.Selector{rule}
 		if slices.ContainsFunc(s.All, placement.Matcher(nil, alone)) {
 			continue
@@ -152,9 +152,9 @@ func (s *nodeFilter) explainPorts(f *finding.Finding) {
 	wanted := hostPorts(s.pod)
 	for _, other := range s.PodsOn(s.Usable[0].Name()) {
 		for _, port := range hostPorts(other) {
-			if slices.Contains(wanted, port) && other.Pod().Phase != "Succeeded" && other.Pod().Phase != "Failed" {
+			if slices.Contains(wanted, port) && other.Phase() != "Succeeded" && other.Phase() != "Failed" {
 				f.Why = fmt.Sprintf("its host port %d is taken on the nodes that it may use", port)
-				f.Explain("On %s it is held by a pod of %s", other.Pod().Node, phrase.Object(other.Subject().Ref()))
+				f.Explain("On %s it is held by a pod of %s", other.NodeName(), phrase.Object(other.Subject().Ref()))
 				f.AddEvidence(diagnosis.FromStatus, other.Ref(), time.Time{}, "hostPort %d", port)
 				f.AddFix("Use another host port or none, or run fewer replicas; in a rollout, allow maxUnavailable 1", nil)
 				return
@@ -164,7 +164,7 @@ func (s *nodeFilter) explainPorts(f *finding.Finding) {
 }
 
 func hostPorts(pod *store.Entry) (ports []int32) {
-	for _, c := range pod.Pod().Spec.Containers {
+	for _, c := range pod.PodSpec().Containers {
 		for _, port := range c.Ports {
 			if port.Host != 0 {
 				ports = append(ports, port.Host)

@@ -28,15 +28,15 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		return nil
 	}
 	// A pod that runs nothing but the pause image is there to hold room, and to give way.
-	if containers := pod.Pod().Spec.Containers; len(containers) == 1 && placeholder.MatchString(containers[0].Image) && placeholderName.MatchString(pod.Name()) {
+	if containers := pod.PodSpec().Containers; len(containers) == 1 && placeholder.MatchString(containers[0].Image) && placeholderName.MatchString(pod.Name()) {
 		return nil
 	}
-	if len(pod.Pod().Spec.Gates) > 0 {
+	if len(pod.PodSpec().Gates) > 0 {
 		return gated(p, pod)
 	}
 	f := finding.New(diagnosis.Stuck, "cannot be scheduled", pod.Created())
 	f.Stage = finding.Scheduling
-	for _, v := range pod.Pod().Spec.Volumes {
+	for _, v := range pod.PodSpec().Volumes {
 		if claim := v.Claim(pod.Name()); claim != "" {
 			f.Needs = append(f.Needs, diagnosis.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: pod.Namespace, Name: claim})
 		}
@@ -71,10 +71,10 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 }
 
 func awaitsNode(pod *store.Entry) bool {
-	unstarted := !slices.ContainsFunc(pod.Pod().Statuses, func(s observation.ContainerStatus) bool { return s.Waiting != "" && s.Waiting != "Pending" })
+	unstarted := !slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Waiting != "" && s.Waiting != "Pending" })
 	// Only a kubelet writes Ready, so a row of a table that has it is on some node.
-	placed := pod.Pod().Scheduled || pod.Condition("Ready").Status != "" && !pod.Condition("PodScheduled").False() && pod.Partial()
-	return !placed && pod.Pod().Phase == "Pending" && pod.Deleting().IsZero() && unstarted
+	placed := pod.Scheduled() || pod.Condition("Ready").Status != "" && !pod.Condition("PodScheduled").False() && pod.Partial()
+	return !placed && pod.Phase() == "Pending" && pod.Deleting().IsZero() && unstarted
 }
 
 var (
@@ -84,7 +84,7 @@ var (
 
 func unseen(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), pod.Created(), "phase Pending, with no node and no word from a scheduler")
-	switch scheduler, missing := pod.Pod().Spec.Scheduler, unseenNeeds(p, pod); {
+	switch scheduler, missing := pod.PodSpec().Scheduler, unseenNeeds(p, pod); {
 	case pod.Partial():
 		f.Why = "the scheduler's reason was not seen"
 		f.AddFix("Its FailedScheduling event would say why", phrase.KubectlOn(pod.Ref(), "describe"))
@@ -94,7 +94,7 @@ func unseen(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 		f.AddFix("Start that scheduler, or remove schedulerName from the pod's spec", nil)
 	case len(missing) > 0:
 		explainUnseen(f, pod, missing)
-	case pod.Pod().Spec.Group != "" || len(pod.Pod().Spec.DeviceClaims) > 0:
+	case pod.PodSpec().Group != "" || len(pod.PodSpec().DeviceClaims) > 0:
 		f.Why = "the scheduler has not queued it, as when its group is incomplete or a device claim is not made yet"
 		f.AddFix("Check the PodGroup and the claims that it names", phrase.KubectlOn(pod.Ref(), "describe"))
 	default:

@@ -17,7 +17,7 @@ import (
 )
 
 func (s *nodeFilter) explainTaints(f *finding.Finding) (hopeless bool) {
-	tolerations, first := placement.TolerationsOf(s.pod.Pod().Spec), s.NearVolumes[0]
+	tolerations, first := placement.TolerationsOf(s.pod.PodSpec()), s.NearVolumes[0]
 	taints := store.OfNodes(s.Store, s.Key+" taints", func() (all []string) {
 		for _, n := range s.NearVolumes {
 			all = append(all, placement.Barriers(tolerations, n)...)
@@ -74,15 +74,15 @@ func blameNode(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 		return
 	}
 	node := nodes[0]
-	taints := placement.Barriers(placement.TolerationsOf(pod.Pod().Spec), node)
+	taints := placement.Barriers(placement.TolerationsOf(pod.PodSpec()), node)
 	if len(taints) != 1 {
 		return
 	}
 	symptom, fix, command := "is cordoned", "Uncordon it, unless it is being worked on", []string{"uncordon", node.Name()}
 	if !strings.HasPrefix(taints[0], corev1.TaintNodeUnschedulable) {
 		ranThere := slices.ContainsFunc(p.PodsOn(node.Name()), func(other *store.Entry) bool {
-			return other.Pod().Phase == "Running" && other.Parent() != nil && other.Namespace == pod.Namespace &&
-				slices.Contains(placement.Barriers(placement.TolerationsOf(other.Pod().Spec), node), taints[0])
+			return other.Phase() == "Running" && other.Parent() != nil && other.Namespace == pod.Namespace &&
+				slices.Contains(placement.Barriers(placement.TolerationsOf(other.PodSpec()), node), taints[0])
 		})
 		if !ranThere || placement.IsPassing(taints[0]) {
 			return

@@ -20,7 +20,7 @@ func forwarding(p *detect.Pass, pods []*store.Entry, serving *store.Entry) {
 	for _, port := range ports {
 		m, misfits := wiring.Forward(p.Store, s, port, serving)
 		fitsAnother := slices.ContainsFunc(pods, func(pod *store.Entry) bool {
-			return pod.Pod().Spec != serving.Pod().Spec && wiring.KnowsPort(pod.Pod().Spec, port.Target)
+			return pod.PodSpec() != serving.PodSpec() && wiring.KnowsPort(pod.PodSpec(), port.Target)
 		})
 		if !misfits || m.Cause == wiring.WrongTargetPort && fitsAnother {
 			return

@@ -182,7 +182,7 @@ func errorOf(fault *traffic.Fault) string {
 // podsOf returns the pods that show a fault, which are all that are ready unless some are calm.
 func podsOf(subject *store.Entry, fault *traffic.Fault) (pods []*store.Entry) {
 	for pod := range subject.Pods {
-		named := slices.Contains(fault.Pods, pod.Name()) || slices.Contains(fault.Pods, pod.Pod().IP)
+		named := slices.Contains(fault.Pods, pod.Name()) || slices.Contains(fault.Pods, pod.IP())
 		if named || fault.Pods == nil && store.IsReady(pod) && pod.Deleting().IsZero() {
 			pods = append(pods, pod)
 		}

@@ -55,7 +55,7 @@ func strained(p *detect.Pass, f *finding.Finding) (_ *strain, measured, free boo
 	var chronic *strain
 	for _, pod := range f.Pods {
 		for _, u := range p.Traffic.UsageOf(pod.Ref()) {
-			s := &strain{pod: pod, container: u.Container, limit: limitIn(pod.Pod().Spec, u.Container, "cpu"), at: u.At}
+			s := &strain{pod: pod, container: u.Container, limit: limitIn(pod.PodSpec(), u.Container, "cpu"), at: u.At}
 			share, known := u.Throttled()
 			switch measured = true; {
 			case s.limit == "":
@@ -159,19 +159,19 @@ func circumstances(p *detect.Pass, f *finding.Finding, t *traffic.Trouble) {
 
 func podCircumstances(p *detect.Pass, f *finding.Finding, pod *store.Entry, note func(joined, format string, args ...any)) {
 	for _, u := range p.Traffic.UsageOf(pod.Ref()) {
-		if limit := limitIn(pod.Pod().Spec, u.Container, "memory"); limit != "" && float64(u.Memory) >= nearMemoryLimit*amount(limit) {
+		if limit := limitIn(pod.PodSpec(), u.Container, "memory"); limit != "" && float64(u.Memory) >= nearMemoryLimit*amount(limit) {
 			note("while", "pod %s uses %s of its memory limit", pod.Name(), percent(float64(u.Memory)/amount(limit)))
 			f.AddEvidence(diagnosis.FromMetric, pod.Ref(), u.At, "its working set is %d MiB, at a limit of %s", u.Memory>>20, limit)
 			break
 		}
 	}
-	for _, status := range pod.Pod().Statuses {
+	for _, status := range pod.Statuses() {
 		if run := status.Last; run != nil && run.Finished.After(f.Since.Add(-justAfter)) {
 			note("since", "pod %s restarted at %s", pod.Name(), clock(run.Finished))
 			f.AddEvidence(diagnosis.FromStatus, pod.Ref(), run.Finished, "container %s ended with code %d (%s)", status.Name, run.ExitCode, run.Reason)
 		}
 	}
-	node := p.Get("Node", "", pod.Pod().Node)
+	node := p.Get("Node", "", pod.NodeName())
 	for _, pressure := range []string{"MemoryPressure", "DiskPressure", "PIDPressure"} {
 		if node != nil && node.Condition(pressure).True() && !slices.ContainsFunc(f.Evidence, func(e diagnosis.Evidence) bool { return e.Object == node.Ref() }) {
 			note("while", "its node %s has %s", node.Name(), pressure)

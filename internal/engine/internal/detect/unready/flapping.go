@@ -22,10 +22,10 @@ func flapping(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		return nil
 	}
 	// The probes of a container that restarts fail for that reason.
-	if slices.ContainsFunc(pod.Pod().Statuses, func(s observation.ContainerStatus) bool { return s.Running.After(failure.First) }) {
+	if slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Running.After(failure.First) }) {
 		return nil
 	}
-	for _, c := range pod.Pod().Spec.Containers {
+	for _, c := range pod.PodSpec().Containers {
 		if c.Readiness == nil || failure.Container != "" && failure.Container != c.Name {
 			continue
 		}

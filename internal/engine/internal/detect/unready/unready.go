@@ -35,21 +35,21 @@ const (
 var Detector = &detect.Detector{ID: "unready", Pod: explain}
 
 func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
-	if !pod.Deleting().IsZero() || pod.Pod().Phase == "Failed" {
+	if !pod.Deleting().IsZero() || pod.Phase() == "Failed" {
 		return nil
 	}
 	if store.IsReady(pod) {
 		return flapping(p, pod)
 	}
-	for _, s := range pod.Pod().Statuses {
+	for _, s := range pod.Statuses() {
 		if !s.Ready && s.Waiting == "" && s.Ended == nil {
 			return explainContainer(p, pod, s)
 		}
 	}
-	if node := p.Get("Node", "", pod.Pod().Node); node != nil && node.Condition("Ready").Status == "Unknown" {
+	if node := p.Get("Node", "", pod.NodeName()); node != nil && node.Condition("Ready").Status == "Unknown" {
 		return cutOff(pod, node)
 	}
-	for _, gate := range pod.Pod().Spec.ReadinessGates {
+	for _, gate := range pod.PodSpec().ReadinessGates {
 		if c := pod.Condition(gate); !c.True() {
 			f := finding.New(diagnosis.Stuck, "never gets ready", pod.Condition("Ready").Since)
 			f.Stage, f.Awaits, f.InGracePeriod = finding.Running, []string{gate}, !p.Outlasted(f.Since, patience)
@@ -99,7 +99,7 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 	if standsBy(p, pod, s.Name) {
 		return nil
 	}
-	c := pod.Pod().Spec.Container(s.Name)
+	c := pod.PodSpec().Container(s.Name)
 	since := detect.Later(detect.Later(s.Running, pod.Condition("Ready").Since), pod.Created())
 	f := finding.New(diagnosis.Stuck, "runs and is not ready", since)
 	f.Stage, f.Container = finding.Running, s.Name
@@ -202,7 +202,7 @@ func awaitsStartup(c observation.Container, failure *store.Event) bool {
 
 // isInit also serves a row of a table, which names no container: a pod that is still Pending can only be running an init container.
 func isInit(pod *store.Entry, c observation.Container, s observation.ContainerStatus) bool {
-	return c.Init && !c.Sidecar || s.Name == "" && pod.Pod().Phase == "Pending"
+	return c.Init && !c.Sidecar || s.Name == "" && pod.Phase() == "Pending"
 }
 
 var waiting = regex.New(`(?i)\bwaiting (?:for|on|until)\b`)

@@ -106,7 +106,7 @@ func quotaMayFree(p *detect.Pass) bool {
 	}
 	all := store.Derive(p.Store, "turnover of pods", p.Subject.Namespace, []string{"Pod"}, func() (t turnover) {
 		for _, pod := range p.InOrder("Pod", p.Subject.Namespace) {
-			t.lastDeleted, t.jobsRun = detect.Later(t.lastDeleted, pod.Deleting()), t.jobsRun || pod.Subject().IsBatch() && pod.Pod().Phase == "Running"
+			t.lastDeleted, t.jobsRun = detect.Later(t.lastDeleted, pod.Deleting()), t.jobsRun || pod.Subject().IsBatch() && pod.Phase() == "Running"
 		}
 		return t
 	})
