@@ -10,7 +10,8 @@ import (
 	"go.opentelemetry.io/collector/component"
 )
 
-// ErrStandby is how a standby refuses input. It is not permanent, so a sender tries again, and reaches the leader.
+// ErrStandby is the error with which a standby refuses input. It is not permanent, so the sender retries and
+// reaches the leader.
 var ErrStandby = errors.New("this collector is the standby")
 
 // Store keeps small values. A client of a storage extension is one.
@@ -21,7 +22,7 @@ type Store interface {
 	Delete(ctx context.Context, key string) error
 }
 
-// Election chooses the one collector of several that is at work.
+// Election chooses which of several collectors is the leader.
 type Election interface {
 	// Term returns a context that ends when this collector stops leading. On a standby it has ended.
 	Term() context.Context
@@ -29,7 +30,7 @@ type Election interface {
 	AwaitTerm(ctx context.Context) context.Context
 	// Annotate gives the Lease an annotation for as long as this collector holds it.
 	Annotate(key, value string)
-	// Store passes from each leader to the next. Get makes no request.
+	// Store holds values that pass from each leader to the next. Its Get makes no request.
 	Store
 	// Archive is a second store, for what is written less often. A standby can read it too, so Get makes a request.
 	Archive() Store
@@ -39,7 +40,8 @@ type Election interface {
 func Find(host component.Host, id component.ID) (Election, error) {
 	election, ok := host.GetExtensions()[id].(Election)
 	if !ok {
-		return nil, fmt.Errorf("leader: %q is not a running rootspan_leader extension; list it under service::extensions", id)
+		return nil, fmt.Errorf("leader: %q is not a running rootspan_leader extension; "+
+			"list it under service::extensions", id)
 	}
 	return election, nil
 }

@@ -55,11 +55,14 @@ func Advice(err error) string {
 		return "See what this user may do: kubectl auth can-i --list"
 	case code == http.StatusTooManyRequests:
 		return "The API server, or a proxy before it, is throttling requests. Read fewer namespaces or kinds, " +
-			"or see which priority level is full: kubectl get --raw /debug/api_priority_and_fairness/dump_priority_levels"
+			"or see which priority level is full: " +
+			"kubectl get --raw /debug/api_priority_and_fairness/dump_priority_levels"
 	case code >= http.StatusInternalServerError:
-		return "The API server, a service behind it or a proxy before it is failing. Read their logs, and check its health: kubectl get --raw '/readyz?verbose'"
+		return "The API server, a service behind it or a proxy before it is failing. " +
+			"Read their logs, and check its health: kubectl get --raw '/readyz?verbose'"
 	case Stalled(err), errors.Is(err, context.DeadlineExceeded):
-		return "The API server is overloaded, or a proxy before it holds the request. Check its health: kubectl get --raw '/readyz?verbose'"
+		return "The API server is overloaded, or a proxy before it holds the request. " +
+			"Check its health: kubectl get --raw '/readyz?verbose'"
 	}
 	return "Check the API server's address, and any proxy or VPN on the way to it: kubectl cluster-info"
 }

@@ -45,7 +45,7 @@ func (p Patience) limit() time.Duration { return p.Idle + max(0, time.Until(p.No
 
 type patienceKey struct{}
 
-// WithPatience returns a context whose requests a Guard holds to p.
+// WithPatience returns a context whose requests a Guard limits by p.
 func WithPatience(ctx context.Context, p Patience) context.Context {
 	return context.WithValue(ctx, patienceKey{}, p)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// maxClientLogs bounds the logs that are followed. The one silent longest makes room.
+// maxClientLogs bounds the logs that are followed. The one that has been silent longest is dropped for a new one.
 const maxClientLogs = 256
 
 // clientLog is a log that has shown itself to be a client's.
@@ -20,9 +20,9 @@ type clientLog struct {
 	inKey bool
 }
 
-// clientLine passes on the lines of a log, from the first that only a client prints.
+// clientLine passes on the lines of a log, starting at the first line that only a client would print.
 func (a *Adapter) clientLine(r attributed) ([]observation.Observation, bool) {
-	// A controller's log quotes the same errors, and is no client giving up.
+	// A controller's log quotes the same errors, but there they do not mean that a client gave up.
 	if r.text("k8s.pod.name") != "" {
 		return nil, false
 	}
@@ -47,7 +47,8 @@ func (a *Adapter) clientLine(r attributed) ([]observation.Observation, bool) {
 		return nil, true
 	}
 	clean = strings.ToValidUTF8(clean[max(0, len(clean)-observation.MaxLogBytes):], "")
-	return []observation.Observation{{Time: r.seen(), Log: &observation.Log{Client: true, File: a.redactor.Text(file), Text: clean}}}, true
+	part := &observation.Log{Client: true, File: a.redactor.Text(file), Text: clean}
+	return []observation.Observation{{Time: r.seen(), Log: part}}, true
 }
 
 func (a *Adapter) follow(file string) *clientLog {
@@ -68,7 +69,8 @@ func (a *Adapter) follow(file string) *clientLog {
 func (l *clientLog) hides(line string) bool {
 	_, text := lines.CutStamp(line)
 	text = strings.TrimSpace(text)
-	begins := strings.Contains(text, "-----BEGIN") && strings.HasSuffix(text, "PRIVATE KEY-----") && !strings.Contains(text, "-----END")
+	begins := strings.Contains(text, "-----BEGIN") && strings.HasSuffix(text, "PRIVATE KEY-----") &&
+		!strings.Contains(text, "-----END")
 	hidden := l.inKey && !strings.Contains(text, " ")
 	l.inKey = begins || hidden
 	return hidden

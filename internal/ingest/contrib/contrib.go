@@ -31,12 +31,16 @@ type Adapter struct {
 
 // New returns an Adapter that has seen nothing.
 func New(redactor *redact.Redactor) *Adapter {
-	return &Adapter{redactor: redactor, slimmer: slim.New(redactor), polls: map[string]*poll{}, logs: map[string]*clientLog{}}
+	return &Adapter{
+		redactor: redactor, slimmer: slim.New(redactor), polls: map[string]*poll{}, logs: map[string]*clientLog{},
+	}
 }
 
-// Observe returns what a record shows, and whether it is of a shape that is
-// read. One that is may still show nothing new.
-func (a *Adapter) Observe(resource pcommon.Resource, record plog.LogRecord) (observed []observation.Observation, understood bool) {
+// Observe returns what a record shows, and whether its shape is one that the Adapter reads.
+// A record that is understood may still show nothing new.
+func (a *Adapter) Observe(
+	resource pcommon.Resource, record plog.LogRecord,
+) (observed []observation.Observation, understood bool) {
 	r := attributed{record, resource.Attributes()}
 	a.mu.Lock()
 	defer a.mu.Unlock()

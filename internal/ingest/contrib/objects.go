@@ -24,7 +24,9 @@ func (a *Adapter) object(r attributed) ([]observation.Observation, bool) {
 	if isWatch = isWatch && obj.GetKind() == ""; isWatch {
 		obj.Object = inner
 	}
-	ref := observation.Ref{APIVersion: obj.GetAPIVersion(), Kind: obj.GetKind(), Namespace: obj.GetNamespace(), Name: obj.GetName()}
+	ref := observation.Ref{
+		APIVersion: obj.GetAPIVersion(), Kind: obj.GetKind(), Namespace: obj.GetNamespace(), Name: obj.GetName(),
+	}
 	switch {
 	case ref.APIVersion == "" || ref.Kind == "" || ref.Name == "":
 		return nil, isWatch && change == "BOOKMARK"
@@ -43,7 +45,7 @@ type poll struct {
 	swept    time.Time
 }
 
-// An object is gone once it has missed this many lists. One may only be late.
+// An object is gone once it has missed this many lists. After one, it may only be late.
 const missedLists = 2
 
 // polled notes an object of a list, and reports those that have stopped coming.
@@ -69,7 +71,9 @@ func (a *Adapter) polled(at time.Time, ref observation.Ref) []observation.Observ
 			gone = append(gone, a.slimmer.Deleted(at, old, "")...)
 		}
 	}
-	slices.SortFunc(gone, func(a, b observation.Observation) int { return cmp.Compare(a.Gone.String(), b.Gone.String()) })
+	slices.SortFunc(gone, func(a, b observation.Observation) int {
+		return cmp.Compare(a.Gone.String(), b.Gone.String())
+	})
 	return gone
 }
 

@@ -44,7 +44,7 @@ func (w *walker) content(at place, in io.Reader) {
 		err = w.zstd(at, buffered)
 	case bytes.HasPrefix(start, []byte(zipMagic)):
 		err = w.zipStream(at, buffered)
-	case len(start) == sniffBytes && bytes.HasPrefix(start[tarMagicOffset:], []byte("ustar")) && bytes.IndexByte(start, 0) >= 0:
+	case isTar(start):
 		err = w.tar(at, buffered)
 	case bytes.HasPrefix(start, []byte("\xfd7zXZ")), bytes.HasPrefix(start, []byte("7z\xbc\xaf")):
 		w.store.gaps.unreadable(at.name, 0, "xz and 7z are not read; unpack it and give the folder")
@@ -60,7 +60,13 @@ func (w *walker) content(at place, in io.Reader) {
 	}
 }
 
-// buffer uses one for all the files that are nested equally deep, of which one is read at a time.
+// isTar reports whether a file's first bytes are a tar header.
+func isTar(start []byte) bool {
+	return len(start) == sniffBytes && bytes.HasPrefix(start[tarMagicOffset:], []byte("ustar")) &&
+		bytes.IndexByte(start, 0) >= 0
+}
+
+// buffer returns a buffered reader. Files that are nested equally deep share one, since they are read in turn.
 func (w *walker) buffer(at place, in io.Reader) *bufio.Reader {
 	for len(w.buffers) <= at.nesting {
 		w.buffers = append(w.buffers, bufio.NewReaderSize(nil, 32<<10))
@@ -148,7 +154,8 @@ func (w *walker) zipStream(at place, in io.Reader) error {
 		return err
 	}
 	if int64(len(data)) > w.limits.bufferedZip {
-		w.fail(at, overLimit("a zip in a pipe or an archive is limited to %d MiB; save it as a file", w.limits.bufferedZip>>20))
+		w.fail(at, overLimit("a zip in a pipe or an archive is limited to %d MiB; save it as a file",
+			w.limits.bufferedZip>>20))
 		return nil
 	}
 	return w.zip(at, bytes.NewReader(data), int64(len(data)))

@@ -9,7 +9,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// asideText gathers what is left of a report beside its objects and views: prose, commands, and errors that may be no pod's.
+// asideText gathers what is left of a report after its objects and views: prose, commands, and errors
+// that may belong to no pod.
 type asideText struct {
 	kept tail
 	// step holds the lines of what is being read, until it is known whether that was understood.
@@ -26,10 +27,13 @@ func (a *asideText) took(line lines.Line) {
 	}
 }
 
-// settle keeps the lines of a step that understood nothing, and else only its command and its fences. Those of bare events are kept, marked.
+// settle ends a step. If the step understood nothing, its lines are kept, and otherwise only its command
+// and its fences. The lines of bare events are kept with a mark.
 func (a *asideText) settle(understood, events bool) {
 	for _, line := range a.step[:min(len(a.step), maxStep)] {
-		if text := line.Trimmed(); !understood && (!isClientNoise(text) || strings.HasPrefix(text, "Error from server")) || isBoundary(line) {
+		text := line.Trimmed()
+		isContent := !understood && (!isClientNoise(text) || strings.HasPrefix(text, "Error from server"))
+		if isContent || isBoundary(line) {
 			if events && !isBoundary(line) {
 				line.Text = report.Printed + line.Text
 			}
@@ -39,12 +43,13 @@ func (a *asideText) settle(understood, events bool) {
 	a.step = a.step[:0]
 }
 
-// mayBeReport is false of the files in a bundle, and of logs.
+// mayBeReport is false for the files in a bundle, and for logs.
 func (s *scroll) mayBeReport() bool {
 	return s.at.depth == 0 && !namedAsLog(s.at) && !namedAsHostLog(s.at)
 }
 
-// addReport passes on the rest of a report, if that says anything. Text with no prose beside what was understood is a client's.
+// addReport passes on the rest of a report, if that says anything. Text that has no prose apart from
+// what was understood counts as a client's log.
 func (s *scroll) addReport() {
 	text := s.rest.kept.String()
 	r := report.Read(text, rules.Builtin().Signatures)

@@ -10,8 +10,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// request is a command that asks for every object of some kinds. Its answer
-// holds them whole, unless something shows that a part of it is lacking.
+// request is a command that asks for every object of some kinds. Its answer is taken
+// to hold them all, unless something shows that a part of it is missing.
 type request struct {
 	file  *scroll
 	kinds []kinds.Kind
@@ -25,23 +25,31 @@ type request struct {
 }
 
 var (
-	// harmlessFlag matches those that leave no object out.
-	harmlessFlag = regex.New(`^(?:-[noL].*|-A|--(?:namespace|output|all-namespaces|show-[-a-z]+|sort-by|label-columns|` +
-		`context|kubeconfig|request-timeout|chunk-size|ignore-not-found)(?:=.*)?)$`)
+	// harmlessFlag matches the flags that leave no object out.
+	harmlessFlag = regex.New(`^(?:-[noL].*|-A|--(?:namespace|output|all-namespaces|show-[-a-z]+|sort-by|` +
+		`label-columns|context|kubeconfig|request-timeout|chunk-size|ignore-not-found)(?:=.*)?)$`)
 	// categoryAll is what `kubectl get all` lists in any cluster.
-	categoryAll = strings.Fields("pods services replicationcontrollers daemonsets deployments replicasets statefulsets hpa cronjobs jobs")
+	categoryAll = strings.Fields(`pods services replicationcontrollers daemonsets deployments replicasets
+		statefulsets hpa cronjobs jobs`)
 )
 
 // newRequest is nil for a command that names an object, filters, or sends its output elsewhere.
 func newRequest(file *scroll, line string, command kinds.Command) *request {
-	_, arguments, _ := strings.Cut(strings.ReplaceAll(strings.TrimRight(line, "`*: "), "2>&1", ""), " "+command.Verb()+" ")
-	filters := slices.ContainsFunc(strings.Fields(arguments), func(word string) bool { return word[0] == '-' && !harmlessFlag.MatchString(word) })
-	if !command.Is("get", "describe") || len(command.Args) != 2 || command.Narrowed() || command.Flag("selector") != "" || filters ||
-		strings.ContainsAny(arguments, `|;&<>$\`) || strings.Contains(command.Args[1], "/") ||
-		!slices.Contains([]string{"", "wide", "yaml", "json", "kyaml"}, command.Flag("output")) {
+	line = strings.ReplaceAll(strings.TrimRight(line, "`*: "), "2>&1", "")
+	_, arguments, _ := strings.Cut(line, " "+command.Verb()+" ")
+	namesOnlyKinds := command.Is("get", "describe") && len(command.Args) == 2 && !strings.Contains(command.Args[1], "/")
+	mayFilter := func(word string) bool { return word[0] == '-' && !harmlessFlag.MatchString(word) }
+	filters := command.Narrowed() || command.Flag("selector") != "" ||
+		slices.ContainsFunc(strings.Fields(arguments), mayFilter)
+	usesShell := strings.ContainsAny(arguments, `|;&<>$\`)
+	knownFormat := slices.Contains([]string{"", "wide", "yaml", "json", "kyaml"}, command.Flag("output"))
+	if !namesOnlyKinds || filters || usesShell || !knownFormat {
 		return nil
 	}
-	r := &request{file: file, namespace: command.Flag("namespace"), allNamespaces: command.Flag("all-namespaces") == "true", shown: map[scope]bool{}}
+	r := &request{
+		file: file, shown: map[scope]bool{},
+		namespace: command.Flag("namespace"), allNamespaces: command.Flag("all-namespaces") == "true",
+	}
 	for resource := range strings.SplitSeq(command.Args[1], ",") {
 		names := []string{resource}
 		if resource == "all" {
@@ -54,9 +62,10 @@ func newRequest(file *scroll, line string, command kinds.Command) *request {
 	return r
 }
 
-// startRequest follows a command. One that may make objects outdates the answers above it.
+// startRequest takes note of a command. One that may create objects makes the answers above it out of date.
 func (s *scroll) startRequest(line lines.Line, command kinds.Command) {
-	if command.Is("apply", "create", "run", "expose", "replace") || command.Program == "helm" && slices.Contains([]string{"install", "upgrade"}, command.Verb()) {
+	installs := command.Program == "helm" && slices.Contains([]string{"install", "upgrade"}, command.Verb())
+	if command.Is("apply", "create", "run", "expose", "replace") || installs {
 		s.store.listings.outdate(s)
 	}
 	if s.request = newRequest(s, line.Text, command); s.request != nil {
@@ -87,9 +96,12 @@ var (
 	remarks = regex.New(`^(?:#|[=-]{3}|\W*\pL+[,:]?(?: \S+)* ?$)`)
 )
 
-// stray takes a line of the answer that was not understood. Prose or a heading after a blank line only ends it.
+// stray takes a line of the answer that was not understood, and doubts the answer because of it.
+// A heading, or prose after a blank line, only ends the answer.
 func (r *request) stray(line lines.Line, afterBlank bool) {
-	if text := line.Trimmed(); !afterBlank && !strings.HasPrefix(text, "#") || elision.MatchString(text) || !remarks.MatchString(text) || isClientNoise(text) {
+	text := line.Trimmed()
+	standsApart := afterBlank || strings.HasPrefix(text, "#")
+	if !standsApart || elision.MatchString(text) || !remarks.MatchString(text) || isClientNoise(text) {
 		r.doubt()
 	}
 }
@@ -126,12 +138,16 @@ func (r *request) whole() []scope {
 	return whole
 }
 
-// settle spells a kind as the answer does. A kind with no object there must be a known one, in an answer that could leave it out.
+// settle spells a kind as the answer does. If the answer has no object of the kind, the result is sure only
+// for a known kind, in an answer that could leave it out.
 func (r *request) settle(asked kinds.Kind) (kind kinds.Kind, sure bool) {
 	known, isKnown := kinds.KnownKind(asked.Name)
 	for in := range r.shown {
 		if strings.EqualFold(in.kind, asked.Name) {
-			kind, sure = kinds.Kind{APIVersion: max(kind.APIVersion, in.apiVersion), Name: in.kind, ClusterScoped: asked.ClusterScoped}, true
+			kind = kinds.Kind{
+				APIVersion: max(kind.APIVersion, in.apiVersion), Name: in.kind, ClusterScoped: asked.ClusterScoped,
+			}
+			sure = true
 		}
 	}
 	if sure {

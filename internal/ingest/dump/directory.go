@@ -56,7 +56,7 @@ func (d *directory) isTroubled(ref observation.Ref) bool {
 	return o != nil && o.troubled
 }
 
-// maxNameParts bounds the runs of a word that are tried as names.
+// maxNameParts bounds the parts of a word from which names are put together and tried.
 const maxNameParts = 16
 
 // mentioned returns the pods and workloads that a text names. Of names that
@@ -149,16 +149,18 @@ func (d *directory) ownPod(o *entry) *entry {
 // ownerOf returns the pod that a name stands for. A workload that is not in the input is known by its pods' names.
 func (d *directory) ownerOf(named owner) *entry {
 	o := d.find(named.kind, named.namespace, named.name)
+	inNamespace := func(e *entry) bool { return named.namespace == "" || named.namespace == e.Namespace }
 	if stem := generatedSuffix.ReplaceAllString(named.name, ""); o == nil && named.kind == "Pod" && stem != named.name {
 		// A report may show the log of one pod and the events of its successor.
 		return pick(d.filter(func(e *entry) bool {
-			return e.isPod && e.partial && e.troubled && generatedSuffix.ReplaceAllString(e.Name, "") == stem && (named.namespace == "" || named.namespace == e.Namespace)
+			return e.isPod && e.partial && e.troubled && inNamespace(e) &&
+				generatedSuffix.ReplaceAllString(e.Name, "") == stem
 		}))
 	}
 	if o != nil || !slices.Contains(workloadKinds, named.kind) {
 		return d.ownPod(o)
 	}
 	return pick(d.filter(func(e *entry) bool {
-		return e.isPod && e.family == e.Namespace+"/"+named.name && (named.namespace == "" || named.namespace == e.Namespace)
+		return e.isPod && e.family == e.Namespace+"/"+named.name && inNamespace(e)
 	}))
 }

@@ -43,7 +43,9 @@ func Read(ctx context.Context, paths []string, options Options, emit func(observ
 	return read(ctx, paths, options, defaultLimits, emit)
 }
 
-func read(ctx context.Context, paths []string, options Options, limits limits, emit func(observation.Observation) error) error {
+func read(
+	ctx context.Context, paths []string, options Options, limits limits, emit func(observation.Observation) error,
+) error {
 	store, err := newStore(options.Redactor, limits)
 	if err != nil {
 		return err
@@ -77,6 +79,7 @@ func nothingUnderstood(paths, reasons []string) error {
 	if len(reasons) == 0 {
 		reasons = []string{strings.Join(paths, ", ") + ": empty"}
 	}
-	return fmt.Errorf("%w (%s); supply the output of `kubectl get -o yaml`, `kubectl describe` or `kubectl logs`, or a cluster dump",
+	return fmt.Errorf("%w (%s); "+
+		"supply the output of `kubectl get -o yaml`, `kubectl describe` or `kubectl logs`, or a cluster dump",
 		ErrNothingUnderstood, strings.Join(reasons, "; "))
 }

@@ -17,7 +17,7 @@ type entry struct {
 	// at is the latest time in the object, and file where it was found.
 	at   time.Time
 	file *scroll
-	// serial is the place of its newest state in the spool of states.
+	// serial is the position of its newest state in the spool of states.
 	serial int
 	// state is kept for the first maxKeptStates objects only. It serves pastes and
 	// -w streams, which are small.
@@ -29,7 +29,7 @@ type entry struct {
 	container string
 
 	isPod, partial, gone bool
-	// troubled says that someone would look at its log, and detailed that more
+	// troubled means that someone would want to look at its log. detailed means that more
 	// is known of it than a table row shows.
 	troubled, detailed bool
 	// streamed says that its states are in a timeline too.
@@ -42,7 +42,9 @@ var workloadKinds = []string{"Deployment", "StatefulSet", "DaemonSet", "Job", "C
 
 // summarise notes what the entry keeps of a state.
 func (e *entry) summarise(o *observation.Object) {
-	e.Ref = observation.Ref{APIVersion: intern(o.APIVersion), Kind: intern(o.Kind), Namespace: intern(o.Namespace), Name: o.Name}
+	e.Ref = observation.Ref{
+		APIVersion: intern(o.APIVersion), Kind: intern(o.Kind), Namespace: intern(o.Namespace), Name: o.Name,
+	}
 	e.isPod, e.partial = o.Pod != nil, o.Partial
 	if !e.isPod && !slices.Contains(workloadKinds, o.Kind) {
 		return
@@ -109,7 +111,7 @@ func (e *entry) merit() int {
 	return score
 }
 
-// defaultContainer is the one that `kubectl logs` takes without a word, if the pod names one.
+// defaultContainer is the one that `kubectl logs` picks silently, if the pod names one.
 func (e *entry) defaultContainer() string {
 	if e.state == nil {
 		return ""
@@ -119,9 +121,11 @@ func (e *entry) defaultContainer() string {
 
 // containerFor is the container whose log a file of that name holds.
 func (e *entry) containerFor(fileName string) string {
-	words := strings.FieldsFunc(strings.Replace(fileName, e.Name, "_", 1), func(r rune) bool { return !isNameRune(r) || r == '.' })
+	isSeparator := func(r rune) bool { return !isNameRune(r) || r == '.' }
+	words := strings.FieldsFunc(strings.Replace(fileName, e.Name, "_", 1), isSeparator)
 	for _, c := range containersOf(e.state) {
-		if slices.ContainsFunc(words, func(word string) bool { return strings.TrimSuffix(strings.Trim(word, "-"), "-previous") == c.Name }) {
+		namesIt := func(word string) bool { return strings.TrimSuffix(strings.Trim(word, "-"), "-previous") == c.Name }
+		if slices.ContainsFunc(words, namesIt) {
 			return c.Name
 		}
 	}

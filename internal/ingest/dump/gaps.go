@@ -8,8 +8,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
-// A bundle has thousands of files that are no use here. So many gaps of each
-// status are named, and the rest counted.
+// A bundle has thousands of files that are of no use here. So only the first gaps of each
+// status are named, and the rest are counted.
 const (
 	maxNamedGaps   = 25
 	maxGapsPerFile = 5
@@ -61,16 +61,22 @@ func (g *gapList) add(status observation.CoverageStatus, file string, line int, 
 	}
 	count.named++
 	subject, reason = g.redactor.Text(subject), g.redactor.Text(reason)
-	g.named = append(g.named, observation.Coverage{Status: status, Subject: subject, Text: subject + ": " + clip(reason, maxGapText)})
+	g.named = append(g.named, observation.Coverage{
+		Status: status, Subject: subject, Text: subject + ": " + clip(reason, maxGapText),
+	})
 }
 
 func (g *gapList) all() []observation.Coverage {
 	all := g.named
-	for _, status := range []observation.CoverageStatus{observation.Forbidden, observation.Unreadable, observation.Skipped, observation.Assumed} {
+	statuses := []observation.CoverageStatus{
+		observation.Forbidden, observation.Unreadable, observation.Skipped, observation.Assumed,
+	}
+	for _, status := range statuses {
 		if count := g.counts[status]; count != nil && count.unnamed > 0 {
 			all = append(all, observation.Coverage{
 				Status: status, Subject: "more of the input", Count: count.unnamed,
-				Text: fmt.Sprintf("%d more files or parts were %s, starting with %s; give fewer paths to see each", count.unnamed, status, count.firstUnnamed),
+				Text: fmt.Sprintf("%d more files or parts were %s, starting with %s; give fewer paths to see each",
+					count.unnamed, status, count.firstUnnamed),
 			})
 		}
 	}

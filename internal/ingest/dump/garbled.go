@@ -17,7 +17,7 @@ type dumpFields struct {
 	first int
 }
 
-// fieldNames has the one field that an object must show, then the rest of an object's and of a description's.
+// fieldNames starts with the one field that an object must show. Other fields of objects and descriptions follow.
 var fieldNames = []string{
 	"apiVersion", "kind", "metadata", "spec", "status", "creationTimestamp", "resourceVersion", "uid",
 	"Annotations", "Name", "Namespace", "Labels", "Status", "Containers", "Conditions", "Events",
@@ -53,10 +53,11 @@ func quotesObject(line lines.Line) bool {
 	const lead = 200
 	text := line.Trimmed()
 	text = text[:min(len(text), lead)]
-	return line.Stamp != "" || logLine.MatchString(text) || logField.MatchString(text) || failureWords.MatchString(text) || quotingWords.MatchString(text)
+	return line.Stamp != "" || logLine.MatchString(text) || logField.MatchString(text) ||
+		failureWords.MatchString(text) || quotingWords.MatchString(text)
 }
 
-// quotingWords are those with which kubectl and client-go bring in the object of an error.
+// quotingWords are those with which kubectl and client-go introduce an object that an error quotes.
 var quotingWords = regex.New(`^(?:Object: |HTTP response body: |\{"metadata":\{"annotations")`)
 
 func (d *dumpFields) found() bool {

@@ -14,12 +14,17 @@ var shapes = []struct {
 	fields []string
 }{
 	{"Event", []string{"involvedObject", "regarding"}},
-	{"Pod", []string{"spec.containers", "status.containerStatuses", "status.initContainerStatuses", "status.qosClass", "status.podIP"}},
+	{"Pod", []string{
+		"spec.containers", "status.containerStatuses", "status.initContainerStatuses",
+		"status.qosClass", "status.podIP",
+	}},
 	{"CronJob", []string{"spec.jobTemplate"}},
 	{"Job", []string{"spec.backoffLimit", "spec.completions"}},
 	{"StatefulSet", []string{"spec.podManagementPolicy", "spec.volumeClaimTemplates", "status.updateRevision"}},
 	{"DaemonSet", []string{"status.desiredNumberScheduled"}},
-	{"Deployment", []string{"spec.progressDeadlineSeconds", "spec.strategy.rollingUpdate", "status.unavailableReplicas"}},
+	{"Deployment", []string{
+		"spec.progressDeadlineSeconds", "spec.strategy.rollingUpdate", "status.unavailableReplicas",
+	}},
 	{"ReplicaSet", []string{"status.fullyLabeledReplicas", "spec.selector.matchLabels.pod-template-hash"}},
 	{"Service", []string{"spec.clusterIP", "spec.sessionAffinity", "spec.externalName"}},
 	{"Node", []string{"status.nodeInfo", "status.allocatable", "spec.podCIDR"}},
@@ -36,13 +41,15 @@ var shapes = []struct {
 // conditionKinds tell a kind by a type of condition.
 var conditionKinds = map[string]string{
 	"PodScheduled": "Pod", "ContainersReady": "Pod", "MemoryPressure": "Node", "ReplicaFailure": "Deployment",
-	"NamespaceContentRemaining": "Namespace", "NamespaceDeletionDiscoveryFailure": "Namespace", "NamespaceFinalizersRemaining": "Namespace",
+	"NamespaceContentRemaining": "Namespace", "NamespaceDeletionDiscoveryFailure": "Namespace",
+	"NamespaceFinalizersRemaining": "Namespace",
 }
 
 // kindByShape infers the kind of an object that does not say.
 func kindByShape(obj tree) kinds.Kind {
 	for _, shape := range shapes {
-		if slices.ContainsFunc(shape.fields, func(field string) bool { return has(obj, strings.Split(field, ".")...) }) {
+		hasField := func(field string) bool { return has(obj, strings.Split(field, ".")...) }
+		if slices.ContainsFunc(shape.fields, hasField) {
 			return kinds.KindOf(shape.kind)
 		}
 	}
@@ -50,7 +57,8 @@ func kindByShape(obj tree) kinds.Kind {
 		if kind := conditionKinds[nested.Text(condition, "type")]; kind != "" {
 			return kinds.KindOf(kind)
 		}
-		if reason := nested.Text(condition, "reason"); reason == "ProgressDeadlineExceeded" || strings.HasPrefix(reason, "MinimumReplicas") {
+		reason := nested.Text(condition, "reason")
+		if reason == "ProgressDeadlineExceeded" || strings.HasPrefix(reason, "MinimumReplicas") {
 			return kinds.KindOf("Deployment")
 		}
 	}
@@ -105,11 +113,16 @@ func wrapFragment(obj tree) tree {
 }
 
 // metadataFields are those that some archives keep beside the kind.
-var metadataFields = []string{"name", "namespace", "uid", "labels", "annotations", "creationTimestamp", "deletionTimestamp", "generation", "ownerReferences", "finalizers"}
+var metadataFields = []string{
+	"name", "namespace", "uid", "labels", "annotations", "creationTimestamp", "deletionTimestamp",
+	"generation", "ownerReferences", "finalizers",
+}
 
-// withMetadata moves them to their place. A reference has a kind and a name too, but no spec or status.
+// withMetadata moves the metadataFields under metadata. It leaves a reference alone, which has a kind
+// and a name too, but no spec or status.
 func withMetadata(obj tree) tree {
-	if nested.Text(obj, "name") == "" || has(obj, "metadata", "name") || !has(obj, "kind") || !isTree(obj["spec"]) && !isTree(obj["status"]) {
+	hasLooseName := nested.Text(obj, "name") != "" && !has(obj, "metadata", "name")
+	if !hasLooseName || !has(obj, "kind") || !isTree(obj["spec"]) && !isTree(obj["status"]) {
 		return obj
 	}
 	meta := branch(obj, "metadata")
@@ -125,11 +138,13 @@ func withMetadata(obj tree) tree {
 // isStatus recognises a status, or its inside, that was cut out of an object.
 func isStatus(obj tree) bool {
 	status, _ := wrapFragment(obj)["status"].(tree)
-	return !has(obj, "metadata") && slices.ContainsFunc(statusFields, func(field string) bool { return len(nested.List(status, field)) > 0 })
+	hasItems := func(field string) bool { return len(nested.List(status, field)) > 0 }
+	return !has(obj, "metadata") && slices.ContainsFunc(statusFields, hasItems)
 }
 
 func isCondition(obj tree) bool {
-	return nested.Text(obj, "type") != "" && has(obj, "status") && !isTree(obj["status"]) && (has(obj, "reason") || has(obj, "lastTransitionTime"))
+	return nested.Text(obj, "type") != "" && has(obj, "status") && !isTree(obj["status"]) &&
+		(has(obj, "reason") || has(obj, "lastTransitionTime"))
 }
 
 func isTree(node any) bool {
@@ -149,7 +164,10 @@ func isObject(obj tree) bool {
 
 // neverApplied recognises a manifest: nothing in it was written by an API server.
 func neverApplied(obj tree) bool {
-	return !has(obj, "metadata", "uid") && !has(obj, "metadata", "resourceVersion") && !has(obj, "metadata", "creationTimestamp") &&
-		!has(obj, "metadata", "deletionTimestamp") && !has(obj, "metadata", "generation") && !isTree(obj["status"]) &&
-		nested.Text(obj, "kind") != "Event"
+	for _, field := range []string{"uid", "resourceVersion", "creationTimestamp", "deletionTimestamp", "generation"} {
+		if has(obj, "metadata", field) {
+			return false
+		}
+	}
+	return !isTree(obj["status"]) && nested.Text(obj, "kind") != "Event"
 }

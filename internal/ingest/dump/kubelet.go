@@ -11,8 +11,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// kubeletLog finds the pods that a kubelet is failing to run. It is the only
-// word on pods in the output of `kind export logs`, which holds no objects.
+// kubeletLog finds the pods that a kubelet is failing to run. Its log is the only source
+// on pods in the output of `kind export logs`, which holds no objects.
 type kubeletLog struct {
 	pods map[string]*failingPod
 	last time.Time
@@ -32,7 +32,8 @@ const (
 
 var (
 	klogTime  = regex.New(`\b[IWEF](\d{4} \d\d:\d\d:\d\d)\.\d+ `)
-	syncError = regex.New(`"Error syncing pod, skipping" err="\[?failed to \\"(\w+)\\" for \\"([^\\]+)\\" with (\w+): \\"(.*?)\\"\]?" pod="([^/"]+)/([^"]+)"`)
+	syncError = regex.New(`"Error syncing pod, skipping" err="\[?failed to \\"(\w+)\\" for \\"([^\\]+)\\" ` +
+		`with (\w+): \\"(.*?)\\"\]?" pod="([^/"]+)/([^"]+)"`)
 )
 
 func (k *kubeletLog) add(line lines.Line) {

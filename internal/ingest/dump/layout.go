@@ -26,11 +26,16 @@ const (
 
 // layouts are the paths at which tools put the log of a container.
 var layouts = func() []*regex.Regexp {
-	const namespace, pod, container = `(?P<namespace>` + label + `)`, `(?P<pod>` + subdomain + `)`, `(?P<container>` + label + `?)`
+	const (
+		namespace = `(?P<namespace>` + label + `)`
+		pod       = `(?P<pod>` + subdomain + `)`
+		container = `(?P<container>` + label + `?)`
+	)
 	var compiled []*regex.Regexp
 	for _, layout := range []string{
 		// OpenShift must-gather
-		`namespaces/` + namespace + `/pods/` + pod + `/` + container + `/[^/]+/logs/(?:current|(?P<previous>previous))(?:\.insecure)?\.log`,
+		`namespaces/` + namespace + `/pods/` + pod + `/` + container +
+			`/[^/]+/logs/(?:current|(?P<previous>previous))(?:\.insecure)?\.log`,
 		// a node's /var/log, which `kind export logs` copies
 		`pods/` + namespace + `_` + pod + `_[-0-9a-f]+/` + container + `/(?P<run>\d+)\.log`,
 		`containers/` + pod + `_` + namespace + `_` + container + `-(?P<id>[0-9a-f]{64})\.log`,
@@ -87,19 +92,21 @@ func ownerByMarker(text string) (owner, bool) {
 var (
 	logName = regex.New(`(?i)(?:^|[^a-z])(?:logs?|stdout|stderr)(?:[^a-z]|$)`)
 	// containerLogName matches kubectl_logs.txt, and a log that is named after a generated pod.
-	containerLogName = regex.New(`(?:kubectl|pod|container)[-_. ]logs?|-[bcdfghjklmnpqrstvwxz2456789]{5}(?:[-_.][-\w.]+)?\.log$`)
-	otherOutputName  = regex.New(`(?i)describe|events|yaml|json`)
-	nodeName         = regex.New(`(?i)(?:^|[^a-z])(?:kubelet|journal|containerd|crio|docker|dmesg|serial|syslog|kern|alternatives|images|audit|gather)(?:[^a-z]|$)`)
+	containerLogName = regex.New(`(?:kubectl|pod|container)[-_. ]logs?|` +
+		`-[bcdfghjklmnpqrstvwxz2456789]{5}(?:[-_.][-\w.]+)?\.log$`)
+	otherOutputName = regex.New(`(?i)describe|events|yaml|json`)
+	nodeName        = regex.New(`(?i)(?:^|[^a-z])(?:kubelet|journal|containerd|crio|docker|dmesg|serial|` +
+		`syslog|kern|alternatives|images|audit|gather)(?:[^a-z]|$)`)
 )
 
 // namedAsLog reports whether a file's name says that it is a log.
 func namedAsLog(at place) bool { return logName.MatchString(at.base()) }
 
-// namedAsContainerLog reports whether it says that the file is one container's
+// namedAsContainerLog reports whether a file's name says that it is one container's
 // log and nothing else, whatever that container printed.
 func namedAsContainerLog(at place) bool {
 	return containerLogName.MatchString(at.base()) && !otherOutputName.MatchString(at.base())
 }
 
-// namedAsHostLog reports whether it says that the log is not a container's.
+// namedAsHostLog reports whether a file's name says that the log is not a container's.
 func namedAsHostLog(at place) bool { return nodeName.MatchString(at.base()) }

@@ -9,7 +9,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// A time that was not read together with a Lease may be later only because
+// A time that was not read together with a Lease may be later than its renewal only because
 // collecting took that long. These are the allowances for it.
 const (
 	fileCollection = 3 * time.Minute
@@ -55,7 +55,8 @@ func (s *scroll) noteTimes(obj tree) {
 			s.store.leases[id] = leaseSighting{renewed: renewed, batch: s.batch, file: s, earlier: s.renewed}
 		}
 		s.renewed, s.batch.renewed = later(s.renewed, renewed), later(s.batch.renewed, renewed)
-		if ref.Namespace == "kube-node-lease" || strings.HasPrefix(ref.Name, "apiserver-") || strings.HasPrefix(ref.Name, "kube-apiserver-") {
+		ofAPIServer := strings.HasPrefix(ref.Name, "apiserver-") || strings.HasPrefix(ref.Name, "kube-apiserver-")
+		if ref.Namespace == "kube-node-lease" || ofAPIServer {
 			s.batch.steady = later(s.batch.steady, renewed)
 		}
 	}

@@ -11,7 +11,7 @@ type limits struct {
 	// nesting counts archives and compressions, one inside another.
 	nesting        int
 	files, objects int
-	// bufferedZip bounds a zip that is no file, and so has to be held to be read.
+	// bufferedZip bounds a zip that is not a file of its own, and so has to be held in memory to be read.
 	bufferedZip int64
 	// packed bounds the compressed events and watch history. Log tails get as much again.
 	packed int

@@ -34,10 +34,15 @@ type census struct {
 
 // witnesses are objects that every whole list of their kind holds. People add
 // single objects of these kinds to a dump, so the kind alone proves nothing.
-var witnesses = map[string]string{"ConfigMap": "kube-root-ca.crt", "ServiceAccount": "default", "Namespace": "kube-system"}
+var witnesses = map[string]string{
+	"ConfigMap": "kube-root-ca.crt", "ServiceAccount": "default", "Namespace": "kube-system",
+}
 
-// handPicked are kinds that are added singly and have no witness.
-var handPicked = []string{"Secret", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding", "Lease", "CustomResourceDefinition", "APIService"}
+// handPicked are kinds that people add to a dump singly, and that have no witness.
+var handPicked = []string{
+	"Secret", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding",
+	"Lease", "CustomResourceDefinition", "APIService",
+}
 
 func (c *census) add(ref observation.Ref) {
 	if ref.Kind == "Event" {
@@ -99,7 +104,11 @@ func (c *census) spread(scopes []scope) []scope {
 }
 
 func compareScopes(a, b scope) int {
-	return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.apiVersion, b.apiVersion), cmp.Compare(a.namespace, b.namespace))
+	return cmp.Or(
+		cmp.Compare(a.kind, b.kind),
+		cmp.Compare(a.apiVersion, b.apiVersion),
+		cmp.Compare(a.namespace, b.namespace),
+	)
 }
 
 func (l *listings) add(file string, scopes ...scope) {
@@ -112,7 +121,7 @@ func (l *listings) add(file string, scopes ...scope) {
 	l.byFile[file] = append(l.byFile[file], scopes...)
 }
 
-// distrust forgets what a file seemed to hold whole.
+// distrust forgets which kinds a file seemed to hold whole.
 func (l *listings) distrust(file string) {
 	delete(l.byFile, file)
 	l.requests = slices.DeleteFunc(l.requests, func(r *request) bool { return r.file.at.name == file })
@@ -123,7 +132,7 @@ func (l *listings) outdate(file *scroll) {
 	l.requests = slices.DeleteFunc(l.requests, func(r *request) bool { return r.file == file })
 }
 
-// requested is what commands listed whole, but for pods that a selector could not be tried on.
+// requested returns what commands listed whole, except for pods whose labels a selector needs and cannot see.
 func (l *listings) requested() []scope {
 	var scopes []scope
 	for _, r := range l.requests {
@@ -145,7 +154,9 @@ func (l *listings) coverage() []observation.Coverage {
 	slices.SortFunc(scopes, compareScopes)
 	var all []observation.Coverage
 	for _, in := range slices.Compact(scopes) {
-		all = append(all, observation.Coverage{Status: observation.Listed, APIVersion: in.apiVersion, Kind: in.kind, Namespace: in.namespace})
+		all = append(all, observation.Coverage{
+			Status: observation.Listed, APIVersion: in.apiVersion, Kind: in.kind, Namespace: in.namespace,
+		})
 	}
 	return all
 }

@@ -32,9 +32,10 @@ type heldLog struct {
 	line     int
 	caption  string
 	standing standing
-	// namesObject marks stray text that may be a controller's log, where there is no pod to mistake it for.
+	// namesObject marks stray text that may be a controller's log, in an input with no pod that could be its owner.
 	namesObject bool
-	// placed marks text that only stands beside kubectl's output, and mayFit stray text that is not likely a client's.
+	// placed marks text that is taken for a log only because it stands beside kubectl's output.
+	// mayFit marks stray text that is not likely to be a client's.
 	placed, mayFit bool
 	// byCommand marks the output of `kubectl logs`.
 	byCommand bool
@@ -46,7 +47,7 @@ type heldLog struct {
 	last         time.Time
 }
 
-// plainLogs is how many bytes of logs are held as they are, which spares a small dump the compressor.
+// plainLogs is how many bytes of logs are held uncompressed, so that a small dump needs no compressor.
 const plainLogs = 1 << 20
 
 // staysPlain counts a log, and reports whether it is among the first.
@@ -69,7 +70,8 @@ const shortTail = 2 << 10
 var (
 	defaulted = regex.New(`(?m)\A\s*Default(?:ed|ing) container (?:name to )?"?([-a-z0-9]+).*\n`)
 	// notALog matches what kubectl prints where it could get no log.
-	notALog = regex.New(`\A\s*(?:Error from server|error: (?:a container name must|container \S+ is not valid)|unable to retrieve container logs|Request log error).*\s*\z`)
+	notALog = regex.New(`\A\s*(?:Error from server|error: (?:a container name must|container \S+ is not valid)|` +
+		`unable to retrieve container logs|Request log error).*\s*\z`)
 )
 
 func (s *store) addLog(log heldLog, text string) {
@@ -123,13 +125,13 @@ func (s *store) holdLog(log heldLog, text string) {
 	s.keep(s.seal(log, text))
 }
 
-// sealedLog is a log that is ready to be kept, with what it tells of the time.
+// sealedLog is a log that is ready to be kept, with the times that it shows.
 type sealedLog struct {
 	*heldLog
 	earlier time.Time
 }
 
-// seal may run on any goroutine.
+// seal makes a log ready to be kept. It may run on any goroutine.
 func (s *store) seal(log heldLog, text string) sealedLog {
 	log.packed, log.id, log.empty = text, xxhash.Sum64String(text), text == ""
 	if !log.plain {
@@ -149,7 +151,8 @@ func (s *store) keep(log sealedLog) {
 	}
 	s.logs.all = append(s.logs.all, log.heldLog)
 	if s.logs.packed += len(log.packed); s.logs.packed > s.limits.packed {
-		s.fail(overLimit("the tails of the logs take over %d MiB compressed; give only the namespaces that matter", s.limits.packed>>20))
+		s.fail(overLimit("the tails of the logs take over %d MiB compressed; give only the namespaces that matter",
+			s.limits.packed>>20))
 	}
 }
 
@@ -166,7 +169,9 @@ func lastRuns(logs []*heldLog) []*heldLog {
 	}
 	keep := map[*heldLog]bool{}
 	for _, files := range runs {
-		slices.SortStableFunc(files, func(a, b *heldLog) int { return cmp.Or(b.last.Compare(a.last), cmp.Compare(b.run, a.run)) })
+		slices.SortStableFunc(files, func(a, b *heldLog) int {
+			return cmp.Or(b.last.Compare(a.last), cmp.Compare(b.run, a.run))
+		})
 		// The same run is often there twice, under pods/ and under containers/.
 		files = slices.CompactFunc(files, func(a, b *heldLog) bool { return a.last.Equal(b.last) && a.id == b.id })
 		for i, log := range files[:min(2, len(files))] {

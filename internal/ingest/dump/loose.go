@@ -18,12 +18,13 @@ type looseText struct {
 	client  clientlog.Digest
 	kubelet kubeletLog
 	fenced  bool
-	// failedCall is a client's first complaint that it got no answer. ranClient says that there is more of a client's log.
+	// failedCall is a client's first complaint that it got no answer. ranClient means that the text holds
+	// more of a client's log than that.
 	failedCall lines.Line
 	ranClient  bool
 
 	passage passage
-	// unread is the first line that was taken for nothing, and unreadLines how many were.
+	// unread is the first line that was not recognised as anything, and unreadLines counts such lines.
 	unread, unreadLines int
 	passages            []passage
 }
@@ -38,7 +39,8 @@ type passage struct {
 	fenced, inLog, client bool
 	// above and below say that a dump or a view comes right after it, or right before.
 	above, below bool
-	// runsOn and follows say that no blank line parts it from that output, as none does a client's standard error.
+	// runsOn and follows mean that no blank line separates it from that output, which is how a client's
+	// standard error appears.
 	runsOn, follows bool
 	signs           logSigns
 	fields          dumpFields
@@ -53,23 +55,32 @@ const (
 func newLooseText(file *scroll) *looseText { return &looseText{file: file} }
 
 // logLine matches how the lines of a log, a stack trace or an error start.
-var logLine = regex.New(`^\W{0,3}(?:\d{4}[-/]\d\d[-/]\d\d|[IWEF]\d{4} \d\d:|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+,? .{0,5}\d\d:\d\d|\d+:[CMS] \d\d |` +
+var logLine = regex.New(`^\W{0,3}(?:` +
+	// A time.
+	`\d{4}[-/]\d\d[-/]\d\d|[IWEF]\d{4} \d\d:|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+,? .{0,5}\d\d:\d\d|\d+:[CMS] \d\d |` +
 	`(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? \w+ +\w+ .{0,5}\d\d:\d\d|[\w-]+ +\d\d:\d\d:\d\d\.\d+ |` +
-	`(?:time|ts|t|level)=|(?:level|time|ts|msg|severity|@timestamp|t)":|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b|` +
-	`(?i:error|fatal|panic|fatal error|exception)(?::| in )|Traceback \(|Caused by:|goroutine \d|[\w.]+(?:Error|Exception)\b|` +
+	// A field or a level.
+	`(?:time|ts|t|level)=|(?:level|time|ts|msg|severity|@timestamp|t)":|` +
+	`(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b|` +
+	// An error or a stack trace.
+	`(?i:error|fatal|panic|fatal error|exception)(?::| in )|Traceback \(|Caused by:|goroutine \d|` +
+	`[\w.]+(?:Error|Exception)\b|` +
 	`exec \S+:|[\w/.-]+: (?:line \d+:|\d+:|\[emerg\]|\(\d+\)|\S+: (?:command )?not found|can't |cannot |syntax error))`)
 
 var logField = regex.New(`(?i)"(?:@?(?:level|severity|msg|message|error|log|m|mt))":`)
 
 // errorWords mark a line in running text as quoted from a log.
-var errorWords = regex.New(`dial (?:tcp|udp)|x509: |: (?:permission denied|no such |connection re|context deadline|i/o timeout)|exec format error|` +
-	`: (?:Permission denied|Operation not permitted|No such file or|Read-only file system|No space left|Not a directory|Is a directory|Connection refused|Address (?:already )?in use)|` +
+var errorWords = regex.New(`dial (?:tcp|udp)|x509: |` +
+	`: (?:permission denied|no such |connection re|context deadline|i/o timeout)|exec format error|` +
+	`: (?:Permission denied|Operation not permitted|No such file or|Read-only file system|No space left|` +
+	`Not a directory|Is a directory|Connection refused|Address (?:already )?in use)|` +
 	`\bE(?:CONNREFUSED|CONNRESET|NOTFOUND|ACCES|ADDRINUSE|TIMEDOUT|AI_AGAIN)\b|SQLSTATE|` +
 	`rpc error: code = |is forbidden: |Warning +[A-Z]\w+ +\d|\b(?:[Ff]ailed|[Uu]nable) to \w+ [^:]*: \S`)
 
 func readsAsLog(line lines.Line) bool {
 	text := line.Trimmed()
-	return line.Stamp != "" || strings.HasPrefix(text, `{"`) && logField.MatchString(text) || logLine.MatchString(text[:min(len(text), 120)]) || errorWords.MatchString(text)
+	return line.Stamp != "" || strings.HasPrefix(text, `{"`) && logField.MatchString(text) ||
+		logLine.MatchString(text[:min(len(text), 120)]) || errorWords.MatchString(text)
 }
 
 // sampledLines is how many lines it takes to tell that a long passage is a log.
@@ -114,9 +125,11 @@ func (l *looseText) add(line lines.Line) {
 func (l *looseText) command(line lines.Line, command kinds.Command) {
 	l.end()
 	l.client.Add(line.Stamp + line.Text)
-	l.ranClient = l.ranClient || l.client.Recognised() && command.Program != "" && !command.Is("get", "describe", "logs")
-	// What another program prints is no container's log.
-	l.passage.client = command.Program != "" && command.Program != "cat" && command.Program != "tail" && command.Program != "stern"
+	runsClient := command.Program != "" && !command.Is("get", "describe", "logs")
+	l.ranClient = l.ranClient || l.client.Recognised() && runsClient
+	// What another program prints is not a container's log.
+	printsLogs := command.Program == "cat" || command.Program == "tail" || command.Program == "stern"
+	l.passage.client = command.Program != "" && !printsLogs
 }
 
 func (l *looseText) fence() {
@@ -181,7 +194,8 @@ func (l *looseText) finish() {
 	l.kubelet.finish(s)
 	for _, p := range l.passages {
 		text := p.log(s.understood == 0 && namedAsLog(s.at))
-		if text == "" && store.understood == 0 && s.at.depth == 0 && p.lines <= maxQuotedError && failureWords.MatchString(p.all.String()) {
+		mayBeQuotedError := text == "" && store.understood == 0 && s.at.depth == 0 && p.lines <= maxQuotedError
+		if mayBeQuotedError && failureWords.MatchString(p.all.String()) {
 			text = p.all.String()
 		}
 		switch {
@@ -207,14 +221,15 @@ func (l *looseText) finish() {
 }
 
 // failureWords mark a short passage as an error that someone quotes, where nothing else was understood.
-var failureWords = regex.New(`(?i)\b(?:error|failed|failure|denied|forbidden|cannot|could not|unable to)\b[^:\n]{0,80}: \S|timed out waiting|deadline exceeded`)
+var failureWords = regex.New(`(?i)\b(?:error|failed|failure|denied|forbidden|cannot|could not|unable to)\b` +
+	`[^:\n]{0,80}: \S|timed out waiting|deadline exceeded`)
 
 const maxQuotedError = 30
 
 // maxRemarks is how many lines, such as a title or a warning, may go unread without a gap.
 const maxRemarks = 2
 
-// log returns what of the passage is a log.
+// log returns the part of the passage that is a log.
 func (p *passage) log(named bool) string {
 	if named || p.logLines > 0 && (p.fenced || 2*p.logLines > p.lines && p.caption == "") {
 		return p.all.String()

@@ -16,7 +16,7 @@ type marginFinder struct {
 	// next is the margin that was found, and start the first line that has it.
 	next  *lines.Margin
 	start int
-	// depth counts the margins that were taken off from the line stripped.
+	// depth counts the margins that were taken off, starting at the line whose number is stripped.
 	stripped, depth int
 }
 
@@ -26,20 +26,23 @@ const (
 	marginReachBytes = 256 << 10
 	maxMargin        = 200
 	maxMarginDepth   = 6
-	// minBlock is how many lines must share a margin that could be chance.
+	// minBlock is how many lines must share a margin that could be a coincidence.
 	minBlock = 3
 )
 
 var (
-	landmark = regex.New(`(?:(?:- )?(?:apiVersion: ['"]?[\w./-]*v\d\w*['"]?|kind: ['"]?[A-Z]\w+['"]?|(?:metadata|status|conditions):)|` +
+	landmark = regex.New(`(?:(?:- )?(?:apiVersion: ['"]?[\w./-]*v\d\w*['"]?|kind: ['"]?[A-Z]\w+['"]?|` +
+		`(?:metadata|status|conditions):)|` +
 		`"(?:apiVersion|kind)": +"[\w./-]+",?|Name:\s+[a-z0-9][-.:\w]*|(?:Containers|Conditions|Events):|` +
 		`(?:NAMESPACE\s+)?(?:NAME|LAST SEEN)(?:\s+[-A-Z()/]{2,})+)\s*$`)
-	landmarkHint = regex.New(`\{"|kind|apiVersion|metadata:|status:|onditions:|Name:|Containers:|Events:|NAME|LAST SEEN`)
+	landmarkHint = regex.New(`\{"|kind|apiVersion|metadata:|status:|onditions:|Name:|` +
+		`Containers:|Events:|NAME|LAST SEEN`)
 	// oneLineJSON has no neighbours to confirm its margin, so that must be a plain one.
 	oneLineJSON  = regex.New(`^(\s*(?:\d+(?:\s*[:|│.)→]|\s)|[>+<|]))\s*\[?\{"`)
-	labelledJSON = regex.New(`^(\s*[^\s"{\[][^"{]*|\s*\[[^\s"{][^"{]*)\{"(?:(apiVersion":"v1","items)|apiVersion|kind)":`)
-	lineNumber   = regex.New(`^\s*(\d+)(?:\s*[:|│→]|\t| )`)
-	wholeHunk    = regex.New(`^@@ -[01](?:,\d+)? \+1(?:,\d+)? @@`)
+	labelledJSON = regex.New(`^(\s*[^\s"{\[][^"{]*|\s*\[[^\s"{][^"{]*)` +
+		`\{"(?:(apiVersion":"v1","items)|apiVersion|kind)":`)
+	lineNumber = regex.New(`^\s*(\d+)(?:\s*[:|│→]|\t| )`)
+	wholeHunk  = regex.New(`^@@ -[01](?:,\d+)? \+1(?:,\d+)? @@`)
 )
 
 // strip takes off the margin that starts at the next line, and reports whether there was one.
@@ -53,7 +56,7 @@ func (f *marginFinder) strip(in *lines.Reader) bool {
 	}
 	var margin *lines.Margin
 	switch next, _ := in.Peek(1); {
-	case strings.HasPrefix(line.Text, ">") && (strings.HasPrefix(next.Text, ">") || strings.HasPrefix(line.Text, "> {")):
+	case startsQuotation(line.Text, next.Text):
 		margin = lines.Quotation()
 	case strings.HasPrefix(line.Text, "@@") && wholeHunk.MatchString(line.Text):
 		in.Next()
@@ -93,6 +96,17 @@ func (f *marginFinder) scan(in *lines.Reader) {
 	f.scanned++
 }
 
+// startsQuotation reports whether a line, with the next one, starts a block that is quoted with ">".
+func startsQuotation(line, next string) bool {
+	return strings.HasPrefix(line, ">") && (strings.HasPrefix(next, ">") || strings.HasPrefix(line, "> {"))
+}
+
+// isStartOfWord reports whether a prefix, which must not be empty, ends in a letter and has no digit.
+func isStartOfWord(prefix string) bool {
+	last := prefix[len(prefix)-1]
+	return isNameRune(rune(last|0x20)) && last > '9' && !strings.ContainsAny(prefix, "0123456789")
+}
+
 // marginAt returns the margin before a landmark on the line i after the next, and the line at which it starts.
 func marginAt(in *lines.Reader, i int) (*lines.Margin, int) {
 	line, _ := in.Peek(i)
@@ -117,7 +131,7 @@ func marginAt(in *lines.Reader, i int) (*lines.Margin, int) {
 	switch prefix := strings.TrimSpace(text[:at[0]]); {
 	case prefix == "":
 		return numbersAbove(in, i)
-	case strings.ContainsAny(prefix, `"{`), isNameRune(rune(prefix[len(prefix)-1]|0x20)) && prefix[len(prefix)-1] > '9' && !strings.ContainsAny(prefix, "0123456789"):
+	case strings.ContainsAny(prefix, `"{`), isStartOfWord(prefix):
 		return nil, 0 // the landmark is the end of a value or of a longer key
 	default:
 		return measure(in, i, lines.MarginLike(prefix), minBlock)
@@ -167,7 +181,7 @@ func measure(in *lines.Reader, i int, margin *lines.Margin, least int) (*lines.M
 	return margin, start
 }
 
-// numbersAbove recognises a landmark between two numbers that count on.
+// numbersAbove recognises a landmark between two consecutive line numbers.
 func numbersAbove(in *lines.Reader, i int) (*lines.Margin, int) {
 	numberAt := func(j int) (int, lines.Line) {
 		line, _ := in.Peek(max(j, 0))

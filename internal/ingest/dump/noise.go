@@ -10,20 +10,25 @@ import (
 var (
 	klogHeader = regex.New(`^([IWEF])\d{4} \d\d:\d\d:\d\d\.\d+ +(\d+) ([\w-]+)\.go:\d+\]`)
 	// clientSources are the files of client-go, kubectl and the credential plugins that log.
-	clientSources = strings.Fields(`memcache cached_discovery discovery request with_retry round_trippers transport cert_rotation warnings
-		loader client_config gcp azure oidc exec cred helpers reflector retrywatcher streamwatcher`)
+	clientSources = strings.Fields(`memcache cached_discovery discovery request with_retry round_trippers transport
+		cert_rotation warnings loader client_config gcp azure oidc exec cred helpers reflector retrywatcher
+		streamwatcher`)
 
-	// notice matches what kubectl, oc and helm say on their way to a result.
-	notice = regex.New(`^(?:(?:Warning|WARNING): .*(?:is deprecated in |deprecated in v\d|unavailable in v\d|would violate PodSecurity|` +
-		`Kubernetes configuration file is|auth plugin is deprecated|version information is deprecated|version difference between client|` +
-		`Use tokens from the TokenRequest|could also match lower priority|Permanently added )|Flag --\S+ has been deprecated|` +
-		`CRITICAL: ACTION REQUIRED: gke-|kubeconfig entry generated |Fetching cluster endpoint |Kubeconfig user entry is using |` +
-		`To learn more, consult https://|Throttling request took |Config not found: |Switched to context |Unable to use a TTY)`)
+	// notice matches what kubectl, oc and helm print before a result.
+	notice = regex.New(`^(?:(?:Warning|WARNING): .*(?:is deprecated in |deprecated in v\d|unavailable in v\d|` +
+		`would violate PodSecurity|Kubernetes configuration file is|auth plugin is deprecated|` +
+		`version information is deprecated|version difference between client|` +
+		`Use tokens from the TokenRequest|could also match lower priority|Permanently added )|` +
+		`Flag --\S+ has been deprecated|CRITICAL: ACTION REQUIRED: gke-|kubeconfig entry generated |` +
+		`Fetching cluster endpoint |Kubeconfig user entry is using |To learn more, consult https://|` +
+		`Throttling request took |Config not found: |Switched to context |Unable to use a TTY)`)
 	// complaint matches the rest of their standard error, and that of the shells that people run them in.
-	complaint = regex.New(`^(?:Default(?:ed|ing) container |Use '(?:kubectl|oc) describe |No resources found|Error from server|` +
-		`Unable to connect to the server|The connection to the server \S+ was refused|couldn't get (?:resource|current server API group) list|` +
+	complaint = regex.New(`^(?:Default(?:ed|ing) container |Use '(?:kubectl|oc) describe |No resources found|` +
+		`Error from server|Unable to connect to the server|The connection to the server \S+ was refused|` +
+		`couldn't get (?:resource|current server API group) list|` +
 		`error: (?:the server doesn't have|You must be logged in|unable to retrieve the complete list|[Mm]etrics )|` +
-		`Error: Kubernetes cluster unreachable|ERROR: \(gcloud\.|To sign in, use a web browser|Please visit the following URL|Error when retrieving token from sso|` +
+		`Error: Kubernetes cluster unreachable|ERROR: \(gcloud\.|To sign in, use a web browser|` +
+		`Please visit the following URL|Error when retrieving token from sso|` +
 		`command terminated with exit code|Connection to \S+ closed|(?:-bash|zsh|fish): |` +
 		`(?:kubectl|oc|helm)(?:\.exe)? : |At line:\d+ char:|\+ (?:CategoryInfo|FullyQualifiedErrorId|~+$))`)
 )
@@ -36,14 +41,14 @@ func klogOf(text string) []string {
 	return klogHeader.FindStringSubmatch(text)
 }
 
-// mainProcess is the id that a container's program has, and a client in a terminal never does.
+// mainProcess is the process id of a container's program. A client in a terminal never has it.
 const mainProcess = "1"
 
 // onAHost reports whether a klog line is from a process whose id is too high for a container of its own.
 func onAHost(klog []string) bool { return klog != nil && len(klog[2]) > 3 }
 
 // isClientNoise reports whether a line has the form of a client's standard error.
-// A pod can print the same, so this decides only where nothing says whose the line is.
+// A pod can print the same, so this is used only where nothing else says who wrote the line.
 func isClientNoise(text string) bool {
 	if m := klogOf(text); m != nil {
 		return m[2] != mainProcess && slices.Contains(clientSources, m[3])

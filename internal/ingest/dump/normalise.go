@@ -13,19 +13,20 @@ import (
 // otherTimeLayouts are how Python, Go's fmt and PowerShell write a time when a
 // dump has been through them.
 var otherTimeLayouts = []string{
-	"2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z0700", "2006-01-02 15:04:05 -0700 MST",
-	"2006-01-02T15:04:05", "2006-01-02 15:04:05",
+	"2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z0700",
+	"2006-01-02 15:04:05 -0700 MST", "2006-01-02T15:04:05", "2006-01-02 15:04:05",
 }
 
 // numberKeys are the counts that a diagnosis rests on.
 var numberKeys = map[string]bool{
 	"exitCode": true, "restartCount": true, "count": true, "generation": true, "observedGeneration": true,
-	"replicas": true, "readyReplicas": true, "availableReplicas": true, "updatedReplicas": true, "unavailableReplicas": true,
-	"containerPort": true, "initialDelaySeconds": true, "periodSeconds": true, "timeoutSeconds": true, "failureThreshold": true,
+	"replicas": true, "readyReplicas": true, "availableReplicas": true, "updatedReplicas": true,
+	"unavailableReplicas": true, "containerPort": true, "initialDelaySeconds": true, "periodSeconds": true,
+	"timeoutSeconds": true, "failureThreshold": true,
 }
 
 // normalise rewrites the times and numbers that another tool spelt its own
-// way. Left so, they would be dropped with no word.
+// way. Otherwise they would be dropped silently.
 func normalise(node any) {
 	switch node := node.(type) {
 	case []any:

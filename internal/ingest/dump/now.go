@@ -8,12 +8,12 @@ import (
 	"time"
 )
 
-// A witness is one object, event or log, and the latest time that it tells of.
+// A witness is one object, event or log, with the latest time that it shows.
 type witness struct {
 	id         uint64
 	file, name string
 	at         time.Time
-	// before is its latest time apart from those near at, for when at is not believed.
+	// before is its latest time that is not close to at. It is used if at is not believed.
 	before time.Time
 	sort   witnessSort
 }
@@ -23,7 +23,7 @@ type witnessSort int
 const (
 	// A settled object may be any age, and so may a log's last line.
 	settled witnessSort = iota
-	// An unwell object shows that something was going on, and not how long ago.
+	// An unwell object shows that something was going on, but not how long ago.
 	unwell
 	// A heartbeat is renewed within minutes.
 	heartbeat
@@ -37,7 +37,8 @@ const (
 	// eventLife is how long before the end of a dump an event shows that it is current.
 	eventLife     = 3 * time.Hour
 	heartbeatLife = 10 * time.Minute
-	// A lone time is in doubt once it lies daysAhead of a dump's events, which would have expired, or yearAhead of other times.
+	// A lone time is doubted if it lies daysAhead of a dump's events, which would have expired by then,
+	// or yearAhead of other times.
 	daysAhead = 2 * 24 * time.Hour
 	yearAhead = 300 * 24 * time.Hour
 
@@ -45,10 +46,10 @@ const (
 	maxDoubted   = 5
 )
 
-// witnessList holds the latest ones, from which the moment of a dump is worked out.
+// witnessList holds the latest witnesses, from which the moment of a dump is worked out.
 type witnessList struct {
 	latest []witness
-	// floor is the time below which one no longer gets in.
+	// floor is the time below which a witness is no longer added.
 	floor time.Time
 }
 
@@ -74,7 +75,9 @@ func (w *witnessList) add(one witness, times ...time.Time) {
 // order puts the latest first, and keeps one version of each.
 func (w *witnessList) order() {
 	slices.SortFunc(w.latest, func(a, b witness) int {
-		return cmp.Or(b.at.Compare(a.at), cmp.Compare(b.sort, a.sort), cmp.Compare(a.id, b.id), strings.Compare(a.file, b.file))
+		return cmp.Or(
+			b.at.Compare(a.at), cmp.Compare(b.sort, a.sort), cmp.Compare(a.id, b.id), strings.Compare(a.file, b.file),
+		)
 	})
 	seen := map[uint64]bool{}
 	w.latest = slices.DeleteFunc(w.latest, func(one witness) bool {
@@ -113,7 +116,7 @@ func (w *witnessList) moment() moment {
 	return m
 }
 
-// outliers counts the witnesses at the front that the rest speak against.
+// outliers counts the latest witnesses whose times the others contradict.
 func (w *witnessList) outliers() int {
 	for n := 1; n < len(w.latest) && w.latest[n-1].sort != clock; n++ {
 		ahead, rest := w.latest[:n], w.latest[n:]
@@ -144,9 +147,11 @@ func (w *witnessList) outliers() int {
 	return 0
 }
 
-// current reports whether a witness of at least that sort is within its life of the latest.
+// current reports whether a witness of at least that sort is no more than life older than the latest.
 func current(latest []witness, least witnessSort, life time.Duration) bool {
-	return slices.ContainsFunc(latest, func(one witness) bool { return one.sort >= least && latest[0].at.Sub(one.at) <= life })
+	return slices.ContainsFunc(latest, func(one witness) bool {
+		return one.sort >= least && latest[0].at.Sub(one.at) <= life
+	})
 }
 
 // settleNow returns the moment of the input, and why it is only assumed, if it is.
@@ -160,11 +165,13 @@ func (s *store) settleNow(given time.Time) (now time.Time, assumed string) {
 		return cmp.Or(s.saved, time.Now()).UTC().Truncate(time.Second), ""
 	}
 	for _, one := range m.doubted {
-		s.gaps.skipped(one.file, 0, fmt.Sprintf("%s is dated %s, far ahead of the rest, so the input is judged as of %s; if that is wrong, give --now",
+		s.gaps.skipped(one.file, 0, fmt.Sprintf(
+			"%s is dated %s, far ahead of the rest, so the input is judged as of %s; if that is wrong, give --now",
 			one.name, one.at.UTC().Format(time.RFC3339), m.at.UTC().Format(time.RFC3339)))
 	}
 	if assumed = s.assumed; m.open {
-		assumed = fmt.Sprintf("Nothing in the input says when it was taken. It is judged as of its latest time, %s, so a wait may have lasted much longer. "+
+		assumed = fmt.Sprintf("Nothing in the input says when it was taken. "+
+			"It is judged as of its latest time, %s, so a wait may have lasted much longer. "+
 			"Give --now, or add the events.", m.at.UTC().Format(time.RFC3339))
 	}
 	return m.at, assumed

@@ -43,12 +43,14 @@ func (s *scroll) part(p document.Part) {
 	}
 }
 
-var objectKey = regex.New(`(?:^[ -]*|")(?:apiVersion|metadata|involvedObject)"?:(?: ?[{"]| \w|$)|"type": ?"(?:ADDED|MODIFIED|DELETED)"`)
+var objectKey = regex.New(`(?:^[ -]*|")(?:apiVersion|metadata|involvedObject)"?:(?: ?[{"]| \w|$)|` +
+	`"type": ?"(?:ADDED|MODIFIED|DELETED)"`)
 
-// looksLikeObject decides whether text that does not parse is a loss, or a log.
+// looksLikeObject tells whether text that does not parse is a damaged object, and not a log.
 func looksLikeObject(source []lines.Line) bool {
 	return slices.ContainsFunc(source, func(line lines.Line) bool {
-		return objectKey.MatchString(line.Text) && !strings.Contains(line.Text, `"level"`) && !strings.Contains(line.Text, `"msg"`)
+		return objectKey.MatchString(line.Text) &&
+			!strings.Contains(line.Text, `"level"`) && !strings.Contains(line.Text, `"msg"`)
 	})
 }
 
@@ -96,7 +98,9 @@ func (s *scroll) endList(p document.Part) {
 	}
 	kind := listedKind(p.Value)
 	s.store.listings.add(s.at.name, list.whole(true, kind.Name != "")...)
-	if namespace := s.listedNamespace(p.Value); list.objects == 0 && namespace != "" && kind.Name != "" && kind.Name != "Event" && !kind.ClusterScoped {
+	namespace := s.listedNamespace(p.Value)
+	isNamespacedKind := kind.Name != "" && kind.Name != "Event" && !kind.ClusterScoped
+	if list.objects == 0 && namespace != "" && isNamespacedKind {
 		s.store.listings.add(s.at.name, scope{kind.APIVersion, kind.Name, namespace})
 	}
 }
@@ -108,7 +112,10 @@ func listedKind(list tree) kinds.Kind {
 		return kinds.Kind{}
 	}
 	kind, _ := kinds.KnownKind(name)
-	return kinds.Kind{APIVersion: cmp.Or(nested.Text(list, "apiVersion"), kind.APIVersion), Name: name, ClusterScoped: kind.ClusterScoped}
+	return kinds.Kind{
+		APIVersion: cmp.Or(nested.Text(list, "apiVersion"), kind.APIVersion),
+		Name:       name, ClusterScoped: kind.ClusterScoped,
+	}
 }
 
 // listedNamespace is the namespace of an empty list, where its link or its path gives it.
@@ -193,7 +200,11 @@ func (s *scroll) inlineList(p document.Part) bool {
 // aside takes the documents of a dump that are not objects.
 func (s *scroll) aside(p document.Part) bool {
 	doc := p.Value
-	version := cmp.Or(nested.Text(doc, "serverVersion", "gitVersion"), nested.Text(doc, "info", "gitVersion"), nested.Text(doc, "gitVersion"))
+	version := cmp.Or(
+		nested.Text(doc, "serverVersion", "gitVersion"),
+		nested.Text(doc, "info", "gitVersion"),
+		nested.Text(doc, "gitVersion"),
+	)
 	switch {
 	case version != "" || has(doc, "clientVersion"):
 		s.store.serverVersion = cmp.Or(version, s.store.serverVersion)
@@ -242,16 +253,18 @@ func (s *scroll) object(p document.Part, obj tree, counted *census) {
 	if identified && has(obj, "metadata", "name") {
 		s.subject = nested.Ref(obj)
 	}
+	isIntactPiece := !identified && s.damagedLine == 0 && p.Role == document.Whole
 	switch {
-	case !identified && s.damagedLine == 0 && p.Role == document.Whole && s.continuesSubject(obj):
+	case isIntactPiece && s.continuesSubject(obj):
 		s.fragment(obj, false)
-	case !identified && s.damagedLine == 0 && p.Role == document.Whole && !has(obj, "metadata") && has(obj, "status", "conditions"):
+	case isIntactPiece && !has(obj, "metadata") && has(obj, "status", "conditions"):
 		obj["kind"] = anyKind
 		s.fragment(obj, false)
 	case !identified:
 		counted.doubtful = true
 		if p.Damage == nil {
-			s.store.gaps.unreadable(s.at.name, p.Line, "an object with no kind, and none could be inferred; add its kind and apiVersion")
+			s.store.gaps.unreadable(s.at.name, p.Line,
+				"an object with no kind, and none could be inferred; add its kind and apiVersion")
 		}
 	case has(obj, "metadata", "name") && !neverApplied(obj):
 		counted.add(s.subject)
@@ -261,7 +274,7 @@ func (s *scroll) object(p document.Part, obj tree, counted *census) {
 		p.Value = obj
 		s.store.addObject(s, p, p.Damage != nil)
 	case s.damagedLine > 0 && !whole && !has(obj, "metadata", "name"):
-		// This is the remainder of a damaged object, which has its gap.
+		// This is the remainder of a damaged object, for which a gap was already noted.
 	default:
 		counted.doubtful = true
 		s.fragment(obj, whole)
@@ -272,7 +285,8 @@ func (s *scroll) object(p document.Part, obj tree, counted *census) {
 // with other views of the same.
 func (s *scroll) fragment(obj tree, whole bool) {
 	meta := branch(obj, "metadata")
-	if kind, name := s.command.Target(); !has(meta, "name") && name != "" && strings.EqualFold(kind.Name, nested.Text(obj, "kind")) {
+	kind, name := s.command.Target()
+	if !has(meta, "name") && name != "" && strings.EqualFold(kind.Name, nested.Text(obj, "kind")) {
 		meta["name"] = name
 	}
 	if namespace := s.command.Flag("namespace"); !has(meta, "namespace") && namespace != "" {

@@ -99,7 +99,7 @@ func (r repeat) copy(to, from *observation.Object) {
 
 var noPod = &observation.Object{Pod: &observation.Pod{}}
 
-// packBlock writes to the list, and not to what that points to.
+// packBlock changes the items of the list, but not the values that they point to.
 func (p *packer) packBlock(all []observation.Observation) (string, error) {
 	b, before := block{Observations: all}, noPod
 	for i, o := range all {

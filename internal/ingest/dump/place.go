@@ -29,11 +29,12 @@ func (s *store) placeViews(known *directory) {
 			namespaces[strings.ToLower(v.ref.Kind)+"/"+v.ref.Name] = v.ref.Namespace
 		}
 	}
-	// What one file shows with no namespace is all from the same one.
+	// All the objects that one file shows with no namespace are in the same namespace.
 	ofFile := map[*scroll]string{}
 	for i := range s.views.all {
 		v := &s.views.all[i]
-		if kind, isKnown := kinds.KnownKind(v.ref.Kind); isKnown && !kind.ClusterScoped && v.rank <= kubectl.Row && v.rank != kubectl.Manifest {
+		kind, isKnown := kinds.KnownKind(v.ref.Kind)
+		if isKnown && !kind.ClusterScoped && v.rank <= kubectl.Row && v.rank != kubectl.Manifest {
 			v.ref.Namespace = cmp.Or(v.ref.Namespace, v.file.namespace)
 		}
 		if o := known.find(v.ref.Kind, "", v.ref.Name); v.ref.Namespace == "" {
@@ -50,14 +51,16 @@ func (s *store) placeViews(known *directory) {
 		} else if v.ref.Namespace == "" && v.rank != kubectl.Complete && isKnown {
 			v.ref.Namespace = cmp.Or(ofFile[v.file], "default")
 		}
-		if refs := named[v.ref.Kind]; v.ref.Name != "" && v.rank != kubectl.Implied && len(refs) < 2 && (len(refs) == 0 || refs[0].Name != v.ref.Name) {
+		refs := named[v.ref.Kind]
+		needsAnother := len(refs) == 0 || len(refs) == 1 && refs[0].Name != v.ref.Name
+		if v.ref.Name != "" && v.rank != kubectl.Implied && needsAnother {
 			named[v.ref.Kind] = append(refs, v.ref)
 		}
 	}
 	s.nameViews(named)
 }
 
-// nameViews takes a nameless piece for a view of the only object of its kind, or of the only pod that is not well.
+// nameViews gives a nameless view the name of the only object of its kind, or of the only pod that is not well.
 func (s *store) nameViews(named map[string][]observation.Ref) {
 	strangers, all := 0, slices.Concat(slices.Collect(maps.Values(named))...)
 	if unwell := s.unwellPods(); len(unwell) == 1 {
@@ -87,7 +90,8 @@ func (s *store) unwellPods() (refs []observation.Ref) {
 		if v.ref.Kind != "Pod" || v.rank != kubectl.Row || len(refs) == 2 || slices.Contains(refs, v.ref) {
 			continue
 		}
-		if status := gjson.GetBytes(v.data, "Object.status"); status.Get("phase").Str != "Succeeded" && status.Get(`conditions.#(type=="Ready").status`).Str != "True" {
+		status := gjson.GetBytes(v.data, "Object.status")
+		if status.Get("phase").Str != "Succeeded" && status.Get(`conditions.#(type=="Ready").status`).Str != "True" {
 			refs = append(refs, v.ref)
 		}
 	}

@@ -29,8 +29,9 @@ func (s *scroll) recording() error {
 		if err != nil {
 			return err
 		}
-		if !isHeader && !lines.IsFence(text.String()) && !frame.MatchString(text.String()) && !isClientNoise(text.String()) {
-			s.recorded(line.Number, text.String())
+		record := text.String()
+		if !isHeader && !lines.IsFence(record) && !frame.MatchString(record) && !isClientNoise(record) {
+			s.recorded(line.Number, record)
 		}
 		text.Reset()
 	}
@@ -71,7 +72,7 @@ func (s *scroll) recorded(number int, line string) {
 		s.store.gaps.unreadable(s.at.name, number, err.Error()+"; this line was left out")
 		return
 	case o.Coverage != nil && o.Coverage.Status == observation.End:
-		// The recording of a dump keeps the doubt about its time.
+		// The recording of a dump still says that the dump's time was only assumed.
 		if s.store.assumed = o.Coverage.Text; !o.Time.IsZero() {
 			s.store.sawClock(o.Time)
 		}

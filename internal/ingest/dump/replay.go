@@ -40,7 +40,8 @@ func (s *store) replay(given time.Time, emit func(observation.Observation) error
 			return err
 		}
 	}
-	return emit(observation.Observation{Time: now, Coverage: &observation.Coverage{Status: observation.End, Text: assumed, ServerVersion: s.serverVersion}})
+	end := &observation.Coverage{Status: observation.End, Text: assumed, ServerVersion: s.serverVersion}
+	return emit(observation.Observation{Time: now, Coverage: end})
 }
 
 // release lets go of all that only reading needed, to make room for whoever
@@ -55,7 +56,9 @@ func (s *store) release() []bool {
 	return current
 }
 
-func (s *store) replaySnapshot(current []bool, silences map[uint64]time.Duration, emit func(observation.Observation) error) error {
+func (s *store) replaySnapshot(
+	current []bool, silences map[uint64]time.Duration, emit func(observation.Observation) error,
+) error {
 	for o, err := range s.states.drain() {
 		if err == nil && current[0] {
 			addSilence(o.State, silences)

@@ -13,14 +13,14 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// scroll reads one text file. Any file is taken for a terminal's scroll, in
+// scroll reads one text file. Any file is treated as a terminal's scrollback, in
 // which commands, documents, descriptions, tables, logs and prose may follow
 // each other; a clean YAML file is only the simplest case.
 type scroll struct {
 	store *store
 	at    place
 	in    *lines.Reader
-	// base is the file's own name, and implied the command that it recalls.
+	// base is the file's own name, and implied is the command that the name suggests.
 	base    string
 	implied kinds.Command
 
@@ -28,7 +28,7 @@ type scroll struct {
 	command kinds.Command
 	// request is set where that command lists kinds whole.
 	request *request
-	// namespace is that of the context, once an answer has given it away.
+	// namespace is that of the kubeconfig's context, once a command's output has shown it.
 	namespace string
 	loose     *looseText
 	rest      asideText
@@ -54,7 +54,7 @@ type scroll struct {
 	// understood counts what was recognised in this file, and understoodBefore
 	// how much of it came before the present command.
 	understood, understoodBefore int
-	// mentions counts those that are only events, and nameless says that some object has no name.
+	// mentions counts the understood things that are only events, and nameless says that some object has no name.
 	mentions int
 	nameless bool
 	// holdsDump says that the file has whole objects, and stamped that their lines had timestamps.
@@ -154,7 +154,7 @@ func (s *scroll) step(line lines.Line) {
 	s.loose.add(line)
 }
 
-// document reads one that starts at first, past what a client wrote to standard error meanwhile.
+// document reads a document that starts at first. It skips what a client wrote to standard error in between.
 func (s *scroll) document(first lines.Line, read func()) {
 	before := s.understood
 	s.in.Without(func(line lines.Line) bool {
@@ -168,7 +168,11 @@ func (s *scroll) document(first lines.Line, read func()) {
 
 // announced returns the command that a sentence gives for the block under it.
 func (s *scroll) announced(line lines.Line) (kinds.Command, bool) {
-	if s.loose.fenced || !strings.Contains(line.Text, "kubectl ") && !strings.Contains(line.Text, "oc ") || !lines.IsFence(s.in.PeekText(1).Text) {
+	if s.loose.fenced {
+		return kinds.Command{}, false
+	}
+	namesClient := strings.Contains(line.Text, "kubectl ") || strings.Contains(line.Text, "oc ")
+	if !namesClient || !lines.IsFence(s.in.PeekText(1).Text) {
 		return kinds.Command{}, false
 	}
 	return kinds.CommandIn(line.Text)
@@ -208,12 +212,19 @@ var (
 	serverVersion = regex.New(`^(?:Server|Kubernetes) Version: (?:version\.Info\{.*GitVersion:")?(v1\.[^\s"]+)`)
 	bareVersion   = regex.New(`^v1\.\d+\.\d+\S*$`)
 	// frame matches the lines that bat and diff put around a file.
-	frame        = regex.New(`^(?:[─┬┼┴]{8,}$|│ (?:File: |STDIN|Size: )|diff --git |new file mode |index \w+\.\.\w+|(?:---|\+\+\+) (?:[ab]/|/dev/null)|@@ -\d)`)
+	frame = regex.New(`^(?:[─┬┼┴]{8,}$|│ (?:File: |STDIN|Size: )|diff --git |new file mode |` +
+		`index \w+\.\.\w+|(?:---|\+\+\+) (?:[ab]/|/dev/null)|@@ -\d)`)
 	refusedList  = regex.New(`^Error from server \(Forbidden\): .* cannot list `)
 	nothingFound = regex.New(`^No (?:resources|events) found(?: in (\S+) namespace)?`)
 )
 
-// remark takes the single lines that mean something, and reports whether this is one.
+// isRefusal reports whether a line is the API server's error in place of the objects that were asked for.
+func (s *scroll) isRefusal(text string) bool {
+	return strings.HasPrefix(text, "Error from server") &&
+		(s.command.Is("get", "describe", "events") || s.holdsDump && refusedList.MatchString(text))
+}
+
+// remark reads a line that means something by itself, such as a version or an error, and reports whether it was one.
 func (s *scroll) remark(line lines.Line) bool {
 	text := line.Trimmed()
 	switch {
@@ -236,7 +247,7 @@ func (s *scroll) remark(line lines.Line) bool {
 	case nothingFound.MatchString(text):
 		s.request.foundNothing()
 		s.sawNamespace(nothingFound.FindStringSubmatch(text)[1])
-	case strings.HasPrefix(text, "Error from server") && (s.command.Is("get", "describe", "events") || s.holdsDump && refusedList.MatchString(text)):
+	case s.isRefusal(text):
 		s.refusal(line.Number, text)
 	default:
 		return false

@@ -93,7 +93,8 @@ var (
 	logPrefix     = regex.New(`^\[pod/([^/\s]+)/([^/\s]+)\] ?`)
 )
 
-// addCommandLog believes what kubectl says of the pod that it chose, and parts the lines that --prefix labels.
+// addCommandLog takes from kubectl's own message which pod it chose, and separates the lines that --prefix
+// labels by their container.
 func (s *scroll) addCommandLog(asked owner, text string) {
 	text = withoutLeadingNoise(text)
 	if m := chosenPod.FindStringSubmatch(text); m != nil {
@@ -103,7 +104,10 @@ func (s *scroll) addCommandLog(asked owner, text string) {
 	texts, writer := map[owner]*strings.Builder{}, asked
 	for line := range strings.Lines(text) {
 		if m := logPrefix.FindStringSubmatch(line); m != nil {
-			writer, line = owner{kind: "Pod", namespace: asked.namespace, name: m[1], container: m[2], previous: asked.previous}, line[len(m[0]):]
+			writer = owner{
+				kind: "Pod", namespace: asked.namespace, name: m[1], container: m[2], previous: asked.previous,
+			}
+			line = line[len(m[0]):]
 		}
 		if texts[writer] == nil {
 			owners, texts[writer] = append(owners, writer), &strings.Builder{}

@@ -34,7 +34,8 @@ func (s *scroll) view(line lines.Line) bool {
 		s.request.doubt()
 	}
 	if kindless {
-		s.store.gaps.skipped(s.at.name, line.Number, "a table or description of no known kind; put the command that printed it on the line above")
+		s.store.gaps.skipped(s.at.name, line.Number,
+			"a table or description of no known kind; put the command that printed it on the line above")
 	}
 	if found {
 		s.loose.output(false)
@@ -42,10 +43,12 @@ func (s *scroll) view(line lines.Line) bool {
 	return found
 }
 
-// takeView reports whether the view could be used: one of no known kind must tell how its object is doing.
+// takeView reports whether the view could be used. A view of no known kind is used only if it shows a status.
 func (s *scroll) takeView(v kubectl.View) bool {
 	if nested.Text(v.Object, "kind") == "" && !s.continuesSubject(v.Object) {
-		if len(v.Events) == 0 && len(nested.List(v.Object, "status", "conditions")) == 0 && nested.Text(v.Object, "status", "message") == "" {
+		showsStatus := len(v.Events) > 0 || len(nested.List(v.Object, "status", "conditions")) > 0 ||
+			nested.Text(v.Object, "status", "message") != ""
+		if !showsStatus {
 			return false
 		}
 		v.Object["kind"] = anyKind
@@ -66,9 +69,10 @@ func (s *scroll) takeView(v kubectl.View) bool {
 	return true
 }
 
-// sawNamespace takes one that a command printed, which is the context's if the command named none.
+// sawNamespace notes a namespace that a command printed. If the command named none, it is that of the context.
 func (s *scroll) sawNamespace(namespace string) {
-	if namespace != "" && s.command.Is("get", "describe") && s.command.Flag("namespace") == "" && s.command.Flag("all-namespaces") == "" {
+	usesContext := s.command.Flag("namespace") == "" && s.command.Flag("all-namespaces") == ""
+	if namespace != "" && s.command.Is("get", "describe") && usesContext {
 		s.namespace = namespace
 	}
 }
@@ -92,7 +96,7 @@ func (s *scroll) quotedEvent(line lines.Line) bool {
 	return s.takeView(v)
 }
 
-// continuesSubject takes a piece with no kind and no name for more of the object shown last.
+// continuesSubject treats a piece with no kind and no name as more of the object that was shown last.
 func (s *scroll) continuesSubject(piece tree) bool {
 	if s.subject.Name == "" || nested.Text(piece, "metadata", "name") != "" {
 		return false

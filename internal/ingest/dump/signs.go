@@ -11,31 +11,32 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// standing says how much it takes to tie a text to a pod.
+// standing says how much evidence it takes to tie a text to a pod.
 type standing int
 
 const (
-	// offered text was given as a log, so the one failing workload may have it.
+	// offered text was given as a log, so it may be tied to the one failing workload.
 	offered standing = iota
 	// stray text stands beside a dump. It must name its pod, end when a run of the pod did, or fit the one failure.
 	stray
 	// noise has the form of a client's standard error. Its path or its caption must name the pod.
 	noise
-	// noiseOfOutput came with a dump or a view, and is no pod's.
+	// noiseOfOutput came with a dump or a view, and belongs to no pod.
 	noiseOfOutput
-	// aside is the rest of a report, which is no pod's either, and may still be about what the report shows.
+	// aside is the rest of a report. It belongs to no pod either, but may still be about what the report shows.
 	aside
 )
 
-// logSigns counts what tells a program's log from other text that has errors in it.
+// logSigns counts the signs by which a program's log differs from other text that has errors in it.
 type logSigns struct {
 	// noise counts a client's lines, and own the other lines that read as a log.
 	noise, own int
-	// dated counts those of own that start with a time or a level, and stamped those that a timestamp was cut from.
+	// dated counts the own lines that start with a time or a level, and stamped those that had a timestamp
+	// cut off.
 	dated, stamped int
-	// ofHost counts those of a process outside any container.
+	// ofHost counts the lines of a process outside any container.
 	ofHost int
-	// first is the first of them without its numbers, and varied says that another differs.
+	// first is the first own line without its numbers, and varied says that another line differs from it.
 	first  string
 	varied bool
 	// ofContainer says that it shows a crash, or a container's main process.
@@ -44,12 +45,14 @@ type logSigns struct {
 
 var (
 	numbers   = regex.New(`\d+`)
-	datedLine = regex.New(`^\W{0,3}(?:\d{4}[-/]\d\d|[IWEF]\d{4} |\d\d:\d\d:|[A-Z][a-z]{2} +\d|\d+:[CMS] |(?:time|ts|t|level)=|[@\w]+":|(?:TRACE|DEBUG|INFO|WARN|ERROR)\s)`)
-	crashLine = regex.New(`^(?:panic: |fatal error: |goroutine \d|Traceback \(|Exception in thread|Unhandled exception|Caused by: |at \S.*[:(]|` +
+	datedLine = regex.New(`^\W{0,3}(?:\d{4}[-/]\d\d|[IWEF]\d{4} |\d\d:\d\d:|[A-Z][a-z]{2} +\d|\d+:[CMS] |` +
+		`(?:time|ts|t|level)=|[@\w]+":|(?:TRACE|DEBUG|INFO|WARN|ERROR)\s)`)
+	crashLine = regex.New(`^(?:panic: |fatal error: |goroutine \d|Traceback \(|Exception in thread|` +
+		`Unhandled exception|Caused by: |at \S.*[:(]|` +
 		`thread '.*' panicked|exec \S+: |F\d{4} |\W?FATAL\b|nginx: \[emerg\])`)
 )
 
-// add reports whether the line is noise.
+// add counts the signs in a line, and reports whether the line is a client's noise.
 func (s *logSigns) add(line lines.Line, inLog bool) bool {
 	if s.own > sampledLines {
 		return false
@@ -84,16 +87,18 @@ func (s *logSigns) add(line lines.Line, inLog bool) bool {
 	return false
 }
 
-// isRun reports whether the text is a series of different log records. Where all of a file has timestamps, they show nothing.
+// isRun reports whether the text is a series of different log records. Timestamps are no evidence of that
+// if every line of the file has one.
 func (s *logSigns) isRun(allStamped bool) bool {
 	return s.varied && (s.dated > 0 || s.stamped > 0 && !allStamped)
 }
 
-// logCaption matches the prose with which people bring in a log.
+// logCaption matches the prose with which people introduce a log.
 var logCaption = regex.New(`(?i)(?:\blogs\b.*|\blog\W*|\b(?:says|prints|shows|output|error|crash\w*|fail\w*|` +
-	`die[sd]|dying|exit(?:s|ed|ing)|throw\w*|terminates|complain\w*|logged|exception|(?:stack ?)?trace)\b.{0,40}:\W*)\n\z`)
+	`die[sd]|dying|exit(?:s|ed|ing)|throw\w*|terminates|complain\w*|logged|exception|` +
+	`(?:stack ?)?trace)\b.{0,40}:\W*)\n\z`)
 
-// asLog weighs the text of a passage, and returns what of it may be a pod's.
+// asLog judges the text of a passage, and returns the part that may be a pod's log.
 func (p *passage) asLog(file *scroll, text string) (heldLog, string) {
 	log := heldLog{file: file, line: p.first, caption: p.caption, standing: p.standing(file)}
 	if log.standing >= noise {
@@ -110,14 +115,15 @@ func (p *passage) asLog(file *scroll, text string) (heldLog, string) {
 	log.placed, text = true, withoutClientLines(text)
 	switch end := lastRecords(text); {
 	case text == "":
-		file.store.gaps.skipped(file.at.name, p.first, "this text was taken for a client's or a shell's; if it is a pod's log, put `kubectl logs POD` on the line above it")
+		file.store.gaps.skipped(file.at.name, p.first, "this text was taken for a client's or a shell's; "+
+			"if it is a pod's log, put `kubectl logs POD` on the line above it")
 	case p.signs.ofHost > 0 && p.signs.ofHost == p.signs.own:
 	case podTopic.inAny(end) || !runsOn && !p.follows:
 		log.mayFit = true
 	case eitherTopic.inAny(end) && !p.signs.ofContainer && !p.signs.isRun(file.stamped):
 		log.standing = stray
 	default:
-		// Right above its output is where a client's warnings stand, in any words.
+		// A client's warnings stand right above its output, whatever their words.
 		log.mayFit = !runsOn || p.signs.isRun(file.stamped) && !eitherTopic.inAny(end)
 	}
 	return log, text
@@ -172,7 +178,10 @@ func endsWithRun(text string, pod *observation.Object) bool {
 	}
 	return slices.ContainsFunc(pod.Pod.Statuses, func(c observation.ContainerStatus) bool {
 		return slices.ContainsFunc([]*observation.Run{c.Ended, c.Last}, func(run *observation.Run) bool {
-			return run != nil && (run.Finished.Format("04:05") == m[1] || run.Finished.Add(-time.Second).Format("04:05") == m[1])
+			if run == nil {
+				return false
+			}
+			return run.Finished.Format("04:05") == m[1] || run.Finished.Add(-time.Second).Format("04:05") == m[1]
 		})
 	})
 }

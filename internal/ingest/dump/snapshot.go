@@ -10,7 +10,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/slim"
 )
 
-// projected is what can be made of an object without a look at any other, and so on any goroutine.
+// projected is the slim form of an object. It needs no other object, so any goroutine can make it.
 type projected struct {
 	ref     observation.Ref
 	version uint64
@@ -29,7 +29,7 @@ func (s *store) project(obj tree, slimmed func(tree) slim.Projection) *projected
 	return p
 }
 
-// standsByItself is true of an object that needs nothing from the text around it.
+// standsByItself reports whether an object can be read without the text around it.
 func standsByItself(obj tree) bool {
 	ref := nested.Ref(obj)
 	return ref.APIVersion != "" && ref.Kind != "" && ref.Name != "" && !neverApplied(obj)
@@ -49,7 +49,7 @@ func (s *store) prepare(item *document.Part) {
 	}
 }
 
-// sibling is prepare for a pod whose spec is known.
+// sibling is like prepare, for a pod whose spec is already known from a sibling.
 func (s *store) sibling(specKey uint64) func(*document.Part) bool {
 	s.specsMu.Lock()
 	defer s.specsMu.Unlock()
@@ -69,7 +69,7 @@ func (s *store) sibling(specKey uint64) func(*document.Part) bool {
 	}
 }
 
-// addObject takes an object of the snapshot, which the caller leaves alone from then on.
+// addObject takes an object of the snapshot. The caller must not use the object afterwards.
 func (s *store) addObject(file *scroll, object document.Part, partial bool) {
 	s.understood++
 	obj := object.Value

@@ -28,7 +28,7 @@ type store struct {
 	// other is never taken for a write.
 	watching, listing *slim.Slimmer
 
-	// specs has those of the pods that were read lately, by a hash of their text.
+	// specs holds the specs of the pods that were read lately, by a hash of their text.
 	specs   observation.SharedSpecs
 	specsMu sync.Mutex
 
@@ -65,7 +65,7 @@ type store struct {
 	assumed string
 	// understood counts the objects, logs and other things that were read.
 	understood int
-	// garbled tells of the first dump that could not be read.
+	// garbled describes the first dump that could not be read.
 	garbled string
 	failure error
 }
@@ -110,7 +110,7 @@ func (s *store) checkCount() {
 	}
 }
 
-// catchUp finishes what was begun on other cores.
+// catchUp waits for the jobs on other cores, and takes in their results.
 func (s *store) catchUp() { s.jobs.Wait() }
 
 func (s *store) fail(err error) {
@@ -133,7 +133,8 @@ func (s *store) queue(into *spool, o observation.Observation) {
 func (s *store) checkSpools() {
 	s.fail(s.packer.failure)
 	if s.packer.spooled > s.limits.packed {
-		s.fail(overLimit("the objects, events and watch history take over %d MiB compressed; give a shorter span or fewer namespaces", s.limits.packed>>20))
+		s.fail(overLimit("the objects, events and watch history take over %d MiB compressed; "+
+			"give a shorter span or fewer namespaces", s.limits.packed>>20))
 	}
 }
 

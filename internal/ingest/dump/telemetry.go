@@ -23,7 +23,7 @@ import (
 // exported is the state of a file of OTLP JSON, as the Collector's file exporter writes it.
 type exported struct {
 	usage usage.Reader
-	// line is used again for each one.
+	// line is a buffer that is reused for each line.
 	line []byte
 	// hasLogs is set once a gap has said that they are not read.
 	hasLogs bool
@@ -164,10 +164,11 @@ func (s *scroll) exportedMetrics(line int, text []byte) error {
 	return nil
 }
 
-// sawExport takes a line's time for that of an event, and not of a clock, so that one far ahead is doubted.
+// sawExport treats a line's time like that of an event and not of a clock, so that a time far ahead is doubted.
 func (s *scroll) sawExport(line int, at time.Time) {
 	name := fmt.Sprintf("line %d", line)
-	s.store.witnesses.add(witness{id: xxhash.Sum64String(s.at.name + name), file: s.at.name, name: name, sort: event}, at)
+	one := witness{id: xxhash.Sum64String(s.at.name + name), file: s.at.name, name: name, sort: event}
+	s.store.witnesses.add(one, at)
 }
 
 // addTraffic pairs all the spans, and makes a timeline of what came of them up to now.
@@ -199,6 +200,7 @@ func (s *store) noteUnreadSpans() {
 			"check the program that wrote them", phrase.Count(counts.Invalid, "span"))
 	}
 	if counts.Excess > 0 {
-		note("%s of very long traces went unread; start a new trace for each piece of work", phrase.Count(counts.Excess, "span"))
+		note("%s of very long traces went unread; start a new trace for each piece of work",
+			phrase.Count(counts.Excess, "span"))
 	}
 }

@@ -25,7 +25,8 @@ type tiedLog struct {
 // joined; otherwise a later copy replaces an earlier one.
 func (s *store) tieAll(known *directory) ([]*tiedLog, error) {
 	if s.logs.shortened > 0 {
-		s.gaps.skipped("logs", 0, fmt.Sprintf("only the last %d KiB of %d logs were kept; give fewer namespaces", shortTail>>10, s.logs.shortened))
+		s.gaps.skipped("logs", 0, fmt.Sprintf(
+			"only the last %d KiB of %d logs were kept; give fewer namespaces", shortTail>>10, s.logs.shortened))
 	}
 	var logs []*tiedLog
 	byRun := map[observation.Log]*tiedLog{}
@@ -44,12 +45,14 @@ func (s *store) tieAll(known *directory) ([]*tiedLog, error) {
 		log := ties[i]
 		// A guess must not displace a log whose owner is known.
 		if log.Assumed && held.standing != aside && isStated[log.Object] {
-			s.gaps.skipped(held.file.at.name, held.line, "the text beside the dump was not used, since the failing pod's log is given elsewhere")
+			s.gaps.skipped(held.file.at.name, held.line,
+				"the text beside the dump was not used, since the failing pod's log is given elsewhere")
 			continue
 		}
 		if log.Assumed && log.Object.Name != "" {
 			s.gaps.add(observation.Assumed, held.file.at.name, held.line, fmt.Sprintf(
-				"this text was taken for the log of %s only because it stands beside it; put `kubectl logs POD` on the line above it to say whose it is", log.Object))
+				"this text was taken for the log of %s only because it stands beside it; "+
+					"put `kubectl logs POD` on the line above it to say whose it is", log.Object))
 		}
 		run := log
 		run.Assumed = false
@@ -60,7 +63,9 @@ func (s *store) tieAll(known *directory) ([]*tiedLog, error) {
 		case held.standing == aside:
 			logs = append(logs, &tiedLog{log, []*heldLog{held}})
 		case log.Object.Name == "" && held.standing == stray && !held.namesObject:
-			s.gaps.skipped(held.file.at.name, held.line, "nothing says whose log the text beside the dump is, so it was not used; if it is a pod's, put `kubectl logs POD` on the line above it")
+			s.gaps.skipped(held.file.at.name, held.line,
+				"nothing says whose log the text beside the dump is, so it was not used; "+
+					"if it is a pod's, put `kubectl logs POD` on the line above it")
 		case log.Object.Name == "" && held.standing >= noise && len(s.snapshot)+len(s.timelines) > 0:
 		case log.Object.Name == "" && !log.Client && held.file.at.depth > 1 && len(known.runners) > 0:
 			s.gaps.skipped(held.file.at.name, 0, "a log of no pod in the input")
@@ -73,7 +78,7 @@ func (s *store) tieAll(known *directory) ([]*tiedLog, error) {
 			*before = tiedLog{log, []*heldLog{held}}
 		}
 	}
-	// Those of troubled pods come last, to be the ones kept where the engine's room for logs runs out.
+	// The logs of troubled pods come last, so that they are the ones kept if the engine runs out of room for logs.
 	isTroubled := func(log *tiedLog) bool { return known.isTroubled(log.Object) }
 	quiet := slices.DeleteFunc(slices.Clone(logs), isTroubled)
 	return append(quiet, slices.DeleteFunc(logs, func(log *tiedLog) bool { return !isTroubled(log) })...), nil
@@ -82,7 +87,8 @@ func (s *store) tieAll(known *directory) ([]*tiedLog, error) {
 // tie works out whose log this is. The result has no text yet.
 func (s *store) tie(held *heldLog, known *directory) (observation.Log, error) {
 	log := observation.Log{
-		File: s.redactor.Text(held.file.at.name), Client: held.client, Container: held.container, Previous: held.previous,
+		File: s.redactor.Text(held.file.at.name), Client: held.client,
+		Container: held.container, Previous: held.previous,
 	}
 	if log.Assumed = held.standing == aside; held.client || log.Assumed {
 		return log, nil
@@ -135,7 +141,8 @@ func (o owner) ref() observation.Ref {
 func (d *directory) guess(held *heldLog, text string) *entry {
 	if selector, err := labels.Parse(held.selector); err == nil && held.selector != "" {
 		return pick(d.filter(func(e *entry) bool {
-			return e.isPod && e.state != nil && (held.namespace == "" || held.namespace == e.Namespace) && selector.Matches(e.state.Labels)
+			inNamespace := held.namespace == "" || held.namespace == e.Namespace
+			return e.isPod && e.state != nil && inNamespace && selector.Matches(e.state.Labels)
 		}))
 	}
 	at := held.file.at
@@ -146,7 +153,7 @@ func (d *directory) guess(held *heldLog, text string) *entry {
 		return d.bySigns(held, text)
 	}
 	segments := at.segments()
-	// The name of a file that holds more than noise is that of the rest.
+	// If a file holds more than noise, its name describes the rest and says nothing of the noise.
 	pathTells := held.standing != noise || held.file.understood == 0
 	for i := len(segments) - 1; pathTells && i >= max(0, len(segments)-1-min(at.depth, 2)); i-- {
 		if o := pickAmong(d.mentioned(segments[i], true), at.name); o != nil {
@@ -166,7 +173,7 @@ func (d *directory) guess(held *heldLog, text string) *entry {
 	return nil
 }
 
-// byElimination gives a log that no sign ties to the one workload that it can be of.
+// byElimination ties a log with no sign of its owner to the only workload that can have written it.
 func (d *directory) byElimination(held *heldLog, text string) *entry {
 	if at := held.file.at; held.selector != "" || namedAsHostLog(at) || at.depth > 1 || held.standing >= noise {
 		return nil
@@ -178,13 +185,14 @@ func (d *directory) byElimination(held *heldLog, text string) *entry {
 	return nil
 }
 
-// captioned returns the workloads whose log a caption may be bringing in. Where
-// another fails, a healthy one is more often named as its peer, as in "it cannot reach db".
+// captioned returns the workloads whose log a caption may be introducing. If another workload fails,
+// a healthy one is more often named as its peer, as in "it cannot reach db".
 func (d *directory) captioned(caption string) []*entry {
 	named := d.mentioned(caption, false)
 	last := strings.TrimSpace(caption)
 	last = last[strings.LastIndexByte(last, '\n')+1:]
-	if credited := slices.DeleteFunc(slices.Clone(named), func(o *entry) bool { return !credits(last, o.Name) }); len(credited) > 0 {
+	uncredited := func(o *entry) bool { return !credits(last, o.Name) }
+	if credited := slices.DeleteFunc(slices.Clone(named), uncredited); len(credited) > 0 {
 		return credited
 	}
 	if !slices.ContainsFunc(d.runners, func(o *entry) bool { return o.troubled }) {
@@ -194,8 +202,10 @@ func (d *directory) captioned(caption string) []*entry {
 }
 
 var (
-	beforeAuthor = regex.New(`(?i)\b(?:logs?|output|errors?)(?: \w+)? (?:of|from|for|in|on)(?: the| my| our)?(?: pod| container)?[\W]*(?:pod/)?$|^\W*(?:from|in|on) (?:the |pod )*\W*$`)
-	afterAuthor  = regex.New(`(?i)^\W{0,2}(?:'s)?(?: pod| container)?(?:'s)? (?:only |just |then )?(?:logs?|logged|says|said|prints|shows|reports|output|has)\b`)
+	beforeAuthor = regex.New(`(?i)\b(?:logs?|output|errors?)(?: \w+)? (?:of|from|for|in|on)(?: the| my| our)?` +
+		`(?: pod| container)?[\W]*(?:pod/)?$|^\W*(?:from|in|on) (?:the |pod )*\W*$`)
+	afterAuthor = regex.New(`(?i)^\W{0,2}(?:'s)?(?: pod| container)?(?:'s)? (?:only |just |then )?` +
+		`(?:logs?|logged|says|said|prints|shows|reports|output|has)\b`)
 )
 
 // credits reports whether a sentence gives a name as that of a log's writer.
@@ -209,7 +219,8 @@ func credits(sentence, name string) bool {
 func (d *directory) bySigns(held *heldLog, text string) *entry {
 	words := nameWords(held.caption + text)
 	return pick(d.filter(func(e *entry) bool {
-		return e.isPod && e.troubled && (endsWithRun(text, e.state) || strings.Contains(e.Name, "-") && slices.Contains(words, e.Name))
+		return e.isPod && e.troubled &&
+			(endsWithRun(text, e.state) || strings.Contains(e.Name, "-") && slices.Contains(words, e.Name))
 	}))
 }
 

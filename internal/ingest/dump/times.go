@@ -18,7 +18,7 @@ var pastKeys = map[string]bool{
 	"deprecatedLastTimestamp": true,
 }
 
-// timesIn lists the moments that an object tells of. It is never empty, and some may be zero.
+// timesIn lists the times that an object records. The list is never empty, and some of them may be zero.
 func timesIn(obj tree) []time.Time {
 	times := timesUnder(make([]time.Time, 0, 16), obj["status"])
 	for key := range obj {
@@ -26,7 +26,8 @@ func timesIn(obj tree) []time.Time {
 			times = append(times, nested.Time(obj, key))
 		}
 	}
-	for _, path := range [][]string{{"metadata", "creationTimestamp"}, {"series", "lastObservedTime"}, {"spec", "renewTime"}} {
+	paths := [][]string{{"metadata", "creationTimestamp"}, {"series", "lastObservedTime"}, {"spec", "renewTime"}}
+	for _, path := range paths {
 		times = append(times, nested.Time(obj, path...))
 	}
 	for _, manager := range nested.List(obj, "metadata", "managedFields") {
@@ -58,7 +59,7 @@ func timesUnder(times []time.Time, node any) []time.Time {
 	return times
 }
 
-// sawObject makes a witness of a state or an event that tells of these times.
+// sawObject adds a witness for a state or an event that records these times.
 func (s *store) sawObject(file *scroll, o observation.Observation, latest time.Time, times []time.Time) {
 	if !latest.After(s.witnesses.floor) {
 		return
@@ -67,8 +68,9 @@ func (s *store) sawObject(file *scroll, o observation.Observation, latest time.T
 	switch state := o.State; {
 	case o.Event != nil:
 		one.id, one.name, one.sort = eventIdentity(o.Event), "an event of "+o.Event.Object.String(), event
-		// An event that was repeated often enough never to expire vouches for its own last time.
-		if span := o.Event.Last.Sub(o.Event.First); !o.Event.First.IsZero() && span > daysAhead && o.Event.Count > int(span/eventLife) {
+		// An event that was repeated often enough never to expire shows that its last time can be believed.
+		span := o.Event.Last.Sub(o.Event.First)
+		if !o.Event.First.IsZero() && span > daysAhead && o.Event.Count > int(span/eventLife) {
 			one.sort = clock
 		}
 	case state == nil:

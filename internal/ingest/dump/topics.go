@@ -7,35 +7,51 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// These tell a client's output by what it is about, whatever its form. A pod
-// can speak of the same, so they decide only for text that nothing but its
-// place beside kubectl's output would make a log.
+// These recognise a client's output by what it is about, whatever its form. A pod can
+// write about the same things, so they are used only for text that would be taken for
+// a log just because it stands beside kubectl's output.
 var (
 	clientTopic = anyOf(
 		// Credential plugins, and signing in.
-		`auth[- ]plugin|credential[- ]plugin|exec plugin|getting credentials: |execcredential|client\.authentication\.k8s\.io|kubelogin|oidc-login|get-token`,
-		`aws-iam-authenticator|pinniped login|\b(?:az|gcloud auth|aws sso|tsh|oc|doctl auth|vault) (?:kube )?login\b|\baws configure\b|\(gcloud\.`,
-		`\bsso (?:session|token)|(?:azurecli|devicecode|interactivebrowser)credential|devicelogin|open (?:the|a|your) (?:\w+ )?browser|reauthenticat`,
+		`auth[- ]plugin|credential[- ]plugin|exec plugin|getting credentials: |execcredential`,
+		`client\.authentication\.k8s\.io|kubelogin|oidc-login|get-token|aws-iam-authenticator|pinniped login`,
+		`\b(?:az|gcloud auth|aws sso|tsh|oc|doctl auth|vault) (?:kube )?login\b|\baws configure\b|\(gcloud\.`,
+		`\bsso (?:session|token)|(?:azurecli|devicecode|interactivebrowser)credential|devicelogin`,
+		`open (?:the|a|your) (?:\w+ )?browser|reauthenticat`,
 		// The client's settings, version and flags, and discovery.
-		`kubeconfig|\.kube[/\\]|\bkuberc\b|k3s\.yaml|rke2\.yaml|kubernetes/admin\.conf|current[- ]context|context "[^"]*" does not exist|context was not found`,
-		`\b(?:kubectl|krew|kubectx|kubens|kubecolor|gcloud|minikube|microk8s)\b(?:[^-./]|\.exe|\.?$)|client version|version skew|client and server version`,
-		`server api group list|resource list for|complete list of server apis|an error occurred forwarding|lost connection to pod|^forwarding from `,
+		`kubeconfig|\.kube[/\\]|\bkuberc\b|k3s\.yaml|rke2\.yaml|kubernetes/admin\.conf`,
+		`current[- ]context|context "[^"]*" does not exist|context was not found`,
+		`\b(?:kubectl|krew|kubectx|kubens|kubecolor|gcloud|minikube|microk8s)\b(?:[^-./]|\.exe|\.?$)`,
+		`client version|version skew|client and server version`,
+		`server api group list|resource list for|complete list of server apis`,
+		`an error occurred forwarding|lost connection to pod|^forwarding from `,
 		// The shell, its tools, ssh and CI.
-		`^-?(?:bash|zsh|ksh|sh): (?:[^:]+: command not found|warning: )|^(?:direnv|mise|asdf|pyenv|nvm|sudo|tput|stty|ssh|mux_client\w+|client_loop|xdg-open)[: ]`,
-		`\.(?:bashrc|zshrc|bash_profile|oh-my-zsh)\b|\bcompdef\b|\bcompinit\b|setlocale|/users/[^/ ]+/(?:library|\.\w)|[a-z]:\\users\\|/opt/homebrew/|^channel \d+: open failed`,
-		`^make(?:\[\d+\])?: |^##\[|process completed with exit code|job failed: |script returned exit code|^exit status \d+$`,
+		`^-?(?:bash|zsh|ksh|sh): (?:[^:]+: command not found|warning: )`,
+		`^(?:direnv|mise|asdf|pyenv|nvm|sudo|tput|stty|ssh|mux_client\w+|client_loop|xdg-open)[: ]`,
+		`\.(?:bashrc|zshrc|bash_profile|oh-my-zsh)\b|\bcompdef\b|\bcompinit\b|setlocale`,
+		`/users/[^/ ]+/(?:library|\.\w)|[a-z]:\\users\\|/opt/homebrew/|^channel \d+: open failed`,
+		`^make(?:\[\d+\])?: |^##\[|process completed with exit code|job failed: |script returned exit code`,
+		`^exit status \d+$`,
 	)
 	// pluginCrash marks all of a text as a credential plugin's, since the rest is its stack trace.
-	pluginCrash = regex.New(`getting credentials: exec|\bawscli\b|/bin/(?:aws|az)"|googlecloudsdk|google-cloud-sdk|azure[/.]cli\b`)
-	// eitherTopic is what a client fails at as often as a pod does.
-	eitherTopic = anyOf(`:(?:443|6443|8443|16443|3080|3026)\b|(?:localhost|127\.0\.0\.1):80(?:80|01)|127\.0\.0\.53|\btokens?\b|credentials|\bproxy|/home/`)
-	// podTopic is what only a workload has dealings with: stores, brokers and addresses within the cluster.
+	pluginCrash = regex.New(`getting credentials: exec|\bawscli\b|/bin/(?:aws|az)"|` +
+		`googlecloudsdk|google-cloud-sdk|azure[/.]cli\b`)
+	// eitherTopic matches what a client fails at as often as a pod does.
+	eitherTopic = anyOf(
+		`:(?:443|6443|8443|16443|3080|3026)\b|(?:localhost|127\.0\.0\.1):80(?:80|01)|127\.0\.0\.53`,
+		`\btokens?\b|credentials|\bproxy|/home/`,
+	)
+	// podTopic matches what only a workload uses: stores, brokers and addresses within the cluster.
 	podTopic = anyOf(
-		`:(?:5432|3306|1433|1521|6379|11211|27017|9042|9092|5672|4222|9200|2181|2379)\b|\.svc\b|\b(?:10\.\d+|172\.[23]\d)\.0\.(?:10:53|1:443)\b`,
+		`:(?:5432|3306|1433|1521|6379|11211|27017|9042|9092|5672|4222|9200|2181|2379)\b`,
+		`\.svc\b|\b(?:10\.\d+|172\.[23]\d)\.0\.(?:10:53|1:443)\b`,
 		`sql|postgres|mongo|redis|kafka|jdbc|database|/var/(?:lib|run)/|\s['"]?/(?:data|app)\b|address already in use`,
 	)
-	errorTopic = anyOf(`err|fail|fatal|critical|panic|exception|emerg|denied|refused|unable|cannot|can't|could ?n[o']t|invalid|missing|required|time(?:d )?out|` +
-		`no such|no space|no route|not (?:found|permitted|set|known)|read-only|unreachable|forbidden|unauthorized|exceeded|x509|in use`)
+	errorTopic = anyOf(
+		`err|fail|fatal|critical|panic|exception|emerg|denied|refused|unable|cannot|can't|could ?n[o']t`,
+		`invalid|missing|required|time(?:d )?out|no such|no space|no route|not (?:found|permitted|set|known)`,
+		`read-only|unreachable|forbidden|unauthorized|exceeded|x509|in use`,
+	)
 )
 
 // topic is matched against the start of a line, in lower case.
@@ -99,7 +115,8 @@ func withoutTrailingNoise(text string) string {
 // lastRecords returns the end of a log, where it would say why its program stopped.
 func lastRecords(text string) []string {
 	const count = 3
-	all := slices.DeleteFunc(slices.Collect(strings.Lines(text)), func(line string) bool { return line[0] == ' ' || line[0] == '\t' })
+	isIndented := func(line string) bool { return line[0] == ' ' || line[0] == '\t' }
+	all := slices.DeleteFunc(slices.Collect(strings.Lines(text)), isIndented)
 	if len(all) == 0 {
 		all = slices.Collect(strings.Lines(text))
 	}

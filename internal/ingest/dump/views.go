@@ -39,11 +39,14 @@ func (s *store) addView(file *scroll, v kubectl.View) {
 		s.gaps.unreadable(file.at.name, 0, err.Error())
 		return
 	}
-	s.views.all = append(s.views.all, heldView{ref: nested.Ref(v.Object), rank: v.Rank, data: data, file: file, request: file.request})
+	s.views.all = append(s.views.all, heldView{
+		ref: nested.Ref(v.Object), rank: v.Rank, data: data, file: file, request: file.request,
+	})
 	s.count()
 	ref := nested.Ref(v.Object)
 	// A view is pasted because something is wrong with its object.
-	s.witnesses.add(witness{id: identity(ref), file: file.at.name, name: ref.String(), sort: unwell}, timesIn(v.Object)...)
+	one := witness{id: identity(ref), file: file.at.name, name: ref.String(), sort: unwell}
+	s.witnesses.add(one, timesIn(v.Object)...)
 }
 
 // subject is an object with all its views, the weakest first.
@@ -61,7 +64,7 @@ type merged struct {
 	captured time.Time
 }
 
-// anyKind stands for the kind of an object of which only events are shown, by a reporter that does not give it away.
+// anyKind is the kind of an object of which only events are shown, if their reporter does not reveal the kind.
 const anyKind = report.AnyKind
 
 func (s *store) mergeViews(known *directory) merged {
@@ -106,7 +109,12 @@ func (s *store) decodeViews(sub *subject) []kubectl.View {
 		var raw struct{ Object, Events json.RawMessage }
 		var events []any
 		views[i].Rank = held.rank
-		if err := cmp.Or(json.Unmarshal(held.data, &raw), kubejson.Unmarshal(raw.Object, &views[i].Object), kubejson.Unmarshal(raw.Events, &events)); err != nil {
+		err := cmp.Or(
+			json.Unmarshal(held.data, &raw),
+			kubejson.Unmarshal(raw.Object, &views[i].Object),
+			kubejson.Unmarshal(raw.Events, &events),
+		)
+		if err != nil {
 			s.fail(fmt.Errorf("read back a view of %s: %w", sub.ref, err))
 		}
 		for _, event := range events {
@@ -118,22 +126,25 @@ func (s *store) decodeViews(sub *subject) []kubectl.View {
 	return views
 }
 
-// addViews adds what the views show to the snapshot. An object that the input
-// also holds in full needs none of them, but for their events.
+// addViews adds what the views show to the snapshot. If the input also holds an object
+// in full, only the events of its views are used.
 func (s *store) addViews(m merged, known *directory, now time.Time) {
 	slices.SortStableFunc(m.subjects, func(a, b *subject) int { return cmp.Compare(a.turn(), b.turn()) })
 	var siblings kubectl.Siblings
 	selecting := map[string]bool{}
 	manifests := 0
-	podsShown := len(known.runners) > 0 || slices.ContainsFunc(m.subjects, func(sub *subject) bool { return sub.ref.Kind == "Pod" && sub.rank() >= kubectl.Row })
+	isShownPod := func(sub *subject) bool { return sub.ref.Kind == "Pod" && sub.rank() >= kubectl.Row }
+	podsShown := len(known.runners) > 0 || slices.ContainsFunc(m.subjects, isShownPod)
 	for _, sub := range m.subjects {
 		view := kubectl.Merge(s.decodeViews(sub))
-		if o := known.find(sub.ref.Kind, sub.ref.Namespace, sub.ref.Name); o != nil && o.Namespace == sub.ref.Namespace && !o.partial {
+		o := known.find(sub.ref.Kind, sub.ref.Namespace, sub.ref.Name)
+		if o != nil && o.Namespace == sub.ref.Namespace && !o.partial {
 			s.addViewEvents(view, o.Ref, now)
 			continue
 		}
-		// Beside other pods, one that only events name may be long gone.
-		implied := sub.rank() == kubectl.Mention && sub.ref.Kind == "Pod" && !podsShown && kubectl.PodFromEvents(view, now)
+		// If other pods are shown, a pod that only events name may be long gone.
+		isMentionedPod := sub.rank() == kubectl.Mention && sub.ref.Kind == "Pod"
+		implied := isMentionedPod && !podsShown && kubectl.PodFromEvents(view, now)
 		s.addViewEvents(view, sub.ref, now)
 		if _, watched := s.watched[identity(sub.ref)]; watched || sub.rank() == kubectl.Mention && !implied {
 			continue
@@ -159,12 +170,13 @@ func (s *store) addViews(m merged, known *directory, now time.Time) {
 	}
 	s.noteUnmatched(siblings.Unlabelled, selecting)
 	if manifests > 0 && manifests == len(s.snapshot) {
-		s.gaps.skipped("status", 0, "the objects are manifests, which say nothing of how they are doing; supply `kubectl get -o yaml` of them")
+		s.gaps.skipped("status", 0, "the objects are manifests, which say nothing of how they are doing; "+
+			"supply `kubectl get -o yaml` of them")
 	}
 }
 
-// turn orders subjects by what they borrow: Jobs from CronJobs, pods from Endpoints, rows of pods
-// from workloads and described pods, and slices from pods.
+// turn orders subjects so that each comes after those that it takes fields from: Jobs after CronJobs,
+// pods after Endpoints, rows of pods after workloads and described pods, and slices after pods.
 func (sub *subject) turn() int {
 	switch {
 	case sub.ref.Kind == "CronJob" || sub.ref.Kind == "Endpoints":
@@ -190,7 +202,8 @@ func (s *store) addViewEvents(view kubectl.View, about observation.Ref, now time
 	for _, event := range view.Events {
 		event["apiVersion"], event["kind"] = "v1", "Event"
 		involved := branch(event, "involvedObject")
-		involved["apiVersion"], involved["kind"], involved["namespace"], involved["name"] = about.APIVersion, about.Kind, about.Namespace, about.Name
+		involved["apiVersion"], involved["kind"] = about.APIVersion, about.Kind
+		involved["namespace"], involved["name"] = about.Namespace, about.Name
 		kubectl.ResolveAges(event, now)
 		for _, o := range s.listing.Object(time.Time{}, event) {
 			if _, seen := s.eventTexts[eventText(o.Event)]; !seen {

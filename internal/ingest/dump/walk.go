@@ -37,7 +37,7 @@ func (p place) base() string {
 	return segments[len(segments)-1]
 }
 
-// walker finds the files of an input, and holds them to the limits.
+// walker finds the files of an input, and enforces the limits on them.
 type walker struct {
 	ctx     context.Context
 	options Options
@@ -91,7 +91,8 @@ func (w *walker) folder(dir string, depth int) {
 		}
 		info, err := os.Stat(name)
 		if err == nil && !info.Mode().IsRegular() {
-			w.store.gaps.skipped(filepath.ToSlash(name), 0, "not a regular file; name it as a path of its own to have it read")
+			w.store.gaps.skipped(filepath.ToSlash(name), 0,
+				"not a regular file; name it as a path of its own to have it read")
 			continue
 		}
 		if err == nil {
@@ -177,7 +178,8 @@ func (w *walker) check() error {
 	case max(w.stored, w.expanded) > l.bytes:
 		return overLimit("the input is over the limit of %d GiB; give only the folders that matter", l.bytes>>30)
 	case w.expanded > l.freeExpansion+l.ratio*w.stored:
-		return overLimit("the archive expands to over %d times its size; if you trust it, unpack it and give the folder", l.ratio)
+		return overLimit("the archive expands to over %d times its size; "+
+			"if you trust it, unpack it and give the folder", l.ratio)
 	}
 	return w.ctx.Err()
 }

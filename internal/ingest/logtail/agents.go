@@ -15,7 +15,7 @@ const (
 	agentsSubject = "logs from agents"
 	// agentPatience is within the engine's hold, so that a crash still opens with its log.
 	agentPatience = 10 * time.Second
-	// agentPause is how long an agent that works may keep a log back, for its workload's allowance.
+	// agentPause is how long a working agent may hold a log back because its workload's allowance is used up.
 	agentPause = allowanceEvery + agentPatience
 	// missedFor outlasts the kubelet's back-off, so that the gap stays open from one crash to the next.
 	missedFor = 10 * time.Minute
@@ -26,13 +26,15 @@ type agents struct {
 	began time.Time
 	// heard is when each node's agent last sent a log, and missed when it last failed to.
 	heard, missed map[string]time.Time
-	// told holds the nodes of the open gap.
+	// told holds the nodes that the open gap names.
 	told  []string
 	swept time.Time
 }
 
 func newAgents() *agents {
-	return &agents{began: time.Now().Truncate(time.Second), heard: map[string]time.Time{}, missed: map[string]time.Time{}}
+	return &agents{
+		began: time.Now().Truncate(time.Second), heard: map[string]time.Time{}, missed: map[string]time.Time{},
+	}
 }
 
 // Supplied takes note of a log that came from a node's agent. It makes no request.
@@ -46,12 +48,14 @@ func (t *Tailer) Supplied(node string, log *observation.Log) {
 	}
 	t.agents.heard[node] = now
 	delete(t.agents.missed, node)
-	t.pods.markRead(&wanted{Request: Request{Namespace: name.namespace, Pod: name.name, Container: log.Container}, reason: supplied, run: log.Started}, now)
+	request := Request{Namespace: name.namespace, Pod: name.name, Container: log.Container}
+	t.pods.markRead(&wanted{Request: request, reason: supplied, run: log.Started}, now)
 	// The agent too reads only a few of the pods that fail alike.
 	t.queue.cancel(w, func(r *wanted) bool {
-		served := r.node == node && r.Container == log.Container && (r.Pod != name.name || log.Started.IsZero() || !log.Started.Before(r.started))
+		isOfEarlierRun := r.Pod == name.name && !log.Started.IsZero() && log.Started.Before(r.started)
+		served := r.node == node && r.Container == log.Container && !isOfEarlierRun
 		if served {
-			// As a read of the previous log, which cannot have lost a race with the restart.
+			// Mark it as a read of the previous log, since such a read cannot have lost a race with the restart.
 			r.Previous = r.reason == crashed
 			t.pods.markRead(r, now)
 		}
@@ -59,10 +63,12 @@ func (t *Tailer) Supplied(node string, log *observation.Log) {
 	})
 }
 
-// awaitAgent puts a request off until its node's agent has had its time. It is false if the agent was ahead of our own watch.
+// awaitAgent puts a request off until its node's agent has had time to send the log. It returns false if
+// the agent sent it before our own watch asked for it.
 func (t *Tailer) awaitAgent(w *wanted, node string) bool {
 	now := time.Now()
-	if sent := t.pods.reads[w.pod()][readKey{w.Container, supplied}]; sent.run.Equal(w.started) && now.Sub(sent.at) < agentPatience {
+	sent := t.pods.reads[w.pod()][readKey{w.Container, supplied}]
+	if sent.run.Equal(w.started) && now.Sub(sent.at) < agentPatience {
 		w.Previous = w.reason == crashed
 		t.pods.markRead(w, now)
 		return false
@@ -74,12 +80,13 @@ func (t *Tailer) awaitAgent(w *wanted, node string) bool {
 	return node != ""
 }
 
-// leftToAgent is true while a node's agent is seen to work, and where nobody would tell us if it did.
+// leftToAgent reports whether a log is left to its node's agent. That is so while the agent is seen to work,
+// and also if we have no way to hear from agents.
 func (t *Tailer) leftToAgent(w *wanted, now time.Time) bool {
 	return w.node != "" && (!t.config.HearsAgents() || !w.backlog && now.Sub(t.agents.heard[w.node]) < agentPause)
 }
 
-// missedAgent notes that a log was there to be read, which an empty one is not.
+// missedAgent notes that an agent failed to send a log that was there to be read. An empty log does not count.
 func (t *Tailer) missedAgent(w *wanted) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -96,8 +103,10 @@ func (t *Tailer) reportAgents(ctx context.Context, now time.Time) {
 		t.cover(ctx, &observation.Coverage{Status: observation.Restored, Subject: agentsSubject})
 	default:
 		t.cover(ctx, &observation.Coverage{Status: observation.Unavailable, Subject: agentsSubject, Text: fmt.Sprintf(
-			"No agent sent the log of a failing container on %s (%s), so the gateway reads those through the API server, %s late. "+
-				"Check that an agent runs there and can reach the gateway.", phrase.Count(len(nodes), "node"), phrase.List(nodes), phrase.Duration(agentPatience))})
+			"No agent sent the log of a failing container on %s (%s), "+
+				"so the gateway reads those through the API server, %s late. "+
+				"Check that an agent runs there and can reach the gateway.",
+			phrase.Count(len(nodes), "node"), phrase.List(nodes), phrase.Duration(agentPatience))})
 	}
 }
 
@@ -108,7 +117,7 @@ func (t *Tailer) missedNodes(now time.Time) (nodes []string, news bool) {
 	if !t.config.ControllersOnly || now.Sub(a.swept) < time.Second {
 		return nil, false
 	}
-	// The tailer of an earlier round may have left the gap open.
+	// The tailer of an earlier reading may have left the gap open.
 	first := a.swept.IsZero()
 	a.swept = now
 	for _, times := range []map[string]time.Time{a.heard, a.missed} {

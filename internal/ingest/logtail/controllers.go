@@ -17,22 +17,27 @@ import (
 const (
 	maxControllers          = 3
 	maxControllerContainers = 2
-	// minScore takes one telling word in a pod that looks like a controller, or two in any pod.
+	// minScore is reached by one matching word in a pod that looks like a controller, or by two in any pod.
 	minScore = 3
 	// closeScore is how far a workload may fall behind the best: by one word.
 	closeScore = 2
 )
 
-// controllerWords mark a pod as a controller, but not of what.
-var controllerWords = []string{"controller", "controllers", "operator", "manager", "provider", "provisioner", "reconciler"}
+// controllerWords mark a pod as a controller, but do not say what it controls.
+var controllerWords = []string{
+	"controller", "controllers", "operator", "manager", "provider", "provisioner", "reconciler",
+}
 
-// commonWords say nothing.
+// commonWords are too common to point to any controller.
 var commonWords = []string{
 	"k8s", "kube", "kubernetes", "sigs", "com", "org", "net", "dev", "app", "apps", "api", "system", "default",
 	"core", "status", "client", "http", "main", "latest", "library", "service", "services", "managed",
 }
 
-var nameLabels = []string{"app", "k8s-app", "control-plane", "app.kubernetes.io/name", "app.kubernetes.io/component", "app.kubernetes.io/part-of"}
+var nameLabels = []string{
+	"app", "k8s-app", "control-plane",
+	"app.kubernetes.io/name", "app.kubernetes.io/component", "app.kubernetes.io/part-of",
+}
 
 var proxyContainers = []string{"kube-rbac-proxy", "istio-proxy", "linkerd-proxy"}
 
@@ -77,7 +82,8 @@ func repository(image string) string {
 
 // words returns the distinct words in names that might tell something.
 func words(names ...string) []string {
-	all := strings.FieldsFunc(strings.ToLower(strings.Join(names, " ")), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	all := strings.FieldsFunc(strings.ToLower(strings.Join(names, " ")), isSeparator)
 	all = slices.DeleteFunc(all, func(word string) bool {
 		return len(word) < 2 || word == "io" || slices.Contains(commonWords, word)
 	})
@@ -120,8 +126,11 @@ func (p *pods) controllers(clues []string) []*workload {
 			fitting = append(fitting, w)
 		}
 	}
-	slices.SortFunc(fitting, func(a, b *workload) int { return cmp.Or(scores[b]-scores[a], strings.Compare(a.key, b.key)) })
-	if i := slices.IndexFunc(fitting, func(w *workload) bool { return scores[w] < scores[fitting[0]]-closeScore }); i >= 0 {
+	slices.SortFunc(fitting, func(a, b *workload) int {
+		return cmp.Or(scores[b]-scores[a], strings.Compare(a.key, b.key))
+	})
+	farBehind := func(w *workload) bool { return scores[w] < scores[fitting[0]]-closeScore }
+	if i := slices.IndexFunc(fitting, farBehind); i >= 0 {
 		fitting = fitting[:i]
 	}
 	return fitting[:min(len(fitting), maxControllers)]

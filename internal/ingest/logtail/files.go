@@ -57,7 +57,8 @@ func readFile(directory string, r Request) ([]byte, error) {
 		return nil, err
 	}
 	defer root.Close()
-	pod, err := newest(root.FS(), ".", func(name string) bool { return strings.HasPrefix(name, r.Namespace+"_"+r.Pod+"_") })
+	isOfPod := func(name string) bool { return strings.HasPrefix(name, r.Namespace+"_"+r.Pod+"_") }
+	pod, err := newest(root.FS(), ".", isOfPod)
 	if err != nil {
 		return nil, fmt.Errorf("find the pod in %s: %w", directory, err)
 	}
@@ -69,7 +70,8 @@ func readFile(directory string, r Request) ([]byte, error) {
 	if whole && bytes.Count(raw, []byte("\n")) < r.Lines {
 		// It may just have been rotated. The kubelet leaves the latest of the older parts uncompressed.
 		isPart := func(name string) bool {
-			return strings.HasPrefix(name, current+".") && !strings.HasSuffix(name, ".gz") && !strings.HasSuffix(name, ".tmp")
+			return strings.HasPrefix(name, current+".") &&
+				!strings.HasSuffix(name, ".gz") && !strings.HasSuffix(name, ".tmp")
 		}
 		if part, err := newest(root.FS(), container, isPart); err == nil {
 			earlier, _, _ := fileEnd(root, part, maxFileTail-int64(len(raw))) // the current part is enough to go on

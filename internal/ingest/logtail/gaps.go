@@ -46,10 +46,13 @@ func (t *Tailer) openGap(ctx context.Context, w *wanted, err error) {
 	case !news:
 	case latest.forbidden:
 		t.cover(ctx, &observation.Coverage{Status: observation.Forbidden, Subject: subject, Text: fmt.Sprintf(
-			`Access to logs in namespace %s is denied, so a crash is judged without them. Grant this rule: {apiGroups: [""], resources: ["pods/log"], verbs: [get]}`, w.Namespace)})
+			`Access to logs in namespace %s is denied, so a crash is judged without them. `+
+				`Grant this rule: {apiGroups: [""], resources: ["pods/log"], verbs: [get]}`, w.Namespace)})
 	default:
-		t.cover(ctx, &observation.Coverage{Status: observation.Unavailable, Subject: subject, Text: t.config.Redactor.Text(fmt.Sprintf(
-			"The log of %s/%s could not be read: %v. %s", w.Namespace, w.Pod, err, advice(err)))})
+		text := fmt.Sprintf("The log of %s/%s could not be read: %v. %s", w.Namespace, w.Pod, err, advice(err))
+		t.cover(ctx, &observation.Coverage{
+			Status: observation.Unavailable, Subject: subject, Text: t.config.Redactor.Text(text),
+		})
 	}
 }
 
@@ -93,7 +96,8 @@ func (t *Tailer) reportUnread(ctx context.Context) {
 	t.mu.Unlock()
 	if unread > 0 {
 		t.cover(ctx, &observation.Coverage{Status: observation.Skipped, Subject: subject, Text: fmt.Sprintf(
-			"One run reads at most %d logs in %s, which left those of %d workloads unread. Narrow it to a namespace to read them.", drainRequests, drainTime, unread)})
+			"One run reads at most %d logs in %s, which left those of %d workloads unread. "+
+				"Narrow it to a namespace to read them.", drainRequests, drainTime, unread)})
 	}
 }
 

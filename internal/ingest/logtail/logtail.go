@@ -60,7 +60,7 @@ type Config struct {
 	ReadyPods bool
 	// AskedAbout names the workloads or pods that come before all other ready ones.
 	AskedAbout []string
-	// Health defaults to convention.
+	// Health says how an object is doing. By default its status is read by convention.
 	Health func(*observation.Object) health.Verdict
 	// Requests and Dropped count the tails asked for, and those left out.
 	Requests, Dropped *atomic.Int64
@@ -74,7 +74,7 @@ type Tailer struct {
 	pods     *pods
 	queue    *queue
 	suspects *suspects
-	rounds   *rounds
+	rechecks *rechecks
 	agents   *agents
 	gap      *gap // the one that is open, if any
 	// denied holds when each namespace's logs may be tried again.
@@ -84,7 +84,8 @@ type Tailer struct {
 // New returns a Tailer that has seen nothing.
 func New(config Config) *Tailer {
 	return &Tailer{
-		config: config, pods: newPods(), queue: newQueue(config.Dropped), suspects: newSuspects(config.Health), agents: newAgents(), rounds: newRounds(),
+		config: config, pods: newPods(), queue: newQueue(config.Dropped),
+		suspects: newSuspects(config.Health), agents: newAgents(), rechecks: newRechecks(),
 		denied: map[string]time.Time{},
 	}
 }
@@ -101,7 +102,7 @@ func (t *Tailer) Observe(o observation.Observation) {
 	default:
 		t.suspects.observe(o)
 		if t.config.ReadyPods {
-			t.rounds.observe(o)
+			t.rechecks.observe(o)
 		}
 	}
 }
@@ -118,7 +119,7 @@ func (t *Tailer) Run(ctx context.Context, until <-chan time.Time) {
 	for {
 		now := time.Now()
 		t.queueControllers(now)
-		t.queueRounds(now)
+		t.queueRechecks(now)
 		t.reportAgents(ctx, now)
 		for len(slots) < concurrency && limiter.TokensAt(now) >= 1 {
 			next := t.take(now)
@@ -177,10 +178,10 @@ func (t *Tailer) take(now time.Time) *wanted {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	next := t.queue.take(now, func(w *wanted) bool {
-		return !t.denied[w.Namespace].After(now) && !t.leftToAgent(w, now) && t.rounds.allows(w, now)
+		return !t.denied[w.Namespace].After(now) && !t.leftToAgent(w, now) && t.rechecks.allows(w, now)
 	})
 	if next != nil {
-		t.rounds.took(next, now)
+		t.rechecks.took(next, now)
 		t.pods.markRead(next, time.Now())
 	}
 	return next

@@ -42,7 +42,7 @@ type workload struct {
 	key, namespace string
 	pods           int
 	profile        profile
-	// spec is that of its first pod. With controlled, it was last read as a controller.
+	// spec is that of its first pod. controlled is when its log was last read as that of a controller.
 	spec       *observation.PodSpec
 	batch      bool
 	controlled time.Time
@@ -59,7 +59,11 @@ type read struct {
 }
 
 func newPods() *pods {
-	return &pods{byName: map[string]*nametable.Table[pod]{}, workloads: map[string]*workload{}, reads: map[podName]map[readKey]read{}}
+	return &pods{
+		byName:    map[string]*nametable.Table[pod]{},
+		workloads: map[string]*workload{},
+		reads:     map[podName]map[readKey]read{},
+	}
 }
 
 func (p *pods) add(o *observation.Object) *workload {
@@ -71,7 +75,8 @@ func (p *pods) add(o *observation.Object) *workload {
 	if w == nil {
 		key := workloadKey(o)
 		if w = p.workloads[key]; w == nil {
-			w = &workload{key: key, namespace: o.Namespace, profile: profileOf(o), spec: o.Pod.Spec, batch: len(o.Owners) > 0 && o.Owners[0].Kind == "Job"}
+			isJob := len(o.Owners) > 0 && o.Owners[0].Kind == "Job"
+			w = &workload{key: key, namespace: o.Namespace, profile: profileOf(o), spec: o.Pod.Spec, batch: isJob}
 			p.workloads[key] = w
 		}
 		w.pods++
@@ -107,7 +112,7 @@ func (p *pods) markRead(w *wanted, at time.Time) {
 	p.reads[w.pod()][readKey{w.Container, w.reason}] = read{w.run, at, w.Previous}
 }
 
-// stillWanted reports whether nothing has overtaken w since it was taken.
+// stillWanted reports whether w is still current, now that it has been taken from the queue.
 func (p *pods) stillWanted(w *wanted) bool {
 	if w.reason == controls {
 		return p.byName[w.Namespace].Get(w.Pod).running
@@ -150,7 +155,9 @@ func (t *Tailer) observePod(now time.Time, o *observation.Object) {
 		}
 		if r := unreadyRun(o, status); r == nil {
 			delete(reads, readKey{status.Name, unready})
-			t.queue.cancel(w, func(r *wanted) bool { return r.reason == unready && r.Pod == o.Name && r.Container == status.Name })
+			t.queue.cancel(w, func(r *wanted) bool {
+				return r.reason == unready && r.Pod == o.Name && r.Container == status.Name
+			})
 		} else if !reads[readKey{status.Name, unready}].run.Equal(r.run) {
 			want(r)
 		}
@@ -176,7 +183,9 @@ func deadRun(now time.Time, o *observation.Object, status observation.ContainerS
 	case ended != nil && (ended.ExitCode != 0 || keepsRunning) && ended.Reason != "ContainerStatusUnknown":
 		return &wanted{reason: crashed, run: ended.Finished, started: ended.Started, due: now.Add(restartRace)}
 	case ended == nil && last != nil && (!status.Ready || now.Sub(last.Finished) < recently):
-		return &wanted{Request: Request{Previous: true}, reason: crashed, run: last.Finished, started: last.Started, due: now}
+		return &wanted{
+			Request: Request{Previous: true}, reason: crashed, run: last.Finished, started: last.Started, due: now,
+		}
 	}
 	return nil
 }

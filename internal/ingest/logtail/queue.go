@@ -31,7 +31,7 @@ const (
 	controls
 	unready
 	suspected
-	// supplied is no reason to read, and marks what an agent sent.
+	// supplied is not a reason to read. It marks a log that an agent sent.
 	supplied
 )
 
@@ -47,7 +47,8 @@ type wanted struct {
 	repeats int
 	// complains is set where a ready pod's log was found to show errors that go on.
 	complains bool
-	// node is set where that node's agent should send the log, and backlog where it may have sent it to an earlier leader.
+	// node is set if that node's agent should send the log. backlog is set if the agent may have sent it
+	// to an earlier leader.
 	node    string
 	backlog bool
 }
@@ -93,8 +94,9 @@ func newQueue(dropped *atomic.Int64) *queue {
 // no room one that is less urgent.
 func (q *queue) put(w *wanted) {
 	s := &w.workload.share
-	if i := slices.IndexFunc(s.waiting, w.rivals); i >= 0 {
-		if old := s.waiting[i]; w.reason == crashed || w.reason < old.reason || w.reason == old.reason && !w.run.Equal(old.run) {
+	if i := slices.IndexFunc(s.waiting, w.competesWith); i >= 0 {
+		old := s.waiting[i]
+		if w.reason == crashed || w.reason < old.reason || w.reason == old.reason && !w.run.Equal(old.run) {
 			// Each change of status would begin the wait for the agent anew.
 			if w.node != "" && old.reason == crashed && old.due.Before(w.due) {
 				w.due = old.due
@@ -117,12 +119,13 @@ func (q *queue) put(w *wanted) {
 	q.workloads[w.workload] = struct{}{}
 }
 
-// rivals is true of a request for the same container, but for the run that died before one that is unready.
-func (w *wanted) rivals(other *wanted) bool {
+// competesWith reports whether the other request is for the same container. A request for an unready run does not
+// compete with one for the run that died before it.
+func (w *wanted) competesWith(other *wanted) bool {
 	return other.Pod == w.Pod && other.Container == w.Container && (w.reason != unready || other.reason != crashed)
 }
 
-// displaces prefers the more urgent and, of a CronJob's many dead pods, the newer.
+// displaces prefers the more urgent request, and among a CronJob's many dead pods the newer one.
 func (w *wanted) displaces(other *wanted) bool {
 	return w.reason < other.reason || w.reason == crashed && w.run.After(other.run)
 }
@@ -142,7 +145,8 @@ func (q *queue) take(now time.Time, allowed func(*wanted) bool) *wanted {
 	var best *wanted
 	for w := range q.workloads {
 		for _, candidate := range w.waiting {
-			if !candidate.due.After(now) && candidate.before(best) && allowed(candidate) && (candidate.reason == suspected || w.allowance.TokensAt(now) >= 1) {
+			isNext := !candidate.due.After(now) && candidate.before(best) && allowed(candidate)
+			if isNext && (candidate.reason == suspected || w.allowance.TokensAt(now) >= 1) {
 				best = candidate
 			}
 		}

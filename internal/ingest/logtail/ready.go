@@ -28,23 +28,25 @@ const (
 	unsuspected
 )
 
-// queueRounds asks for the logs of the ready pods in the namespaces whose round is due.
-func (t *Tailer) queueRounds(now time.Time) {
+// queueRechecks asks for the logs of the ready pods in the namespaces whose recheck is due.
+func (t *Tailer) queueRechecks(now time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for namespace, s := range t.rounds.byNamespace {
+	for namespace, s := range t.rechecks.byNamespace {
 		switch next := s.next(); {
 		case next.IsZero():
-			delete(t.rounds.byNamespace, namespace)
+			delete(t.rechecks.byNamespace, namespace)
 		case !next.After(now):
 			s.read = now
-			chosen := slices.DeleteFunc(t.candidates(namespace, now), func(c candidate) bool { return c.rank == unsuspected })
-			t.queueReady(chosen, perRound, now)
+			isUnsuspected := func(c candidate) bool { return c.rank == unsuspected }
+			chosen := slices.DeleteFunc(t.candidates(namespace, now), isUnsuspected)
+			t.queueReady(chosen, perRecheck, now)
 		}
 	}
 }
 
-// queueAllReady is for a person who is asking now, and spends what is left of the budget on workloads under no suspicion too.
+// queueAllReady is for a person who is asking now. It spends what is left of the budget even on workloads
+// that are under no suspicion.
 func (t *Tailer) queueAllReady(now time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -55,25 +57,30 @@ func (t *Tailer) queueAllReady(now time.Time) {
 	for namespace := range t.pods.byName {
 		all = append(all, t.candidates(namespace, now)...)
 	}
-	t.rounds.unlimited = true
+	t.rechecks.unlimited = true
 	t.queueReady(all, drainReady, now)
 }
 
 func (t *Tailer) queueReady(candidates []candidate, most int, now time.Time) {
-	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(a.rank-b.rank, strings.Compare(a.key, b.key)) })
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(a.rank-b.rank, strings.Compare(a.key, b.key))
+	})
 	for i, c := range candidates[:min(len(candidates), most)] {
 		if len(t.queue.workloads) >= maxReadyWaiting {
 			t.config.Dropped.Add(1)
 			continue
 		}
 		for _, container := range c.profile.containers {
-			request := Request{Namespace: c.namespace, Pod: c.pod, Container: container, Lines: readyLines, Timestamps: true}
-			t.queue.put(&wanted{Request: request, workload: c.workload, reason: suspected, due: now.Add(time.Duration(i - most))})
+			request := Request{
+				Namespace: c.namespace, Pod: c.pod, Container: container, Lines: readyLines, Timestamps: true,
+			}
+			due := now.Add(time.Duration(i - most))
+			t.queue.put(&wanted{Request: request, workload: c.workload, reason: suspected, due: due})
 		}
 	}
 }
 
-// candidates leaves out a controller whose longer log was just read, since this one would take its place.
+// candidates leaves out a controller whose longer log was just read, since a shorter log would replace that.
 func (t *Tailer) candidates(namespace string, now time.Time) (all []candidate) {
 	first := map[*workload]string{}
 	isFirst := func(p pod) bool {
@@ -83,13 +90,15 @@ func (t *Tailer) candidates(namespace string, now time.Time) (all []candidate) {
 	for name, p := range t.pods.byName[namespace].Where(isFirst) {
 		first[p.workload] = name
 	}
-	s := cmp.Or(t.rounds.byNamespace[namespace], &suspicion{})
+	s := cmp.Or(t.rechecks.byNamespace[namespace], &suspicion{})
 	for w, name := range first {
 		c := candidate{w, name, unsuspected}
+		isAsked := func(asked string) bool { return name == asked || strings.HasPrefix(name, asked+"-") }
+		namesLead := func(lead string) bool { return strings.HasPrefix(name, lead+"-") || names(w.spec, lead) }
 		switch {
-		case slices.ContainsFunc(t.config.AskedAbout, func(asked string) bool { return name == asked || strings.HasPrefix(name, asked+"-") }):
+		case slices.ContainsFunc(t.config.AskedAbout, isAsked):
 			c.rank = askedAbout
-		case slices.ContainsFunc(s.leads, func(lead string) bool { return strings.HasPrefix(name, lead+"-") || names(w.spec, lead) }):
+		case slices.ContainsFunc(s.leads, namesLead):
 			c.rank = namesALead
 		case s.wide:
 			c.rank = besideALead
@@ -101,18 +110,25 @@ func (t *Tailer) candidates(namespace string, now time.Time) (all []candidate) {
 
 // names reports whether a pod's settings or volumes have a name in them.
 func names(spec *observation.PodSpec, name string) bool {
-	return slices.ContainsFunc(spec.Volumes, func(v observation.Volume) bool { return v.Source == name }) ||
-		slices.ContainsFunc(spec.Containers, func(c observation.Container) bool {
-			return slices.ContainsFunc(c.Command, func(word string) bool { return logread.Names(word, name) }) ||
-				slices.ContainsFunc(c.Env.List(), func(env observation.EnvVar) bool { return env.From.Name == name || logread.Names(env.Value, name) })
-		})
+	inVolume := func(v observation.Volume) bool { return v.Source == name }
+	inWord := func(word string) bool { return logread.Names(word, name) }
+	inVariable := func(env observation.EnvVar) bool { return env.From.Name == name || logread.Names(env.Value, name) }
+	inContainer := func(c observation.Container) bool {
+		return slices.ContainsFunc(c.Command, inWord) || slices.ContainsFunc(c.Env.List(), inVariable)
+	}
+	return slices.ContainsFunc(spec.Volumes, inVolume) || slices.ContainsFunc(spec.Containers, inContainer)
 }
 
-// complainsNow reports whether a log has errors that are still coming. A user's own signatures are not known here, and only the engine judges.
+// complainsNow reports whether a log has errors that are still coming. It does not know a user's own
+// signatures, and leaves the judging to the engine.
 func complainsNow(text string) bool {
 	const lately = 5 * time.Minute
 	now := time.Now()
-	return logread.MayComplain(text) && slices.ContainsFunc(logread.Parse(text).Complaints(rules.Builtin().Signatures, now), func(c logread.Complaint) bool {
+	if !logread.MayComplain(text) {
+		return false
+	}
+	complaints := logread.Parse(text).Complaints(rules.Builtin().Signatures, now)
+	return slices.ContainsFunc(complaints, func(c logread.Complaint) bool {
 		return !c.Over && (c.Match.Cause != diagnosis.Unknown || c.Match.Target.Known()) && now.Sub(c.Last) < lately
 	})
 }

@@ -38,12 +38,12 @@ func TestReadyPodsAreReadOnlyUnderSuspicion(t *testing.T) {
 
 		b.changed("Service", "shop", "cart")
 		asked := b.pass(time.Minute)
-		assert.Len(t, asked, perRound)
+		assert.Len(t, asked, perRecheck)
 		assert.Contains(t, asked, "web-0", "it names what was changed")
 		assert.NotContains(t, asked, "site-0")
-		assert.Len(t, b.pass(10*time.Minute), 2*perRound)
+		assert.Len(t, b.pass(10*time.Minute), 2*perRecheck)
 		assert.Empty(t, b.pass(time.Hour))
-		assert.Empty(t, b.rounds.byNamespace)
+		assert.Empty(t, b.rechecks.byNamespace)
 	})
 }
 

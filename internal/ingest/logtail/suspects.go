@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// An object is rewritten constantly at this many changes within rewriteWindow.
+	// An object counts as constantly rewritten once it has this many changes within rewriteWindow.
 	rewrites      = 6
 	rewriteWindow = 10 * time.Minute
-	// busyGeneration is the least generation that suggests as much, given one a minute.
+	// busyGeneration is the lowest generation that suggests constant rewriting, if it rose by one a minute.
 	busyGeneration = 100
 	// maxTracked bounds the objects that are remembered of one kind.
 	maxTracked = 256
@@ -109,7 +109,8 @@ func (k *suspectKind) observeState(now time.Time, o *observation.Object, state h
 		}
 	}
 	// Whoever writes the status is the controller. The others may be Helm or a person.
-	hasStatusWriter := slices.ContainsFunc(o.Managers, func(m observation.Manager) bool { return m.Subresource == "status" })
+	writesStatus := func(m observation.Manager) bool { return m.Subresource == "status" }
+	hasStatusWriter := slices.ContainsFunc(o.Managers, writesStatus)
 	for _, m := range o.Managers {
 		if m.Subresource == "status" || !hasStatusWriter {
 			k.learn(m.Name)

@@ -54,7 +54,10 @@ func Manifest(name string, needs []Need, accounts []Account) ([]byte, error) {
 	}
 	var documents [][]byte
 	for _, namespace := range slices.Sorted(maps.Keys(byNamespace)) {
-		role := object{APIVersion: rbacv1.SchemeGroupVersion.String(), Kind: "Role", Metadata: metadata{name, namespace}, Rules: rules(byNamespace[namespace])}
+		role := object{
+			APIVersion: rbacv1.SchemeGroupVersion.String(), Kind: "Role",
+			Metadata: metadata{name, namespace}, Rules: rules(byNamespace[namespace]),
+		}
 		if namespace == "" {
 			role.Kind = "ClusterRole"
 		}
@@ -76,13 +79,20 @@ func Manifest(name string, needs []Need, accounts []Account) ([]byte, error) {
 // rules names every resource, so that nothing installed later is readable unasked.
 func rules(needs []Need) []rbacv1.PolicyRule {
 	slices.SortFunc(needs, func(a, b Need) int {
-		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(b.Verb, a.Verb), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Resource, b.Resource))
+		return cmp.Or(
+			cmp.Compare(a.Group, b.Group), cmp.Compare(b.Verb, a.Verb),
+			cmp.Compare(a.Name, b.Name), cmp.Compare(a.Resource, b.Resource),
+		)
 	})
 	var all []rbacv1.PolicyRule
 	needs = slices.Compact(needs)
 	for i, need := range needs {
 		if i == 0 || need.Group != needs[i-1].Group || need.Verb != needs[i-1].Verb || need.Name != needs[i-1].Name {
-			all = append(all, rbacv1.PolicyRule{APIGroups: []string{need.Group}, Verbs: strings.Fields(string(need.Verb)), ResourceNames: strings.Fields(need.Name)})
+			all = append(all, rbacv1.PolicyRule{
+				APIGroups:     []string{need.Group},
+				Verbs:         strings.Fields(string(need.Verb)),
+				ResourceNames: strings.Fields(need.Name),
+			})
 		}
 		last := &all[len(all)-1]
 		last.Resources = append(last.Resources, need.Resource)
@@ -96,7 +106,9 @@ func bind(role object, accounts []Account) object {
 		RoleRef: &rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: role.Kind, Name: role.Metadata.Name},
 	}
 	for _, account := range accounts {
-		binding.Subjects = append(binding.Subjects, rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Namespace: account.Namespace, Name: account.Name})
+		binding.Subjects = append(binding.Subjects, rbacv1.Subject{
+			Kind: rbacv1.ServiceAccountKind, Namespace: account.Namespace, Name: account.Name,
+		})
 	}
 	return binding
 }

@@ -84,8 +84,10 @@ func IsHeader(line string) (bool, error) {
 	if !strings.Contains(line, formatName) || json.Unmarshal([]byte(line), &h) != nil || h.Format != formatName {
 		return false, nil //nolint:nilerr // a line that is not JSON is simply not a header
 	}
-	if version, err := strconv.Atoi(fmt.Sprint(h.Version)); err != nil || version < 1 || version > observation.FormatVersion {
-		return true, fmt.Errorf("the recording has version %v and this build reads up to %d; use a newer rootspan", h.Version, observation.FormatVersion)
+	version, err := strconv.Atoi(fmt.Sprint(h.Version))
+	if err != nil || version < 1 || version > observation.FormatVersion {
+		return true, fmt.Errorf("the recording has version %v and this build reads up to %d; use a newer rootspan",
+			h.Version, observation.FormatVersion)
 	}
 	return true, nil
 }

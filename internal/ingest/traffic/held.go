@@ -15,7 +15,7 @@ const (
 	batchDelay = 5 * time.Second
 	// idleWait is how long a trace that looks whole is kept after its last span came.
 	idleWait = batchDelay + 2*time.Second
-	// calleeWait is that for a trace in which a caller gave up, since its callee may still be at work.
+	// calleeWait replaces idleWait for a trace in which a caller gave up, since its callee may still be at work.
 	calleeWait = 20 * time.Second
 	// maxWait is how long any trace is kept after its first span came.
 	maxWait = time.Minute
@@ -57,10 +57,10 @@ type held struct {
 
 	// keep is the hash below which traces are kept.
 	keep uint64
-	// peak is the most bytes held since keep was last weighed, at weighed.
+	// peak is the most bytes held since keep was last adjusted, and weighed is when that was.
 	peak    int
 	weighed int64
-	// Traces with a hash from raisedFrom on were shed until raised.
+	// Traces with a hash of raisedFrom or above were shed until the time raised.
 	raisedFrom uint64
 	raised     int64
 	// missed is the last time at which any span may have been lost.
@@ -122,7 +122,7 @@ func (h *held) remove(t *trace) {
 	t.spans = nil
 }
 
-// shed keeps an eighth fewer traces, until the rest fit.
+// shed lowers the share of traces that is kept by an eighth at a time, until the rest fit.
 func (h *held) shed(now int64) {
 	for h.bytes > h.maxBytes {
 		h.keep, h.weighed = h.keep*7/8, now
@@ -148,7 +148,8 @@ func (h *held) relax(now int64) {
 	h.peak, h.weighed = h.bytes, now
 }
 
-// seenFor is the length of the longest request of a trace that cannot have lost a call before the trace was held.
+// seenFor is how long spans had been watched without a loss when the trace was first held.
+// A request that is longer may have lost a call.
 func (h *held) seenFor(t *trace) time.Duration {
 	since := h.missed
 	if t.hash%allHashes >= h.raisedFrom {

@@ -114,7 +114,8 @@ func (n *names) party(raw observation.Party) (_ *party, bytes int) {
 	clean := raw
 	clean.Service, clean.IP = n.redactor.Text(raw.Service), n.redactor.Text(raw.IP)
 	bytes = 2 * entryBytes
-	for _, field := range []*string{&clean.Service, &clean.Namespace, &clean.Workload, &clean.Pod, &clean.IP, &clean.Node} {
+	fields := []*string{&clean.Service, &clean.Namespace, &clean.Workload, &clean.Pod, &clean.IP, &clean.Node}
+	for _, field := range fields {
 		bytes += len(*field)
 		*field = shown(*field, maxName)
 	}

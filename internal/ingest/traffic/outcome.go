@@ -41,7 +41,7 @@ func outcomeOf(span ptrace.Span, attrs *attributes) (outcome, string) {
 	return cmp.Or(worded(text+" "+bounded(attrs.errorType), byCode), failed), text
 }
 
-// worded tells a timeout or a cancellation by its words, where the code does not.
+// worded recognises a timeout or a cancellation in the error's text, where the status code does not show it.
 func worded(text string, byCode outcome) outcome {
 	if byCode == timedOut || byCode == cancelled {
 		return byCode

@@ -23,7 +23,7 @@ type call struct {
 	callee  *node
 	address string
 	outcome outcome
-	// way is negative where it is unknown.
+	// way is the time outside the callee's span. It is negative where it is unknown.
 	way time.Duration
 }
 
@@ -106,7 +106,7 @@ func (t *tree) calls(tr *trace, n *node) {
 	}
 }
 
-// pair weighs a call's span against its callee's. Only their lengths are compared, as their clocks may differ.
+// pair compares a call's span with its callee's. Only their lengths are compared, as their clocks may differ.
 func pair(n *node, callees int) call {
 	c := call{from: n.party, span: n, callee: n.callee, outcome: n.outcome, way: -1}
 	if n.callee == nil {

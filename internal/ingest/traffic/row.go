@@ -39,10 +39,11 @@ type example struct {
 }
 
 func (e example) beats(other example) bool {
-	return other.id.IsEmpty() || e.score > other.score || e.score == other.score && bytes.Compare(e.id[:], other.id[:]) < 0
+	return other.id.IsEmpty() || e.score > other.score ||
+		e.score == other.score && bytes.Compare(e.id[:], other.id[:]) < 0
 }
 
-// offer reports whether the trace is now the first.
+// offer adds a trace if its score is high enough, and reports whether it is now the first example.
 func (e *examples) offer(id pcommon.TraceID, score time.Duration) bool {
 	next := example{id, score}
 	for i := range e {
@@ -65,7 +66,7 @@ func (e *examples) ids() (ids []string) {
 	return ids
 }
 
-// fail prefers the examples that say most.
+// fail offers a failed trace as an example. Those that say most about the error are preferred.
 func (r *row) fail(id pcommon.TraceID, text string) {
 	if r.failures == nil {
 		r.failures = &failures{}

@@ -78,7 +78,7 @@ func (s *sums) row(in *interval, key rowKey, callee *party, list *[]*row, limit 
 	return r
 }
 
-// request adds one. Its own time is negative where it is unknown.
+// request adds a request to the sums. Its own time is negative where it is unknown.
 func (s *sums) request(id pcommon.TraceID, n *node, own time.Duration) {
 	in, pod := s.podAt(n.end, n.party)
 	r := s.row(in, rowKey{pod: n.party.id, operation: n.operation}, nil, &pod.requests, maxOperations)

@@ -32,7 +32,8 @@ type Counts struct {
 	// Invalid spans lack an id or a time, or end before they start.
 	Invalid   int64
 	Duplicate int64
-	// Folded counts the requests and calls that went under "other", and NoOwnTime the requests whose own time is unknown.
+	// Folded counts the requests and calls that went under "other". NoOwnTime counts the requests whose
+	// own time is unknown.
 	Folded, NoOwnTime int64
 }
 

@@ -14,7 +14,7 @@ import (
 type node struct {
 	span
 	up, firstChild, nextSibling *node
-	// top is the highest span above it that came.
+	// top is its highest ancestor that arrived.
 	top *node
 	// request is the one that it is a part of, which may be itself.
 	request *node
@@ -174,7 +174,7 @@ func (n *node) isAwaited() bool {
 func (n *node) isCall() bool {
 	switch n.kind {
 	case ptrace.SpanKindClient:
-		// One that is all there is of another service stands for that service's work.
+		// A span that is the only one of another service stands for that service's work.
 		return n.request != n || n.up == nil || n.firstChild != nil
 	case ptrace.SpanKindUnspecified, ptrace.SpanKindInternal:
 		if n.request == n {

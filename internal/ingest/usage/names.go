@@ -16,7 +16,8 @@ const (
 	measures
 )
 
-// meaning is what a metric measures, and how to tell of what. Source is false for what is neither a pod nor its container.
+// meaning says what a metric measures, and how to find its source. source returns false for anything that is
+// neither a pod nor a pod's container.
 type meaning struct {
 	measure measure
 	source  func(attributes) (source, bool)

@@ -10,7 +10,7 @@ import (
 
 const (
 	maxSeries = 100_000
-	// maxPause is the longest time between two points of which the second still says what was used lately.
+	// maxPause is the longest time between two points for which their difference still says what was used lately.
 	maxPause = 10 * time.Minute
 )
 
@@ -57,7 +57,7 @@ func (r *Reader) seriesOf(b *batch, from source, now pcommon.Timestamp) *series 
 	return s
 }
 
-// apart goes both ways, so that one point from a wrong clock does not silence a series for good.
+// apart compares in both directions, so that one point from a wrong clock does not silence a series for good.
 func apart(a, b pcommon.Timestamp) bool { return max(a, b)-min(a, b) > pcommon.Timestamp(maxPause) }
 
 // add returns what a point says that is new.

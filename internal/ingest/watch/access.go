@@ -23,7 +23,8 @@ func (w *Watcher) Access(ctx context.Context) (needs []rbac.Need, unanswered []s
 	kinds := watchable(answer.lists)
 	for _, pattern := range w.options.Kinds {
 		if !slices.ContainsFunc(kinds, func(k kind) bool { return k.matches([]string{pattern}) }) {
-			return nil, nil, fmt.Errorf("the API server has no kind %q to watch; see those that it has: kubectl api-resources --verbs=watch", pattern)
+			return nil, nil, fmt.Errorf("the API server has no kind %q to watch; "+
+				"see those that it has: kubectl api-resources --verbs=watch", pattern)
 		}
 	}
 	needs = []rbac.Need{{Resource: namespaces, Name: "kube-system", Verb: rbac.Get}}

@@ -19,17 +19,17 @@ import (
 
 // catalog keeps one follower running for each scope that the server serves.
 type catalog struct {
-	*round
+	*reading
 	changes   chan struct{}
 	followers map[string]*follower
 	failures  streak
-	reported  bool // in this round, whose reader may have started empty
+	reported  bool // in this reading, whose reader may have started empty
 	// usage is where the latest discovery found PodMetrics.
 	usage atomic.Pointer[[]scope]
 }
 
-func newCatalog(r *round) *catalog {
-	return &catalog{round: r, changes: make(chan struct{}, 1), followers: map[string]*follower{}}
+func newCatalog(r *reading) *catalog {
+	return &catalog{reading: r, changes: make(chan struct{}, 1), followers: map[string]*follower{}}
 }
 
 // suspectChange asks for an early discovery.
@@ -82,7 +82,8 @@ func (c *catalog) refresh(ctx context.Context) (pause time.Duration, answered bo
 	kinds := watchable(answer.lists)
 	for _, pattern := range c.options.Kinds {
 		if !slices.ContainsFunc(kinds, func(k kind) bool { return k.matches([]string{pattern}) }) {
-			gaps["kind "+pattern] = "The API server has no such kind to watch. See those that it has: kubectl api-resources --verbs=watch"
+			gaps["kind "+pattern] = "The API server has no such kind to watch. " +
+				"See those that it has: kubectl api-resources --verbs=watch"
 		}
 	}
 	c.usage.Store(new(c.options.usageScopes(answer.lists)))
@@ -106,12 +107,13 @@ func (c *catalog) failed(ctx context.Context, err error, began time.Time) time.D
 	}
 	gaps := map[string]string{}
 	maps.Copy(gaps, c.catalogGaps)
-	gaps[observation.DiscoverySubject] = fmt.Sprintf("The API server does not say which kinds it serves, so %s: %s", effect, apifault.Explain(err))
+	gaps[observation.DiscoverySubject] = fmt.Sprintf(
+		"The API server does not say which kinds it serves, so %s: %s", effect, apifault.Explain(err))
 	c.report(ctx, gaps)
 	return pause
 }
 
-// report makes gaps, texts by subject, the open ones.
+// report makes these gaps the open ones. They are given as texts by subject.
 func (c *catalog) report(ctx context.Context, gaps map[string]string) {
 	for subject := range c.catalogGaps {
 		if _, open := gaps[subject]; !open {
@@ -162,7 +164,7 @@ func (c *catalog) reconcile(ctx context.Context, kinds []kind, unknownGroups []s
 	for _, s := range scopes {
 		if f := c.followers[s.key()]; f == nil || f.scope.Version != s.Version {
 			c.stop(s)
-			c.followers[s.key()] = startFollower(ctx, c.round, s)
+			c.followers[s.key()] = startFollower(ctx, c.reading, s)
 		}
 	}
 	c.kinds.Store(int64(len(c.followers)))

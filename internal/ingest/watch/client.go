@@ -45,7 +45,7 @@ type channel struct {
 
 func newClient(config *rest.Config) (*client, error) {
 	config = rest.CopyConfig(config)
-	config.QPS = -1    // a round has its own limits, which count watches too
+	config.QPS = -1    // a reading has its own limits, which count watches too
 	config.Timeout = 0 // it would cut off watches
 	config.UserAgent = "rootspan"
 	config.WarningHandlerWithContext = rest.NoWarnings{}
@@ -94,7 +94,7 @@ func (c *client) close() {
 
 func (c *client) get(path ...string) *rest.Request { return c.requests.Get().AbsPath(path...) }
 
-// patient gives up a request of ctx that has brought nothing for so long.
+// patient returns a context whose requests are given up once nothing has arrived for the time idle.
 func patient(ctx context.Context, idle time.Duration) context.Context {
 	return apifault.WithPatience(ctx, apifault.Patience{Idle: idle})
 }
@@ -111,9 +111,11 @@ func (c channel) collection(s scope) *rest.Request {
 	return request
 }
 
-// page reads up to limit objects from where the token points, or with no limit all of them. But
-// for a node's few pods it names no resource version, since at version 0 the server ignores the limit.
-func (c *client) page(ctx context.Context, s scope, limit int, token string, each func(metav1.Object)) (metav1.ListMeta, error) {
+// page reads up to limit objects from where the token points, or all of them if there is no limit. It names
+// a resource version only for one node's few pods, since at version 0 the server ignores the limit.
+func (c *client) page(
+	ctx context.Context, s scope, limit int, token string, each func(metav1.Object),
+) (metav1.ListMeta, error) {
 	request := c.requests.collection(s)
 	if limit > 0 {
 		request.Param("limit", strconv.Itoa(limit))
@@ -132,7 +134,7 @@ func (c *client) page(ctx context.Context, s scope, limit int, token string, eac
 	return decodeList(body, s.kind, each)
 }
 
-// peek fails as a list of s would.
+// peek returns the error that a list of s would get, without reading the list.
 func (c *client) peek(ctx context.Context, s scope, patience time.Duration) error {
 	_, err := c.page(patient(ctx, patience), s, 1, "", func(metav1.Object) {})
 	return err
@@ -145,7 +147,8 @@ var (
 
 // stream reads every object of s as the first events of a watch, and returns the list's resource version.
 func (c *client) stream(ctx context.Context, s scope, each func(metav1.Object)) (version string, err error) {
-	request := c.requests.collection(s).Param("sendInitialEvents", "true").Param("resourceVersionMatch", string(metav1.ResourceVersionMatchNotOlderThan))
+	request := c.requests.collection(s).Param("sendInitialEvents", "true").
+		Param("resourceVersionMatch", string(metav1.ResourceVersionMatchNotOlderThan))
 	err = c.events(ctx, request, s, longestStream, func(what apiwatch.EventType, object metav1.Object) error {
 		switch {
 		case what == apiwatch.Added:

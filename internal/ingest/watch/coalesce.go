@@ -17,7 +17,8 @@ const (
 // coalescingConn reads a trickle in fewer, larger pieces. What comes after a quiet moment is read at once.
 type coalescingConn struct {
 	net.Conn
-	// drained is set when the last read took all that there was, and gathered counts the bytes since the one before that did.
+	// drained is set when the last read emptied the socket. gathered counts the bytes since it was emptied
+	// the time before.
 	drained   bool
 	gathered  int
 	busyUntil time.Time

@@ -37,7 +37,9 @@ func Connect(path string, overrides *clientcmd.ConfigOverrides) (Connection, err
 	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides)
 	config, err := loader.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
-		return Connection{}, errors.New("no cluster is configured: there is no kubeconfig with a current context, and this is not a pod; set KUBECONFIG, or name a kubeconfig and a context")
+		return Connection{}, errors.New("no cluster is configured: " +
+			"there is no kubeconfig with a current context, and this is not a pod; " +
+			"set KUBECONFIG, or name a kubeconfig and a context")
 	}
 	if err != nil {
 		return Connection{}, fmt.Errorf("read the kubeconfig: %w", err)

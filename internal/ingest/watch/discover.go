@@ -44,7 +44,8 @@ func (w *Watcher) discover(ctx context.Context) (served, error) {
 		if err == nil {
 			return answer, nil
 		}
-		if pause, lasting := failures.add(w.pace, w.pace.coreRetry, err, began); lasting || !apifault.Transient(err) || !sleep(ctx, pause) {
+		pause, lasting := failures.add(w.pace, w.pace.coreRetry, err, began)
+		if lasting || !apifault.Transient(err) || !sleep(ctx, pause) {
 			return served{}, w.unreadable(undiscovered(err))
 		}
 	}
@@ -55,5 +56,6 @@ func undiscovered(err error) error {
 }
 
 func (w *Watcher) unreadable(err error) error {
-	return fmt.Errorf("the API server at %s cannot be read: %s", w.redactor.Text(w.client.host), w.redactor.Text(err.Error()))
+	return fmt.Errorf("the API server at %s cannot be read: %s",
+		w.redactor.Text(w.client.host), w.redactor.Text(err.Error()))
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// listShare is how many times as long as a list took the server is left alone, where lists stand in for a watch.
+// listShare sets the pause between lists that stand in for a watch: this many times as long as a list took.
 const listShare = 4
 
-// listFailed says what err hides, once that has lasted, and returns the pause before the next try.
+// listFailed opens a gap once the failure has lasted, and returns the pause before the next try.
 func (f *follower) listFailed(ctx context.Context, s scope, err error) time.Duration {
 	if f.outage(ctx, err) {
 		return f.pace.firstRetry

@@ -3,7 +3,7 @@ package watch
 import "sync"
 
 // firstLists follows the first list of each scope that the first discovery
-// found. A list that failed counts as ended: its gap speaks for it.
+// found. A list that failed counts as ended, since a gap reports it.
 type firstLists struct {
 	// core and all are closed when those lists have ended.
 	core, all chan struct{}

@@ -9,7 +9,7 @@ import (
 
 // follower lists and watches one scope, for as long as its kind is served.
 type follower struct {
-	*round
+	*reading
 	scope scope
 	known *inventory
 	stop  func() // returns once it has stopped
@@ -32,10 +32,10 @@ type follower struct {
 	told string
 }
 
-func startFollower(ctx context.Context, r *round, s scope) *follower {
+func startFollower(ctx context.Context, r *reading, s scope) *follower {
 	ctx, cancel := context.WithCancel(ctx)
 	stopped := make(chan struct{})
-	f := &follower{round: r, scope: s, known: r.inventoryOf(s)}
+	f := &follower{reading: r, scope: s, known: r.inventoryOf(s)}
 	f.stop = func() {
 		cancel()
 		<-stopped
@@ -146,7 +146,8 @@ func (f *follower) followNarrowly(ctx context.Context, narrow scope) error {
 	defer stop()
 	f.workers.Go(func() {
 		defer stop()
-		for again := f.pace.backoff(f.retryLimit()); sleep(denied, 10*f.pace.firstRetry+again.Step()) && f.admit(denied) == nil; {
+		again := f.pace.backoff(f.retryLimit())
+		for sleep(denied, 10*f.pace.firstRetry+again.Step()) && f.admit(denied) == nil {
 			if f.client.peek(denied, f.scope, f.pace.patience) == nil {
 				return
 			}

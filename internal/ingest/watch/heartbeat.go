@@ -16,7 +16,7 @@ import (
 // heartbeat says whether the API server answers. While it does not, the loops
 // wait here, so that an outage costs one request at a time, not one per kind.
 type heartbeat struct {
-	*round
+	*reading
 	doubts   chan struct{}
 	failures chan error // holds the first failure that nobody has read
 
@@ -25,9 +25,9 @@ type heartbeat struct {
 	probed chan struct{} // closed after the next probe that has not yet begun
 }
 
-func newHeartbeat(r *round) *heartbeat {
+func newHeartbeat(r *reading) *heartbeat {
 	return &heartbeat{
-		round:    r,
+		reading:  r,
 		doubts:   make(chan struct{}, 1),
 		failures: make(chan error, 1),
 		up:       make(chan struct{}),
@@ -61,7 +61,7 @@ func (h *heartbeat) returnsWithin(ctx context.Context, d time.Duration) bool {
 	return h.awaitUp(ctx)
 }
 
-// setUp reports whether that is news.
+// setUp records whether the server answers, and reports whether that has changed.
 func (h *heartbeat) setUp(up bool) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -129,18 +129,23 @@ func (h *heartbeat) verdict(version string, err error) observation.Coverage {
 	// It must outlast a missed beat and a probe that times out twice.
 	validFor := 2*h.pace.heartbeat + 30*time.Second
 	if err != nil {
-		return observation.Coverage{Status: observation.Unreachable, Subject: h.client.host, Text: err.Error(), Node: h.options.Node, ValidFor: validFor}
+		return observation.Coverage{
+			Status: observation.Unreachable, Subject: h.client.host, Text: err.Error(),
+			Node: h.options.Node, ValidFor: validFor,
+		}
 	}
-	return observation.Coverage{Status: observation.Alive, ServerVersion: version, Node: h.options.Node, ValidFor: validFor}
+	return observation.Coverage{
+		Status: observation.Alive, ServerVersion: version, Node: h.options.Node, ValidFor: validFor,
+	}
 }
 
-// verdictError is a failed probe that needs no further advice.
-type verdictError string
+// explainedError is a probe's failure whose text already says what is wrong, and needs no advice added.
+type explainedError string
 
-func (e verdictError) Error() string { return string(e) }
+func (e explainedError) Error() string { return string(e) }
 
 func explained(err error) error {
-	if _, plain := errors.AsType[verdictError](err); plain {
+	if _, plain := errors.AsType[explainedError](err); plain {
 		return err
 	}
 	return errors.New(apifault.Explain(err))
@@ -157,7 +162,7 @@ func (h *heartbeat) probe(ctx context.Context) (string, error) {
 	case errors.Is(err, context.DeadlineExceeded) && h.listProgress.within(h.pace.probe):
 		return "", nil // a large list fills a slow link
 	case apierrors.IsUnauthorized(err):
-		return "", verdictError("it answers 401 Unauthorized: the credentials are wrong or have expired")
+		return "", explainedError("it answers 401 Unauthorized: the credentials are wrong or have expired")
 	case err != nil:
 		return "", err
 	}
@@ -167,9 +172,9 @@ func (h *heartbeat) probe(ctx context.Context) (string, error) {
 	checks, _ := h.client.get("/readyz").DoRaw(ctx)
 	switch {
 	case bytes.Contains(checks, []byte("[-]etcd")):
-		return "", verdictError("it answers, but cannot reach etcd: /readyz says that its etcd check failed")
+		return "", explainedError("it answers, but cannot reach etcd: /readyz says that its etcd check failed")
 	case bytes.Contains(checks, []byte("[-]informer-sync")):
-		return "", verdictError("it is still starting: /readyz says that its informer-sync check failed")
+		return "", explainedError("it is still starting: /readyz says that its informer-sync check failed")
 	}
 	return info.GitVersion, nil
 }

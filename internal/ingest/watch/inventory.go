@@ -14,9 +14,9 @@ import (
 type inventory struct {
 	scope scope
 	list  uint32
-	// seen holds, by namespace and name, the latest list at or after which each was seen.
+	// seen holds, by namespace and name, the number of the latest list during or after which each object was seen.
 	seen map[string]*nametable.Table[uint32]
-	// unwatched is set while the gap for a failing watch is open, which may outlast a round.
+	// unwatched is set while the gap for a failing watch is open, which may outlast a reading.
 	unwatched bool
 }
 

@@ -37,7 +37,7 @@ type seam struct{ after, version string }
 // keyOf orders objects as a paged list does.
 func keyOf(object metav1.Object) string { return path.Join(object.GetNamespace(), object.GetName()) }
 
-// superseded reports whether the list has shown something later than this write.
+// superseded reports whether the list has already shown a later version of the object than this write.
 func superseded(seams []seam, object metav1.Object) bool {
 	for _, s := range slices.Backward(seams) {
 		if keyOf(object) > s.after {
@@ -94,7 +94,8 @@ func (f *follower) read(ctx context.Context, s scope, progress func()) error {
 		f.listing = listing{}
 		streaming := apifault.WithPatience(ctx, apifault.Patience{Idle: f.pace.streamIdle, Progress: progress})
 		var version string
-		if version, refusal = f.client.stream(streaming, s, func(o metav1.Object) { f.take(ctx, s, o) }); refusal == nil {
+		version, refusal = f.client.stream(streaming, s, func(o metav1.Object) { f.take(ctx, s, o) })
+		if refusal == nil {
 			f.listing.version = version
 			return nil
 		}
@@ -102,7 +103,7 @@ func (f *follower) read(ctx context.Context, s scope, progress func()) error {
 	if err := f.pages(ctx, s, progress); err != nil {
 		return err
 	}
-	// A 429 passes. Any other refusal of what could be paged will come again.
+	// A 429 is temporary. Any other refusal to stream a kind that could be paged will happen again.
 	if refusal != nil && !apierrors.IsTooManyRequests(refusal) {
 		f.paged = true
 		if s.core() && s.fullName() != events { // events alone have no watch cache
@@ -127,7 +128,8 @@ func (f *follower) pages(ctx context.Context, s scope, progress func()) error {
 		if l.unpaged {
 			limit = 0
 		}
-		paging := apifault.WithPatience(ctx, apifault.Patience{Idle: f.listFailures.patience(f.pace), Progress: progress})
+		patience := apifault.Patience{Idle: f.listFailures.patience(f.pace), Progress: progress}
+		paging := apifault.WithPatience(ctx, patience)
 		page, err := f.client.page(paging, s, limit, l.token, func(object metav1.Object) {
 			last = keyOf(object)
 			f.take(ctx, s, object)
@@ -166,7 +168,7 @@ func (l *listing) outlive(err error) {
 
 func expired(err error) bool { return apierrors.IsResourceExpired(err) || apierrors.IsGone(err) }
 
-// begin comes with the first object, since a list that is refused outright was never begun.
+// begin is called with the first object, so that a list which is refused outright does not count as begun.
 func (f *follower) begin(ctx context.Context, s scope) {
 	if !f.listing.begun {
 		f.listing.begun = true

@@ -12,7 +12,7 @@ import (
 )
 
 // once is the plan of Once.
-func (r *round) once(ctx context.Context, window time.Duration) error {
+func (r *reading) once(ctx context.Context, window time.Duration) error {
 	r.start(ctx)
 	misspelt := make(chan error, 1)
 	r.workers.Go(func() { misspelt <- r.checkNamespaces(ctx) })
@@ -40,7 +40,7 @@ func (r *round) once(ctx context.Context, window time.Duration) error {
 }
 
 // awaitLists needs no timeout: a list ends, makes progress or becomes a gap, unless the server fails as a whole.
-func (r *round) awaitLists(ctx context.Context, ended <-chan struct{}) error {
+func (r *reading) awaitLists(ctx context.Context, ended <-chan struct{}) error {
 	for {
 		select {
 		case <-ended:
@@ -56,8 +56,8 @@ func (r *round) awaitLists(ctx context.Context, ended <-chan struct{}) error {
 	}
 }
 
-// checkNamespaces finds a misspelt one, which lists as empty and would pass for healthy.
-func (r *round) checkNamespaces(ctx context.Context) error {
+// checkNamespaces finds a misspelt namespace, which lists as empty and would pass for healthy.
+func (r *reading) checkNamespaces(ctx context.Context) error {
 	for _, namespace := range r.options.Namespaces {
 		_, err := r.client.namespaceUID(ctx, namespace, r.pace.patience)
 		if apierrors.IsNotFound(err) {
@@ -71,7 +71,7 @@ func (r *round) checkNamespaces(ctx context.Context) error {
 }
 
 // linger returns a channel that is ready once the window is over and Options.Linger wants no more.
-func (r *round) linger(ctx context.Context, window <-chan time.Time) <-chan time.Time {
+func (r *reading) linger(ctx context.Context, window <-chan time.Time) <-chan time.Time {
 	over := make(chan time.Time)
 	r.workers.Go(func() {
 		defer close(over)

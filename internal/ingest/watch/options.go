@@ -28,7 +28,7 @@ type Options struct {
 	ExcludeNamespaces []string
 	// FallbackNamespace is read where a list of all namespaces is forbidden.
 	FallbackNamespace string
-	// AskedAbout names the objects that a person asks about. The logs of their pods are read first, though they are ready.
+	// AskedAbout names the objects that a person asks about. Their pods' logs are read first, even if they are ready.
 	AskedAbout []string
 	// Kinds, if set, and ExcludeKinds choose kinds by any name that kubectl
 	// takes, or by a pattern such as "*.cert-manager.io".
@@ -49,7 +49,7 @@ type Options struct {
 	ControllerLogsOnly bool
 	// LogDirectory, if set, is where the kubelet of Node keeps its pods' logs.
 	LogDirectory string
-	// Health, if set, stands in for convention in telling whose controller's log is worth reading.
+	// Health, if set, replaces the conventional reading of a status in deciding which controllers' logs to read.
 	Health func(*observation.Object) health.Verdict
 	// Linger, if set, is asked each second after the window of Once, which goes on watching while it says so.
 	Linger func() bool
@@ -71,7 +71,8 @@ func (o Options) Validate() error {
 	errs := o.validateExclusions()
 	for _, namespace := range o.Namespaces {
 		if len(validation.IsDNS1123Label(namespace)) > 0 {
-			errs = append(errs, fmt.Errorf("%q is not a namespace's name; give each name in full, or none for all namespaces", namespace))
+			errs = append(errs, fmt.Errorf("%q is not a namespace's name; "+
+				"give each name in full, or none for all namespaces", namespace))
 		}
 	}
 	if o.Node != "" && len(validation.IsDNS1123Subdomain(o.Node)) > 0 {
@@ -79,7 +80,8 @@ func (o Options) Validate() error {
 	}
 	for _, pattern := range slices.Concat(o.Kinds, o.ExcludeKinds) {
 		if !kindPattern.MatchString(strings.ToLower(pattern)) {
-			errs = append(errs, fmt.Errorf("%q names no kind; write it like pods, Deployment, jobs.batch or *.cert-manager.io", pattern))
+			errs = append(errs, fmt.Errorf("%q names no kind; "+
+				"write it like pods, Deployment, jobs.batch or *.cert-manager.io", pattern))
 		}
 	}
 	if o.Patience < 0 {

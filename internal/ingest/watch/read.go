@@ -43,7 +43,8 @@ func (w *Watcher) pod(pod *slim.EncodedPod, listed bool) []observation.Observati
 	seen, err := w.slimmer.EncodedPod(now(), pod, listed)
 	if err != nil {
 		return []observation.Observation{{Time: now(), Coverage: &observation.Coverage{
-			Status: observation.Unreadable, Subject: "Pod/" + pod.Namespace + "/" + pod.Name, Text: "Its spec could not be decoded: " + err.Error(),
+			Status: observation.Unreadable, Subject: "Pod/" + pod.Namespace + "/" + pod.Name,
+			Text: "Its spec could not be decoded: " + err.Error(),
 		}}}
 	}
 	return seen
@@ -51,7 +52,7 @@ func (w *Watcher) pod(pod *slim.EncodedPod, listed bool) []observation.Observati
 
 // observe sends observations, and then shows them to the log tailer, so that
 // no log arrives ahead of the state that called for it.
-func (r *round) observe(ctx context.Context, observations []observation.Observation) {
+func (r *reading) observe(ctx context.Context, observations []observation.Observation) {
 	for _, o := range observations {
 		if o.Event != nil && r.options.excludes(o.Event.Object) {
 			continue

@@ -89,7 +89,8 @@ func (f *follower) apply(ctx context.Context, s scope, what apiwatch.EventType, 
 		f.observe(ctx, f.written(object))
 	case name != events: // an Event that expires is no news
 		f.known.remove(object.GetNamespace(), object.GetName())
-		f.observe(ctx, f.slimmer.Deleted(now(), s.ref(object.GetNamespace(), object.GetName()), string(object.GetUID())))
+		ref := s.ref(object.GetNamespace(), object.GetName())
+		f.observe(ctx, f.slimmer.Deleted(now(), ref, string(object.GetUID())))
 	}
 	if name == crds || name == apiServices {
 		f.catalog.suspectChange()
@@ -99,7 +100,7 @@ func (f *follower) apply(ctx context.Context, s scope, what apiwatch.EventType, 
 // reconnect drops every connection, since what silenced one request has likely
 // silenced its neighbours, and HTTP/2 would send the next down the same dead
 // connection. It spares a list that is under way, and does not repeat itself soon.
-func (r *round) reconnect() {
+func (r *reading) reconnect() {
 	if !r.listProgress.within(r.pace.probe) && !r.reconnected.within(r.pace.watch) {
 		r.reconnected.mark()
 		r.client.dialer.CloseAll()

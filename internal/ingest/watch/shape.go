@@ -8,7 +8,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// shape fits the observations of one round to a reader at the far end of a queue.
+// shape adapts the observations of one reading for a reader at the far end of a queue.
 func (w *Watcher) shape(sink Sink) Sink {
 	if w.options.LogsOnly {
 		return logsOnly(sink)

@@ -49,7 +49,7 @@ func (f *follower) takeSlot(ctx context.Context) (release func(), err error) {
 	}), nil
 }
 
-// queueFor waits for a place, for as long as the lists before this one get somewhere.
+// queueFor waits for a place, for as long as the lists before this one make progress.
 func (f *follower) queueFor(ctx context.Context, places chan<- struct{}) error {
 	for {
 		select {
@@ -66,7 +66,7 @@ func (f *follower) queueFor(ctx context.Context, places chan<- struct{}) error {
 }
 
 // listsAreStuck reports whether the server has lately brought nothing, or only beginnings that then stalled.
-func (r *round) listsAreStuck() bool {
+func (r *reading) listsAreStuck() bool {
 	lately := r.pace.patience
 	onlyStalls := r.listStalled.within(lately) && !r.listFinished.within(lately)
 	return r.delivering.Load() == 0 && (onlyStalls || !r.listProgress.within(lately))

@@ -19,7 +19,8 @@ import (
 
 const (
 	podMetrics = "pods.metrics.k8s.io"
-	// usageFailures is how many polls in a row must fail to open a gap. A metrics server that restarts misses one or two.
+	// usageFailures is how many polls in a row must fail to open a gap. A metrics server that restarts
+	// misses one or two.
 	usageFailures = 3
 )
 
@@ -38,7 +39,7 @@ func (o Options) usageScopes(lists []*metav1.APIResourceList) []scope {
 }
 
 // pollUsage sends what containers use, until ctx ends. The metrics API cannot be watched.
-func (r *round) pollUsage(ctx context.Context) {
+func (r *reading) pollUsage(ctx context.Context) {
 	var failures int
 	var told bool
 	for r.server.awaitUp(ctx) {
@@ -68,7 +69,7 @@ func (r *round) pollUsage(ctx context.Context) {
 	}
 }
 
-func (r *round) listUsage(ctx context.Context, s scope) error {
+func (r *reading) listUsage(ctx context.Context, s scope) error {
 	for token := ""; ; {
 		if err := r.requests.Wait(ctx); err != nil {
 			return err
@@ -90,13 +91,14 @@ func (r *round) listUsage(ctx context.Context, s scope) error {
 }
 
 // usageGap names no kind, so it hides no object and keeps nothing from resolving.
-// It lapses unless it is repeated, so that it does not outlive its round.
+// It lapses unless it is repeated, so that it does not outlive its reading.
 func usageGap(err error, pause time.Duration) observation.Coverage {
 	gap := observation.Coverage{Status: observation.Unavailable, Subject: podMetrics, ValidFor: pause + 3*time.Minute}
 	reason := apifault.Reason(err) + ". Look at the metrics server."
 	if apierrors.IsForbidden(err) {
 		gap.Status = observation.Forbidden
-		reason = `access is denied. Grant this rule: {apiGroups: ["metrics.k8s.io"], resources: ["pods"], verbs: [list]}`
+		reason = `access is denied. ` +
+			`Grant this rule: {apiGroups: ["metrics.k8s.io"], resources: ["pods"], verbs: [list]}`
 	}
 	gap.Text = fmt.Sprint("What pods use is not known, so it cannot explain why one is slow: ", reason)
 	return gap

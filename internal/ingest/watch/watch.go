@@ -43,14 +43,14 @@ type Watcher struct {
 	slimmer  *slim.Slimmer
 	pace     pace
 
-	// inventories outlives a round, as the slimmer's memory does. The catalog alone uses it.
+	// inventories outlives a reading, as the slimmer's memory does. The catalog alone uses it.
 	inventories map[string]*inventory // by scope.key()
-	// catalogGaps holds the texts of the catalog's open gaps by subject, for a later round to close.
+	// catalogGaps holds the texts of the catalog's open gaps by subject, for a later reading to close.
 	catalogGaps map[string]string
 
 	kinds, lists, logRequests, logsDropped atomic.Int64
 
-	tailer      atomic.Pointer[logtail.Tailer] // of the present round
+	tailer      atomic.Pointer[logtail.Tailer] // of the present reading
 	hearsAgents atomic.Bool
 }
 
@@ -104,7 +104,7 @@ func (w *Watcher) Run(ctx context.Context, sink Sink) {
 	var lost error
 	retry := w.pace.backoff(w.pace.coreRetry)
 	for ctx.Err() == nil {
-		r := newRound(w)
+		r := newReading(w)
 		previous := lost
 		began := time.Now()
 		lost = r.run(ctx, w.shape(sink), func(ctx context.Context) error { return r.continuously(ctx, previous) })
@@ -122,7 +122,7 @@ func (w *Watcher) Run(ctx context.Context, sink Sink) {
 // API server does not answer or the sink does.
 func (w *Watcher) Once(ctx context.Context, window time.Duration, sink Sink) error {
 	defer w.client.close()
-	r := newRound(w)
+	r := newReading(w)
 	r.listOnly = window == 0
 	err := r.run(ctx, sink, func(ctx context.Context) error { return r.once(ctx, window) })
 	return cmp.Or(err, ctx.Err())

@@ -18,21 +18,23 @@ const (
 // Address is a word that may be a host.
 type Address struct {
 	Host, Port string
-	// Sure marks one that its form or its place shows to be a host. Any other word may only happen to spell one.
+	// Sure means that its form or its position shows it to be a host. Other words may only happen to spell one.
 	Sure bool
-	// Assigned marks one that is the whole value of a setting which is not known to name something else.
+	// Assigned means that it is the whole value of a setting, and the key does not suggest something other than a host.
 	Assigned bool
 	// Hidden marks a value that was redacted. Host is then its mark.
 	Hidden bool
 }
 
 var (
-	// hostKeys end a key after which a host comes, and callers are the flags and programs before one.
-	hostKeys = strings.Fields(`host hostname server servidor serveur addr address addresse endpoint url uri broker upstream backend service servicename service_name
-		svc seed peer quorum master primary leader member proxy registry source`)
+	// hostKeys are the endings of keys that are followed by a host. callers are the flags and programs that take one.
+	hostKeys = strings.Fields(`host hostname server servidor serveur addr address addresse endpoint url uri broker
+		upstream backend service servicename service_name svc seed peer quorum master primary leader member proxy
+		registry source`)
 	callers = strings.Fields(`h z zv zw vz tcp nslookup dig ping curl wget`)
 	// otherKeys end a key whose value names something else.
-	otherKeys = strings.Fields(`name db database schema user role queue topic bucket app env mode type namespace id client driver engine dialect adapter provider vendor platform`)
+	otherKeys = strings.Fields(`name db database schema user role queue topic bucket app env mode type namespace id
+		client driver engine dialect adapter provider vendor platform`)
 )
 
 func endsIn(key string, endings []string) bool {
@@ -45,7 +47,8 @@ func leadsToHost(key string) bool {
 	return endsIn(key, hostKeys) || endsIn(strings.TrimRight(key, "sS"), hostKeys) || slices.Contains(callers, key)
 }
 
-// In returns the words of a text that may be hosts, in order. It does without patterns, since a storm reads every failing pod's settings.
+// In returns the words of a text that may be hosts, in order. It uses no regular expression, because in a storm it
+// reads the settings of every failing pod.
 func In(text string) (found []Address) {
 	var previous string
 	end, listing, afterHost := 0, false, false
@@ -61,9 +64,11 @@ func In(text string) (found []Address) {
 		}
 		hidden := strings.HasPrefix(name, redact.Mask+"~")
 		// The scheme and the user of a URL stand where a host could.
-		afterHost = (hidden || isHost(name)) && !strings.HasPrefix(rest, ":/") && !strings.HasPrefix(rest, "@") && !startsPassword(rest)
-		byForm := number != "" || strings.HasSuffix(gap, "//") || strings.HasSuffix(gap, "@") && inURL(text[:start]) || strings.Contains(name, ".svc")
-		listing = afterHost && (byForm || listing && continuesList(gap, rest) || isOneLine(gap) && leadsToHost(previous))
+		afterHost = (hidden || isHost(name)) && !followsSchemeOrUser(rest)
+		afterURLPrefix := strings.HasSuffix(gap, "//") || strings.HasSuffix(gap, "@") && inURL(text[:start])
+		byForm := number != "" || afterURLPrefix || strings.Contains(name, ".svc")
+		listing = afterHost &&
+			(byForm || listing && continuesList(gap, rest) || isOneLine(gap) && leadsToHost(previous))
 		if afterHost {
 			assigned := gap == "=" && (rest == "" || rest[0] == ' ') && !endsIn(previous, otherKeys)
 			found = append(found, Address{Host: name, Port: number, Sure: listing, Assigned: assigned, Hidden: hidden})
@@ -71,6 +76,11 @@ func In(text string) (found []Address) {
 		previous, end = current, stop
 	}
 	return found
+}
+
+// followsSchemeOrUser reports whether rest starts with what comes after the scheme or the user of a URL.
+func followsSchemeOrUser(rest string) bool {
+	return strings.HasPrefix(rest, ":/") || strings.HasPrefix(rest, "@") || startsPassword(rest)
 }
 
 // inURL reports whether a text ends inside a URL. Elsewhere an @ may be part of a password.
@@ -83,7 +93,7 @@ func continuesList(gap, rest string) bool {
 	return strings.ContainsAny(gap, ",-") && strings.Trim(gap, "\"', \n-") == "" && !strings.HasPrefix(rest, `":`)
 }
 
-// isOneLine counts the first item of a YAML list as on its key's line.
+// isOneLine reports whether two words are on one line. The first item of a YAML list counts as on its key's line.
 func isOneLine(gap string) bool { return !strings.Contains(gap, "\n") || strings.HasSuffix(gap, "- ") }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
@@ -95,7 +105,8 @@ func nextWord(text string, from int) (start, stop int) {
 		start++
 	}
 	isMark := strings.HasPrefix(text[start:], redact.Mask+"~")
-	for stop = start; stop < len(text) && (inWord(text[stop]) || isMark && text[stop] == '~' || !isMark && (text[stop] == '.' || text[stop] == '-')); {
+	belongs := func(c byte) bool { return inWord(c) || isMark && c == '~' || !isMark && (c == '.' || c == '-') }
+	for stop = start; stop < len(text) && belongs(text[stop]); {
 		stop++
 	}
 	if after, found := strings.CutPrefix(text[stop:], ":"); found && !isMark && portLength(after) > 0 {
@@ -121,10 +132,11 @@ func isHost(name string) bool {
 		_, err := netip.ParseAddr(name)
 		return err == nil
 	}
-	return !strings.Contains(name, "..") && !strings.ContainsFunc(name, func(c rune) bool { return c == '_' || 'A' <= c && c <= 'Z' })
+	notInHost := func(c rune) bool { return c == '_' || 'A' <= c && c <= 'Z' }
+	return !strings.Contains(name, "..") && !strings.ContainsFunc(name, notInHost)
 }
 
-// startsPassword reports whether a text goes on as :password@host does.
+// startsPassword reports whether a text starts like ":password@host".
 func startsPassword(rest string) bool {
 	end := strings.IndexAny(rest[:min(len(rest), 128)], "@/ \n\",")
 	return strings.HasPrefix(rest, ":") && end > 0 && rest[end] == '@'

@@ -20,11 +20,12 @@ type Call struct {
 func (c Call) String() string { return strings.TrimSuffix(c.Host+":"+c.Port, ":") }
 
 var (
-	telemetryNames = regex.New(`(?i)(?:^|[^a-z])(?:otel|otlp|opentelemetry|jaeger|zipkin|(?:dog)?statsd|telemetry|tracing|apm|sentry)`)
+	telemetryNames = regex.New(`(?i)(?:^|[^a-z])` +
+		`(?:otel|otlp|opentelemetry|jaeger|zipkin|(?:dog)?statsd|telemetry|tracing|apm|sentry)`)
 	telemetryPorts = strings.Fields(`4317 4318 6831 8125 8126 9411 14268`)
 )
 
-// IsForTelemetry reports whether it is where a program sends its traces or metrics, which it works without.
+// IsForTelemetry reports whether the call sends traces or metrics. A program works without such a call.
 func (c Call) IsForTelemetry() bool {
 	return telemetryNames.MatchString(c.Key+" "+c.Host) || slices.Contains(telemetryPorts, c.Port)
 }
@@ -45,16 +46,19 @@ var (
 	afterKey     = regex.New(`([\w.-]+)"?(?: ?[:=] ?| +)["']?` + hostForm + `(?::| port=|;[pP]ort=)(\d{2,5})\b`)
 
 	// plainHostKeys end a key whose value is a host even without a port.
-	plainHostKeys = strings.Fields(`host hosts hostname server servers addr address addresses endpoint endpoints url uri`)
+	plainHostKeys = strings.Fields(`host hosts hostname server servers addr address addresses endpoint endpoints url
+		uri`)
 	// switches turn a feature on or off, as in METRICS_ENDPOINT=true.
 	switches = strings.Fields(`true false yes no on off none null enabled disabled auto`)
 	// notCalled are the words of a key that holds the program's own address, its clients' or an image.
-	notCalled = strings.Fields(`listen bind advertis public external no_proxy noproxy allow cors origin redirect callback issuer image repo root_url`)
-	// hostlessSchemes have a bucket, a path or a name from a registry of services in a host's place.
-	hostlessSchemes = strings.Fields(`lb discovery consul xds s3 s3a gs gcs az abfs wasb file unix oci docker spiffe sqlite classpath`)
+	notCalled = strings.Fields(`listen bind advertis public external no_proxy noproxy allow cors origin redirect
+		callback issuer image repo root_url`)
+	// hostlessSchemes are URL schemes that have a bucket, a path or a service registry's name in place of a host.
+	hostlessSchemes = strings.Fields(`lb discovery consul xds s3 s3a gs gcs az abfs wasb file unix oci docker spiffe
+		sqlite classpath`)
 )
 
-// Calls returns the addresses in some settings. Unlike In, it takes only what can hardly be anything else.
+// Calls returns the addresses in some settings. Unlike In, it takes only words that are almost certainly hosts.
 // A host takes its port from a setting of the same stem, as DB_HOST does from DB_PORT.
 func Calls(settings []Setting) (calls []Call) {
 	for _, s := range settings {
@@ -64,7 +68,8 @@ func Calls(settings []Setting) (calls []Call) {
 			}
 			// A proxy's configuration may define a name of its own, as in "upstream pool {".
 			defines := func(other Setting) bool { return strings.Contains(other.Value, " "+call.Host+" {") }
-			if len(calls) < maxCalls && !slices.Contains(calls, call) && isHost(call.Host) && !slices.ContainsFunc(settings, defines) {
+			hasRoomAndIsNew := len(calls) < maxCalls && !slices.Contains(calls, call)
+			if hasRoomAndIsNew && isHost(call.Host) && !slices.ContainsFunc(settings, defines) {
 				calls = append(calls, call)
 			}
 		}
@@ -98,7 +103,8 @@ func (s Setting) callsInText() (calls []Call) {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || !strings.ContainsAny(line, ":=") {
 			continue
 		}
-		if found := wholeLine.FindStringSubmatch(line); found != nil && endsIn(found[1], plainHostKeys) && !isNotCalled(found[1]) {
+		found := wholeLine.FindStringSubmatch(line)
+		if found != nil && endsIn(found[1], plainHostKeys) && !isNotCalled(found[1]) {
 			// Only a port on the next line shows that the word is a host.
 			if port := portLine.FindStringSubmatch(lines[min(i+1, len(lines)-1)]); port != nil {
 				calls = append(calls, Call{s.Key, found[2], port[1]})

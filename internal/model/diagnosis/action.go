@@ -30,7 +30,7 @@ type Action struct {
 // commandStart is where the command begins in a step that is written as one text.
 var commandStart = regexp.MustCompile(`:+ (kubectl|helm|rootspan|argocd|flux|crane|openssl|journalctl|sysctl) `)
 
-// NewAction makes a next step. Whatever its sentence quotes, only the command can be taken for one in its String.
+// NewAction makes a next step. It makes sure that nothing the sentence quotes is read as the command in its String.
 func NewAction(kind ActionKind, sentence string, command []string) Action {
 	if sentence = phrase.OneLine(sentence); strings.Contains(sentence, ": ") {
 		sentence = commandStart.ReplaceAllString(sentence, " $1 ")
@@ -58,7 +58,8 @@ func ParseAction(kind ActionKind, step string) Action {
 	if line == "" {
 		return Action{Kind: kind, Text: step}
 	}
-	return Action{Kind: kind, Text: phrase.Sentences(strings.TrimSuffix(sentence, ":")), Command: phrase.Arguments(line)}
+	text := phrase.Sentences(strings.TrimSuffix(sentence, ":"))
+	return Action{Kind: kind, Text: text, Command: phrase.Arguments(line)}
 }
 
 // SplitStep separates a step that is written as one text into its sentence and the command that ends it, if any.
@@ -87,14 +88,16 @@ func (d Diagnosis) Steps() []Action {
 	return steps
 }
 
-var changing = regexp.MustCompile(`(?:^|[|&] )(?:kubectl (?:-n \S+ )?(?:patch|set|scale|rollout (?:undo|restart)|uncordon|taint|delete|create|expose|replace)|helm rollback) `)
+var changing = regexp.MustCompile(`(?:^|[|&] )(?:kubectl (?:-n \S+ )?` +
+	`(?:patch|set|scale|rollout (?:undo|restart)|uncordon|taint|delete|create|expose|replace)` +
+	`|helm rollback) `)
 
-// Changes reports whether its command changes the cluster as it stands, with nothing left to fill in or to edit.
+// Changes reports whether the command changes the cluster and can be run as it is, with nothing to fill in or edit.
 func (a Action) Changes() bool {
 	return a.Kind == Fix && changing.MatchString(phrase.CommandLine(a.Command))
 }
 
-// Split parts a diagnosis's steps into what to do, and the way to tell if it is wrong.
+// Split separates a diagnosis's steps into the things to do and the checks that tell if it is wrong.
 func Split(steps []Action) (todo, checks []Action) {
 	for _, step := range steps {
 		if step.Kind == Verify {

@@ -14,7 +14,7 @@ func (g Gap) Blinding() bool {
 	return g.Reason == GapBlind || g.Reason == "unreachable" || g.Reason == "silent"
 }
 
-// Blindness returns an error if the report has nothing to fix, and could not have found anything.
+// Blindness returns an error if the report has nothing to fix, and its gaps would have hidden any fault.
 func (r Report) Blindness() error {
 	if slices.ContainsFunc(r.Diagnoses, Diagnosis.Pages) {
 		return nil

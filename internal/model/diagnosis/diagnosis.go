@@ -31,7 +31,7 @@ type Seen struct {
 	Objects int `json:"objects"`
 	Events  int `json:"events"`
 	Logs    int `json:"logs"`
-	// Requests counts those in applications' spans.
+	// Requests counts the requests in applications' spans.
 	Requests int `json:"requests,omitempty"`
 }
 
@@ -40,11 +40,11 @@ type Gap struct {
 	Reason  string `json:"reason"`
 	Subject string `json:"subject"`
 	Text    string `json:"text"`
-	// Count is set where it stands for so many.
+	// Count is set where this one entry stands for several things.
 	Count int `json:"count,omitempty"`
 }
 
-// Diagnosis is one episode of one problem. Each revision is whole.
+// Diagnosis is one episode of one problem. Each revision is complete in itself.
 type Diagnosis struct {
 	ID          string     `json:"id"` // 32 hex digits; also the trace id
 	Fingerprint string     `json:"fingerprint"`
@@ -58,7 +58,7 @@ type Diagnosis struct {
 	Root        Ref        `json:"root"`
 	// OpenedAs is the class that the episode began with, where that has changed since.
 	OpenedAs Class `json:"opened_as,omitempty"`
-	// TooEarly marks an info that is not ready yet, and may only be starting.
+	// TooEarly marks a diagnosis of severity info whose root is not ready yet, and may only be starting.
 	TooEarly bool `json:"too_early,omitempty"`
 
 	// Since is the onset, OpenedAt the first revision and UpdatedAt this one.
@@ -89,7 +89,8 @@ type Diagnosis struct {
 	// Unlisted names the objects, other than pods, for which Symptoms had no room. It is bounded too.
 	Unlisted []string `json:"unlisted,omitempty"`
 
-	// Rivals are the roots of other diagnoses that could as well be behind this one, or behind one of its symptoms, or the other way round.
+	// Rivals are the roots of other diagnoses that could also explain this root or one of its symptoms,
+	// or be explained by them.
 	Rivals []Ref `json:"rivals,omitempty"`
 
 	// Timeline holds the latest runs or writes, oldest first.
@@ -97,26 +98,27 @@ type Diagnosis struct {
 	Fight    *Fight   `json:"fight,omitempty"`
 	// Trigger is the change that came just before the onset.
 	Trigger *Evidence `json:"trigger,omitempty"`
-	// Changes holds those on its own path shortly before the onset, oldest first. The Trigger is usually one of them.
+	// Changes holds the changes on its path shortly before the onset, oldest first. The Trigger is usually one.
 	Changes []Change `json:"changes,omitempty"`
-	// Earlier holds the latest times in the last week that it happened before, the latest first. EarlierCount is the true number.
+	// Earlier holds its most recent episodes of the last week, the latest first. EarlierCount is the true number.
 	Earlier      []Episode `json:"earlier,omitempty"`
 	EarlierCount int       `json:"earlier_count,omitempty"`
-	// Traced marks one that rests on an application's spans. Traces are examples of it, and DelayMS is what it adds to the average request.
+	// Traced means that it rests on an application's spans. Traces are examples, and DelayMS is the time
+	// that the fault adds to the average request.
 	Traced  bool    `json:"traced,omitempty"`
 	Traces  []Trace `json:"traces,omitempty"`
 	DelayMS int     `json:"delay_ms,omitempty"`
-	// Shared names what is at fault where that is no part of one cluster, such as an image or an outside host.
+	// Shared names what is at fault, if that lies outside any one cluster, such as an image or an outside host.
 	Shared string `json:"shared,omitempty"`
 
 	// Rule names the detector or rule behind the cause.
 	Rule    string `json:"rule"`
 	Runbook string `json:"runbook,omitempty"`
 	Team    string `json:"team,omitempty"`
-	// Labels are the chosen ones of the root, its owners or its namespace.
+	// Labels are selected labels of the root, its owners or its namespace.
 	Labels map[string]string `json:"labels,omitempty"`
 
-	// RowOnly marks a pod that was seen in a table and nowhere else, which puts it further down.
+	// RowOnly marks a pod that was seen only as a row of a table. Such a diagnosis is listed further down.
 	RowOnly bool `json:"-"`
 	// Why is there only on request.
 	Why *Why `json:"why,omitempty"`
@@ -125,7 +127,7 @@ type Diagnosis struct {
 // Pages reports whether somebody has to act on it.
 func (d Diagnosis) Pages() bool { return d.State == Open && d.Severity != Info }
 
-// FirstClass is the class that holds for the whole episode, for what must not change with a revision.
+// FirstClass is the class that the episode opened with. Use it for anything that must not change between revisions.
 func (d Diagnosis) FirstClass() Class { return cmp.Or(d.OpenedAs, d.Class) }
 
 // Episode is what is remembered of a diagnosis that has ended.

@@ -17,7 +17,8 @@ func (d Diagnosis) Rewritten(rewrite func(string) string) Diagnosis {
 	d.NextSteps = rewriteAll(d.NextSteps, rewrite, func(s *string) *string { return s })
 	d.Actions = slices.Clone(d.Actions)
 	for i, a := range d.Actions {
-		d.Actions[i].Text, d.Actions[i].Command = rewrite(a.Text), rewriteAll(a.Command, rewrite, func(s *string) *string { return s })
+		d.Actions[i].Text = rewrite(a.Text)
+		d.Actions[i].Command = rewriteAll(a.Command, rewrite, func(s *string) *string { return s })
 	}
 	d.Evidence = rewriteAll(d.Evidence, rewrite, func(e *Evidence) *string { return &e.Text })
 	d.Symptoms = rewriteAll(d.Symptoms, rewrite, func(s *Symptom) *string { return &s.Summary })

@@ -30,7 +30,7 @@ const (
 	Info     Severity = "info"
 )
 
-// Rank is higher for the more severe.
+// Rank is higher for a more severe diagnosis.
 func (s Severity) Rank() int { return rank(s, Critical, Warning) }
 
 // Confidence says how sure the cause is.
@@ -43,7 +43,7 @@ const (
 	Low    Confidence = "low"
 )
 
-// Rank is higher for the surer.
+// Rank is higher for a more confident diagnosis.
 func (c Confidence) Rank() int { return rank(c, High, Medium) }
 
 func rank[T comparable](value, top, middle T) int {

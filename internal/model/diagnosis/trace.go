@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Trace is one of an application's own, in which a request was slow or failed.
+// Trace is an application's trace in which a request was slow or failed.
 type Trace struct {
 	ID        string    `json:"id"`
 	Time      time.Time `json:"time"`
@@ -33,12 +33,13 @@ func (u TraceURL) Of(id string) string {
 	return strings.ReplaceAll(string(u), placeOfID, url.PathEscape(id))
 }
 
-// Check fails where it would lead nowhere.
+// Check returns an error unless the URL is empty, or is a web address with a place for the id.
 func (u TraceURL) Check() error {
 	parsed, err := url.Parse(string(u))
 	isWeb := err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
 	if u != "" && (!isWeb || !strings.Contains(string(u), placeOfID)) {
-		return fmt.Errorf("trace_url must be a URL with %[1]s in it, such as https://jaeger.example.com/trace/%[1]s", placeOfID)
+		return fmt.Errorf("trace_url must be a URL with %[1]s in it, "+
+			"such as https://jaeger.example.com/trace/%[1]s", placeOfID)
 	}
 	return nil
 }

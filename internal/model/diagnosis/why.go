@@ -4,7 +4,7 @@ package diagnosis
 type Why struct {
 	// Confidence lists the signs whose sum gives the confidence.
 	Confidence []Sign `json:"confidence"`
-	// Decisions has one for the root and for each listed symptom that was weighed.
+	// Decisions has an entry for the root and for each listed symptom that was weighed.
 	Decisions []Decision `json:"decisions"`
 }
 
@@ -32,7 +32,7 @@ type Decision struct {
 
 // Candidate is one thing that could have caused a fault.
 type Candidate struct {
-	// Object is zero for the candidate that the fault is the object's own.
+	// Object is zero for the candidate which says that the fault is the object's own.
 	Object Ref   `json:"object,omitzero"`
 	Cause  Cause `json:"cause,omitempty"`
 	// Path leads from the fault to the candidate.

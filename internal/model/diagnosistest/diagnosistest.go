@@ -29,12 +29,23 @@ func CrashLoop(now time.Time) diagnosis.Diagnosis {
 		NotSeen: []string{"The log of the DNS pods."},
 		Facts:   map[string]any{"restarts": int64(718), "endpoint": "api.example.net:443"},
 		Evidence: []diagnosis.Evidence{
-			{Time: now.Add(-time.Minute), Object: pod, Source: diagnosis.FromLog, Text: `Get "https://api.example.net:443/api": dial tcp: i/o timeout`},
-			{Time: now.Add(-time.Minute), Object: pod, Source: diagnosis.FromEvent, Text: "Back-off restarting failed container", Count: 718},
+			{
+				Time: now.Add(-time.Minute), Object: pod, Source: diagnosis.FromLog,
+				Text: `Get "https://api.example.net:443/api": dial tcp: i/o timeout`,
+			},
+			{
+				Time: now.Add(-time.Minute), Object: pod, Source: diagnosis.FromEvent,
+				Text: "Back-off restarting failed container", Count: 718,
+			},
 		},
-		Trigger: &diagnosis.Evidence{Time: since, Object: operator, Source: diagnosis.FromChange, Text: "helm changed dnsPolicy"},
+		Trigger: &diagnosis.Evidence{
+			Time: since, Object: operator, Source: diagnosis.FromChange, Text: "helm changed dnsPolicy",
+		},
 		Symptoms: []diagnosis.Symptom{
-			{Object: typha, Summary: "0 of 2 replicas are ready", Since: since.Add(time.Minute), CausedBy: operator, Through: "its controller"},
+			{
+				Object: typha, Summary: "0 of 2 replicas are ready", Since: since.Add(time.Minute),
+				CausedBy: operator, Through: "its controller",
+			},
 			{Object: pod, Summary: "restarted 718 times", Since: since, CausedBy: operator, Through: "its workload"},
 			{Object: service, Summary: "has no endpoints", CausedBy: typha, Through: "the pods that it selects"},
 		},
@@ -77,14 +88,22 @@ func Slowdown(now time.Time) diagnosis.Diagnosis {
 	return diagnosis.Diagnosis{
 		ID: "5b1c9a104c5b4f6e8a2b1c0d9e8f7a01", Fingerprint: "9e1d8e02b7f5a901", Revision: 1, Cluster: "prod-eu",
 		State: diagnosis.Open, Class: diagnosis.Timeout, Cause: "response_timeout.slow_service",
-		Severity: diagnosis.Warning, Confidence: diagnosis.High, Root: payment, Since: since, OpenedAt: now, UpdatedAt: now,
+		Severity: diagnosis.Warning, Confidence: diagnosis.High,
+		Root: payment, Since: since, OpenedAt: now, UpdatedAt: now,
 		Title: "checkout is slow: payment is 40 times slower", NextSteps: []string{"Open an example trace."},
-		Evidence: []diagnosis.Evidence{{Time: since, Object: payment, Source: diagnosis.FromTrace, Text: "90 of its latest 90 requests take about 400 ms"}},
-		Traced:   true, Traces: []diagnosis.Trace{{ID: "0af7651916cd43dd8448eb211c80319c", Time: now.Add(-time.Minute), Operation: "POST /charge"}},
+		Evidence: []diagnosis.Evidence{{
+			Time: since, Object: payment, Source: diagnosis.FromTrace,
+			Text: "90 of its latest 90 requests take about 400 ms",
+		}},
+		Traced: true,
+		Traces: []diagnosis.Trace{
+			{ID: "0af7651916cd43dd8448eb211c80319c", Time: now.Add(-time.Minute), Operation: "POST /charge"},
+		},
 	}
 }
 
-// BadEdit returns a crash loop that opened at now, two minutes after an edit of its ConfigMap, and that has happened before.
+// BadEdit returns a crash loop that opened at now, two minutes after an edit of its ConfigMap.
+// It has an earlier episode.
 func BadEdit(now time.Time) diagnosis.Diagnosis {
 	proxy := diagnosis.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "shop", Name: "proxy"}
 	settings := diagnosis.Ref{APIVersion: "v1", Kind: "ConfigMap", Namespace: "shop", Name: "proxy-settings"}
@@ -99,9 +118,12 @@ func BadEdit(now time.Time) diagnosis.Diagnosis {
 		Title:       `proxy crash-loops: it rejects the value "four" in its configuration`,
 		Explanation: "Each of 3 runs exits with code 1 at once.",
 		NextSteps:   []string{"Undo the edit of ConfigMap proxy-settings."},
-		Evidence:    []diagnosis.Evidence{{Time: since, Object: pod, Source: diagnosis.FromLog, Text: `invalid value "four" in /etc/proxy/workers`}},
+		Evidence: []diagnosis.Evidence{{
+			Time: since, Object: pod, Source: diagnosis.FromLog, Text: `invalid value "four" in /etc/proxy/workers`,
+		}},
 		Trigger: &diagnosis.Evidence{
-			Time: edited, Object: settings, Source: diagnosis.FromChange, Text: "kubectl edit changed " + edit + " in ConfigMap proxy-settings",
+			Time: edited, Object: settings, Source: diagnosis.FromChange,
+			Text: "kubectl edit changed " + edit + " in ConfigMap proxy-settings",
 		},
 		Changes: []diagnosis.Change{
 			{Time: edited, Object: settings, Writer: "kubectl edit", Text: edit, UsedBy: []diagnosis.Ref{proxy}},
@@ -109,10 +131,13 @@ func BadEdit(now time.Time) diagnosis.Diagnosis {
 		},
 		Earlier: []diagnosis.Episode{{
 			ID: "1f2e3d4c5b6a79880796a5b4c3d2e1f0", Since: yesterday, ResolvedAt: yesterday.Add(20 * time.Minute),
-			Resolution: `It lasted 18 minutes. Just before it recovered, helm changed data.workers from "four" to "4" in ConfigMap proxy-settings.`,
+			Resolution: `It lasted 18 minutes. ` +
+				`Just before it recovered, helm changed data.workers from "four" to "4" in ConfigMap proxy-settings.`,
 		}},
 		EarlierCount: 1,
-		Symptoms:     []diagnosis.Symptom{{Object: pod, Summary: "restarted 3 times", Since: since, CausedBy: proxy, Through: "its workload"}},
+		Symptoms: []diagnosis.Symptom{
+			{Object: pod, Summary: "restarted 3 times", Since: since, CausedBy: proxy, Through: "its workload"},
+		},
 		SymptomCount: 1, PodCount: 1,
 		Timeline: []diagnosis.Moment{
 			{Time: since, End: since.Add(time.Second), Text: "exit code 1"},
@@ -159,7 +184,10 @@ func Hostile(now time.Time, text string) diagnosis.Diagnosis {
 
 // Gap returns a gap whose text ends in a command.
 func Gap() diagnosis.Gap {
-	return diagnosis.Gap{Reason: "forbidden", Subject: "pods/log", Text: "Logs cannot be read. Check: kubectl auth can-i get pods/log"}
+	return diagnosis.Gap{
+		Reason: "forbidden", Subject: "pods/log",
+		Text: "Logs cannot be read. Check: kubectl auth can-i get pods/log",
+	}
 }
 
 // Report returns a report of the diagnoses, with one gap.

@@ -27,21 +27,31 @@ const Programs = `kubectl|oc|helm|helmfile|pulumi|terraform|tofu|terragrunt|kube
 var (
 	// prompt matches the end of a shell's prompt, or a CI system's way to echo a command.
 	prompt = regex.New(`^(?:\++ |(?:##\[(?:group|command)\]|\[command\])(?:Run )?|Run |` +
-		`(?:\(\S+\) )?(?:\[[^\]]{1,80}\] ?|[\w.-]+@[\w.-]+(?:[: ] ?[^\s$#]*)? ?|PS [^>]{1,120}|[A-Z]:\\[^>]{0,120}|[~/][^\s$#]* ?|[\w.-]+:\S*(?: \w+)?|(?:ba|z)?sh-[\d.]+)?[$#%>❯»λ→] ?|` +
+		`(?:\(\S+\) )?` + // a virtual environment
+		`(?:\[[^\]]{1,80}\] ?|[\w.-]+@[\w.-]+(?:[: ] ?[^\s$#]*)? ?|` + // [anything] or user@host
+		`PS [^>]{1,120}|[A-Z]:\\[^>]{0,120}|` + // Windows
+		`[~/][^\s$#]* ?|[\w.-]+:\S*(?: \w+)?|(?:ba|z)?sh-[\d.]+)?` + // a path, host:path or the shell's name
+		`[$#%>❯»λ→] ?|` +
 		`➜ +\S+ +(?:git:\S+ (?:✗ )?)?)`)
-	invocation = regex.New(`^(?:[A-Z_]+=\S+ +)*(?:(?:sudo|time|watch|microk8s|k3s|k0s|minikube)(?: -\w)? +)*(?:\S*[/\\]|microk8s\.)?(` + Programs + `|kc?)(?:\.exe)? +(?:-- +)?(\S.*)`)
+	invocation = regex.New(`^(?:[A-Z_]+=\S+ +)*` + // variables
+		`(?:(?:sudo|time|watch|microk8s|k3s|k0s|minikube)(?: -\w)? +)*` + // programs that run the client
+		`(?:\S*[/\\]|microk8s\.)?(` + Programs + `|kc?)(?:\.exe)? +(?:-- +)?(\S.*)`)
 	// shellPrompt is a prompt that cannot be a comment, a quotation or a diff.
 	shellPrompt = regex.New(`^(?:\$(?: |$)|[❯➜]|PS |[A-Z]:\\|\[?[\w.-]+@[\w.-]+[: ].*[$#%] ?$)`)
-	// arguments tells a command with no prompt from a sentence, or a row in the namespace argocd.
-	arguments = regex.New(`^(?:-|(?:get|describe|logs?|events|wait|rollout|apply|create|replace|patch|delete|drain|top|version|cluster-info|` +
-		`exec|run|scale|install|upgrade|rollback|uninstall|test|sync|list|ls|status|up|destroy|init|join|wait-for|reconcile|bootstrap|app)(?: |$))`)
+	// arguments tells a command with no prompt apart from a sentence, and from a table row in the namespace argocd.
+	arguments = regex.New(`^(?:-|(?:get|describe|logs?|events|wait|rollout|apply|create|replace|patch|delete|drain|` +
+		`top|version|cluster-info|exec|run|scale|install|upgrade|rollback|uninstall|test|sync|list|ls|status|up|` +
+		`destroy|init|join|wait-for|reconcile|bootstrap|app)(?: |$))`)
 )
 
-var valueFlags = strings.Fields(`n namespace l selector c container o output f filename context kubeconfig field-selector
-	sort-by tail since for timeout k L label-columns as server cluster user request-timeout v version values set
-	set-string set-file kube-context repo stack s dir log-level config source path`)
+var valueFlags = strings.Fields(`n namespace l selector c container o output f filename context kubeconfig
+	field-selector sort-by tail since for timeout k L label-columns as server cluster user request-timeout v version
+	values set set-string set-file kube-context repo stack s dir log-level config source path`)
 
-var longNames = map[string]string{"n": "namespace", "l": "selector", "c": "container", "o": "output", "p": "previous", "A": "all-namespaces", "w": "watch"}
+var longNames = map[string]string{
+	"n": "namespace", "l": "selector", "c": "container", "o": "output",
+	"p": "previous", "A": "all-namespaces", "w": "watch",
+}
 
 // ParseCommand reads a line that holds a command: any command after a clear
 // prompt, and those of Kubernetes clients after any prompt or none.
@@ -78,7 +88,7 @@ func CommandIn(sentence string) (Command, bool) {
 	return Command{}, false
 }
 
-// mayBeCommand spares most lines of a large file the regular expressions.
+// mayBeCommand is a cheap first test, so that most lines of a large file skip the regular expressions.
 func mayBeCommand(line string) bool {
 	start := line[:min(len(line), 160)]
 	if strings.ContainsAny(start, "$#%>+") || programHint.MatchString(line[:min(len(line), 80)]) {

@@ -72,7 +72,9 @@ func KnownKind(resource string) (Kind, bool) {
 		if !known {
 			continue
 		}
-		if own, _, _ := strings.Cut(kind.APIVersion, "/"); strings.Contains(group, ".") && !strings.HasSuffix(group, own) || own == "" && group != "" {
+		own, _, _ := strings.Cut(kind.APIVersion, "/")
+		inOtherGroup := strings.Contains(group, ".") && !strings.HasSuffix(group, own)
+		if inOtherGroup || own == "" && group != "" {
 			return Kind{APIVersion: group + "/v1", Name: kind.Name, ClusterScoped: kind.ClusterScoped}, true
 		}
 		return kind, true
@@ -80,8 +82,8 @@ func KnownKind(resource string) (Kind, bool) {
 	return Kind{}, false
 }
 
-// KindOf is KnownKind that makes the best of an unknown name. The version of
-// such a kind, and any capital but its first, are guesses.
+// KindOf is like KnownKind, but guesses a kind for an unknown name. The version of
+// such a kind, and any capital but its first, may be wrong.
 func KindOf(resource string) Kind {
 	if kind, known := KnownKind(resource); known || resource == "" {
 		return kind
@@ -104,7 +106,8 @@ func singular(plural string) string {
 	switch {
 	case strings.HasSuffix(plural, "ies"):
 		return strings.TrimSuffix(plural, "ies") + "y"
-	case strings.HasSuffix(plural, "sses"), strings.HasSuffix(plural, "tuses"), strings.HasSuffix(plural, "ches"), strings.HasSuffix(plural, "xes"):
+	case strings.HasSuffix(plural, "sses"), strings.HasSuffix(plural, "tuses"),
+		strings.HasSuffix(plural, "ches"), strings.HasSuffix(plural, "xes"):
 		return strings.TrimSuffix(plural, "es")
 	case strings.HasSuffix(plural, "ss"), strings.HasSuffix(plural, "us"):
 		return plural

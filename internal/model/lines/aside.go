@@ -13,8 +13,8 @@ type aside struct {
 	checked int
 }
 
-// Without runs read, which sees no foreign line but the next one. The foreign
-// lines that it passed come next afterwards, so none is lost.
+// Without runs read while hiding the foreign lines from it, except for the very next line.
+// The hidden lines are read next afterwards, so none is lost.
 func (r *Reader) Without(foreign func(Line) bool, read func()) {
 	r.aside = aside{foreign: foreign, checked: 1}
 	read()

@@ -98,8 +98,8 @@ func trimForm(text string, forms ...string) string {
 
 var zonedTime = regex.New(`(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?) ?(Z|UTC|[+-]\d\d):?(\d\d)?`)
 
-// timeReach is how far into a line its own time may stand. Later times are
-// ones that it speaks of, such as an expiry.
+// timeReach is how far into a line its own timestamp may stand. A time further on is
+// part of the message, such as an expiry.
 const timeReach = 56
 
 var timeLead = regex.New(`(?i)(?:^[^a-z]*|\t|\b(?:time|timestamp|ts|t|date)"?[=:] ?"?)$`)

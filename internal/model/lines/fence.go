@@ -9,8 +9,8 @@ import (
 
 const fence = "```"
 
-// fences gives a line of its own to each mark that opens or closes a block of
-// code, since a chat takes them anywhere in a line.
+// fences puts each mark that opens or closes a block of code on a line of its own,
+// since chat programs accept such marks anywhere in a line.
 type fences struct {
 	// closer ends the open block, and lead is the margin before the mark that opened it.
 	closer, lead string
@@ -20,7 +20,9 @@ var (
 	opener = regex.New("(`+|~~~+|\\{code(?::[^}]*)?\\}|\\{noformat\\}|<pre>(?:<code[^>]*>)?|<code>)" +
 		`((?i:jsonl?|ya?ml|text|txt|plaintext|console|shell|bash|sh|logs?|diff)(?: |\b|$)|ya?ml)?`)
 	// output is how a dump, or the command for one, starts.
-	output = regex.New(`^\s*(?:\[?\{(?:\s*"|$)|\[$|---$|(?:- )?(?:apiVersion|kind|metadata|status|items):|Name: |(?:NAME|NAMESPACE|LAST SEEN)\s+[A-Z]|\$ )`)
+	output = regex.New(`^\s*(?:\[?\{(?:\s*"|$)|\[$|---$|` +
+		`(?:- )?(?:apiVersion|kind|metadata|status|items):|` +
+		`Name: |(?:NAME|NAMESPACE|LAST SEEN)\s+[A-Z]|\$ )`)
 	// infoString is what Markdown allows after a fence.
 	infoString = regex.New(`^\s*(?:[\w+#.-]*|\{\.[^}]*\}|(?:title|linenums|hl_lines)=.*)\s*$`)
 	closers    = map[string]string{"{code": "{code}", "{nofo": "{noformat}", "<pre>": "</pre>", "<code": "</code>"}
@@ -44,12 +46,13 @@ func (f *fences) split(into []Line, line Line) []Line {
 	before, mark, rest := line.Text[:at[0]], line.Text[at[2]:at[3]], line.Text[at[1]:]
 	inProse := strings.ContainsFunc(before, unicode.IsLetter)
 	isInline := len(mark) < len(fence)
-	// A mark is sure at the start of a line, and a fence also after a colon or at the end.
+	// A mark surely opens a block at the start of a line. A fence also does after a colon or at the end of a line.
 	sure := !isInline && !inProse || mark == fence && (rest == "" || strings.HasSuffix(strings.TrimSpace(before), ":"))
+	doubtfulTildes := mark[0] == '~' && (before != "" || len(mark) > len(fence))
 	switch {
 	case strings.Contains(before, `"`), isInline && (inProse || strings.Contains(rest, mark)):
 		return append(into, line)
-	case !sure && !output.MatchString(rest), mark[0] == '~' && !output.MatchString(rest) && (before != "" || len(mark) > len(fence)):
+	case (!sure || doubtfulTildes) && !output.MatchString(rest):
 		return append(into, line)
 	case inProse:
 		into, before = append(into, part(line, before)), ""
@@ -106,5 +109,6 @@ func part(of Line, text string) Line { return Line{Number: of.Number, Stamp: of.
 // IsFence reports whether a line opens or closes a block of code.
 func IsFence(text string) bool {
 	text = strings.TrimSpace(text)
-	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") || strings.HasPrefix(text, "{code") || text == "{noformat}"
+	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") ||
+		strings.HasPrefix(text, "{code") || text == "{noformat}"
 }

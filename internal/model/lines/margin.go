@@ -18,7 +18,7 @@ type Margin struct {
 
 	// misses counts the lines in a row that had no margin.
 	misses int
-	// Of the last line that had one: its number, its width and the white space after it.
+	// These describe the last line that had a margin: its number, the margin's width and the white space after it.
 	number, width, space int
 }
 
@@ -31,7 +31,7 @@ const (
 	// A counter numbers the lines. A web page may put each number on a line of its own.
 	counter
 	counterAbove
-	// A hunk is one of a unified diff, of which the new side is read.
+	// A hunk is the margin of a unified diff. Only the new side is read.
 	hunk
 )
 
@@ -45,7 +45,7 @@ var (
 	numberAlone = regex.New(`^\s*(\d+)\s*$`)
 	grepNumber  = regex.New(`[:-]?\(\\d\+\)[:-]$`)
 	hunkMark    = regex.New(`^[ +\\-]`)
-	// wrapped is how bat goes on with a line that is wider than the terminal.
+	// wrapped matches the margin with which bat continues a line that is wider than the terminal.
 	wrapped = regex.New(`^ +│ `)
 )
 
@@ -94,28 +94,28 @@ func (m *Margin) Measure(line Line) bool {
 	if m.width == 0 {
 		m.width = end
 	}
-	// A longer number may have taken from the gap, which strip sees to.
+	// A longer number may have used up some of the gap. strip allows for that.
 	if rest := (Line{Text: line.Text[end:]}); !rest.Blank() && (end == m.width || m.kind != counter) {
 		m.gap = min(m.gap, rest.Indent())
 	}
 	return true
 }
 
-// Wraps reports whether a line goes on with the one before, in place of having the margin.
+// Wraps reports whether a line continues the one before it, and so has no margin of its own.
 func (m *Margin) Wraps(line Line) bool { return m.kind == counter && wrapped.MatchString(line.Text) }
 
-// verdict says what becomes of a line.
-type verdict int
+// treatment says what becomes of a line.
+type treatment int
 
 const (
-	keep verdict = iota
+	keep treatment = iota
 	drop
 	joinToLast
 )
 
 func (m *Margin) ended() bool { return m.misses > maxMisses }
 
-func (m *Margin) strip(line *Line) verdict {
+func (m *Margin) strip(line *Line) treatment {
 	if m.ended() || line.Continued || line.Blank() {
 		return keep
 	}
@@ -130,7 +130,7 @@ func (m *Margin) strip(line *Line) verdict {
 	}
 	space := Line{Text: rest}.Indent()
 	if m.kind == counter && space < len(rest) {
-		// Indentation is even, so an odd step where the number grows is padding that the number took.
+		// Indentation is even. An odd change where the number gains a digit means that the digit took a space.
 		if len(prefix) == m.width+1 && (space-m.space)%2 != 0 && m.gap > 1 {
 			m.gap--
 		}
@@ -145,7 +145,7 @@ func (m *Margin) strip(line *Line) verdict {
 	return keep
 }
 
-// follows tells a line's number from a number that its text starts with.
+// follows tells a line number apart from a number with which the line's text starts.
 func (m *Margin) follows(found []string, text string) bool {
 	if m.kind != counter && m.kind != counterAbove {
 		return true
@@ -159,12 +159,12 @@ func (m *Margin) follows(found []string, text string) bool {
 	return true
 }
 
-func (m *Margin) miss(line *Line) verdict {
+func (m *Margin) miss(line *Line) treatment {
 	if m.misses == 0 && m.Wraps(*line) {
 		line.Text = line.Text[len(wrapped.FindString(line.Text)):]
 		return joinToLast
 	}
-	// Only numbers and labels are sure enough to be looked for across other lines.
+	// Only numbers and labels are distinctive enough to be looked for again after a line that lacks them.
 	if m.misses++; m.kind == mark || m.kind == hunk || strings.HasPrefix(line.Text, fence) {
 		m.misses = maxMisses + 1
 	}

@@ -49,10 +49,10 @@ func (l Line) Trimmed() string { return strings.TrimSpace(l.Text) }
 // Reader gives lines with lookahead, in bounded memory.
 type Reader struct {
 	scanner *bufio.Scanner
-	// ahead moves through room as lines are taken.
+	// ahead is a window on room, and moves along it as lines are taken.
 	ahead, room []Line
 	number      int
-	// Of the line that was split off last: more says that it goes on, and plain that it is printable ASCII.
+	// These describe the line that was split off last: more says that it goes on, plain that it is printable ASCII.
 	more, plain bool
 
 	margins    []*Margin
@@ -150,10 +150,10 @@ func (r *Reader) addWithinMargins(line Line) {
 
 func (r *Reader) add(line Line, margins []*Margin) {
 	for _, m := range margins {
-		switch verdict, last := m.strip(&line), len(r.ahead)-1; {
-		case verdict == drop:
+		switch treatment, last := m.strip(&line), len(r.ahead)-1; {
+		case treatment == drop:
 			return
-		case verdict == joinToLast && last >= 0 && len(r.ahead[last].Text) < maxPiece:
+		case treatment == joinToLast && last >= 0 && len(r.ahead[last].Text) < maxPiece:
 			r.ahead[last].Text += line.Text
 			return
 		}

@@ -33,7 +33,7 @@ func utf16Order(start []byte) (order unicode.Endianness, wide bool) {
 	return order, false
 }
 
-// Binary reports whether a file that starts so is not text.
+// Binary reports whether a file that starts with these bytes is not text.
 func Binary(start []byte) bool {
 	if _, wide := utf16Order(start); wide {
 		return false
@@ -87,7 +87,7 @@ func printable(text []byte) int {
 	const ones = 0x0101010101010101
 	n := 0
 	for ; n+8 <= len(text); n += 8 {
-		// A byte below the space borrows its top bit, and one from DEL up has or gets it.
+		// The top bit of a byte ends up set if the byte is below a space (by a borrow), or is DEL or above.
 		word := binary.LittleEndian.Uint64(text[n:])
 		if odd := (word | (word - ' '*ones) | (word + ones)) & (0x80 * ones); odd != 0 {
 			return n + bits.TrailingZeros64(odd)/8

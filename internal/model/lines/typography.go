@@ -7,9 +7,9 @@ import (
 )
 
 // typography undoes what a chat or a word processor does to quotes and dashes.
-// Within straight quotes they are a value's own, and stay.
+// Those within straight quotes belong to a value, and are left alone.
 type typography struct {
-	// open is the straight quote of a value that goes on over lines, for at most left more.
+	// open is the straight quote of a value that spans lines. It may go on for at most left more lines.
 	open byte
 	left int
 }
@@ -40,20 +40,29 @@ func (t *typography) follow(text string) {
 		}
 	} else if strings.IndexByte(text, '"') < 0 && strings.IndexByte(text, '\'') < 0 {
 		return
-	} else if value := valueOf(text); len(value) > 1 && (value[0] == '"' || value[0] == '\'') && !closes(value, value[0]) {
+	} else if value := valueOf(text); startsQuoted(value) && !closes(value, value[0]) {
 		t.open, t.left = value[0], maxValueLines
 	}
 }
 
+func startsQuoted(text string) bool { return len(text) > 1 && (text[0] == '"' || text[0] == '\'') }
+
 func closes(text string, quote byte) bool {
 	text = strings.TrimRight(text, ", ")
-	return strings.HasSuffix(text, string(quote)) || quote == '"' && strings.HasSuffix(text, "”") && strings.Count(text, "“") == 0
+	return strings.HasSuffix(text, string(quote)) ||
+		quote == '"' && strings.HasSuffix(text, "”") && strings.Count(text, "“") == 0
 }
 
 // valueOf returns what follows a line's key or list marker.
 func valueOf(text string) string {
 	text = strings.TrimPrefix(strings.TrimLeft(text, " "), "- ")
-	if key, value, found := strings.Cut(text, ": "); found && key != "" && (key[0] != '"' && key[0] != '\'' || len(key) > 1 && key[len(key)-1] == key[0]) {
+	key, value, found := strings.Cut(text, ": ")
+	if !found || key == "" {
+		return text
+	}
+	isBare := key[0] != '"' && key[0] != '\''
+	closesItsQuote := len(key) > 1 && key[len(key)-1] == key[0]
+	if isBare || closesItsQuote {
 		return value
 	}
 	return text

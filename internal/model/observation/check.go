@@ -15,7 +15,7 @@ const (
 	maxUsage       = 1 << 60
 )
 
-// Check holds an observation from a file or the network to what the engine takes for granted.
+// Check verifies that an observation from a file or the network meets the engine's assumptions.
 func (o *Observation) Check() error {
 	parts := 0
 	for _, set := range [...]bool{
@@ -28,7 +28,8 @@ func (o *Observation) Check() error {
 	}
 	switch {
 	case parts != 1:
-		return fmt.Errorf("it has %d of state, gone, change, event, log, coverage, traffic and usage, and needs one", parts)
+		return fmt.Errorf("it has %d of state, gone, change, event, log, coverage, traffic and usage, "+
+			"and needs one", parts)
 	case o.State != nil && o.State.Template != nil && o.State.Template.Spec == nil:
 		return fmt.Errorf("%s has a template with no spec", o.State.Ref)
 	case o.Traffic != nil:

@@ -20,7 +20,7 @@ const (
 	HistoryLost CoverageStatus = "history_lost"
 	// Removed means that the kind is no longer served: its objects are gone.
 	Removed CoverageStatus = "removed"
-	// Restored closes the gaps of Subject, where no Listed would.
+	// Restored closes the gaps of Subject, for cases in which no Listed will follow.
 	Restored CoverageStatus = "restored"
 )
 
@@ -69,15 +69,15 @@ type Coverage struct {
 	// Subject and Text become a gap: what was not seen, and how to supply it.
 	Subject string `json:"subject,omitempty"`
 	Text    string `json:"text,omitempty"`
-	// Count is set where it stands for so many gaps.
+	// Count is set where this one entry stands for several gaps.
 	Count int `json:"count,omitempty"`
 
 	// ServerVersion may come with any status: "v1.34.3".
 	ServerVersion string `json:"serverVersion,omitempty"`
 	// ValidFor, if set, is how long the status holds unless it is repeated.
 	ValidFor time.Duration `json:"validFor,omitempty"`
-	// Since, with Synced, is the Time of the first observation of the pass that it
-	// ends. Whoever has missed one from then on does not have the whole state.
+	// Since, with Synced, is the Time of the first observation of the pass that Synced ends.
+	// A reader that missed any observation from then on does not have the whole state.
 	Since time.Time `json:"since,omitzero"`
 }
 

@@ -6,14 +6,15 @@ import (
 	json "github.com/goccy/go-json"
 )
 
-// Env holds a container's variables in their order. They are most of a spec, so they are kept as one text. In JSON it is a list.
+// Env holds a container's variables in their order. They are most of a spec, so they are packed into one string.
+// In JSON it is a list.
 type Env struct{ packed texts }
 
 // EnvVar is a variable, or with no Name a whole envFrom source.
 type EnvVar struct {
 	Name  string `json:"name,omitempty"`
 	Value string `json:"value,omitempty"`
-	// Host is the name of a Service, or its mark, where a hidden part of the value has one in a host's place.
+	// Host is the name of a Service, or its mark, if a hidden part of the value has one where a host belongs.
 	Host string `json:"host,omitempty"`
 	// From is zero for a plain value.
 	From EnvSource `json:"from,omitzero"`
@@ -27,7 +28,7 @@ type EnvSource struct {
 	Optional bool   `json:"optional,omitempty"`
 }
 
-// A variable is packed as one of these, its name and value, and then its other texts unless it is plain.
+// A variable is packed as one of these forms, then its name and value, then its other fields unless it is plain.
 const (
 	plainVariable byte = iota
 	fullVariable
@@ -62,7 +63,10 @@ func (e Env) All(yield func(EnvVar) bool) {
 		v := EnvVar{Name: rest.next(), Value: rest.next()}
 		if form != plainVariable {
 			v.Host = rest.next()
-			v.From = EnvSource{Kind: rest.next(), Name: rest.next(), Key: rest.next(), Optional: form == optionalVariable}
+			v.From = EnvSource{
+				Kind: rest.next(), Name: rest.next(), Key: rest.next(),
+				Optional: form == optionalVariable,
+			}
 		}
 		if !yield(v) {
 			return
@@ -76,7 +80,8 @@ func (e Env) List() []EnvVar { return slices.Collect(e.All) }
 // Empty reports whether there is no variable.
 func (e Env) Empty() bool { return e.packed == "" }
 
-// MarshalJSON implements json.Marshaler. It is spelt out because a spec is encoded often, and a list to encode from is large.
+// MarshalJSON implements json.Marshaler. It writes the JSON directly, because a spec is encoded often
+// and unpacking the variables into a list would take much memory.
 func (e Env) MarshalJSON() ([]byte, error) {
 	out := append(make([]byte, 0, 2*len(e.packed)+2), '[')
 	for v := range e.All {

@@ -7,7 +7,7 @@ import (
 
 const defaultRegistry = "docker.io"
 
-// FullImage spells an image's name in one way, with what a runtime assumes filled in.
+// FullImage returns the canonical name of an image, with the defaults that a runtime assumes filled in.
 // The digest stays only where there is no tag, since some clusters add one to every tag.
 func FullImage(image string) (registry, full string) {
 	registry = Container{Image: image}.Registry()

@@ -8,7 +8,7 @@ import (
 
 const (
 	bucketsPerDoubling = 4
-	// Buckets is how many there are. The first holds all under 1 µs, and the last all over an hour.
+	// Buckets is the number of buckets. The first holds all durations under 1 µs, and the last all over an hour.
 	Buckets = 128
 )
 
@@ -62,7 +62,7 @@ func (l *Latency) From(bucket int) (count int) {
 	return count
 }
 
-// Quantile returns the duration that a share of them does not exceed, or 0 if there is none.
+// Quantile returns the duration that the given share of durations does not exceed, or 0 if the histogram is empty.
 func (l *Latency) Quantile(share float64) time.Duration {
 	left := max(1, int(math.Ceil(share*float64(l.Count()))))
 	for i, n := range l.Counts {

@@ -36,7 +36,8 @@ type Observation struct {
 	Usage    *Usage    `json:"usage,omitempty"`
 }
 
-// Version is the oldest that has the observation's type. Writers claim no newer one, so that older builds can read them.
+// Version is the oldest format version that has this type of observation. Writers declare no newer one,
+// so that older builds can read their output.
 func (o *Observation) Version() int {
 	if o.Traffic != nil || o.Usage != nil {
 		return FormatVersion
@@ -64,15 +65,16 @@ func (r Ref) Group() string {
 func (r Ref) BuiltIn() bool {
 	switch group := r.Group(); group {
 	case "networking.k8s.io", "storage.k8s.io", "rbac.authorization.k8s.io", "discovery.k8s.io", "coordination.k8s.io",
-		"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "certificates.k8s.io", "events.k8s.io",
-		"flowcontrol.apiserver.k8s.io", "node.k8s.io", "scheduling.k8s.io", "resource.k8s.io":
+		"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "certificates.k8s.io",
+		"events.k8s.io", "flowcontrol.apiserver.k8s.io", "node.k8s.io", "scheduling.k8s.io", "resource.k8s.io":
 		return true
 	default:
 		return !strings.Contains(group, ".")
 	}
 }
 
-// Is reports whether the object is of that kind of Kubernetes' own. Operators have kinds called Node, Service and Ingress too.
+// Is reports whether the object is of that built-in kind. The name alone is not enough, since operators
+// have kinds called Node, Service and Ingress too.
 func (r Ref) Is(kind string) bool { return r.Kind == kind && r.BuiltIn() }
 
 // Same reports whether two references name one object, whichever version of its kind each was read in.
@@ -117,7 +119,7 @@ type FieldChange struct {
 	// is the same for the same value.
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
-	// Screened is set once From and To have been treated so. The engine screens what has not.
+	// Screened is set once From and To have been cut and masked. The engine screens any change that lacks it.
 	Screened bool `json:"screened,omitempty"`
 	// Difference says how hidden values differ, where it is slight: "only the letter case".
 	Difference string `json:"difference,omitempty"`
@@ -157,8 +159,8 @@ type Log struct {
 	Previous  bool   `json:"previous,omitempty"`
 	// Started is the start of the run that wrote it, where that is known.
 	Started time.Time `json:"started,omitzero"`
-	// Assumed says that nothing but its place in the input ties it to Object. With no Object,
-	// it holds the errors that a report quotes, and is no pod's log.
+	// Assumed means that only its position in the input ties it to Object. With no Object,
+	// the log holds the errors that a report quotes, and belongs to no pod.
 	Assumed bool `json:"assumed,omitempty"`
 	// Client marks the log of an installer or CI job. Parts with one File are
 	// read in order, as one log.

@@ -90,14 +90,15 @@ type Container struct {
 	Startup   *Probe   `json:"startup,omitempty"`
 	// PostStart is the program that its postStart hook runs, or what it calls.
 	PostStart string `json:"postStart,omitempty"`
-	// RestartPolicy and RestartRules are its own, which come before the pod's. See PodSpec.Restarts.
+	// RestartPolicy and RestartRules are the container's own, and override the pod's. See PodSpec.Restarts.
 	RestartPolicy string        `json:"restartPolicy,omitempty"`
 	RestartRules  []RestartRule `json:"restartRules,omitempty"`
 }
 
 // Registry is the host that its image is pulled from.
 func (c Container) Registry() string {
-	if host, _, nested := strings.Cut(c.Image, "/"); nested && (strings.ContainsAny(host, ".:") || host == "localhost") {
+	host, _, nested := strings.Cut(c.Image, "/")
+	if nested && (strings.ContainsAny(host, ".:") || host == "localhost") {
 		return host
 	}
 	return "docker.io"
@@ -188,7 +189,7 @@ type Requirement struct {
 	Key      string   `json:"key"`
 	Operator string   `json:"operator"`
 	Values   []string `json:"values,omitempty"`
-	// Field marks one of matchFields, whose Key is no label.
+	// Field marks an entry of matchFields, whose Key is a field and not a label.
 	Field bool `json:"field,omitempty"`
 }
 
@@ -214,7 +215,7 @@ type ContainerStatus struct {
 	Ended   *Run      `json:"ended,omitempty"`
 	// Last is the run before the current state.
 	Last *Run `json:"last,omitempty"`
-	// InForce is what it still runs with, while a resize is not done.
+	// InForce holds the resources that the container still runs with during a resize.
 	InForce *Resources `json:"inForce,omitempty"`
 }
 

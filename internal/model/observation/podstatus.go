@@ -11,7 +11,7 @@ const (
 	ResizeInProgress = "PodResizeInProgress"
 )
 
-// Conditions that stand for rare fields of a pod's status, which so take no room in other pods.
+// Conditions that stand for rare fields of a pod's status. As conditions, they take no room in other pods.
 const (
 	// Nominated has as its reason the node on which the scheduler is making room.
 	Nominated = "rootspan.io/Nominated"
@@ -35,8 +35,8 @@ func (c Condition) Impaired() bool {
 var rejections = []string{
 	"AppArmor", "InitContainerRestartPolicyForbidden", "InvalidNodeInfo", "NodeAffinity", "NodeName", "NodePorts",
 	"PodFeatureUnsupported", "PodLevelResourcesNotSupported", "PodOSNotSupported", "PodOSSelectorNodeLabelDoesNotMatch",
-	"SMTAlignmentError", "SupplementalGroupsPolicyNotSupported", "SysctlForbidden", "TaintToleration", "TopologyAffinityError",
-	"UnexpectedAdmissionError", "VolumeAttachmentLimitExceeded",
+	"SMTAlignmentError", "SupplementalGroupsPolicyNotSupported", "SysctlForbidden", "TaintToleration",
+	"TopologyAffinityError", "UnexpectedAdmissionError", "VolumeAttachmentLimitExceeded",
 }
 
 // IsRejection reports whether a pod's reason is one with which a kubelet refuses to run it.

@@ -16,12 +16,14 @@ type RestartRule struct {
 // Fits reports whether the rule applies to an exit code.
 func (r RestartRule) Fits(exitCode int32) bool { return slices.Contains(r.Codes, exitCode) != r.NotIn }
 
-// AsksForRestart reports whether one of a container's rules lists that code, and it is one that a program picks on purpose.
+// AsksForRestart reports whether a program picks that exit code on purpose, and a rule of the container lists it.
 func (c Container) AsksForRestart(exitCode int32) bool {
-	return ChosenExit(exitCode) && slices.ContainsFunc(c.RestartRules, func(r RestartRule) bool { return !r.NotIn && r.Fits(exitCode) })
+	listsCode := func(r RestartRule) bool { return !r.NotIn && r.Fits(exitCode) }
+	return ChosenExit(exitCode) && slices.ContainsFunc(c.RestartRules, listsCode)
 }
 
-// ChosenExit is false of success, of the codes of any error (1, 2), and of those of the shell and of signals (126 and up).
+// ChosenExit reports whether a program picks that exit code on purpose. This excludes success, the generic
+// errors (1 and 2), and the codes of the shell and of signals (126 and up).
 func ChosenExit(exitCode int32) bool { return exitCode > 2 && exitCode < 126 }
 
 // Restarts reports whether the kubelet starts a container again after that exit code.

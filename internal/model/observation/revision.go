@@ -1,6 +1,7 @@
 package observation
 
-// KeptRevisions is how many of a workload's revisions are kept whole, which is enough to tell what the last rollout changed.
+// KeptRevisions is how many of a workload's revisions are kept whole. Two are enough to tell what the last
+// rollout changed.
 const KeptRevisions = 2
 
 // Retired returns what is kept of an older revision that has no pods.

@@ -8,7 +8,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// These bound the tables. A full one starts afresh, which costs only some sharing, since a list has siblings side by side.
+// These bound the tables. A full table starts afresh. That loses little sharing, since siblings come
+// next to each other in a list.
 const (
 	maxShared      = 1 << 12
 	maxSharedSpecs = 1 << 15
@@ -32,7 +33,7 @@ func (t *SweepTimer) Due(now time.Time) bool {
 // Shared holds one copy of each value, by its hash, so that sibling objects can share it.
 type Shared[V any] map[uint64]V
 
-// Share returns the value that is held for the hash, which is the given one if none was.
+// Share returns the value that is stored under the hash. If there is none, it stores and returns the given one.
 func (s Shared[V]) Share(hash uint64, value V) V {
 	if known, found := s[hash]; found {
 		return known
@@ -44,13 +45,13 @@ func (s Shared[V]) Share(hash uint64, value V) V {
 	return value
 }
 
-// SharedSpecs is Shared for specs, which are too large to be held once no pod has them.
+// SharedSpecs is like Shared, but lets go of a spec once no pod has it, since specs are large.
 type SharedSpecs map[uint64]weak.Pointer[PodSpec]
 
 // Get returns the spec that is held for the hash, or nil.
 func (s SharedSpecs) Get(hash uint64) *PodSpec { return s[hash].Value() }
 
-// Share returns the spec that is held for the hash, which is the given one if none was.
+// Share returns the spec that is stored under the hash. If there is none, it stores and returns the given one.
 func (s SharedSpecs) Share(hash uint64, spec *PodSpec) *PodSpec {
 	if known := s.Get(hash); known != nil {
 		return known

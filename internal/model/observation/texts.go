@@ -7,7 +7,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// texts is a list of texts in one, each after its length. The garbage collector has no pointer to follow in it.
+// texts is a list of strings packed into one, each preceded by its length.
+// The garbage collector has no pointer to follow in it.
 type texts string
 
 func appendTexts(into []byte, all ...string) []byte {

@@ -8,7 +8,7 @@ const Interval = 10 * time.Second
 // MaxExamples bounds each list of example traces.
 const MaxExamples = 2
 
-// Folded is the operation, and then also the address, under which a connector sums up what is past its bounds.
+// Folded is the name under which a connector sums up the operations, and then also the addresses, past its bounds.
 const Folded = "other"
 
 // Party is a program that sends spans, as far as its resource attributes tell. Any field may be empty.
@@ -38,27 +38,28 @@ type Requests struct {
 	Total     Latency `json:"total"`
 	// Own is the time in which none of a request's calls was under way.
 	Own Latency `json:"own"`
-	// Errors counts those that failed, and OwnErrors those of them in which no call failed.
+	// Errors counts the requests that failed, and OwnErrors those among them in which no call failed.
 	Errors    int `json:"errors,omitempty"`
 	OwnErrors int `json:"ownErrors,omitempty"`
-	// Slowest goes by own time, and Failed has own errors.
+	// Slowest is chosen by Own time, and Failed from the OwnErrors.
 	Examples
 }
 
 // Calls are those that a pod made to one operation of one callee.
 type Calls struct {
-	// Callee is zero where no span of the callee came. Address then says where the calls went, if their spans do.
+	// Callee is zero if no span of the callee arrived. Address then says where the calls went, if their spans tell.
 	Callee  Party  `json:"callee,omitzero"`
 	Address string `json:"address,omitempty"`
 	// Operation is the callee's name for it, or else the caller's.
 	Operation string  `json:"operation"`
 	Total     Latency `json:"total"`
-	// Way is the time outside the callee's span, of the calls that have a span at both ends and that the caller waited out.
+	// Way is the time that a call spent outside the callee's span. It covers the calls that have a span at both
+	// ends and that the caller waited for until they ended.
 	Way Latency `json:"way,omitzero"`
-	// Errors counts those that failed, and Timeouts those of them that the caller gave up on.
+	// Errors counts the calls that failed, and Timeouts those among them that the caller gave up on.
 	Errors   int `json:"errors,omitempty"`
 	Timeouts int `json:"timeouts,omitempty"`
-	// Slowest goes by the way, or with no callee by the total.
+	// Slowest is chosen by Way, or by Total if there is no callee.
 	Examples
 }
 
@@ -77,7 +78,7 @@ type Usage struct {
 	// CPU is in cores, and Memory is the working set in bytes.
 	CPU    float64 `json:"cpu,omitempty"`
 	Memory int64   `json:"memory,omitempty"`
-	// Periods counts the scheduler's periods since the last Usage, and Throttled those in which it ran into its CPU limit.
+	// Periods counts the CPU scheduler's periods since the last Usage, and Throttled those in which it hit its limit.
 	Periods   int64 `json:"periods,omitempty"`
 	Throttled int64 `json:"throttled,omitempty"`
 }

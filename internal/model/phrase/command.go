@@ -13,7 +13,7 @@ func meansMoreToAShell(r rune) bool {
 	return !alphanumeric && !strings.ContainsRune("_@%+=:,./-", r)
 }
 
-// Arg is one word of a shell command, quoted where the shell would read anything into it.
+// Arg returns one word of a shell command, quoted if the shell would interpret any of it.
 func Arg(word string) string {
 	if word != "" && !strings.ContainsFunc(word, meansMoreToAShell) {
 		return word
@@ -33,7 +33,7 @@ func CommandLine(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
-// Arguments undoes CommandLine. A line that may need a shell, as for a pipe, is given to one.
+// Arguments undoes CommandLine. A line that may need a shell, such as one with a pipe, is wrapped in a shell command.
 func Arguments(line string) []string {
 	if words, err := shlex.Split(line); err == nil && CommandLine(words) == line {
 		return words

@@ -5,13 +5,13 @@ import (
 	"slices"
 )
 
-// Index finds things by a name that is like another, without comparing it with each.
+// Index finds things with names like a given word, without comparing the word with every name.
 // Every result is in the order in which the things were given.
 type Index[T any] struct {
 	things []T
-	// places has the things of each name.
+	// places maps each name to the positions of the things that have it.
 	places map[string][]int
-	// names has each name once, and starts its offset in text.
+	// names holds each name once, and starts holds the offset of each in text.
 	names  []string
 	starts []int
 	text   *suffixarray.Index
@@ -27,7 +27,9 @@ func NewIndex[T any](things []T, nameOf func(T) string) *Index[T] {
 			continue
 		}
 		if x.places[name] == nil {
-			x.names, x.starts, text = append(x.names, name), append(x.starts, len(text)), append(append(text, name...), 0)
+			x.names = append(x.names, name)
+			x.starts = append(x.starts, len(text))
+			text = append(append(text, name...), 0)
 		}
 		x.places[name] = append(x.places[name], i)
 	}
@@ -57,7 +59,7 @@ func (x *Index[T]) PartsOf(word string) []T {
 
 // Near returns the things whose name is at most so many edits from the word.
 func (x *Index[T]) Near(word string, edits int) []T {
-	// Each edit spoils one piece at most, so a name that is near has one of them whole.
+	// An edit spoils at most one piece of the word, so a near name contains one of the pieces whole.
 	var names []string
 	for i, pieces := 0, edits+1; i < pieces; i++ {
 		names = x.containing(names, word[i*len(word)/pieces:(i+1)*len(word)/pieces])

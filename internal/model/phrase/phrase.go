@@ -51,7 +51,7 @@ func Plural(noun string) string {
 // List joins the first few items: "a, b, c and 4 more".
 func List(items []string) string { return ListOf(items, func(item string) string { return item }) }
 
-// ListOf is List for things, of which it puts into words only those that it shows.
+// ListOf is List for any type. It calls words only for the things that it shows.
 func ListOf[T any](things []T, words func(T) string) string {
 	const shown = 4
 	var items []string
@@ -85,7 +85,7 @@ func Clip(text string, limit int) string {
 	return strings.ToValidUTF8(head, "") + " … " + strings.ToValidUTF8(tail, "")
 }
 
-// OneLine leaves one space between words, and copies no text that is so already.
+// OneLine leaves one space between words. It does not copy a text that needs no change.
 func OneLine(text string) string {
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c >= utf8.RuneSelf || c == ' ' && (i == 0 || i == len(text)-1 || text[i+1] == ' ') {
@@ -110,10 +110,12 @@ func QuoteKeeping(text, decisive string) string {
 		return quote
 	}
 	// Marks at the edges keep the spaces beside the decisive words.
-	return "“" + strings.TrimSuffix(Clip(before+"|", quoteLength/2), "|") + decisive + strings.TrimPrefix(Clip("|"+after, quoteLength/3), "|") + "”"
+	head := strings.TrimSuffix(Clip(before+"|", quoteLength/2), "|")
+	tail := strings.TrimPrefix(Clip("|"+after, quoteLength/3), "|")
+	return "“" + head + decisive + tail + "”"
 }
 
-// longQuery would crowd the error out of a quotation. The evidence keeps it.
+// longQuery matches a URL's query that would crowd the error out of a quotation. The evidence keeps it.
 var longQuery = regexp.MustCompile(`\?\w+=[^\s"]{60,}`)
 
 // Sentences joins those that are not empty, each with its full stop.

@@ -32,7 +32,11 @@ func (s *scanner) url(at int) int {
 // brokenURL masks what stands where a port should, since a space or a quote in a password hides the @ after it.
 func (s *scanner) brokenURL(at int, url string) {
 	user, pass, found := strings.Cut(url, ":")
-	if !found || !isName(user) || strings.Contains(user, "/") || pass == "" || isDigit(pass[0]) && isNumber(pass[:strings.IndexAny(pass+"/", "/?#;:,.)]")]) || oneOf(pass[0], "/$") {
+	if !found || !isName(user) || strings.Contains(user, "/") || pass == "" {
+		return
+	}
+	isPort := isDigit(pass[0]) && isNumber(pass[:strings.IndexAny(pass+"/", "/?#;:,.)]")])
+	if isPort || oneOf(pass[0], "/$") {
 		return
 	}
 	start := at + len(user) + 1
@@ -53,7 +57,10 @@ func isPortAndPath(text, afterAt string) bool {
 }
 
 // webhooks are the parts of a URL after which its path is a credential.
-var webhooks = []string{"hooks.slack.com/services/", "hooks.slack.com/workflows/", "/api/webhooks/", "api.telegram.org/bot", "/IncomingWebhook/", "/hooks/catch/"}
+var webhooks = []string{
+	"hooks.slack.com/services/", "hooks.slack.com/workflows/", "/api/webhooks/", "api.telegram.org/bot",
+	"/IncomingWebhook/", "/hooks/catch/",
+}
 
 func (s *scanner) webhook(at int, url string) int {
 	if !strings.Contains(url, "hook") && !strings.Contains(url, "/bot") {
@@ -68,10 +75,14 @@ func (s *scanner) webhook(at int, url string) int {
 	return 0
 }
 
-// login masks the password before an @ with no scheme to mark it: user:password@tcp(host), or Oracle's user/password@host.
+// login masks the password before an @ where no URL scheme announces it: user:password@tcp(host),
+// or Oracle's user/password@host.
 func (s *scanner) login(at int) {
 	before := s.before(at, 256)
-	if quote := strings.LastIndex(before, `/"`); quote >= 0 && quote+2 < len(before) && strings.IndexByte(before[quote+2:], '"') == len(before)-quote-3 && strings.Contains(before, "oracle") {
+	quote := strings.LastIndex(before, `/"`)
+	endsInQuoted := quote >= 0 && quote+2 < len(before) &&
+		strings.IndexByte(before[quote+2:], '"') == len(before)-quote-3
+	if endsInQuoted && strings.Contains(before, "oracle") {
 		s.offer(password, at-len(before)+quote+2, at-1)
 	}
 	before = before[strings.LastIndexAny(before, " \t\n\"'=\\")+1:]
@@ -90,7 +101,8 @@ func (s *scanner) login(at int) {
 	if !found || strings.HasPrefix(after, "sha") || separator == "/" && (user == "" || strings.Contains(pass, "/")) {
 		return
 	}
-	if isDSN || oracle || startsWithEndpoint(after) || unnamelike(pass) || separator == "/" && oracleTools[s.program(at)] {
+	looksLikeLogin := isDSN || oracle || startsWithEndpoint(after) || unnamelike(pass)
+	if looksLikeLogin || separator == "/" && oracleTools[s.program(at)] {
 		s.offer(password, at-len(pass), at)
 	}
 }

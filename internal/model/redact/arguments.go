@@ -68,7 +68,8 @@ func (l *Items) Next(item string) string {
 
 // HidesNumber takes a number as the next item, and reports whether it is a credential.
 func (l *Items) HidesNumber(number string) bool {
-	hides := l.place.Secret() || l.takesPassword(number) || isFlag(l.previous) && l.place.Field(l.previous, Siblings{}).Secret()
+	hides := l.place.Secret() || l.takesPassword(number) ||
+		isFlag(l.previous) && l.place.Field(l.previous, Siblings{}).Secret()
 	l.previous, l.atCommand = number, false
 	return hides
 }
@@ -93,9 +94,9 @@ func (l *Items) screen(item string) string {
 		return r.Text(item)
 	case item[0] == '-' && value != "" && isSettingName(name) && p.Field(name, Siblings{}).Secret():
 		return name + "=" + r.Value(p.Field(name, Siblings{}), value)
-	case strings.ContainsAny(item, " \n") && afterFlag && len(l.previous) == 2 && interpreters[strings.TrimRight(l.program, digits+".")]:
+	case strings.ContainsAny(item, " \n") && afterFlag && l.expectsInterpreterCode():
 		return r.Text(r.unknown(p, item))
-	case strings.ContainsAny(item, " \n") && (l.atCommand || afterFlag && isScriptFlag(l.previous) || l.previous == "" && isScript(p)):
+	case strings.ContainsAny(item, " \n") && l.expectsShellScript(afterFlag):
 		return r.Text(r.script(p, item, true))
 	case afterFlag && len(l.previous) > 2, afterFlag && (!callers[l.program] || sendsData[l.program]):
 		p = p.Field(l.previous, Siblings{})
@@ -107,6 +108,16 @@ func (l *Items) screen(item string) string {
 		return item
 	}
 	return r.Value(p, item)
+}
+
+// expectsInterpreterCode reports whether the flag before is a short one of an interpreter, as in python -c.
+func (l *Items) expectsInterpreterCode() bool {
+	return len(l.previous) == 2 && interpreters[strings.TrimRight(l.program, digits+".")]
+}
+
+// expectsShellScript reports whether the next item stands where a shell's script would.
+func (l *Items) expectsShellScript(afterFlag bool) bool {
+	return l.atCommand || afterFlag && isScriptFlag(l.previous) || l.previous == "" && isScript(l.place)
 }
 
 // takesPassword reports whether the item before says that this one is a credential.
@@ -136,7 +147,7 @@ func isProgram(word string) bool {
 
 var shortOptions = regex.New(`^-[b-oq-tvx-zB-OQ-Z][A-Za-z]*$`)
 
-// isFlag reports whether a word is a flag with no value in it, as -pSECRET has.
+// isFlag reports whether a word is a flag with no value attached, unlike -pSECRET.
 func isFlag(word string) bool {
 	if word == "--" || word == "-" || len(word) <= 5 && shortOptions.MatchString(word) {
 		return true
@@ -144,7 +155,8 @@ func isFlag(word string) bool {
 	if len(word) < 2 || word[0] != '-' || strings.ContainsAny(word, "= ") || !isSettingName(word) {
 		return false
 	}
-	return word[1] == '-' || len(word) <= 4 || !oneOf(word[1], "pPawu") || word == "-port" || word == "-addr" || word == "-password"
+	mayHoldValue := word[1] != '-' && len(word) > 4 && oneOf(word[1], "pPawu")
+	return !mayHoldValue || word == "-port" || word == "-addr" || word == "-password"
 }
 
 // shellWord matches a word with its quoted parts, or an operator.

@@ -8,25 +8,29 @@ import (
 )
 
 var (
-	// settingNames end the names under which plain words are a choice. Unlike choiceNames, they vouch for nothing with digits in it.
-	settingNames = wordSet(`filter subset project tenant org organization department center workspace network subnet vpc gateway route
-		listener middleware plugin module extension addon hook trigger event propagator exporter receiver processor sampler encoder codec
-		compressor serializer acl permission privilege access visibility placement topology distribution preference behavior behaviour
-		balancer lb scheduler runtime edition flavor flavour variant preset template theme style layout channel stream track ring lane slot
-		series category purpose workload application instance site datacenter dc rack shard partition index table collection catalog
-		metric measure statistic aggregation comparison condition resolution consistency isolation durability acks reset retention lifecycle
-		frequency day weekday language charset collation currency country header option flag rule constraint taint toleration inject
-		injection sidecar mesh cni fstype filesystem storage cache store sink output input destination direction order sort by
-		match include exclude ignore skip allow deny suite cipher curve usage audience job task step pipeline workflow stack folder
-		prefix suffix alias context lease election op sid logger verbosity proto transport`)
+	// settingNames are the last words of names under which plain words are harmless choices.
+	// Unlike choiceNames, they do not make a value with digits harmless.
+	settingNames = wordSet(`filter subset project tenant org organization department center workspace network subnet
+		vpc gateway route listener middleware plugin module extension addon hook trigger event propagator exporter
+		receiver processor sampler encoder codec compressor serializer acl permission privilege access visibility
+		placement topology distribution preference behavior behaviour balancer lb scheduler runtime edition flavor
+		flavour variant preset template theme style layout channel stream track ring lane slot series category
+		purpose workload application instance site datacenter dc rack shard partition index table collection catalog
+		metric measure statistic aggregation comparison condition resolution consistency isolation durability acks
+		reset retention lifecycle frequency day weekday language charset collation currency country header option
+		flag rule constraint taint toleration inject injection sidecar mesh cni fstype filesystem storage cache
+		store sink output input destination direction order sort by match include exclude ignore skip allow deny
+		suite cipher curve usage audience job task step pipeline workflow stack folder prefix suffix alias context
+		lease election op sid logger verbosity proto transport`)
 	// modifiers follow the word that says what a setting is: SPRING_PROFILES_ACTIVE, retryOn.
 	modifiers = wordSet("active enabled disabled default override list set on to for id")
-	// wordMaps hold words under names of a user's own.
+	// wordMaps are maps whose keys users make up, and whose values are words.
 	wordMaps = wordSet("tag label")
 	// annotators are the domains of projects whose annotations are settings.
-	annotators = strings.Fields(`kubernetes.io k8s.io x-k8s.io istio.io linkerd.io argoproj.io fluxcd.io helm.sh cert-manager.io crossplane.io
-		knative.dev cilium.io projectcalico.org projectcontour.io konghq.com kuma.io traefik.io keda.sh karpenter.sh kyverno.io openshift.io
-		cattle.io prometheus.io opentelemetry.io velero.io dapr.io stakater.com amazonaws.com k8s.aws gke.io google.com azure.com`)
+	annotators = strings.Fields(`kubernetes.io k8s.io x-k8s.io istio.io linkerd.io argoproj.io fluxcd.io helm.sh
+		cert-manager.io crossplane.io knative.dev cilium.io projectcalico.org projectcontour.io konghq.com kuma.io
+		traefik.io keda.sh karpenter.sh kyverno.io openshift.io cattle.io prometheus.io opentelemetry.io velero.io
+		dapr.io stakater.com amazonaws.com k8s.aws gke.io google.com azure.com`)
 	descriptionNames = wordSet("description desc summary comment title note message cause reason purpose about subject")
 	patternNames     = wordSet("regex regexp pattern rewrite replacement substitution glob path prefix match")
 	dottedNames      = wordSet("permission email contact metric event")
@@ -37,11 +41,16 @@ var (
 // cloudName matches what clouds and standards name, which no one takes for a password.
 var cloudName = regex.New(`^(?:` + strings.Join([]string{
 	// Regions and zones.
-	`(?:us|eu|ap|sa|ca|me|af|il|mx|cn|uk)(?:-gov|-iso[a-z]?)?-(?:(?:north|south)(?:east|west)?|east|west|central)-\d(?:[a-z]|-[a-z]{3}-\d[a-z])?`,
-	`(?:us|europe|asia|australia|northamerica|southamerica|africa|me)-(?:(?:north|south)(?:east|west)?|east|west|central)\d{1,2}(?:-[a-z])?`,
-	`(?:(?:north|south|east|west|central){1,2}(?:us|europe|asia|india)|(?:uk|japan|korea|canada|brazil|france|germany|norway|sweden|switzerland|australia|uae)(?:north|south|east|west|central){1,2})\d?(?:-\d)?`,
+	`(?:us|eu|ap|sa|ca|me|af|il|mx|cn|uk)(?:-gov|-iso[a-z]?)?-` +
+		`(?:(?:north|south)(?:east|west)?|east|west|central)-\d(?:[a-z]|-[a-z]{3}-\d[a-z])?`,
+	`(?:us|europe|asia|australia|northamerica|southamerica|africa|me)-` +
+		`(?:(?:north|south)(?:east|west)?|east|west|central)\d{1,2}(?:-[a-z])?`,
+	`(?:(?:north|south|east|west|central){1,2}(?:us|europe|asia|india)|` +
+		`(?:uk|japan|korea|canada|brazil|france|germany|norway|sweden|switzerland|australia|uae)` +
+		`(?:north|south|east|west|central){1,2})\d?(?:-\d)?`,
 	// Resources and machine types.
-	`(?:i|ami|sg|sgr|subnet|vpc|vpce|vol|snap|eni|igw|nat|rtb|acl|tgw|pcx|eipalloc|lt|fs|fsap|pl)-[0-9a-f]{8}(?:[0-9a-f]{9})?`,
+	`(?:i|ami|sg|sgr|subnet|vpc|vpce|vol|snap|eni|igw|nat|rtb|acl|tgw|pcx|eipalloc|lt|fs|fsap|pl)-` +
+		`[0-9a-f]{8}(?:[0-9a-f]{9})?`,
 	`(?:db\.|cache\.)?[a-z]{1,3}\d[a-z-]{0,6}\.(?:nano|micro|small|medium|metal|\d{0,2}x?large)`,
 	`[a-z]\d[a-z]?-(?:standard|highmem|highcpu)-\d{1,3}`,
 	`(?:serviceAccount:)?[a-z][a-z0-9-]*@[a-z0-9.-]+\.gserviceaccount\.com`,
@@ -61,8 +70,9 @@ var cloudName = regex.New(`^(?:` + strings.Join([]string{
 
 var (
 	action      = regex.New(`^[a-z][a-z0-9-]{1,30}:(?:\*|([A-Z][a-z]+)[A-Za-z0-9]{0,60}\*?)$`)
-	actionVerbs = wordSet("Get Put List Describe Create Delete Update Assume Attach Detach Modify Tag Untag Invoke Publish Send Receive Batch Decrypt Encrypt Generate")
-	constant    = regex.New(`^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$`)
+	actionVerbs = wordSet(`Get Put List Describe Create Delete Update Assume Attach Detach Modify Tag Untag Invoke
+		Publish Send Receive Batch Decrypt Encrypt Generate`)
+	constant = regex.New(`^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$`)
 	// patternSyntax matches a group's number, a class and the other signs of a pattern.
 	patternSyntax = regex.New(`\$\{?\d\}?|\\[dwsS\d]|\[\^?(?:\w-\w|\\\w|[/._-])+\]|\{\d+,?\d*\}|[/^$*+?.|(){}\\:]`)
 )
@@ -78,7 +88,7 @@ func (p Place) isChoice(value string) bool {
 	if p.hinted || hintsAtCredential(p.name[strings.LastIndexByte(p.name, '/')+1:]) || hintsAtCredential(p.parent) {
 		return false
 	}
-	if strings.Contains(value, " ") && (p.named(descriptionNames) || p.inWordMap() || strings.EqualFold(strings.ReplaceAll(p.name, "_", ""), "displayName")) {
+	if strings.Contains(value, " ") && p.takesDescription() {
 		return isDescription(value)
 	}
 	if strings.Contains(value, ",") {
@@ -93,7 +103,14 @@ func (p Place) isChoice(value string) bool {
 	return isPlain(value) && (p.takesWords() || p.vouchedByShape(value))
 }
 
-// vouchedByShape reports whether plain words are a constant or a flag's lower-case name, and do not call themselves a secret.
+// takesDescription reports whether the name says that the value is free text for people.
+func (p Place) takesDescription() bool {
+	return p.named(descriptionNames) || p.inWordMap() ||
+		strings.EqualFold(strings.ReplaceAll(p.name, "_", ""), "displayName")
+}
+
+// vouchedByShape reports whether plain words are harmless by their form: they are a constant or a flag's
+// lower-case name, and contain no word such as "secret".
 func (p Place) vouchedByShape(value string) bool {
 	lower := strings.ToLower(value)
 	if slices.ContainsFunc(hintParts, func(part string) bool { return strings.Contains(lower, part) }) {
@@ -107,7 +124,8 @@ func (p Place) vouchedByShape(value string) bool {
 
 func (p Place) inShownFlag() bool { return p.flagged && p.purpose == Shown }
 
-// trustsShape reports whether words may be shown for their form alone. A bare argument or a free word of a file has no name to vouch for it.
+// trustsShape reports whether words may be shown for their form alone. A bare argument or a free word in a file
+// may not, since it has no name that says what it is.
 func (p Place) trustsShape() bool {
 	return p.purpose != Setting && !p.loose && !isScript(p) && p.name[0] != '-'
 }
@@ -118,7 +136,8 @@ func (p Place) takesWords() bool {
 		return true
 	}
 	if domain, _, found := strings.Cut(p.name, "/"); found {
-		if slices.ContainsFunc(annotators, func(known string) bool { return domain == known || strings.HasSuffix(domain, "."+known) }) {
+		covers := func(known string) bool { return domain == known || strings.HasSuffix(domain, "."+known) }
+		if slices.ContainsFunc(annotators, covers) {
 			return true
 		}
 	}
@@ -130,7 +149,8 @@ func (p Place) takesWords() bool {
 		if strings.HasSuffix(word, "ies") {
 			named.name = strings.TrimSuffix(word, "ies") + "y"
 		}
-		if named.named(settingNames) || named.named(choiceNames) || named.named(objectNames) || named.named(descriptionNames) {
+		if named.named(settingNames) || named.named(choiceNames) ||
+			named.named(objectNames) || named.named(descriptionNames) {
 			return true
 		}
 		// CLIENT_ID and APP_ID are half of a login.
@@ -149,23 +169,31 @@ func (p Place) isAction(value string) bool {
 		return false
 	}
 	verb := strings.TrimSuffix(value[strings.IndexByte(value, ':')+1:], "*")
-	return m[1] == "" || strings.HasSuffix(strings.TrimSuffix(strings.ToLower(p.name), "s"), "action") && !looksLikePassword(verb) || actionVerbs[m[1]] && isPlain(verb)
+	namedAction := strings.HasSuffix(strings.TrimSuffix(strings.ToLower(p.name), "s"), "action")
+	return m[1] == "" || namedAction && !looksLikePassword(verb) || actionVerbs[m[1]] && isPlain(verb)
 }
 
 // isPattern reports whether value is a path or a pattern made of words and signs, such as /api/$2.
 func (p Place) isPattern(value string) bool {
-	if !strings.HasPrefix(strings.TrimPrefix(value, "^"), "/") && (!p.named(patternNames) || !strings.ContainsAny(value, "*|^$")) || strings.Contains(value, " ") {
+	mayBePattern := strings.HasPrefix(strings.TrimPrefix(value, "^"), "/") ||
+		p.named(patternNames) && strings.ContainsAny(value, "*|^$")
+	if !mayBePattern || strings.Contains(value, " ") {
 		return false
 	}
 	words := strings.Fields(patternSyntax.ReplaceAllString(value, " "))
-	return !slices.ContainsFunc(words, func(word string) bool { return strings.Trim(word, "-_") != "" && !isPlain(strings.Trim(word, "-_")) })
+	return !slices.ContainsFunc(words, func(word string) bool {
+		word = strings.Trim(word, "-_")
+		return word != "" && !isPlain(word)
+	})
 }
 
-// isWordList refuses a list in which one item may name the next, or be its user.
+// isWordList reports whether value is a list of harmless words. It is not if an item may be the name of
+// a credential, or a user, since the next item may then be a password.
 func (p Place) isWordList(value string) bool {
 	for item := range strings.SplitSeq(value, ",") {
 		item = strings.TrimLeft(item, " +-")
-		if item == "" || classify(item) > suspect || accounts[item] && !p.takesWords() || !isPlain(item) && !p.harmless(item) {
+		mayPrecedePassword := item != "" && (classify(item) > suspect || accounts[item] && !p.takesWords())
+		if item == "" || mayPrecedePassword || !isPlain(item) && !p.harmless(item) {
 			return false
 		}
 	}
@@ -180,7 +208,11 @@ var ticket = regex.New(`^(?:[A-Z]{2,6}-|#)\d{1,5}$`)
 func isDescription(text string) bool {
 	for word := range strings.FieldsSeq(text) {
 		word = strings.TrimSuffix(strings.Trim(word, `.,;:!?()[]"'-–—&`), "'s")
-		if word != "" && (hintsAtCredential(word) && !commonInProse[strings.ToLower(word)] || !isPlain(word) && !ticket.MatchString(word) && !Root(Setting).harmless(word)) {
+		if word == "" {
+			continue
+		}
+		speaksOfLogin := hintsAtCredential(word) && !commonInProse[strings.ToLower(word)]
+		if speaksOfLogin || !isPlain(word) && !ticket.MatchString(word) && !Root(Setting).harmless(word) {
 			return false
 		}
 	}

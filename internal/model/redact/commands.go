@@ -10,7 +10,8 @@ import (
 var shortFlags = func() map[string]byte {
 	flags := map[string]byte{}
 	for flag, programs := range map[byte]string{
-		'p': "mysql mysqldump mysqladmin mysqlsh mariadb mariadb-dump mariadb-admin mongo mongosh mongodump mongorestore sshpass login cqlsh rabbitmqadmin cypher-shell 7z",
+		'p': "mysql mysqldump mysqladmin mysqlsh mariadb mariadb-dump mariadb-admin mongo mongosh " +
+			"mongodump mongorestore sshpass login cqlsh rabbitmqadmin cypher-shell 7z",
 		'P': "sqlcmd bcp isql mosquitto_pub mosquitto_sub ipmitool zip unzip",
 		'a': "redis-cli valkey-cli keydb-cli redis-benchmark",
 		'w': "ldapsearch ldapadd ldapmodify ldapwhoami ldappasswd ldapdelete",
@@ -28,7 +29,8 @@ func (s *scanner) program(i int) (name string) {
 	line := s.before(i, 256)
 	line = strings.ReplaceAll(line, "\n  ", " ") // an indented line goes on with the command
 	line = line[strings.LastIndexAny(line, "\n;|&")+1:]
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t\\\"',[(`", r) }) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\\\"',[(`", r) }
+	for word := range strings.FieldsFuncSeq(line, isSeparator) {
 		if word = word[strings.LastIndexByte(word, '/')+1:]; word == "mkdir" {
 			return ""
 		}
@@ -48,7 +50,8 @@ func (s *scanner) dash(start, end int) int {
 		return s.pem(end)
 	case flag == "--from-literal":
 		from, to, _ := s.valueAt(s.skip(end, "= "))
-		if name, _, found := strings.Cut(s.text[from:to], "="); found && strings.Contains(s.before(start, 256), "secret") {
+		name, _, found := strings.Cut(s.text[from:to], "=")
+		if found && strings.Contains(s.before(start, 256), "secret") {
 			from, to, _ = s.valueAt(from + len(name) + 1)
 			return s.offer(password, from, to)
 		}
@@ -73,7 +76,8 @@ func (s *scanner) dash(start, end int) int {
 	case flag == "-password":
 	case shortFlags[program] == flag[1]:
 		// To MySQL's clients, a word after -p and a space is the database.
-		if isMySQL := strings.HasPrefix(program, "my") || strings.HasPrefix(program, "maria"); attached || !isMySQL || scrambled(value) {
+		isMySQL := strings.HasPrefix(program, "my") || strings.HasPrefix(program, "maria")
+		if attached || !isMySQL || scrambled(value) {
 			return s.offer(password, from, to)
 		}
 	case !attached && unnamelike(value):
@@ -90,7 +94,8 @@ func (s *scanner) userAndPassword(start, end int) int {
 	return 0
 }
 
-// nextArgument finds the argument after the one that ends at end, in a shell's line or in any language's list. It is empty if that is a flag.
+// nextArgument finds the argument after the one that ends at end, in a shell's line or in any language's list.
+// The result is empty if that argument is a flag.
 func (s *scanner) nextArgument(end int) (start, stop int) {
 	closed := s.skip(end, `\"'`)
 	at := s.skip(closed, ", \t")
@@ -102,7 +107,8 @@ func (s *scanner) nextArgument(end int) (start, stop int) {
 		at = s.skip(at+2, " \t")
 	}
 	start, stop, quoted := s.valueAt(at)
-	if value := s.text[start:stop]; at == closed || strings.HasPrefix(value, "-") || !quoted && proseWords[strings.TrimRight(value, ":.")] {
+	value := s.text[start:stop]
+	if at == closed || strings.HasPrefix(value, "-") || !quoted && proseWords[strings.TrimRight(value, ":.")] {
 		return at, at
 	}
 	return start, stop
@@ -110,7 +116,8 @@ func (s *scanner) nextArgument(end int) (start, stop int) {
 
 func (s *scanner) flagValue(k key, end int) int {
 	start, stop := s.nextArgument(end)
-	if next := s.offer(k.level, start, stop); next > 0 || !strings.Contains(k.name, "cred") && !strings.HasSuffix(k.name, "auth") {
+	mayHoldLogin := strings.Contains(k.name, "cred") || strings.HasSuffix(k.name, "auth")
+	if next := s.offer(k.level, start, stop); next > 0 || !mayHoldLogin {
 		return next
 	}
 	return s.userAndPassword(start, stop)

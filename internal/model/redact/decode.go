@@ -19,7 +19,7 @@ type decoded struct {
 // edit says that source[from:to] became text[start:end].
 type edit struct{ from, to, start, end int }
 
-// decode has no edits where there is nothing to undo.
+// decode undoes one layer of encoding. The result has no edits if there was nothing to undo.
 func decode(text string) decoded {
 	if d := rewrite(text, "\x1b[\\", colourCode); len(d.edits) > 0 {
 		d.coloured = true
@@ -28,7 +28,8 @@ func decode(text string) decoded {
 	return rewrite(text, `\%&`, escape)
 }
 
-// rewrite replaces what read finds at each of the bytes in starts. It gets the rest of the text, and returns a length of 0 for no match.
+// rewrite calls read wherever the text has one of the bytes in starts, and replaces what read finds there.
+// read gets the rest of the text, and returns a length of 0 for no match.
 func rewrite(text, starts string, read func(string) (string, int)) (d decoded) {
 	var out []byte
 	var next [3]int // where each of starts is next found; IndexByte is far faster than IndexAny
@@ -81,15 +82,22 @@ func colourCode(text string) (string, int) {
 	case end == len(body):
 	case escaped > 0 && isLower(body[end]|0x20):
 		return "", escaped + end + 1
-	case body[end] == 'm' && (end == 2 || end == 3 || strings.Contains(body[:end], ";")) && !strings.HasPrefix(body[end+1:], "]"):
+	case body[end] == 'm' && (end == 2 || end == 3 || strings.Contains(body[:end], ";")) &&
+		!strings.HasPrefix(body[end+1:], "]"):
 		return "", end + 1
 	}
 	return "", 0
 }
 
 var (
-	backslashed = map[byte]string{'n': "\n", 'r': "\r", 't': "\t", 'e': "\x1b", '"': `"`, '\'': "'", '\\': `\`, '/': "/", ':': ":", '=': "="}
-	entities    = [][2]string{{"&quot;", `"`}, {"&#34;", `"`}, {"&apos;", "'"}, {"&#39;", "'"}, {"&#039;", "'"}, {"&#x27;", "'"}, {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}}
+	backslashed = map[byte]string{
+		'n': "\n", 'r': "\r", 't': "\t", 'e': "\x1b",
+		'"': `"`, '\'': "'", '\\': `\`, '/': "/", ':': ":", '=': "=",
+	}
+	entities = [][2]string{
+		{"&quot;", `"`}, {"&#34;", `"`}, {"&apos;", "'"}, {"&#39;", "'"}, {"&#039;", "'"}, {"&#x27;", "'"},
+		{"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"},
+	}
 )
 
 func escape(text string) (string, int) {

@@ -37,8 +37,7 @@ func (r *Redactor) lines(p Place, text string) string {
 			continue
 		}
 		m := directive.FindStringSubmatch(line)
-		// Under a credential, a line that looks like a setting may be the words of a passphrase.
-		if m == nil || !isSettingName(m[2]) || outer.Hides(m[2]) || outer.Secret() && !strings.HasPrefix(m[3], ":") || m[4] == "" && m[3][0] != ':' && !strings.Contains(m[5], "{") {
+		if m == nil || !outer.readsAsSetting(m[2], m[3], m[4], m[5]) {
 			lines[i] = line[:indent] + Mark(line[indent:])
 			continue
 		}
@@ -58,6 +57,18 @@ func (r *Redactor) lines(p Place, text string) string {
 	return strings.Join(lines, "\n")
 }
 
+// readsAsSetting reports whether the parts of a line at p make a setting whose name can be shown.
+func (p Place) readsAsSetting(name, separator, value, end string) bool {
+	if !isSettingName(name) || p.Hides(name) {
+		return false
+	}
+	// Under a credential, a line that looks like a setting may be the words of a passphrase.
+	if p.Secret() && !strings.HasPrefix(separator, ":") {
+		return false
+	}
+	return value != "" || separator[0] == ':' || strings.Contains(end, "{")
+}
+
 // phrase screens one line with spaces in it: flags, assignments, a header, or else something unknown.
 func (r *Redactor) phrase(p Place, text string) string {
 	first, rest, _ := strings.Cut(text, " ")
@@ -72,7 +83,9 @@ func (r *Redactor) phrase(p Place, text string) string {
 	}
 	p.hinted = p.hinted || !isDescription(text)
 	for word := range strings.FieldsSeq(text) {
-		if word = strings.TrimSuffix(word, ","); word != "" && r.parts(p, word) != word || classify(word) > suspect || isNumber(word) && len(word) > maxPlainNumber {
+		word = strings.TrimSuffix(word, ",")
+		hasHiddenPart := word != "" && r.parts(p, word) != word
+		if hasHiddenPart || classify(word) > suspect || isNumber(word) && len(word) > maxPlainNumber {
 			return r.unknown(p, text)
 		}
 	}

@@ -11,23 +11,25 @@ const (
 	minLooseEcho = 8
 )
 
-// defaults are passwords that are also the names of programs and users. To mask each mention would give them away, and spoil the diagnosis.
-var defaults = wordSet(`postgres postgresql mysql mariadb redis mongo mongodb rabbitmq kafka elastic oracle cassandra minio keycloak grafana
-	admin root guest user test default password secret token example`)
+// defaults are passwords that are also the names of programs and users. Masking each mention of one
+// would give the password away, and spoil the diagnosis.
+var defaults = wordSet(`postgres postgresql mysql mariadb redis mongo mongodb rabbitmq kafka elastic oracle
+	cassandra minio keycloak grafana admin root guest user test default password secret token example`)
 
 // echoes holds the values masked in one text, to mask them wherever else they stand in it.
 type echoes struct {
 	values map[string]bool
-	// lengths is by the first bytes of a value, so that one pass finds them all.
+	// lengths holds the lengths of the values by their first bytes, so that one pass finds them all.
 	lengths map[string][]int
 	starts  [256]bool
 }
 
 func (e *echoes) add(value string) {
 	e.addOne(value)
-	// A parser that trips over a password quotes the piece that it tripped over.
+	// A parser that fails on a password quotes the piece of it at which it failed.
 	if len(value) <= maxEcho && strings.ContainsAny(value, "#/?@:% ") {
-		for i, piece := range strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("#/?@:% ", r) }) {
+		isDelimiter := func(r rune) bool { return strings.ContainsRune("#/?@:% ", r) }
+		for i, piece := range strings.FieldsFunc(value, isDelimiter) {
 			if scrambled(piece) || i == 0 && !strings.Contains(value, " ") && !isURL(value) {
 				e.addOne(piece)
 			}
@@ -38,8 +40,12 @@ func (e *echoes) add(value string) {
 func (e *echoes) addOne(value string) {
 	tooCommon := len(value) < 6 && isNumber(value) || defaults[strings.ToLower(value)] || proseWords[value]
 	// A traceback has password=self.db_password, and then an error about that name.
-	tooCommon = tooCommon || strings.ContainsAny(value, "._") && isName(value) && classify(value) > suspect && !strings.ContainsAny(value, digits)
-	if len(value) < minEcho || len(value) > maxEcho || tooCommon || standsIn(value) || strings.Contains(value, Mask) || strings.Contains(Mask, value) {
+	namesCredential := strings.ContainsAny(value, "._") && isName(value) && classify(value) > suspect &&
+		!strings.ContainsAny(value, digits)
+	if len(value) < minEcho || len(value) > maxEcho || tooCommon || namesCredential {
+		return
+	}
+	if standsIn(value) || strings.Contains(value, Mask) || strings.Contains(Mask, value) {
 		return
 	}
 	if e.values == nil {
@@ -64,7 +70,8 @@ func (e *echoes) mask(s *scanner) {
 	}
 }
 
-// isEcho is false where a value that reads as a word is a part of another name, or a host.
+// isEcho reports whether a repeat of a value is to be masked. A value that reads as a word is not masked
+// inside another name or as a host.
 func (s *scanner) isEcho(start, end int) bool {
 	if value := s.text[start:end]; len(value) >= minLooseEcho && generated(value) {
 		return true

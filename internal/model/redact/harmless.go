@@ -11,43 +11,60 @@ import (
 
 // The last words of names under which a plain word is known to be no credential.
 var (
-	hostNames = wordSet(`host hostname server addr address endpoint url uri service svc broker node peer seed upstream backend target
-		domain fqdn proxy master primary leader replica member resolver nameserver registry quorum h pghost dbhost`)
-	objectNames = wordSet(`name namespace ns ref kind group class classname selector label cluster database db schema queue topic bucket
-		account serviceaccount role profile release chart branch tag version apiversion image repository repo finalizer resource verb
-		issuer provider provisioner driver controller container component app volume configmap pool tier team owner manager n m pgdatabase dbname`)
-	choiceNames = wordSet(`type mode policy strategy level format protocol scheme method action operation operator effect phase state status reason
-		health result env environment stage region zone location arch architecture os platform family engine algorithm encoding
-		compression provider source scope severity priority size plan sku unit locale lang timezone tz color colour feature gate
-		affinity capability add drop path dir directory file filename port`)
+	hostNames = wordSet(`host hostname server addr address endpoint url uri service svc broker node peer seed
+		upstream backend target domain fqdn proxy master primary leader replica member resolver nameserver registry
+		quorum h pghost dbhost`)
+	objectNames = wordSet(`name namespace ns ref kind group class classname selector label cluster database db
+		schema queue topic bucket account serviceaccount role profile release chart branch tag version apiversion
+		image repository repo finalizer resource verb issuer provider provisioner driver controller container
+		component app volume configmap pool tier team owner manager n m pgdatabase dbname`)
+	choiceNames = wordSet(`type mode policy strategy level format protocol scheme method action operation operator
+		effect phase state status reason health result env environment stage region zone location arch architecture
+		os platform family engine algorithm encoding compression provider source scope severity priority size plan
+		sku unit locale lang timezone tz color colour feature gate affinity capability add drop path dir directory
+		file filename port`)
 	// identifierNames are not trusted in settings, where CLIENT_ID and LICENSE_ID are half of a login.
 	identifierNames = wordSet("id uid uuid revision commit sha digest identity generation")
-	amountNames     = wordSet("size byte limit max min count timeout interval period ttl ms millis second memory buffer length uid gid")
+	amountNames     = wordSet(`size byte limit max min count timeout interval period ttl ms millis second memory
+		buffer length uid gid`)
 	// proseNames hold what a controller has to say.
-	proseNames = wordSet("message msg reason error err description detail failure warning summary note cause text output result status state phase health condition info")
+	proseNames = wordSet(`message msg reason error err description detail failure warning summary note cause text
+		output result status state phase health condition info`)
 )
 
-// vocabulary holds the words that are harmless under any name: switches, common choices, subcommands and the shell's own.
-var vocabulary = wordSet(`true false yes no on off none null auto default enabled disabled enable disable always never ifnotpresent
-	onfailure required optional preferred allow deny ignore fail strict permissive retain delete orphan foreground background
+// vocabulary holds the words that are harmless under any name: switches, common choices, subcommands and shell words.
+var vocabulary = wordSet(`true false yes no on off none null auto default enabled disabled enable disable
+	always never ifnotpresent onfailure required optional preferred allow deny ignore fail strict permissive
+	retain delete orphan foreground background
 	trace debug info warn warning error fatal json text yaml console http https grpc tcp udp sctp tls
 	production prod staging development dev stable latest canary active passive standby primary replica leader follower
 	ready running pending failed succeeded unknown healthy degraded progressing synced outofsync paused suspended
-	passthrough permit drop reject block audit enforce dryrun recreate parallel immediate automatic manual random standard premium spot
+	passthrough permit drop reject block audit enforce dryrun recreate parallel immediate automatic manual random
+	standard premium spot
 	ingress egress inbound outbound gzip snappy zstd logfmt noeviction update connect post options head
 	small medium large low high fast slow read write readonly public private internal external local cluster
-	serve server start stop run exec init migrate upgrade install worker agent controller manager daemon version help check sync backup
+	serve server start stop run exec init migrate upgrade install worker agent controller manager daemon version
+	help check sync backup
 	create apply get wait patch generic infinity if then else fi while until for in do done exit set export echo sleep`)
 
 var (
-	measure    = regex.New(`^[-+]?(?:\d{1,9}(?:\.\d{1,9})?(?:[numkKMGTPE]i?[bB]?|[gB%]|[nuµm]?s|[hdwy]))+$|^[-+]?\d{1,9}\.\d+(?:e[-+]?\d+)?$`)
-	version    = regex.New(`^[v~^]?\d{1,4}(?:\.\d{1,4}){1,3}(?:[-+][a-z0-9.+-]{1,40})?$|^v\d{1,4}(?:(?:alpha|beta)\d)?$`)
-	moment     = regex.New(`^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?: ?(?:Z|UTC|[-+][\d:]+))*(?: m=[-+][\d.]+)?)?$|^1[5-9]\d{8}(?:\d{3}){0,3}$|^20\d\d[01]\d[0-3]\dT?\d{6}Z?$`)
-	schedule   = regex.New(`^(?:[\d*/,?-]{1,20} ){4,5}[\dA-Za-z*/,?-]{1,15}$|^@(?:every \d\w{1,8}|hourly|daily|weekly|monthly|yearly)$`)
-	image      = regex.New(`^[a-z0-9][a-z0-9._-]*(?::\d{1,5})?(?:/[a-z0-9][a-z0-9._-]*)*(?::\w[\w.-]{0,127})?(?:@sha256:[0-9a-f]{6,64})?$`)
-	memoryFlag = regex.New(`^-X(?:m[xsn]|ss)\d{1,12}[kKmMgG]?$|^-XX:[-+][A-Za-z][A-Za-z0-9]{1,40}$|^-XX:[A-Za-z]{1,40}=[\d.]{1,12}[kKmMgG]?$`)
+	measure = regex.New(`^[-+]?(?:\d{1,9}(?:\.\d{1,9})?(?:[numkKMGTPE]i?[bB]?|[gB%]|[nuµm]?s|[hdwy]))+$|` +
+		`^[-+]?\d{1,9}\.\d+(?:e[-+]?\d+)?$`)
+	version = regex.New(`^[v~^]?\d{1,4}(?:\.\d{1,4}){1,3}(?:[-+][a-z0-9.+-]{1,40})?$|` +
+		`^v\d{1,4}(?:(?:alpha|beta)\d)?$`)
+	moment = regex.New(`^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?: ?(?:Z|UTC|[-+][\d:]+))*(?: m=[-+][\d.]+)?)?$|` +
+		`^1[5-9]\d{8}(?:\d{3}){0,3}$|` + // Unix time
+		`^20\d\d[01]\d[0-3]\dT?\d{6}Z?$`)
+	schedule = regex.New(`^(?:[\d*/,?-]{1,20} ){4,5}[\dA-Za-z*/,?-]{1,15}$|` +
+		`^@(?:every \d\w{1,8}|hourly|daily|weekly|monthly|yearly)$`)
+	image = regex.New(`^[a-z0-9][a-z0-9._-]*(?::\d{1,5})?(?:/[a-z0-9][a-z0-9._-]*)*` +
+		`(?::\w[\w.-]{0,127})?(?:@sha256:[0-9a-f]{6,64})?$`)
+	memoryFlag = regex.New(`^-X(?:m[xsn]|ss)\d{1,12}[kKmMgG]?$|` +
+		`^-XX:[-+][A-Za-z][A-Za-z0-9]{1,40}$|` +
+		`^-XX:[A-Za-z]{1,40}=[\d.]{1,12}[kKmMgG]?$`)
 	expansion  = regex.New(`\$\([A-Z][A-Z_]*\d?\)|\$\{[A-Z][A-Z_]*\d?\}`)
-	topDomains = wordSet("com org net io dev app cloud ai co sh edu gov info biz local localdomain internal svc lan corp home test example invalid eu us uk de fr nl cn jp ru in au ca ch br")
+	topDomains = wordSet(`com org net io dev app cloud ai co sh edu gov info biz local localdomain internal svc lan
+		corp home test example invalid eu us uk de fr nl cn jp ru in au ca ch br`)
 )
 
 func startsWithDigit(value string) bool {
@@ -83,9 +100,16 @@ func (p Place) harmless(value string) bool {
 	case strings.Contains(value, "$") && expansion.MatchString(value):
 		return p.harmless(expansion.ReplaceAllString(value, "x"))
 	}
-	return isExpansion(value) || isPath(value) || isAddress(value) || isMeasure(value) || isTime(value) || isImage(value) || isCode(value) || isLocator(value) ||
-		startsWithDigit(value) && version.MatchString(value) || value[0] == '-' && memoryFlag.MatchString(value) ||
-		oneOf(value[0], digits+"*@") && schedule.MatchString(value) || p.isChoice(value)
+	return hasHarmlessForm(value) || p.isChoice(value)
+}
+
+// hasHarmlessForm reports whether a value, which must not be empty, is harmless under any name.
+func hasHarmlessForm(value string) bool {
+	return isExpansion(value) || isPath(value) || isAddress(value) || isMeasure(value) || isTime(value) ||
+		isImage(value) || isCode(value) || isLocator(value) ||
+		startsWithDigit(value) && version.MatchString(value) ||
+		value[0] == '-' && memoryFlag.MatchString(value) ||
+		oneOf(value[0], digits+"*@") && schedule.MatchString(value)
 }
 
 const maxHarmless = 512
@@ -100,7 +124,7 @@ func (p Place) harmlessByName(value string) bool {
 		return true
 	case p.purpose != Setting && p.named(identifierNames):
 		return true
-	case (p.named(hostNames) || nginxTargets[name] || strings.Contains(name, "host") || strings.Contains(name, "addr")) && isHostAndPort(value):
+	case p.takesHost(name) && isHostAndPort(value):
 		return true
 	case p.purpose == Custom && p.status && isObjectName(value): // the hashes that rules compare
 		return true
@@ -114,7 +138,13 @@ func (p Place) harmlessByName(value string) bool {
 	return p.purpose == Custom && isWords(value)
 }
 
-// isWords reports whether value reads as words that a person chose for a name, with at most a number or a short suffix after them.
+// takesHost reports whether the name of p, given in lower case, says that the value is a host.
+func (p Place) takesHost(name string) bool {
+	return p.named(hostNames) || nginxTargets[name] || strings.Contains(name, "host") || strings.Contains(name, "addr")
+}
+
+// isWords reports whether value reads as words that a person chose for a name, with at most a number
+// or a short suffix after them.
 func isWords(value string) bool {
 	if !isName(value) || strings.Contains(value, ":") && !isHostAndPort(value) && !strings.HasPrefix(value, "system:") {
 		return false
@@ -124,12 +154,14 @@ func isWords(value string) bool {
 
 // isIdentifier reports whether value reads as a kind or a reason does, such as EC2NodeClass.
 func isIdentifier(value string) bool {
-	return isUpper(value[0]) && isCamel(value) && !isDigit(value[len(value)-1]) && strings.ToUpper(value) != value && !looksLikePassword(value) &&
-		!strings.ContainsFunc(value, func(r rune) bool { return r > 127 || !isAlnum(byte(r)) })
+	notAlnum := func(r rune) bool { return r > 127 || !isAlnum(byte(r)) }
+	return isUpper(value[0]) && isCamel(value) && !isDigit(value[len(value)-1]) && strings.ToUpper(value) != value &&
+		!looksLikePassword(value) && !strings.ContainsFunc(value, notAlnum)
 }
 
 // codeEndings end the names of files and of entry points, as in app.py and wsgi:app.
-var codeEndings = wordSet("py js mjs ts rb php jar war dll sh yaml yml json toml conf cfg ini xml properties sql txt log pem crt sock app application main server")
+var codeEndings = wordSet(`py js mjs ts rb php jar war dll sh yaml yml json toml conf cfg ini xml properties sql txt
+	log pem crt sock app application main server`)
 
 func isCode(value string) bool {
 	i := strings.LastIndexAny(value, ".:")
@@ -139,7 +171,8 @@ func isCode(value string) bool {
 // isModelName reports whether value is words and short codes, as Standard_D2s_v3 and TLSv1.2 are.
 func isModelName(value string) bool {
 	parts := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("-_./", r) })
-	return len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return len(part) > 5 && (!isName(part) || strings.Contains(part, ":")) })
+	looksGenerated := func(part string) bool { return len(part) > 5 && (!isName(part) || strings.Contains(part, ":")) }
+	return len(parts) > 1 && !slices.ContainsFunc(parts, looksGenerated)
 }
 
 // locator matches an Amazon resource's name, and a Git repository as ssh names it.
@@ -151,7 +184,8 @@ func isLocator(value string) bool {
 
 // isObjectName reports whether Kubernetes takes value as a name.
 func isObjectName(value string) bool {
-	return value != "" && !strings.ContainsFunc(value, func(r rune) bool { return r > 127 || !isLower(byte(r)) && !isDigit(byte(r)) && r != '-' && r != '.' })
+	forbidden := func(r rune) bool { return r > 127 || !isLower(byte(r)) && !isDigit(byte(r)) && r != '-' && r != '.' }
+	return value != "" && !strings.ContainsFunc(value, forbidden)
 }
 
 // isHostAndPort reports whether value is a host, which may be a plain word, with or without a port.
@@ -161,10 +195,14 @@ func isHostAndPort(value string) bool {
 		return false
 	}
 	host = strings.TrimPrefix(host, "*.")
-	return host == "" || isExpansion(host) || isObjectName(strings.ToLower(host)) && (strings.Contains(host, ".") || isName(host)) || isName(host)
+	if host == "" || isExpansion(host) {
+		return true
+	}
+	return isObjectName(strings.ToLower(host)) && (strings.Contains(host, ".") || isName(host)) || isName(host)
 }
 
-// isAddress reports whether value is an address under any name: an IP address, a host with a port, or a name in a known domain.
+// isAddress reports whether value is an address under any name: an IP address, a host with a port,
+// or a name in a known domain.
 func isAddress(value string) bool {
 	if !strings.ContainsAny(value, ".:") {
 		return false
@@ -195,7 +233,8 @@ func isImage(value string) bool {
 	first, rest, hasPath := strings.Cut(value, "/")
 	if !hasPath {
 		name, tag, _ := strings.Cut(value, ":")
-		return isObjectName(name) && isName(name) && (tag == "latest" || startsWithDigit(tag) && version.MatchString(tag))
+		return isObjectName(name) && isName(name) &&
+			(tag == "latest" || startsWithDigit(tag) && version.MatchString(tag))
 	}
 	repository, _, tagged := strings.Cut(strings.Replace(rest, "@", ":", 1), ":")
 	return (isAddress(first) || tagged) && isName(repository) && image.MatchString(value)

@@ -21,14 +21,22 @@ func standsIn(value string) bool {
 		return true
 	case len(value) <= len("unauthorized") && commonWords[strings.ToLower(value)]:
 		return true
-	case strings.Contains(value, "_") && isVariable(value) && isName(value) && classify(value) >= token && !isDigit(value[len(value)-1]):
+	case isCredentialVariable(value):
 		return true // a variable's name, as in os.environ["DB_PASSWORD"]
 	case value[0] == '<':
 		return strings.HasPrefix(value, "<set") || strings.HasSuffix(value, ">") && isName(value[1:len(value)-1])
 	case value[0] == '$':
 		return isExpansion(value)
 	}
-	return value == "{{" || strings.HasPrefix(value, "{{.") || strings.HasPrefix(value, "{{") && strings.HasSuffix(value, "}}") || isPath(value)
+	isTemplate := value == "{{" || strings.HasPrefix(value, "{{.") ||
+		strings.HasPrefix(value, "{{") && strings.HasSuffix(value, "}}")
+	return isTemplate || isPath(value)
+}
+
+// isCredentialVariable reports whether value is the name of a variable that holds a credential.
+func isCredentialVariable(value string) bool {
+	return strings.Contains(value, "_") && isVariable(value) && isName(value) && classify(value) >= token &&
+		!isDigit(value[len(value)-1])
 }
 
 // isExpansion reports whether value is $NAME, ${NAME}, $(NAME) or the start of $(cat FILE).
@@ -37,7 +45,10 @@ func isExpansion(value string) bool {
 	if n := len(name); n > 2 && (name[0] == '(' && name[n-1] == ')' || name[0] == '{' && name[n-1] == '}') {
 		return found && isName(name[1:n-1])
 	}
-	return found && name != "" && (name == "(cat" || isUpper(name[0]) && isVariable(name) && keyStart(name, len(name)) == 0)
+	if !found || name == "" {
+		return false
+	}
+	return name == "(cat" || isUpper(name[0]) && isVariable(name) && keyStart(name, len(name)) == 0
 }
 
 // isPath tells a file's path from base64 that happens to start with a slash.
@@ -95,29 +106,35 @@ func generated(word string) bool {
 	return !isName(word) || strings.ContainsAny(word, digits) && !strings.ContainsAny(word, "/:")
 }
 
-// scrambled is stricter than generated, for where only a space ties a word to a name:
-// it leaves out the names of objects, versions, times and code.
+// scrambled is a stricter test than generated, for a word that only a space ties to a name.
+// It rejects the names of objects, versions, times and code.
 func scrambled(word string) bool {
 	if !generated(word) || strings.ContainsAny(word, "=:()[]{}<>,") || isMeasure(word) && !isNumber(word) {
 		return false
 	}
 	if strings.ContainsAny(word, "-./_") {
-		return !isName(word) && (strings.ToLower(word) != word || strings.ContainsAny(word, "!#$%&*+?^~")) && !isTime(word)
+		hasCapitalOrSign := strings.ToLower(word) != word || strings.ContainsAny(word, "!#$%&*+?^~")
+		return hasCapitalOrSign && !isName(word) && !isTime(word)
 	}
 	return strings.ContainsAny(word, digits+"!#$%&*+@^") && !technicalWords[strings.ToLower(word)]
 }
 
-// unnamelike is stricter again, for a word with no name before it at all.
+// unnamelike is a stricter test than scrambled, for a word with no name before it at all.
 func unnamelike(word string) bool {
-	return scrambled(word) && (!isName(word) || len(word) >= 8 && strings.ContainsAny(trimName(word), digits) && !isTechnical(word))
+	if !scrambled(word) {
+		return false
+	}
+	return !isName(word) || len(word) >= 8 && strings.ContainsAny(trimName(word), digits) && !isTechnical(word)
 }
 
-var technicalWords = wordSet("oauth2 sha256 sha512 base64 argon2 argon2id pbkdf2 ed25519 pkcs11 pkcs12 aes128 aes256 rsa2048 rsa4096 utf8mb4 imdsv2 route53")
+var technicalWords = wordSet(`oauth2 sha256 sha512 base64 argon2 argon2id pbkdf2 ed25519 pkcs11 pkcs12 aes128 aes256
+	rsa2048 rsa4096 utf8mb4 imdsv2 route53`)
 
-// minRandom is the least length at which chance can be told from camelCase.
+// minRandom is the shortest length at which random text can be told from camelCase.
 const minRandom = 20
 
-// isRandom reports whether a run of letters and digits changes between capitals, small letters and digits as often as chance does.
+// isRandom reports whether a run of letters and digits switches between capitals, small letters and digits
+// as often as random text does.
 func isRandom(run string) bool {
 	var counts [3]int
 	changes, last := 0, -1

@@ -15,7 +15,7 @@ import (
 // markPattern matches what stands for a hidden value: its length and its tag, as in REDACTED~17~3F.
 var markPattern = regex.New(Mask + `~(\d+)~[0-9A-F]{2}`)
 
-// edges are the characters around a value that are shown, since so many fights are over one of them.
+// edges are the characters around a value that are shown, since writers often fight over just one of them.
 const edges = " \t\r\n"
 
 // maxEdges is how many of them are shown at most.
@@ -45,7 +45,8 @@ func markOf(value string, length int) string {
 	return fmt.Sprintf("%s~%d~%02X", Mask, length, xxhash.Sum64String(value)>>56)
 }
 
-// Another tells a screened value from a different one that was screened to the same text, as happens since tags are so short.
+// Another returns a variant of a screened value. It tells apart two different values that were screened
+// to the same text, which happens because tags are so short.
 func Another(screened string) string {
 	m := markPattern.FindStringIndex(screened)
 	if m == nil || strings.Count(screened, Mask) > 1 { // which of several differs is not known

@@ -7,7 +7,7 @@ type sensitivity int
 
 const (
 	plain sensitivity = iota
-	// suspect names have a telling word in the middle, as tokenCache has.
+	// suspect names have a credential's word in the middle, as tokenCache has.
 	suspect
 	// ambiguous names, such as "secret", often hold the name of an object.
 	ambiguous
@@ -24,15 +24,18 @@ type ending struct {
 	level sensitivity
 }
 
-// endings holds, by their last letter, how the names of credentials end in lower case with no separators. The first that fits counts.
+// endings holds how the names of credentials end, in lower case with no separators. It is indexed by
+// the last letter, and the first ending that fits counts.
 var endings = func() (table [256][]ending) {
 	for _, group := range []ending{
-		{`password passwd passwort passphrase passcode requirepass masterauth storepass keypass rootpw bindpw pwd clientsecret keysecret
-			cookiesecret appsecret jwtsecret sharedsecret sessionsecret apisecret secretaccesskey secretkeybase erlangcookie
-			dockerconfigjson dockercfg`, password},
-		{`apikey accesskey accesskeyid accountkey masterkey licensekey encryptionkey signingkey fernetkey authkey appkey sharedkey
-			replicasetkey subscriptionkey certificatekey keydata unsealkey honeycombteam googleaccessid token signature`, token},
-		{`routingkey secretkey privatekey secret secretid credential cookie authorization sessionid userinfo`, ambiguous},
+		{`password passwd passwort passphrase passcode requirepass masterauth storepass keypass rootpw bindpw pwd
+			clientsecret keysecret cookiesecret appsecret jwtsecret sharedsecret sessionsecret apisecret
+			secretaccesskey secretkeybase erlangcookie dockerconfigjson dockercfg`, password},
+		{`apikey accesskey accesskeyid accountkey masterkey licensekey encryptionkey signingkey fernetkey authkey
+			appkey sharedkey replicasetkey subscriptionkey certificatekey keydata unsealkey honeycombteam
+			googleaccessid token signature`, token},
+		{`routingkey secretkey privatekey secret secretid credential cookie authorization sessionid
+			userinfo`, ambiguous},
 	} {
 		for text := range strings.FieldsSeq(group.text) {
 			last := text[len(text)-1]
@@ -48,24 +51,28 @@ var lastWords = map[string]sensitivity{
 	"sig": ambiguous, "auth": ambiguous, "salt": ambiguous, "pat": ambiguous, "cred": ambiguous, "hmac": ambiguous,
 }
 
-// references mark a name whose value says where a credential is, or is not one.
-var references = strings.Fields(`existing pullsecret tlssecret certsecret automount pagetoken nexttoken continuetoken oldpwd publickey maxtoken
-	nopassword`)
+// references are parts of names whose value only says where a credential is, or is no credential at all.
+var references = strings.Fields(`existing pullsecret tlssecret certsecret automount pagetoken nexttoken
+	continuetoken oldpwd publickey maxtoken nopassword`)
 
 // nginxTargets say where nginx passes a request.
 var nginxTargets = wordSet("proxy_pass fastcgi_pass uwsgi_pass scgi_pass grpc_pass")
 
-// descriptors end a name whose value tells of a credential and is not one: secretName, TOKEN_TTL.
-var descriptors = wordSet(`name namespace ref reference selector kind group version file filename path dir directory location mount volume
-	url uri endpoint host hostname server address addr port issuer audience region provider source store backend class role
+// descriptors end a name whose value describes a credential and is not one: secretName, TOKEN_TTL.
+var descriptors = wordSet(`name namespace ref reference selector kind group version
+	file filename path dir directory location mount volume
+	url uri endpoint host hostname server address addr port
+	issuer audience region provider source store backend class role
 	type mode method mechanism algorithm encryption encoding format policy strategy scope header prefix field env var
 	enabled enable disabled required optional create generate stdin command
-	length size count limit ttl timeout interval period duration lifetime age expiry expiration expires at time timestamp seconds minutes hours days
+	length size count limit ttl timeout interval period duration lifetime age expiry expiration expires
+	at time timestamp seconds minutes hours days
 	status state phase reason message error err exception failed failure go py js java rb`)
 
-// qualifiers follow a credential's name and leave it one: passwordHash, token_prod.
-var qualifiers = wordSet(`value val data string str text plain plaintext raw hash hashed b base hex encoded encrypted enc json pem
-	old new current previous next confirm confirmation again primary secondary prod production dev test staging admin root default list`)
+// qualifiers can follow a credential's name, and the value is still a credential: passwordHash, token_prod.
+var qualifiers = wordSet(`value val data string str text plain plaintext raw hash hashed b base hex encoded
+	encrypted enc json pem old new current previous next confirm confirmation again primary secondary prod
+	production dev test staging admin root default list`)
 
 // classify tells from a name whether its value is a credential. It reads from the
 // end, so secretName and tokenPath are plain, and DB_PASSWORD_PROD is not.
@@ -120,8 +127,12 @@ func refine(level sensitivity, key, folded string) sensitivity {
 			return plain
 		}
 	}
+	if level != ambiguous {
+		return level
+	}
 	// secretKey names a key of a Secret, but secret_key and SECRET hold one.
-	if level == ambiguous && (isVariable(key) || strings.HasSuffix(key, "_key") || strings.HasSuffix(key, ".key")) && (strings.HasSuffix(folded, "secret") || strings.HasSuffix(folded, "secretkey")) {
+	spelledAsValue := isVariable(key) || strings.HasSuffix(key, "_key") || strings.HasSuffix(key, ".key")
+	if spelledAsValue && (strings.HasSuffix(folded, "secret") || strings.HasSuffix(folded, "secretkey")) {
 		return token
 	}
 	return level
@@ -183,7 +194,8 @@ func (level sensitivity) hides(value string) bool {
 	}
 }
 
-// stems holds the first three letters of each word that can announce a credential, so that most words cost no more than their reading.
+// stems holds the first three letters of each word that can announce a credential. Most words have none
+// of them, and need no further work.
 var stems = func() (set [1 << 15]bool) {
 	for stem := range strings.FieldsSeq(`pas pwd psk pin otp jwt sig aut sal pat cre hma key tok sec coo ses ker acc rin
 		dat bea bas ide cod pw_ hon log lic onn add lia qli nst`) {

@@ -47,7 +47,7 @@ func (s *scanner) wrapped(k key, at int) int {
 
 var lengthNote = regex.New(`^\((?:(?:len=)?\d+|string)\) `)
 
-// wrapper passes one bracket, type or label.
+// wrapper skips one bracket, type or label.
 func (s *scanner) wrapper(at int) (next int, labelled bool) {
 	if s.at(at) == '(' {
 		if note := lengthNote.FindString(s.text[at:min(len(s.text), at+16)]); note != "" {
@@ -74,16 +74,19 @@ func (s *scanner) wrapper(at int) (next int, labelled bool) {
 	return at, false
 }
 
-// items masks a string and those that follow it in a list. Of a pair such as auth=("user", "password") it masks the second.
+// items masks a string and those that follow it in a list. In a pair such as auth=("user", "password")
+// it masks the second.
 func (s *scanner) items(k key, start, end int, opener byte) int {
 	for i := 0; ; i++ {
 		after := s.afterQuote(end)
 		level := k.level
-		if i == 1 && opener == '(' && s.at(after) == ')' && level == ambiguous && !strings.Contains(strings.ToLower(k.name), "secret") {
+		endsPair := i == 1 && opener == '(' && s.at(after) == ')'
+		if endsPair && level == ambiguous && !strings.Contains(strings.ToLower(k.name), "secret") {
 			level = password
 		}
-		// A call such as getPassword("db") names what it wants.
-		if value := s.text[start:end]; s.at(k.start+len(k.name)) != '(' || i > 0 || scrambled(value) || strings.HasPrefix(k.name, "set") || k.name == "PASSWORD" {
+		// The first argument of a call such as getPassword("db") only names what the call wants.
+		startsCall := i == 0 && s.at(k.start+len(k.name)) == '('
+		if !startsCall || scrambled(s.text[start:end]) || strings.HasPrefix(k.name, "set") || k.name == "PASSWORD" {
 			s.offer(level, start, end)
 		}
 		nextStart, nextEnd, more := s.quotedAt(s.skip(after, ", \t\r\n"))
@@ -95,9 +98,13 @@ func (s *scanner) items(k key, start, end int, opener byte) int {
 }
 
 var (
-	// valueAfter and valueBefore find the other half of {name: DB_PASSWORD, value: ...} in JSON, YAML, XML, Go and prose.
-	valueAfter  = regex.New(`^(?i)[\\"'\]]*(?:</\w+>)?[\s,:;]*(?:invalid |rejected |with )?[<\\"']*value[\\"']*(?:\s*(?:=>|[:=>])\s*| (\\*["']))`)
-	valueBefore = regex.New(`(?i)\bvalue[\\"']*\s*[:=]\s*(?:\\*"([^"]*?)\\*"|'([^']*)'|([^\s,"']+))[\s,]+[\\"']*(?:name|key|path|field)[\\"']*\s*[:=]\s*[\\"']*(?:/[\w/-]*)?$`)
+	// valueAfter and valueBefore find the other half of {name: DB_PASSWORD, value: ...}
+	// in JSON, YAML, XML, Go and prose.
+	valueAfter = regex.New(`^(?i)[\\"'\]]*(?:</\w+>)?[\s,:;]*(?:invalid |rejected |with )?` +
+		`[<\\"']*value[\\"']*(?:\s*(?:=>|[:=>])\s*| (\\*["']))`)
+	valueBefore = regex.New(`(?i)\bvalue[\\"']*\s*[:=]\s*` +
+		`(?:\\*"([^"]*?)\\*"|'([^']*)'|([^\s,"']+))` +
+		`[\s,]+[\\"']*(?:name|key|path|field)[\\"']*\s*[:=]\s*[\\"']*(?:/[\w/-]*)?$`)
 )
 
 // labelledValue reads a name that is itself a value, with its own value in a field beside it.
@@ -116,7 +123,8 @@ func (s *scanner) labelledValue(k key, end int) int {
 		}
 	}
 	label := strings.TrimRight(s.before(k.start, 16), "\\\"':= ")
-	labelled := s.at(k.start-1) == '/' || strings.HasSuffix(label, "ame") || strings.HasSuffix(label, "ey") || strings.HasSuffix(label, "ath") || strings.HasSuffix(label, "ield")
+	labelled := s.at(k.start-1) == '/' || strings.HasSuffix(label, "ame") || strings.HasSuffix(label, "ey") ||
+		strings.HasSuffix(label, "ath") || strings.HasSuffix(label, "ield")
 	if behind := s.before(k.start, 256); labelled && strings.Contains(behind, "alue") && !s.startsItem(k.start) {
 		m := valueBefore.FindStringSubmatchIndex(behind)
 		for i := 2; i < len(m); i += 2 {
@@ -172,7 +180,9 @@ func (s *scanner) nearSecret(at int) bool {
 			return false
 		}
 		label := strings.TrimRight(before, `\"':=> `)
-		if (strings.HasSuffix(label, "kind") || strings.HasSuffix(label, "Kind")) && (after == "" || !isAlnum(after[0])) || strings.HasPrefix(after, "{") {
+		isKind := strings.HasSuffix(label, "kind") || strings.HasSuffix(label, "Kind")
+		endsWord := after == "" || !isAlnum(after[0])
+		if isKind && endsWord || strings.HasPrefix(after, "{") {
 			return true
 		}
 		near = after

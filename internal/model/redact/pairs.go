@@ -14,14 +14,14 @@ type key struct {
 	quoted bool
 }
 
-// pair masks the value that goes with a name. What stands between the two says how sure that is.
+// pair masks the value that goes with a name. The separator between the two decides how the value is read.
 func (s *scanner) pair(start, end int) int {
 	k := key{name: s.text[start:end], start: start}
 	k.level = classify(k.name)
 	if strings.EqualFold(k.name, "key") && s.at(start-1) == ' ' { // API key, Access Key
 		k.level = classify(strings.ToLower(strings.TrimLeft(s.text[keyStart(s.text, start-1):start-1], "-")) + "Key")
 	}
-	if k.level > suspect || end-start <= len("authentication") && loginWords[strings.ToLower(strings.TrimLeft(k.name, "-"))] {
+	if k.level > suspect || isLoginWord(k.name) {
 		s.sweep(start, end)
 	}
 	if k.level >= token {
@@ -49,7 +49,7 @@ func (s *scanner) pair(start, end int) int {
 		return s.field(k, s.skip(at+1, " \t"))
 	case k.name[0] == '-':
 		return s.flagValue(k, end)
-	case s.at(start-1) == '<' || s.at(start-1) == ':' && s.at(keyStart(s.text, start-1)-1) == '<' || c == '>' && k.quoted:
+	case s.startsTag(start) || c == '>' && k.quoted:
 		return s.element(k, end)
 	case c == '(' && at == end:
 		return s.wrapped(k, at)
@@ -59,6 +59,15 @@ func (s *scanner) pair(start, end int) int {
 		return s.sentence(k, at)
 	}
 	return 0
+}
+
+func isLoginWord(name string) bool {
+	return len(name) <= len("authentication") && loginWords[strings.ToLower(strings.TrimLeft(name, "-"))]
+}
+
+// startsTag reports whether the name at start is that of an XML tag, with or without a namespace.
+func (s *scanner) startsTag(start int) bool {
+	return s.at(start-1) == '<' || s.at(start-1) == ':' && s.at(keyStart(s.text, start-1)-1) == '<'
 }
 
 func (s *scanner) inQuery(start int) bool { return oneOf(s.at(start-1), "?&") }
@@ -118,7 +127,8 @@ func (s *scanner) braced(k key, at int) (end int, ok bool) {
 	for end-at < maxValue && strings.HasPrefix(s.text[end:], "}}") {
 		end = s.until(end+2, "}\n")
 	}
-	inString := strings.HasSuffix(strings.TrimRight(s.before(k.start, 4), " "), ";") || strings.HasPrefix(s.text[end:], "};")
+	inString := strings.HasSuffix(strings.TrimRight(s.before(k.start, 4), " "), ";") ||
+		strings.HasPrefix(s.text[end:], "};")
 	return end, inString || strings.EqualFold(k.name, "pwd") && s.at(end) == '}'
 }
 
@@ -147,8 +157,9 @@ func (s *scanner) field(k key, at int) int {
 	}
 	end := s.wordEnd(at, "")
 	word := s.text[at:end]
-	// Go prints {Password:x Host:y} with no space, as no sentence has it.
-	tight := s.text[at-1] == ':' && oneOf(s.at(k.start-1), "{[ ") && !strings.Contains(k.name, "-") && !strings.HasSuffix(word, ":")
+	// Go prints {Password:x Host:y} with no space after the colon, which no sentence does.
+	tight := s.text[at-1] == ':' && oneOf(s.at(k.start-1), "{[ ") &&
+		!strings.Contains(k.name, "-") && !strings.HasSuffix(word, ":")
 	switch {
 	case standsIn(word) || strings.HasSuffix(rest, " bytes"):
 		return 0
@@ -158,7 +169,7 @@ func (s *scanner) field(k key, at int) int {
 		return 0
 	case generated(word), tight:
 		return s.offer(k.level, at, end)
-	case k.level == token && word == rest && isUpper(k.name[0]) && !proseWords[word] && !isIdentifier(word) && !isURL(word): // a header, or a label for people
+	case word == rest && readsAsHeader(k, word):
 		s.guesses = append(s.guesses, span{at, end})
 	case k.level != password || proseWords[word] || word != rest && !oneOf(s.at(end), ",)]}\"'"):
 	case strings.Contains(word, "_") || isIdentifier(word): // more likely an error's code
@@ -169,7 +180,13 @@ func (s *scanner) field(k key, at int) int {
 	return 0
 }
 
-// opensAt tells a quoted key in a map from a quoted name in a sentence.
+// readsAsHeader reports whether a name and the one word after it read as a token in a header,
+// or under a label for people.
+func readsAsHeader(k key, word string) bool {
+	return k.level == token && isUpper(k.name[0]) && !proseWords[word] && !isIdentifier(word) && !isURL(word)
+}
+
+// opensAt reports whether the quoted name at start is a key in a map, and not a name in a sentence.
 func (s *scanner) opensAt(start int) bool {
 	before := strings.TrimRight(s.text[:start], "\\\"' \t")
 	return before == "" || oneOf(before[len(before)-1], "{[(,\n")
@@ -197,13 +214,17 @@ func (s *scanner) element(k key, end int) int {
 	}
 	stop := s.until(start, "<\n")
 	// With no closing tag, <password> is a placeholder in a usage line.
-	if start > tagEnd+1 && !strings.HasPrefix(s.text[s.skip(stop, " \t\r\n"):], "</") || !strings.HasPrefix(s.text[stop:], "</") && !scrambled(s.text[start:stop]) {
+	if start > tagEnd+1 && !strings.HasPrefix(s.text[s.skip(stop, " \t\r\n"):], "</") {
+		return 0
+	}
+	if !strings.HasPrefix(s.text[stop:], "</") && !scrambled(s.text[start:stop]) {
 		return 0
 	}
 	return s.offer(k.level, start, stop)
 }
 
-// nextItem reads ("password", "value"). A list of names looks the same, so the two must be alone or the value odd.
+// nextItem reads ("password", "value"). A list of names looks the same, so either the two must be alone
+// in their brackets or the value must look scrambled.
 func (s *scanner) nextItem(k key, comma int) int {
 	at := s.skip(comma+1, " <")
 	if next := s.header(k, at); next > 0 {
@@ -212,7 +233,8 @@ func (s *scanner) nextItem(k key, comma int) int {
 	start, end, quoted := s.valueAt(at)
 	value, after := s.text[start:end], s.at(s.afterQuote(end))
 	opener := strings.TrimRight(s.before(k.start, 8), `\"'b`)
-	alone := quoted && oneOf(after, ")}>") && opener != "" && oneOf(opener[len(opener)-1], "({") && classify(value) == plain
+	inBrackets := oneOf(after, ")}>") && opener != "" && oneOf(opener[len(opener)-1], "({")
+	alone := quoted && inBrackets && classify(value) == plain
 	if quoted && after == ':' || !alone && !scrambled(value) {
 		return 0
 	}

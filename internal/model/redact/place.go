@@ -2,7 +2,7 @@ package redact
 
 import "strings"
 
-// Purpose is what a value is kept for, which decides how much of it is.
+// Purpose is what a value is kept for, which decides how much of it is kept.
 type Purpose int
 
 const (
@@ -23,7 +23,7 @@ type Place struct {
 	name    string
 	parent  string
 	depth   int
-	// own is what the last name says, and above the most that any before it said.
+	// own is the sensitivity of the last name, and above is the highest of the names before it.
 	own, above sensitivity
 	// sealed is set in the data of a Secret, where no name means anything.
 	sealed bool
@@ -31,9 +31,10 @@ type Place struct {
 	isReference bool
 	labels      bool
 	status      bool
-	// flagged is set for the value in --name=value, and loose for one that only a space ties to its name in a file.
+	// flagged is set for the value in --name=value. loose is set for a value in a file that only a space
+	// ties to its name.
 	flagged, loose bool
-	// hinted is set for the words of a phrase that may tell of a login.
+	// hinted is set for the words of a phrase that may be about a login.
 	hinted bool
 }
 
@@ -85,7 +86,12 @@ func (p Place) Secret() bool {
 	if p.purpose >= Custom {
 		floor = suspect
 	}
-	return p.own > floor || p.above > floor && !p.isReference && !p.named(descriptors) && (p.above > ambiguous || !p.named(choiceNames))
+	if p.own > floor {
+		return true
+	}
+	// A value below a credential's name is one too, unless its own name says that it is something else.
+	return p.above > floor && !p.isReference && !p.named(descriptors) &&
+		(p.above > ambiguous || !p.named(choiceNames))
 }
 
 // named reports whether the last word of the name is in the set.

@@ -2,7 +2,7 @@ package redact
 
 import "strings"
 
-// positions says which argument of a command or a function is a credential, where nothing but its position does.
+// positions says which argument of a command or a function is a credential, where only its position shows that.
 var positions = map[string]struct {
 	// after is a word that must come shortly before.
 	after    string
@@ -20,7 +20,11 @@ func (s *scanner) positional(start, end int) {
 		s.sweep(start, end)
 	}
 	position, known := positions[s.text[start:end]]
-	if !known || !strings.Contains(s.before(start, 48), position.after) || s.text[start] == 'h' && !strings.HasPrefix(s.text[end:], " -b") {
+	if !known || !strings.Contains(s.before(start, 48), position.after) {
+		return
+	}
+	// htpasswd takes a password as an argument only with -b.
+	if s.text[start] == 'h' && !strings.HasPrefix(s.text[end:], " -b") {
 		return
 	}
 	for n := 1; ; n++ {
@@ -30,7 +34,9 @@ func (s *scanner) positional(start, end int) {
 			return
 		}
 		if n == position.argument {
-			if value := s.text[from:to]; quoted || !strings.HasPrefix(value, "-") && !proseWords[value] && !strings.HasSuffix(value, ":") {
+			value := s.text[from:to]
+			isFlagOrProse := strings.HasPrefix(value, "-") || proseWords[value] || strings.HasSuffix(value, ":")
+			if quoted || !isFlagOrProse {
 				s.offer(password, from, to)
 			}
 			return
@@ -50,7 +56,9 @@ func (s *scanner) passwordFile(start, end int) {
 	if strings.Count(line, ":") < 4 {
 		return
 	}
-	if fields := strings.SplitN(line[1:], ":", 4); len(fields[0]) >= 4 && isNumber(fields[0]) && isSettingName(fields[2]) && !isIP(s.text[start:end]+line) {
+	fields := strings.SplitN(line[1:], ":", 4)
+	hasPort := len(fields[0]) >= 4 && isNumber(fields[0])
+	if hasPort && isSettingName(fields[2]) && !isIP(s.text[start:end]+line) {
 		s.offer(password, end+len(line)-len(fields[3]), end+len(line))
 	}
 }

@@ -40,7 +40,8 @@ func New(patterns []string) (*Redactor, error) {
 		case err != nil:
 			errs = append(errs, fmt.Errorf("redaction pattern %q: %w; use RE2 syntax", pattern, err))
 		case re.MatchString(""):
-			errs = append(errs, fmt.Errorf("redaction pattern %q matches empty text; make it match at least one character", pattern))
+			errs = append(errs,
+				fmt.Errorf("redaction pattern %q matches empty text; make it match at least one character", pattern))
 		default:
 			r.patterns = append(r.patterns, re)
 		}
@@ -51,7 +52,7 @@ func New(patterns []string) (*Redactor, error) {
 	return r, nil
 }
 
-// maxRounds bounds how often text is read again: a mask can change how what is beside it reads.
+// maxRounds bounds how often a text is read again. A mask can change how the text beside it is read.
 const maxRounds = 8
 
 // Text masks the credentials in free text. Text that holds no credential, no

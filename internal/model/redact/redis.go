@@ -15,7 +15,8 @@ func (s *scanner) redisAuth(end int) int {
 	at, separators := s.skip(closed, " "), " "
 	if label := argumentsFollow.FindString(s.text[closed:min(len(s.text), closed+40)]); label != "" {
 		at, separators = closed+len(label), ", "
-	} else if strings.HasPrefix(s.text[end:], " default ") && (isUpper(s.text[end-1]) || s.at(end-len("[auth")) == '[') {
+	} else if strings.HasPrefix(s.text[end:], " default ") &&
+		(isUpper(s.text[end-1]) || s.at(end-len("[auth")) == '[') {
 		start, stop, _ := s.valueAt(end + len(" default "))
 		return s.offer(password, start, stop)
 	} else if closed == end || at == closed {

@@ -10,7 +10,7 @@ type scanner struct {
 	guesses []span
 	// swept is how far sweep has read.
 	swept int
-	// reread counts the bytes of long words read, and resume is the end of one that was given up on.
+	// reread counts the bytes read in long words, and resume is the end of a word that the scanner gave up on.
 	reread, resume int
 }
 
@@ -49,7 +49,8 @@ func (s *scanner) scan() {
 	}
 }
 
-// word masks a word that is a credential, or what it announces. Like all readers it returns where to go on, or 0.
+// word masks a word that is a credential, or the credential that it announces. Like all readers,
+// it returns the position at which to go on, or 0.
 func (s *scanner) word(start, end int, telling bool) int {
 	if s.text[start] == '-' {
 		if next := s.dash(start, end); next > 0 {
@@ -82,7 +83,7 @@ func (s *scanner) hide(start, end int) int {
 	return end
 }
 
-// offer masks text[start:end] if a name of that sensitivity hides it.
+// offer masks text[start:end] if such a value is a credential under a name of that sensitivity.
 func (s *scanner) offer(level sensitivity, start, end int) int {
 	if start < end && level.hides(s.text[start:end]) {
 		return s.hide(start, end)

@@ -20,7 +20,7 @@ func (r *Redactor) Value(p Place, value string) string {
 		return r.Text(value)
 	}
 	screened := r.parts(p, value)
-	// A harmless look does not outrank a token's prefix or a user's pattern.
+	// A value that looks harmless is still masked if it has a token's prefix or matches a user's pattern.
 	masked := r.Text(screened)
 	if masked != screened && p.purpose == Shown {
 		return Mark(value)
@@ -28,7 +28,7 @@ func (r *Redactor) Value(p Place, value string) string {
 	return masked
 }
 
-// isProse reports whether a value is what a controller says, which a diagnosis reads as it does a log.
+// isProse reports whether a value is a controller's message, which a diagnosis reads as it does a log.
 func (p Place) isProse(value string) bool {
 	switch {
 	case !p.status:
@@ -65,7 +65,7 @@ func isSwitch(value string) bool {
 	return len(value) <= len("required") && switches[strings.ToLower(value)]
 }
 
-// hide replaces a known credential. Only a change needs to tell one from another.
+// hide replaces a known credential. Only a changed value needs a mark that tells one credential from another.
 func (p Place) hide(value string) string {
 	if p.purpose == Shown {
 		return Mark(value)
@@ -120,7 +120,7 @@ func (r *Redactor) word(p Place, value string) string {
 	if name, rest, found := strings.Cut(value, "="); found && isSettingName(name) && strings.Trim(rest, "=") != "" {
 		return r.assignments(p, value)
 	}
-	// Only a list of addresses or choices: in any other, one item may name the next.
+	// Only a list of addresses or choices is screened item by item. In any other, one item may name the next.
 	if items := strings.Split(value, ","); len(items) > 1 {
 		for _, item := range items {
 			if item != "" && (!p.harmless(item) || classify(item) > suspect) {
@@ -134,7 +134,8 @@ func (r *Redactor) word(p Place, value string) string {
 
 var urlInText = regex.New(`\b[a-z][a-z0-9+]*://[^\s"'<>]+`)
 
-// unknown hides a value of no known form. Of a setting it keeps the hosts of any URLs in it, which say what the container calls.
+// unknown hides a value of no known form. In a setting it keeps the hosts of any URLs, which say what the
+// container calls.
 func (r *Redactor) unknown(p Place, value string) string {
 	if p.purpose != Setting || !strings.Contains(value, "://") {
 		return Mark(value)
@@ -162,7 +163,9 @@ func (r *Redactor) assignments(p Place, value string) string {
 		inner.flagged = len(name) > len("-xy") && name[0] == '-' && name[1] != 'D'
 		end := len(rest)
 		// What follows a password may be a part of it.
-		if m := nextAssignment.FindStringIndex(rest); m != nil && !inner.Secret() && !strings.Contains(rest[:m[0]], "://") && isSettingName(rest[m[0]+1:m[1]-1]) {
+		m := nextAssignment.FindStringIndex(rest)
+		mayEndHere := m != nil && !inner.Secret() && !strings.Contains(rest[:m[0]], "://")
+		if mayEndHere && isSettingName(rest[m[0]+1:m[1]-1]) {
 			end = m[0]
 		}
 		out.WriteString(name + "=" + r.parts(inner, rest[:end]) + rest[end:min(len(rest), end+1)])

@@ -3,13 +3,14 @@ package redact
 import "strings"
 
 // proseWords follow the name of a credential in a sentence about it: "--token is required".
-var proseWords = wordSet(`is are or and flag flags must to was not via option string when if with cannot requires has in for argument
-	the a an of on at by as from that this it can may should will does did could would but please value variable parameter property
-	setting field file environment env set provided supplied specified given found needs needed instead too directive
-	authentication auth expired mismatch changed updated reset rotated created accepted rejected prompt check verification policy`)
+var proseWords = wordSet(`is are or and flag flags must to was not via option string when if with cannot requires
+	has in for argument the a an of on at by as from that this it can may should will does did could would but
+	please value variable parameter property setting field file environment env set provided supplied specified
+	given found needs needed instead too directive authentication auth expired mismatch changed updated reset
+	rotated created accepted rejected prompt check verification policy`)
 
-// verdicts say what is wrong with a credential, at times with an exclamation mark.
-var verdicts = wordSet("invalid missing empty required incorrect malformed revoked expired")
+// complaints say what is wrong with a credential, at times with an exclamation mark.
+var complaints = wordSet("invalid missing empty required incorrect malformed revoked expired")
 
 // linkWords stand between a name and its value in a sentence: "the password has been set to ...".
 var linkWords = wordSet("is was be been has will set changed reset generated provided to as by of now")
@@ -31,20 +32,21 @@ func (s *scanner) sentence(k key, at int) int {
 		end = start + len(strings.TrimRight(s.text[start:end], ".;:"))
 	}
 	// As in "stats auth admin:password".
-	if user, pass, found := strings.Cut(s.text[start:end], ":"); found && isName(user) && scrambled(pass) && !isName(pass) {
+	user, pass, found := strings.Cut(s.text[start:end], ":")
+	if found && isName(user) && scrambled(pass) && !isName(pass) {
 		start += len(user) + 1
 	}
 	value := s.text[start:end]
 	// In `secret "db-password" not found` the name is that of an object.
 	ofObject := k.quoted || strings.Contains(k.name, "-") && strings.ToLower(k.name) == k.name
 	switch {
-	case proseWords[strings.ToLower(value)] || verdicts[strings.TrimSuffix(value, "!")] || !quoted && classify(value) > suspect && !scrambled(value) || s.at(end) == '=':
+	case continuesSentence(value, quoted) || s.at(end) == '=':
 		return 0
 	case scrambled(value) && (!ofObject || !isName(value)):
-	case k.level != password || ofObject && !directives[k.name] || !strings.ContainsFunc(value, func(r rune) bool { return r > 127 || isAlnum(byte(r)) }):
+	case k.level != password || ofObject && !directives[k.name] || !hasLetterOrDigit(value):
 		return 0
 	case quoted, announced && s.endsClause(end), at == direct && s.isDirective(k, end):
-	case at == direct && s.endsClause(end) && k.level.hides(value) && (strings.HasSuffix(s.before(k.start, 5), "with ") || strings.Contains(k.name, "_") && !isVariable(k.name)):
+	case at == direct && s.endsClause(end) && k.level.hides(value) && s.introducesValue(k):
 		s.guesses = append(s.guesses, span{start, end})
 		return 0
 	default:
@@ -53,7 +55,23 @@ func (s *scanner) sentence(k key, at int) int {
 	return s.offer(k.level, start, end)
 }
 
-// skipLinks passes words such as "for user app is". A colon after them announces a value.
+// continuesSentence reports whether the word after a credential's name is more prose, or another such name.
+func continuesSentence(word string, quoted bool) bool {
+	return proseWords[strings.ToLower(word)] || complaints[strings.TrimSuffix(word, "!")] ||
+		!quoted && classify(word) > suspect && !scrambled(word)
+}
+
+// hasLetterOrDigit counts every character outside ASCII as a letter.
+func hasLetterOrDigit(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return r > 127 || isAlnum(byte(r)) })
+}
+
+// introducesValue reports whether a name is likely followed by its value, as "with password" and db_password are.
+func (s *scanner) introducesValue(k key) bool {
+	return strings.HasSuffix(s.before(k.start, 5), "with ") || strings.Contains(k.name, "_") && !isVariable(k.name)
+}
+
+// skipLinks skips words such as "for user app is". A colon after them announces a value.
 func (s *scanner) skipLinks(at int) (next int, announced bool) {
 	whose := 0
 	for range maxLinks {
@@ -86,7 +104,7 @@ func (s *scanner) endsClause(end int) bool {
 	return next == 0 || oneOf(next, "\n\"'\\,)]}")
 }
 
-// directives are names that no sentence uses for anything but setting them.
+// directives are names that are only ever used to set a value, and never in prose.
 var directives = wordSet("requirepass masterauth rootpw bindpw auth_pass insecure-password")
 
 // isDirective reports whether a name and the word after it make a line of a configuration file, or Go's {NAME value}.
@@ -99,7 +117,8 @@ func (s *scanner) isDirective(k key, valueEnd int) bool {
 func (s *scanner) lead(start, end int) int {
 	switch s.text[start:end] {
 	case "data", "stringData", "Data", "StringData":
-		if s.at(start-1) == '/' && s.at(end) == '/' && strings.Contains(s.before(start, 12), "path") { // a patch to what may be a Secret
+		// The path of a patch, to what may be a Secret.
+		if s.at(start-1) == '/' && s.at(end) == '/' && strings.Contains(s.before(start, 12), "path") {
 			return s.labelledValue(key{level: password, start: start}, s.keyEnd(end+1))
 		}
 		return s.secretData(start, end)
@@ -170,7 +189,8 @@ func (s *scanner) scheme(at int) int {
 	}
 	stop := s.wordEnd(end+1, "")
 	value := s.text[end+1 : stop]
-	if schemes[strings.ToLower(s.text[at:end])] && !proseWords[value] && value != "token" || scrambled(strings.TrimRight(value, "=")) {
+	followsScheme := schemes[strings.ToLower(s.text[at:end])] && !proseWords[value] && value != "token"
+	if followsScheme || scrambled(strings.TrimRight(value, "=")) {
 		return max(end, s.offer(token, end+1, stop))
 	}
 	return 0

@@ -12,13 +12,16 @@ type shape struct {
 // minShape is the least length of the first word of any shape.
 const minShape = 6
 
-// shapes is by first byte. It needs only the tokens that isRandom can miss: short ones, and those in one letter case.
+// shapes is indexed by first byte. It needs only the tokens that isRandom can miss: short ones,
+// and those in one letter case.
 var shapes = func() (table [256][]shape) {
 	for length, prefixes := range map[int]string{
 		12: "LTAI sk_live_ sk_test_ rk_live_",
 		16: "AKIA ASIA glpat- glrt- gldt- glptt- xoxb- xoxp- xoxa- xoxs- xapp-",
-		20: "ya29. GOCSPX- ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ glsa_ glc_ hvs. hvb. dckr_pat_ whsec_ NRAK- tskey- pypi- lin_api_",
-		30: "eyJ AIza hf_ npm_ dop_v1_ doo_v1_ shpat_ shpss_ dapi pul- sqp_ squ_ sbp_ rubygems_ PMAK- sk- dp.st. dp.pt.",
+		20: "ya29. GOCSPX- ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ glsa_ glc_ hvs. hvb. " +
+			"dckr_pat_ whsec_ NRAK- tskey- pypi- lin_api_",
+		30: "eyJ AIza hf_ npm_ dop_v1_ doo_v1_ shpat_ shpss_ dapi pul- sqp_ squ_ sbp_ " +
+			"rubygems_ PMAK- sk- dp.st. dp.pt.",
 		40: "SG. sha256~ AGE-SECRET-KEY- LS0tLS1CRUdJTi", // the last is a PEM block in base64
 	} {
 		for prefix := range strings.FieldsSeq(prefixes) {

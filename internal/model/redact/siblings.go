@@ -15,9 +15,9 @@ type Siblings struct {
 }
 
 var (
-	// namers make up the names of fields that say what a value is for: fieldPath, ParameterKey.
-	namers = wordSet(`name key k path field pointer json header option param parameter property prop variable var env setting
-		attribute attr config id label type target to`)
+	// namers are the words in the names of fields that say what a value is for: fieldPath, ParameterKey.
+	namers = wordSet(`name key k path field pointer json header option param parameter property prop variable var
+		env setting attribute attr config id label type target to`)
 	// holders end the names of fields that hold that value: newValue, default.
 	holders = wordSet("value val v default data content text literal string replacement new old")
 )
@@ -37,7 +37,8 @@ func SiblingsOf(fields iter.Seq2[string, string]) Siblings {
 		case "value":
 			hasValue = true
 		}
-		if len(text) <= maxHarmless && (hasStem(text) || name == "path") && isNamer(name) && (name == "path" || targetLevel(text) > suspect) {
+		mayBeTarget := len(text) <= maxHarmless && (hasStem(text) || name == "path") && isNamer(name)
+		if mayBeTarget && (name == "path" || targetLevel(text) > suspect) {
 			siblings = siblings.Or(Siblings{Target: text})
 		}
 	}
@@ -47,13 +48,14 @@ func SiblingsOf(fields iter.Seq2[string, string]) Siblings {
 	return siblings
 }
 
-// Or takes the target of other where it says more of a credential. It serves a map whose target has changed too.
+// Or takes the target of other if that is more likely a credential's. This covers a map whose target has changed.
 func (s Siblings) Or(other Siblings) Siblings {
 	if other.Target == "" || other.Target == s.Target {
 		return s
 	}
 	// A tie must not depend on the order of the fields.
-	if own, theirs := targetLevel(s.Target), targetLevel(other.Target); theirs > own || theirs == own && other.Target > s.Target {
+	own, theirs := targetLevel(s.Target), targetLevel(other.Target)
+	if theirs > own || theirs == own && other.Target > s.Target {
 		s.Target = other.Target
 	}
 	return s
@@ -68,7 +70,7 @@ func isNamer(name string) bool {
 	return name != ""
 }
 
-// describes reports whether the target speaks of this field.
+// describes reports whether the target says what the field of this name holds.
 func (s Siblings) describes(name string) bool {
 	switch {
 	case s.Target == "":
@@ -108,7 +110,9 @@ const siblingReach = 16
 // fieldsAround yields the fields of the YAML map that a line belongs to.
 func fieldsAround(lines []string, at int) iter.Seq2[string, string] {
 	indent := indentation(lines[at])
-	startsItem := func(i int) bool { return indentation(lines[i]) == indent && strings.Contains(lines[i][:indent], "-") }
+	startsItem := func(i int) bool {
+		return indentation(lines[i]) == indent && strings.Contains(lines[i][:indent], "-")
+	}
 	inside := func(i int) bool { return indentation(lines[i]) >= indent || strings.TrimSpace(lines[i]) == "" }
 	first := at
 	for first > max(0, at-siblingReach) && !startsItem(first) && inside(first-1) {
@@ -119,7 +123,11 @@ func fieldsAround(lines []string, at int) iter.Seq2[string, string] {
 			if indentation(lines[i]) != indent {
 				continue
 			}
-			if end := strings.IndexAny(lines[i], ":="); end > indent && !yield(strings.TrimSpace(lines[i][indent:end]), strings.Trim(lines[i][end+1:], edges+`"',`)) {
+			end := strings.IndexAny(lines[i], ":=")
+			if end <= indent {
+				continue
+			}
+			if !yield(strings.TrimSpace(lines[i][indent:end]), strings.Trim(lines[i][end+1:], edges+`"',`)) {
 				return
 			}
 		}

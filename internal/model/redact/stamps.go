@@ -7,8 +7,9 @@ import (
 	"github.com/rootspan/rootspan/internal/model/lines"
 )
 
-// withoutStamps applies a function to a log with the stamps taken off its lines, as they would part a name from its value on the next line.
-// They are put back from the end, so that where lines were joined, it is only earlier ones that get a later time.
+// withoutStamps applies a function to a log with the timestamps taken off its lines, since they would separate
+// a name from its value on the next line. It puts them back from the end, so if lines were joined,
+// only the lines before that get a later time.
 func withoutStamps(text string, apply func(string) string) string {
 	var stamps []string
 	var bare strings.Builder
@@ -18,7 +19,7 @@ func withoutStamps(text string, apply func(string) string) string {
 		bare.WriteString(line[len(stamps[len(stamps)-1]):])
 	}
 	if last := len(stamps) - 1; strings.HasSuffix(text, stamps[last]) && stamps[last] != "" {
-		bare.WriteByte('\n') // a last line of nothing but its stamp is a line still
+		bare.WriteByte('\n') // a last line that has only its stamp still counts as a line
 	}
 	masked := apply(bare.String())
 	if masked == bare.String() {

@@ -20,7 +20,8 @@ func (r *Redactor) url(p Place, url string) string {
 	if at := strings.LastIndexByte(rest, '@'); at >= 0 && !isPathWithAt(rest[:at], rest[at+1:]) {
 		user, pass, hasPassword := strings.Cut(rest[:at], ":")
 		// A token may stand as the user.
-		if !isWords(strings.Replace(user, "@", ".", 1)) && !isExpansion(user) || !hasPassword && len(user) > len("root") {
+		isUserName := isWords(strings.Replace(user, "@", ".", 1)) || isExpansion(user)
+		if !isUserName || !hasPassword && len(user) > len("root") {
 			user = p.hide(user)
 		}
 		if login = user + "@"; hasPassword {
@@ -33,11 +34,16 @@ func (r *Redactor) url(p Place, url string) string {
 	}
 	end := strings.IndexAny(rest+"/", "/?#;")
 	for host := range strings.SplitSeq(rest[:end], ",") {
-		if host != "" && !isIP(host) && !isHostAndPort(strings.NewReplacer("$(", "", "${", "", ")", "", "}", "").Replace(host)) && !isMasked(host) {
+		if host != "" && !isIP(host) && !isHostAndPort(withoutExpansionSigns(host)) && !isMasked(host) {
 			return scheme + "://" + login + Mark(rest)
 		}
 	}
 	return scheme + "://" + login + rest[:end] + r.urlPath(p, rest[end:])
+}
+
+// withoutExpansionSigns leaves only the name of each $(NAME) and ${NAME}.
+func withoutExpansionSigns(host string) string {
+	return strings.NewReplacer("$(", "", "${", "", ")", "", "}", "").Replace(host)
 }
 
 // isPathWithAt recognises host/app@sha256:..., where what is before the @ is no login.
@@ -51,7 +57,8 @@ func (r *Redactor) urlPath(p Place, rest string) string {
 	segments := strings.Split(rest[:end], "/")
 	for i, segment := range segments {
 		// A UUID or a hash in a path is often all that a webhook asks for.
-		if segment != "" && !isExpansion(segment) && (!isWords(segment) || len(segment) >= 32 && strings.ContainsAny(segment, digits)) {
+		mayBeHash := len(segment) >= 32 && strings.ContainsAny(segment, digits)
+		if segment != "" && !isExpansion(segment) && (!isWords(segment) || mayBeHash) {
 			segments[i] = Mark(segment)
 		}
 	}

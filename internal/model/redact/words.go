@@ -21,10 +21,11 @@ func wordsOf(name string) iter.Seq[string] {
 }
 
 var (
-	// hints are too common to hide a value by, but where one stands, words may be a credential.
-	hints = wordSet(`login logon signin user username community unlock word mnemonic seed license licence serial code pin otp psk salt pepper
-		nonce jwt hmac sig signature bearer answer recovery magic shared private challenge invite voucher activation verify verification
-		authentication authorization sasl sak sk pat admin root`)
+	// hints are too common to be a reason to hide a value. But next to one, even plain words may be a credential.
+	hints = wordSet(`login logon signin user username community unlock word mnemonic seed license licence serial
+		code pin otp psk salt pepper nonce jwt hmac sig signature bearer answer recovery magic shared private
+		challenge invite voucher activation verify verification authentication authorization sasl sak sk pat admin
+		root`)
 	hintParts   = strings.Fields("passw passc passk pswd pword secret token cred cookie phrase")
 	hintEndings = strings.Fields("key keys pass auth pw pwd")
 )
@@ -55,9 +56,10 @@ const (
 )
 
 // shortCode matches the parts of names that are not words: v2, 01, s3, k8s, http2.
-var shortCode = regex.New(`^(?:0?\d|v\d{1,2}(?:(?:alpha|beta)\d)?|[a-z]{1,2}\d[a-z]?|(?:http|ipv|tlsv?|utf|sha|aes|rsa|amd|arm|x)\d{1,3})$`)
+var shortCode = regex.New(`^(?:0?\d|v\d{1,2}(?:(?:alpha|beta)\d)?|[a-z]{1,2}\d[a-z]?|` +
+	`(?:http|ipv|tlsv?|utf|sha|aes|rsa|amd|arm|x)\d{1,3})$`)
 
-// isWord reports whether a word in lower case can be spoken, as random letters seldom can.
+// isWord reports whether a word in lower case can be pronounced, as random letters seldom can.
 func isWord(word string) bool {
 	run, odd := 0, 0
 	for i := range len(word) {
@@ -82,7 +84,8 @@ func isWord(word string) bool {
 func isPlain(value string) bool {
 	words := 0
 	for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == '-' || r == '_' || r == '/' }) {
-		if lower := strings.ToLower(part); part == lower || part == strings.ToUpper(part) || shortCode.MatchString(lower) {
+		lower := strings.ToLower(part)
+		if part == lower || part == strings.ToUpper(part) || shortCode.MatchString(lower) {
 			if !isWord(lower) {
 				return false
 			}
@@ -95,7 +98,8 @@ func isPlain(value string) bool {
 }
 
 func isCamelWords(part string) bool {
-	if len(part) > maxKey || strings.ContainsFunc(part, func(r rune) bool { return r > 127 || !isLower(byte(r)|0x20) }) {
+	notLetter := func(r rune) bool { return r > 127 || !isLower(byte(r)|0x20) }
+	if len(part) > maxKey || strings.ContainsFunc(part, notLetter) {
 		return false
 	}
 	words := 0

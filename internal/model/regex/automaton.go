@@ -21,14 +21,15 @@ const (
 // maxBytes bounds the states of one pattern. A text that needs more is left to package regexp.
 const maxBytes = 128 << 10
 
-// automaton is a deterministic one for ASCII text. Each state is built when a text first reaches it.
+// automaton is a deterministic automaton for ASCII text. Each state is built when a text first reaches it.
 type automaton struct {
 	program
 	// table has a row for each state, with a step for each class. Readers take no lock.
 	table atomic.Pointer[[]atomic.Uint32]
 
 	mu sync.Mutex
-	// A state is the byte before it, as far as \b and ^ can tell, and the instructions that wait for the next.
+	// A state holds the previous byte, as far as \b and ^ can tell bytes apart, and the instructions that wait
+	// for the next byte.
 	states []string
 	rows   map[string]uint32
 	bytes  int
@@ -122,7 +123,7 @@ func (a *automaton) rowOf(state string) uint32 {
 	width, table := len(a.examples), *a.table.Load()
 	row := firstRow + len(a.states)*width
 	if row+width > len(table) {
-		// A reader of the old table finds no step there to a row that it lacks.
+		// A reader that still has the old table is safe: no step in it leads to a row that it lacks.
 		grown := make([]atomic.Uint32, row+width+row/2)
 		for i := range table {
 			grown[i].Store(table[i].Load())

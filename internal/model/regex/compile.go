@@ -71,7 +71,7 @@ func (p *program) before(part *syntax.Regexp, next uint32) uint32 {
 	}
 }
 
-// repeat is before for a part that stands from least to most times. A negative most is no limit.
+// repeat is like before, for a part that repeats from least to most times. A negative most means no limit.
 func (p *program) repeat(part *syntax.Regexp, least, most int, next uint32) uint32 {
 	first := next
 	if most < 0 {

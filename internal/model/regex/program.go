@@ -17,12 +17,13 @@ type program struct {
 	instructions []instruction
 	sets         []asciiSet
 	start        uint32
-	// anchored is set where a match must begin with the text, and looksBehind where the byte before a place matters.
+	// anchored is set if a match must begin at the start of the text, and looksBehind if the byte before
+	// a position matters.
 	anchored, looksBehind bool
-	// The bytes of a class are alike to every instruction, and examples has one of each.
+	// No instruction tells the bytes of a class apart. examples holds one byte of each class.
 	classes  [256]uint8
 	examples []rune
-	// seen is for follow alone.
+	// seen is scratch space for follow.
 	seen []bool
 }
 
@@ -70,7 +71,8 @@ func (p *program) classify() {
 	}
 }
 
-// follow goes from the open instructions through all that take no character, and adds where c leads to waiting.
+// follow goes from the open instructions through all those that take no character. It appends to waiting
+// the instructions that c leads to.
 func (p *program) follow(open, waiting []uint32, here syntax.EmptyOp, c rune) (_ []uint32, matches bool) {
 	seen := p.seen
 	clear(seen)

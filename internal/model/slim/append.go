@@ -8,7 +8,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// JSON is written as a tree is walked. Copying the tree and then encoding the copy was most of a first list's garbage.
+// JSON is written while a tree is walked. Copying the tree and then encoding the copy would make most of
+// the garbage of a first list.
 
 // fewKeys is how many keys are sorted without an allocation.
 const fewKeys = 16

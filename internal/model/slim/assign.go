@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// assign sets a zero value from a tree as a trip through JSON would, at a fifth of the cost.
+// assign fills a zero value from a tree, as encoding and decoding JSON would, at a fifth of the cost.
 // It gives up on anything unusual, such as a field of the wrong type, and may then have set a part.
 func assign(into reflect.Value, node any) bool {
 	if node == nil {

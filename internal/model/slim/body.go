@@ -20,7 +20,8 @@ var attempts = []limits{{14, 256, 2048}, {7, 32, 1024}, {4, 12, 512}, {2, 8, 256
 
 // unread fields are bulky or move with every heartbeat, and no detector reads them.
 var unread = map[string]bool{
-	"lastHeartbeatTime": true, "lastProbeTime": true, "openAPIV3Schema": true, "managedFields": true, lastAppliedKey: true,
+	"lastHeartbeatTime": true, "lastProbeTime": true, "openAPIV3Schema": true, "managedFields": true,
+	lastAppliedKey: true,
 }
 
 func (p *Slimmer) body(ref observation.Ref, obj tree) observation.Body {
@@ -39,7 +40,8 @@ func (p *Slimmer) body(ref observation.Ref, obj tree) observation.Body {
 	buffer := takeBuffer()
 	defer buffers.Put(buffer)
 	for _, bounds := range attempts {
-		if *buffer = p.appendPruned((*buffer)[:0], redact.Root(purposeOf(ref)), rest, bounds); len(*buffer) <= maxBodyBytes {
+		*buffer = p.appendPruned((*buffer)[:0], redact.Root(purposeOf(ref)), rest, bounds)
+		if len(*buffer) <= maxBodyBytes {
 			return observation.Body(*buffer)
 		}
 	}
@@ -137,7 +139,10 @@ func slimBuiltIn(kind string, rest tree) tree {
 	case "ControllerRevision":
 		return tree{"revision": rest["revision"]}
 	case "CustomResourceDefinition":
-		return tree{"spec": without(nested.Map(rest, "spec"), "versions", "validation"), "printsStatus": printsStatus(rest)}
+		return tree{
+			"spec":         without(nested.Map(rest, "spec"), "versions", "validation"),
+			"printsStatus": printsStatus(rest),
+		}
 	case "Lease":
 		spec := without(nested.Map(rest, "spec"), "renewTime")
 		if renewed := nested.Time(rest["spec"], "renewTime"); !renewed.IsZero() {
@@ -151,7 +156,8 @@ func slimBuiltIn(kind string, rest tree) tree {
 		rest["spec"] = without(spec, "template", "jobTemplate", "volumeClaimTemplates")
 	}
 	if status := nested.Map(rest, "status"); status != nil {
-		rest["status"] = without(status, "conditions", "images", "daemonEndpoints", "runtimeHandlers", "features", "volumesInUse", "volumesAttached")
+		rest["status"] = without(status,
+			"conditions", "images", "daemonEndpoints", "runtimeHandlers", "features", "volumesInUse", "volumesAttached")
 	}
 	return rest
 }
@@ -160,7 +166,9 @@ func slimBuiltIn(kind string, rest tree) tree {
 func printsStatus(crd tree) bool {
 	for _, version := range nested.List(crd, "spec", "versions") {
 		for _, column := range nested.List(version, "additionalPrinterColumns") {
-			if path := nested.Text(column, "jsonPath"); strings.HasPrefix(path, ".status.") && (strings.Contains(path, "Ready") || strings.HasSuffix(path, ".phase")) {
+			path := nested.Text(column, "jsonPath")
+			showsReadiness := strings.Contains(path, "Ready") || strings.HasSuffix(path, ".phase")
+			if strings.HasPrefix(path, ".status.") && showsReadiness {
 				return true
 			}
 		}

@@ -9,7 +9,7 @@ import (
 
 const (
 	maxFields = 24
-	// minDriftGeneration spares the many quiet objects a comparison that only matters for busy ones.
+	// minDriftGeneration skips the comparison for the many objects that are seldom written. It only matters for others.
 	minDriftGeneration = 10
 )
 

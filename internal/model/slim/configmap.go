@@ -18,14 +18,15 @@ const (
 
 // addresses returns the hosts that a ConfigMap's values name, after they are screened as a variable is.
 // A single word could as well be a login, so it is kept as its mark, which is enough to find a Service by.
-// The calls are those that the screened values plainly give as addresses, with their keys and ports.
+// calls holds the addresses that the screened values plainly give, with their keys and ports.
 func (p *Slimmer) addresses(data tree) (kept, calls []any) {
 	var found, hidden []string
 	var settings []address.Setting
 	budget := 4 * maxConfigBytes
 	for _, key := range sortedKeys(data) {
 		value := nested.Text(data, key)
-		if budget -= min(len(value), maxConfigBytes); len(value) > maxConfigBytes || budget < 0 || strings.HasPrefix(value, "-----BEGIN") {
+		budget -= min(len(value), maxConfigBytes)
+		if len(value) > maxConfigBytes || budget < 0 || strings.HasPrefix(value, "-----BEGIN") {
 			continue
 		}
 		screened := p.redactor.Variable(key, value)
@@ -51,10 +52,14 @@ func (p *Slimmer) addresses(data tree) (kept, calls []any) {
 	}
 	for _, call := range address.Calls(settings) {
 		stored := tree{"in": call.Key, "address": call.String()}
-		if !slices.ContainsFunc(settings, func(s address.Setting) bool { return s.Key == call.Key && strings.Contains(s.Value, call.String()) }) {
+		hasAddress := func(s address.Setting) bool {
+			return s.Key == call.Key && strings.Contains(s.Value, call.String())
+		}
+		if !slices.ContainsFunc(settings, hasAddress) {
 			stored["apart"] = true
 		}
-		if slices.ContainsFunc(settings, func(s address.Setting) bool { return s.Key == call.Key && s.Value == call.Host }) {
+		isJustHost := func(s address.Setting) bool { return s.Key == call.Key && s.Value == call.Host }
+		if slices.ContainsFunc(settings, isJustHost) {
 			stored["alone"] = true
 		}
 		calls = append(calls, stored)

@@ -156,7 +156,8 @@ func diffKeyed(at path, key string, from, to []any, before, after map[string]int
 	}
 	for i, item := range from {
 		if _, kept := after[nested.Text(item, key)]; !kept {
-			visit(difference{at: at.with(step{index: i, item: item, label: key + "=" + nested.Text(item, key)}), from: item})
+			removed := step{index: i, item: item, label: key + "=" + nested.Text(item, key)}
+			visit(difference{at: at.with(removed), from: item})
 		}
 	}
 }

@@ -39,9 +39,9 @@ const tokenSuffix = 5
 // EncodedPod is a pod read from protobuf as far as is needed. Most of a pod is
 // its managedFields, which are skipped, and what it has in common with its
 // siblings, which is decoded only for the first of them. It refers to the bytes
-// that it was read from, and can be read into again to spare its memory.
+// that it was read from. To save memory, the next pod can be read into the same value.
 type EncodedPod struct {
-	// ObjectMeta lacks what a family holds.
+	// ObjectMeta lacks the fields that are kept in the pod's family.
 	metav1.ObjectMeta
 	status         corev1.PodStatus
 	metadata, spec []byte
@@ -61,7 +61,7 @@ type families map[uint64]*family
 
 const maxFamilies = 1 << 15
 
-// Share enters a family. A full table starts afresh.
+// Share adds a family to the table. A full table starts afresh.
 func (f families) Share(key uint64, common *family) *family {
 	if len(f) == maxFamilies {
 		clear(f)
@@ -73,7 +73,9 @@ func (f families) Share(key uint64, common *family) *family {
 // Unmarshal reads a Pod message.
 func (e *EncodedPod) Unmarshal(data []byte) error {
 	*e = EncodedPod{status: corev1.PodStatus{
-		Conditions: e.status.Conditions[:0], ContainerStatuses: e.status.ContainerStatuses[:0], InitContainerStatuses: e.status.InitContainerStatuses[:0],
+		Conditions:            e.status.Conditions[:0],
+		ContainerStatuses:     e.status.ContainerStatuses[:0],
+		InitContainerStatuses: e.status.InitContainerStatuses[:0],
 	}}
 	return EachField(data, func(number protowire.Number, value, _ []byte) error {
 		switch number {
@@ -115,7 +117,8 @@ func (e *EncodedPod) unmarshalMetadata(data []byte) error {
 }
 
 func ofFamily(number protowire.Number) bool {
-	return number == metadataGenerateName || number == metadataLabels || number == metadataAnnotations || number == metadataOwners || number == metadataFinalizers
+	return number == metadataGenerateName || number == metadataLabels || number == metadataAnnotations ||
+		number == metadataOwners || number == metadataFinalizers
 }
 
 func (e *EncodedPod) unmarshalStatusField(number protowire.Number, value, whole []byte) error {
@@ -138,7 +141,7 @@ func (e *EncodedPod) unmarshalStatusField(number protowire.Number, value, whole 
 	return nil
 }
 
-// hasImpliedType spares the decoding of most conditions. Kubernetes writes a condition's type first.
+// hasImpliedType lets most conditions be skipped without decoding. Kubernetes writes a condition's type first.
 func hasImpliedType(condition []byte) bool {
 	number, wireType, length := protowire.ConsumeTag(condition)
 	if number != conditionType || wireType != protowire.BytesType {
@@ -159,7 +162,8 @@ func appendStatus(statuses *[]corev1.ContainerStatus, data []byte) error {
 	})
 }
 
-// EachField visits the fields of a protobuf message: the value of one that holds bytes, and each whole with its tag.
+// EachField visits the fields of a protobuf message. visit gets the field's value, if that is bytes,
+// and the whole field with its tag.
 func EachField(message []byte, visit func(number protowire.Number, value, whole []byte) error) error {
 	for len(message) > 0 {
 		number, wireType, length := protowire.ConsumeField(message)

@@ -40,10 +40,11 @@ func wholeSource(from corev1.EnvFromSource) observation.EnvSource {
 	if ref := from.SecretRef; ref != nil {
 		return observation.EnvSource{Kind: "Secret", Name: ref.Name, Optional: set(ref.Optional)}
 	}
-	return observation.EnvSource{Kind: "ConfigMap", Name: from.ConfigMapRef.Name, Optional: set(from.ConfigMapRef.Optional)}
+	ref := from.ConfigMapRef
+	return observation.EnvSource{Kind: "ConfigMap", Name: ref.Name, Optional: set(ref.Optional)}
 }
 
-// environmentKey hashes all that a container's slim variables follow from, and its place in the pod.
+// environmentKey hashes everything that decides a container's slim variables, and its position in the pod.
 func environmentKey(in *corev1.Container, index int) uint64 {
 	var h hasher
 	h.number(uint64(index))
@@ -61,7 +62,7 @@ func environmentKey(in *corev1.Container, index int) uint64 {
 }
 
 // knownEnvironment returns the variables of the last revision, or of a pod with the same sidecar, or none.
-// They are most of a spec, and most of the time that screening it takes.
+// Variables are most of a spec, and take most of the time that is spent screening it.
 func (p *Slimmer) knownEnvironment(in *corev1.Container, index int) observation.Env {
 	key := environmentKey(in, index)
 	p.mu.Lock()

@@ -43,8 +43,10 @@ func (p *Slimmer) unstructuredEvent(at time.Time, obj tree) []observation.Observ
 func (p *Slimmer) Event(at time.Time, e *corev1.Event) []observation.Observation {
 	about := e.InvolvedObject
 	event := &observation.Event{
-		Name:     e.Name,
-		Object:   observation.Ref{APIVersion: about.APIVersion, Kind: about.Kind, Namespace: about.Namespace, Name: about.Name},
+		Name: e.Name,
+		Object: observation.Ref{
+			APIVersion: about.APIVersion, Kind: about.Kind, Namespace: about.Namespace, Name: about.Name,
+		},
 		UID:      string(about.UID),
 		Warning:  e.Type == corev1.EventTypeWarning,
 		Reason:   e.Reason,

@@ -10,8 +10,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// states holds the hash of each object's last state, under half of its identity, which takes half the memory of a
-// plain map. The hash covers the whole identity, so two objects with one key at worst cause an update too many.
+// states holds the hash of each object's last state. Its key is half of the object's identity, which halves the
+// memory. The hash covers the whole identity, so two objects with one key at worst cause a needless update.
 type states map[uint32][8]byte
 
 // note reports whether a state differs from the last.
@@ -25,7 +25,8 @@ func (s states) note(id, state uint64) bool {
 
 func (s states) forget(id uint64) { delete(s, uint32(id)) }
 
-// stateHash leaves out the managers, whose times move with every heartbeat. It is spelt out, since encoding costs far more.
+// stateHash leaves out the managers, whose times move with every heartbeat. It hashes field by field,
+// since encoding the object costs far more.
 func stateHash(o *observation.Object) uint64 {
 	var h hasher
 	h.texts(o.APIVersion, o.UID, o.GenerateName, string(o.Body))

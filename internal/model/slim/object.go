@@ -102,10 +102,12 @@ func annotation(redactor *redact.Redactor, key, value string) string {
 	return redactor.Value(redact.Root(redact.Custom).Field(key, redact.Siblings{}), value)
 }
 
-// ofPodNetwork picks the annotations in which network plugins note each pod's own address, which would keep siblings from sharing.
+// ofPodNetwork picks the annotations in which network plugins note each pod's own address.
+// They would keep sibling pods from sharing their annotations.
 func ofPodNetwork(key string) bool {
 	switch key {
-	case "cni.projectcalico.org/podIP", "cni.projectcalico.org/podIPs", "cni.projectcalico.org/containerID", "ovn.kubernetes.io/ip_address", "ovn.kubernetes.io/mac_address":
+	case "cni.projectcalico.org/podIP", "cni.projectcalico.org/podIPs", "cni.projectcalico.org/containerID",
+		"ovn.kubernetes.io/ip_address", "ovn.kubernetes.io/mac_address":
 		return true
 	}
 	return false
@@ -115,7 +117,9 @@ func managers(entries []any) []observation.Manager {
 	var found []observation.Manager
 	for _, entry := range entries {
 		found = append(found, observation.Manager{
-			Name: nested.Text(entry, "manager"), Subresource: nested.Text(entry, "subresource"), Time: nested.Time(entry, "time"),
+			Name:        nested.Text(entry, "manager"),
+			Subresource: nested.Text(entry, "subresource"),
+			Time:        nested.Time(entry, "time"),
 		})
 	}
 	return found
@@ -124,7 +128,8 @@ func managers(entries []any) []observation.Manager {
 func (p *Slimmer) conditions(obj tree) []observation.Condition {
 	entries := nested.List(obj, "status", "conditions")
 	// autoscaling/v1 has no field for them.
-	if text := nested.Text(obj, "metadata", "annotations", "autoscaling.alpha.kubernetes.io/conditions"); entries == nil && text != "" {
+	text := nested.Text(obj, "metadata", "annotations", "autoscaling.alpha.kubernetes.io/conditions")
+	if entries == nil && text != "" {
 		if json.Unmarshal([]byte(text), &entries) != nil {
 			return nil
 		}

@@ -5,7 +5,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
-// An object is weighed as the bytes of its texts, and valueWeight for each value.
+// An object's weight is the bytes of its strings, plus valueWeight for each value.
 const (
 	valueWeight = 32
 	// maxWeight and maxMembers are beyond what the API server stores in practice.
@@ -17,7 +17,8 @@ const (
 	// Each member that is kept gets minShare, except that the fields of an ordinary struct all stay.
 	minShare   = 512
 	structSize = 48
-	// minCutText keeps a cut far from both ends, which are all that is shown, so that it splits no credential there.
+	// minCutText keeps a cut far from both ends of a text. Only the ends are shown, and a cut there could
+	// split a credential.
 	minCutText = 64 << 10
 )
 

@@ -12,7 +12,10 @@ import (
 // addPlacement keeps the hard rules on where a pod may run.
 func addPlacement(spec *observation.PodSpec, in *corev1.PodSpec) {
 	for _, t := range in.Tolerations {
-		kept := observation.Toleration{Key: t.Key, Value: t.Value, Effect: string(t.Effect), Exists: t.Operator == corev1.TolerationOpExists}
+		kept := observation.Toleration{
+			Key: t.Key, Value: t.Value, Effect: string(t.Effect),
+			Exists: t.Operator == corev1.TolerationOpExists,
+		}
 		if t.Operator == corev1.TolerationOpGt || t.Operator == corev1.TolerationOpLt {
 			kept.Compare = string(t.Operator)
 		}
@@ -53,7 +56,9 @@ func nodeAffinity(in *corev1.PodSpec) (terms [][]observation.Requirement) {
 		var all []observation.Requirement
 		for i, e := range slices.Concat(term.MatchExpressions, term.MatchFields) {
 			if field := i >= len(term.MatchExpressions); !field || !pinned {
-				all = append(all, observation.Requirement{Key: e.Key, Operator: string(e.Operator), Values: e.Values, Field: field})
+				all = append(all, observation.Requirement{
+					Key: e.Key, Operator: string(e.Operator), Values: e.Values, Field: field,
+				})
 			}
 		}
 		if all == nil && pinned {
@@ -81,7 +86,8 @@ func pinnedNode(spec *corev1.PodSpec) (node string) {
 }
 
 func requiredNodeTerms(spec *corev1.PodSpec) []corev1.NodeSelectorTerm {
-	if a := spec.Affinity; a != nil && a.NodeAffinity != nil && a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
+	a := spec.Affinity
+	if a != nil && a.NodeAffinity != nil && a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
 		return a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms
 	}
 	return nil

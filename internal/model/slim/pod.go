@@ -21,7 +21,8 @@ func (p *Slimmer) family(meta *metav1.ObjectMeta) *family {
 	}
 	for _, owner := range meta.OwnerReferences {
 		f.owners = withOwner(f.owners, set(owner.Controller), observation.Ref{
-			APIVersion: word(owner.APIVersion), Kind: word(owner.Kind), Namespace: word(meta.Namespace), Name: owner.Name,
+			APIVersion: word(owner.APIVersion), Kind: word(owner.Kind),
+			Namespace: word(meta.Namespace), Name: owner.Name,
 		})
 	}
 	return f
@@ -61,8 +62,9 @@ func (p *Slimmer) podWith(pod *corev1.Pod, common *family, spec *observation.Pod
 			})
 		}
 	}
-	o.Pod.Statuses = slices.Grow(o.Pod.Statuses, len(pod.Status.InitContainerStatuses)+len(pod.Status.ContainerStatuses))
-	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses} {
+	ofInit, ofMain := pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses
+	o.Pod.Statuses = slices.Grow(o.Pod.Statuses, len(ofInit)+len(ofMain))
+	for _, statuses := range [][]corev1.ContainerStatus{ofInit, ofMain} {
 		for i := range statuses {
 			o.Pod.Statuses = append(o.Pod.Statuses, p.containerStatus(&statuses[i]))
 			p.addDeviceHealth(o, &statuses[i])
@@ -80,7 +82,9 @@ func impliedByReady(c corev1.PodCondition) bool {
 	return slices.Contains(impliedTypes, c.Type)
 }
 
-var impliedTypes = []corev1.PodConditionType{corev1.PodInitialized, corev1.ContainersReady, corev1.PodReadyToStartContainers}
+var impliedTypes = []corev1.PodConditionType{
+	corev1.PodInitialized, corev1.ContainersReady, corev1.PodReadyToStartContainers,
+}
 
 func (p *Slimmer) containerStatus(s *corev1.ContainerStatus) observation.ContainerStatus {
 	status := observation.ContainerStatus{

@@ -23,7 +23,8 @@ func (p *Slimmer) podSpec(in *corev1.PodSpec) *observation.PodSpec {
 	spec := &observation.PodSpec{
 		RestartPolicy: string(in.RestartPolicy), ServiceAccount: in.ServiceAccountName, Scheduler: in.SchedulerName,
 		DNSPolicy: string(in.DNSPolicy), HostNetwork: in.HostNetwork, NodeSelector: in.NodeSelector,
-		Overhead: p.quantities(in.Overhead), DeviceClaims: deviceClaims(in), Deadline: valueOf(in.ActiveDeadlineSeconds),
+		Overhead: p.quantities(in.Overhead), DeviceClaims: deviceClaims(in),
+		Deadline:      valueOf(in.ActiveDeadlineSeconds),
 		PriorityClass: in.PriorityClassName, RuntimeClass: valueOf(in.RuntimeClassName),
 		Group:    valueOf(valueOf(in.SchedulingGroup).PodGroupName),
 		OwnNames: len(in.HostAliases)+len(valueOf(in.DNSConfig).Searches)+len(valueOf(in.DNSConfig).Nameservers) > 0,
@@ -38,7 +39,8 @@ func (p *Slimmer) podSpec(in *corev1.PodSpec) *observation.PodSpec {
 		spec.Containers = append(spec.Containers, c)
 	}
 	for i := range in.Containers {
-		spec.Containers = append(spec.Containers, p.container(&in.Containers[i], len(spec.Containers), in.SecurityContext))
+		c := p.container(&in.Containers[i], len(spec.Containers), in.SecurityContext)
+		spec.Containers = append(spec.Containers, c)
 	}
 	for i := range in.Volumes {
 		if !strings.HasPrefix(in.Volumes[i].Name, tokenVolume) {
@@ -59,13 +61,16 @@ func (p *Slimmer) podSpec(in *corev1.PodSpec) *observation.PodSpec {
 	return p.shareSpec(spec, in)
 }
 
-func (p *Slimmer) container(in *corev1.Container, index int, podSecurity *corev1.PodSecurityContext) observation.Container {
+func (p *Slimmer) container(
+	in *corev1.Container, index int, podSecurity *corev1.PodSecurityContext,
+) observation.Container {
 	c := observation.Container{
 		Name: in.Name, Image: in.Image, Env: p.environment(in, index),
 		Requests: p.quantities(in.Resources.Requests), Limits: p.quantities(in.Resources.Limits),
 		Security: security(in.SecurityContext, podSecurity),
 		Liveness: p.probe(in.LivenessProbe), Readiness: p.probe(in.ReadinessProbe), Startup: p.probe(in.StartupProbe),
-		PostStart: p.hook(valueOf(in.Lifecycle).PostStart), RestartPolicy: string(valueOf(in.RestartPolicy)), RestartRules: restartRules(in),
+		PostStart:     p.hook(valueOf(in.Lifecycle).PostStart),
+		RestartPolicy: string(valueOf(in.RestartPolicy)), RestartRules: restartRules(in),
 	}
 	for _, word := range p.redactor.Command(slices.Concat(in.Command, in.Args)) {
 		if len(c.Command) < maxSettings {
@@ -79,7 +84,9 @@ func (p *Slimmer) container(in *corev1.Container, index int, podSecurity *corev1
 	}
 	for _, mount := range in.VolumeMounts {
 		if !strings.HasPrefix(mount.Name, tokenVolume) {
-			c.Mounts = append(c.Mounts, observation.Mount{Volume: mount.Name, Path: mount.MountPath, SubPath: mount.SubPath, ReadOnly: mount.ReadOnly})
+			c.Mounts = append(c.Mounts, observation.Mount{
+				Volume: mount.Name, Path: mount.MountPath, SubPath: mount.SubPath, ReadOnly: mount.ReadOnly,
+			})
 		}
 	}
 	return c
@@ -99,7 +106,8 @@ func deviceClaims(in *corev1.PodSpec) (claims []observation.DeviceClaim) {
 		if claim.ResourceClaimName != nil {
 			claims = append(claims, observation.DeviceClaim{Kind: "ResourceClaim", Name: *claim.ResourceClaimName})
 		} else if claim.ResourceClaimTemplateName != nil {
-			claims = append(claims, observation.DeviceClaim{Kind: "ResourceClaimTemplate", Name: *claim.ResourceClaimTemplateName})
+			claims = append(claims,
+				observation.DeviceClaim{Kind: "ResourceClaimTemplate", Name: *claim.ResourceClaimTemplateName})
 		}
 	}
 	return claims

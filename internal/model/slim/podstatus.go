@@ -14,22 +14,29 @@ import (
 // addRareFields keeps, as conditions, the fields of the status that few pods have.
 func (p *Slimmer) addRareFields(o *observation.Object, status *corev1.PodStatus) {
 	if status.NominatedNodeName != "" && !o.Pod.Scheduled {
-		o.Conditions = append(o.Conditions, observation.Condition{Type: observation.Nominated, Status: "True", Reason: status.NominatedNodeName})
+		o.Conditions = append(o.Conditions, observation.Condition{
+			Type: observation.Nominated, Status: "True", Reason: status.NominatedNodeName,
+		})
 	}
 	for _, volume := range status.VolumeHealth {
 		for _, c := range volume.HealthConditions {
+			text := fmt.Sprintf("volume %s is %s (%s): %s", volume.Name, c.Status, c.Reason, c.Message)
 			o.Conditions = append(o.Conditions, observation.Condition{
-				Type: observation.VolumeUnhealthy, Status: "True", Reason: string(c.Status), Since: firstSet(volume.LastTransitionTime.Time),
-				Message: p.message(strings.TrimSuffix(fmt.Sprintf("volume %s is %s (%s): %s", volume.Name, c.Status, c.Reason, c.Message), ": ")),
+				Type: observation.VolumeUnhealthy, Status: "True", Reason: string(c.Status),
+				Since: firstSet(volume.LastTransitionTime.Time), Message: p.message(strings.TrimSuffix(text, ": ")),
 			})
 		}
 	}
 	if !resizing(status) {
 		return
 	}
-	// Up to 1.32 a field says what the condition does.
-	if reason := string(status.Resize); (reason == corev1.PodReasonDeferred || reason == corev1.PodReasonInfeasible) && !o.Condition(observation.ResizePending).True() {
-		o.Conditions = append(o.Conditions, observation.Condition{Type: observation.ResizePending, Status: "True", Reason: reason})
+	// Up to Kubernetes 1.32, a pending resize is in a field and not in a condition.
+	reason := string(status.Resize)
+	isPending := reason == corev1.PodReasonDeferred || reason == corev1.PodReasonInfeasible
+	if isPending && !o.Condition(observation.ResizePending).True() {
+		o.Conditions = append(o.Conditions, observation.Condition{
+			Type: observation.ResizePending, Status: "True", Reason: reason,
+		})
 	}
 	for i, s := range slices.Concat(status.InitContainerStatuses, status.ContainerStatuses) {
 		o.Pod.Statuses[i].InForce = p.inForce(s.Resources, status.Resources, o.Pod.Spec)
@@ -60,14 +67,17 @@ func (p *Slimmer) inForce(own, pod *corev1.ResourceRequirements, spec *observati
 
 // addDeviceHealth keeps the first unhealthy device of each resource or claim.
 func (p *Slimmer) addDeviceHealth(o *observation.Object, s *corev1.ContainerStatus) {
+	isUnhealthy := func(d corev1.ResourceHealth) bool { return d.Health == corev1.ResourceHealthStatusUnhealthy }
 	for _, held := range s.AllocatedResourcesStatus {
-		i := slices.IndexFunc(held.Resources, func(d corev1.ResourceHealth) bool { return d.Health == corev1.ResourceHealthStatusUnhealthy })
+		i := slices.IndexFunc(held.Resources, isUnhealthy)
 		if i < 0 {
 			continue
 		}
-		text := fmt.Sprintf("device %s (%s) is Unhealthy: %s", held.Resources[i].ResourceID, held.Name, valueOf(held.Resources[i].Message))
+		device := held.Resources[i]
+		text := fmt.Sprintf("device %s (%s) is Unhealthy: %s", device.ResourceID, held.Name, valueOf(device.Message))
 		o.Conditions = append(o.Conditions, observation.Condition{
-			Type: observation.DeviceUnhealthy, Status: "True", Reason: s.Name, Message: p.message(strings.TrimSuffix(text, ": ")),
+			Type: observation.DeviceUnhealthy, Status: "True", Reason: s.Name,
+			Message: p.message(strings.TrimSuffix(text, ": ")),
 		})
 	}
 }

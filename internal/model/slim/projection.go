@@ -30,7 +30,8 @@ func (p *Slimmer) Project(obj map[string]any) Projection {
 	}
 }
 
-// ListProjected does the rest, with no time. It remembers nothing of a pod, whose writes are not followed.
+// ListProjected does the rest of Listed's work, and gives the observations no time. It remembers nothing
+// of a pod, whose writes are not followed.
 func (p *Slimmer) ListProjected(projection Projection) []observation.Observation {
 	switch state := projection.State; {
 	case state == nil:

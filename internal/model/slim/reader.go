@@ -17,7 +17,7 @@ import (
 type Reader struct {
 	*jsontext.Decoder
 	unparsed fields
-	// keys spares an allocation for each, since all objects have the same.
+	// keys holds one copy of each key. That saves allocations, since all objects have the same keys.
 	keys map[string]string
 	// maps and raw hold the parts of the last object, and are used again for the next.
 	maps []tree
@@ -25,7 +25,7 @@ type Reader struct {
 	raw  []byte
 }
 
-// fields is a set of paths. One ends where its value is nil, and lists are no part of it.
+// fields is a set of paths. A path ends where its value is nil, and has no step for a list.
 type fields map[string]fields
 
 // These bound what a Reader holds on to.

@@ -29,8 +29,9 @@ func (p *Slimmer) noteRollout(ref observation.Ref, obj tree) {
 	p.rollouts[identity(ref)] = rollout{xxhash.Sum64String(nested.Text(obj, "metadata", "uid")), revisionOf(obj)}
 }
 
-// retired returns the state of a ReplicaSet that is too old for the engine to keep more than its name, and otherwise nil.
-// Such are most of a cluster's bytes. It takes only those from a Reader, since a dump may lack the newer ones.
+// retired returns the state of a ReplicaSet that is too old for the engine to keep more than its name, or else nil.
+// Such ReplicaSets are most of a cluster's bytes. Only those from a Reader are retired, since a dump may lack
+// the newer ones.
 func (p *Slimmer) retired(ref observation.Ref, obj tree) *observation.Object {
 	meta, revision := nested.Map(obj, "metadata"), revisionOf(obj)
 	_, fromReader := nested.Child(obj, "spec", "template").(json.RawMessage)

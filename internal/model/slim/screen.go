@@ -13,7 +13,7 @@ import (
 // builtInRules is a Redactor with none of a user's patterns.
 var builtInRules *redact.Redactor
 
-// Screen holds an observation that was just read from a file to the rules by which one is made. It changes it in place.
+// Screen redacts, in place, an observation that was just read from a file, by the same rules as a new one.
 func Screen(o *observation.Observation) {
 	*o = ScreenChanges(*o)
 	s := o.State

@@ -65,7 +65,7 @@ func (p *Slimmer) shareSpec(spec *observation.PodSpec, in *corev1.PodSpec) *obse
 	return spec
 }
 
-// adopt swaps a value for an equal one, whose memory is in use already.
+// adopt replaces a value with the other one if they are equal, so that only one copy stays in memory.
 func adopt[T any](own *T, other T) {
 	if reflect.DeepEqual(own, &other) {
 		*own = other

@@ -47,14 +47,18 @@ func (p *Slimmer) fieldChange(d difference) observation.FieldChange {
 	rawFrom, rawTo := jsonOf(d.from), jsonOf(d.to)
 	bareFrom, bareTo := standInHashes.ReplaceAllString(rawFrom, ""), standInHashes.ReplaceAllString(rawTo, "")
 	from, to := p.redactor.JSON(place, bareFrom), p.redactor.JSON(place, bareTo)
-	field := observation.FieldChange{Path: p.redactor.Text(d.at.String()), Pointer: p.redactor.Text(d.at.pointer()), Reordered: d.reordered, Screened: true}
+	field := observation.FieldChange{
+		Path: p.redactor.Text(d.at.String()), Pointer: p.redactor.Text(d.at.pointer()),
+		Reordered: d.reordered, Screened: true,
+	}
 	if from != rawFrom || to != rawTo {
 		field.Difference = valuediff.Between(bareFrom, bareTo)
-		if a, b := standInHashes.FindStringSubmatch(rawFrom), standInHashes.FindStringSubmatch(rawTo); a != nil && b != nil && a[1] == b[1] && rawFrom[0] == '"' {
+		a, b := standInHashes.FindStringSubmatch(rawFrom), standInHashes.FindStringSubmatch(rawTo)
+		if a != nil && b != nil && a[1] == b[1] && rawFrom[0] == '"' {
 			field.Difference = valuediff.LetterCase
 		}
 	}
-	// The same value of the two gives way, whichever was written last.
+	// If both values screen to the same text, the same one of them is altered, whichever was written last.
 	if from == to && rawFrom < rawTo {
 		to = redact.Another(to)
 	} else if from == to {

@@ -30,9 +30,9 @@ type Slimmer struct {
 	written   map[uint64]digest
 	rollouts  map[uint64]rollout
 	snapshots snapshotCache
-	// specs holds one copy of each pod spec, by its hash, and siblings by that of its encoded form.
+	// specs holds one copy of each pod spec by its hash. siblings holds them by the hash of their encoded form.
 	specs, siblings observation.SharedSpecs
-	// containers holds a spec that has a container, by the hash of its name and by environmentKey.
+	// containers finds a spec that has a given container, by the hash of the container's name or by environmentKey.
 	containers observation.SharedSpecs
 	families   families
 	maps       observation.Shared[map[string]string]
@@ -96,7 +96,9 @@ func (p *Slimmer) unstructured(at time.Time, obj map[string]any, listed bool) []
 	return p.observe(at, p.object(ref, obj), sourceOf(ref, obj), listed)
 }
 
-func (p *Slimmer) observe(at time.Time, state *observation.Object, written source, listed bool) []observation.Observation {
+func (p *Slimmer) observe(
+	at time.Time, state *observation.Object, written source, listed bool,
+) []observation.Observation {
 	id := identity(state.Ref)
 	var fields []byte
 	if written.fields != nil {
@@ -105,7 +107,8 @@ func (p *Slimmer) observe(at time.Time, state *observation.Object, written sourc
 		*buffer = written.encode(*buffer)
 		fields = *buffer
 	}
-	stateNow, now := stateHash(state), digest{uid: uint32(xxhash.Sum64String(state.UID)), fields: uint32(xxhash.Sum64(fields))}
+	stateNow := stateHash(state)
+	now := digest{uid: uint32(xxhash.Sum64String(state.UID)), fields: uint32(xxhash.Sum64(fields))}
 
 	p.mu.Lock()
 	defer p.mu.Unlock()

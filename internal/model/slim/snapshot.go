@@ -9,7 +9,7 @@ import (
 
 const (
 	snapshotBudget = 13 << 20
-	// keptForWritten is the part of the budget that objects never seen to be written cannot take.
+	// keptForWritten is the part of the budget that is reserved for objects that were seen to be written.
 	keptForWritten   = 8 << 20
 	snapshotOverhead = 256
 )
@@ -39,7 +39,9 @@ type snapshotCache struct {
 }
 
 func newSnapshotCache(budget int) snapshotCache {
-	return snapshotCache{free: budget, order: list.New(), byID: map[uint64]*list.Element{}, dictionaries: squeeze.Dictionaries{}}
+	return snapshotCache{
+		free: budget, order: list.New(), byID: map[uint64]*list.Element{}, dictionaries: squeeze.Dictionaries{},
+	}
 }
 
 // get returns the last snapshot of an object, or nil.

@@ -25,7 +25,8 @@ func decode[T any](node tree) *T {
 
 func fill(into, node any, wrap func(any) any) {
 	err := json.Unmarshal(encode(wrap(node)), into)
-	if _, restWasRead := err.(*json.UnmarshalTypeError); err == nil || restWasRead { //nolint:errorlint // Unmarshal does not wrap it
+	_, restWasRead := err.(*json.UnmarshalTypeError) //nolint:errorlint // Unmarshal does not wrap it
+	if err == nil || restWasRead {
 		return
 	}
 	fields, _ := node.(tree)
@@ -43,5 +44,7 @@ func cut(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return strings.ToValidUTF8(text[:redact.Boundary(text, limit/2)], "") + " … " + strings.ToValidUTF8(text[redact.Boundary(text, len(text)-limit/2):], "")
+	head := text[:redact.Boundary(text, limit/2)]
+	tail := text[redact.Boundary(text, len(text)-limit/2):]
+	return strings.ToValidUTF8(head, "") + " … " + strings.ToValidUTF8(tail, "")
 }

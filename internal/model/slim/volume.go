@@ -14,9 +14,11 @@ func volume(in *corev1.Volume) observation.Volume {
 	case in.Ephemeral != nil:
 		v.Kind = "Ephemeral"
 	case in.ConfigMap != nil:
-		v.Kind, v.Source, v.Optional, v.Files = "ConfigMap", in.ConfigMap.Name, set(in.ConfigMap.Optional), files(in.ConfigMap.Items)
+		v.Kind, v.Source = "ConfigMap", in.ConfigMap.Name
+		v.Optional, v.Files = set(in.ConfigMap.Optional), files(in.ConfigMap.Items)
 	case in.Secret != nil:
-		v.Kind, v.Source, v.Optional, v.Files = "Secret", in.Secret.SecretName, set(in.Secret.Optional), files(in.Secret.Items)
+		v.Kind, v.Source = "Secret", in.Secret.SecretName
+		v.Optional, v.Files = set(in.Secret.Optional), files(in.Secret.Items)
 	case in.Projected != nil:
 		v.Kind = "Projected"
 	case in.HostPath != nil:

@@ -69,7 +69,8 @@ func hasFields(item any, fields tree) bool {
 // movedManager is the one manager whose time moved in a write. An update that
 // only removes a field moves none.
 func movedManager(before, after []observation.Manager) observation.Manager {
-	moved := slices.DeleteFunc(slices.Clone(after), func(m observation.Manager) bool { return slices.Contains(before, m) })
+	unmoved := func(m observation.Manager) bool { return slices.Contains(before, m) }
+	moved := slices.DeleteFunc(slices.Clone(after), unmoved)
 	if len(moved) != 1 {
 		return observation.Manager{}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// Dictionaries has one for each built-in kind, and one for all others, of which there is no limit.
+// Dictionaries has a dictionary for each built-in kind. All other kinds share one, since their number is unbounded.
 type Dictionaries map[string]*Dictionary
 
 // Of returns the dictionary for an object.
@@ -27,7 +27,8 @@ func (d Dictionaries) Of(ref observation.Ref) *Dictionary {
 // dictionaryBytes is enough for a dozen objects of most kinds.
 const dictionaryBytes = 16 << 10
 
-// Dictionary compresses a text against the first that it was given, since one object alone is too short to gain much.
+// Dictionary compresses a text against the first texts that it was given, since one object alone is too short
+// to compress well.
 // It is ready to use as a zero value, and is not safe for concurrent use.
 type Dictionary struct {
 	samples []byte
@@ -40,7 +41,8 @@ const plain, compressed = 0, 1
 // Compress appends the packed form of a text.
 func (d *Dictionary) Compress(into, text []byte) []byte {
 	if d.ready == nil {
-		if d.samples = append(d.samples, text[:min(len(text), dictionaryBytes/4)]...); len(d.samples) >= dictionaryBytes {
+		d.samples = append(d.samples, text[:min(len(text), dictionaryBytes/4)]...)
+		if len(d.samples) >= dictionaryBytes {
 			d.ready, d.samples = s2.MakeDict(d.samples, nil), nil
 		}
 		return append(append(into, plain), text...)

@@ -38,5 +38,6 @@ func Between(a, b string) string {
 
 func sameDocument(a, b string) bool {
 	x, y := gjson.Parse(a).Str, gjson.Parse(b).Str
-	return strings.HasPrefix(x, "{") && gjson.Valid(x) && gjson.Valid(y) && reflect.DeepEqual(gjson.Parse(x).Value(), gjson.Parse(y).Value())
+	return strings.HasPrefix(x, "{") && gjson.Valid(x) && gjson.Valid(y) &&
+		reflect.DeepEqual(gjson.Parse(x).Value(), gjson.Parse(y).Value())
 }

@@ -6,9 +6,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/lines"
 )
 
-// blockParser is a shortcut for the YAML that kubectl prints. It is several times
-// as fast as the library, which it leaves each other field to, and the whole
-// document if in any doubt.
+// blockParser is a shortcut for the YAML that kubectl prints, and is several times as fast as
+// the library. It leaves any unusual field to the library, and the whole document if in doubt.
 type blockParser struct {
 	source []lines.Line
 	// at is the next line that is not blank. Text is that line without its spaces

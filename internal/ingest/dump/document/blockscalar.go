@@ -111,7 +111,7 @@ func resolve(text string) any {
 	return scalar((&yaml.Node{Kind: yaml.ScalarNode, Value: text}).ShortTag(), text)
 }
 
-// quoted stops on the line of the closing quote.
+// quoted reads a quoted value. It leaves the parser on the line of the closing quote.
 func (p *blockParser) quoted(text string, parent int) (string, bool) {
 	quote, text := text[0], text[1:]
 	if end := strings.IndexByte(text, quote); end >= 0 && end == len(text)-1 && strings.IndexByte(text, '\\') < 0 {
@@ -173,7 +173,7 @@ func unquote(value []byte, text string, quote byte) ([]byte, lineEnding) {
 	return value, open
 }
 
-// literal reads a block whose header, after the bar, may give its indentation and then what becomes of its last breaks.
+// literal reads a block scalar. Its header, after the bar, may give the indentation and then the chomping mode.
 func (p *blockParser) literal(header string, parent int) (any, bool) {
 	first, indent := p.at+1, 0
 	if header != "" && header[0] >= '1' && header[0] <= '9' {

@@ -34,7 +34,8 @@ var (
 	errTooLarge = limitError(fmt.Sprintf("one object is over the limit of %d MiB", MaxBytes>>20))
 	errTooMany  = limitError(fmt.Sprintf("one object is over the limit of %d values", MaxValues))
 	errTooDeep  = limitError(fmt.Sprintf("nesting is over the limit of %d levels", MaxDepth))
-	errAliases  = limitError(fmt.Sprintf("YAML aliases expand past the limit of %d values, or %d for each byte", MaxAliasNodes, aliasNodesPerByte))
+	errAliases  = limitError(fmt.Sprintf("YAML aliases expand past the limit of %d values, or %d for each byte",
+		MaxAliasNodes, aliasNodesPerByte))
 )
 
 // Role says where in a document a Part stands.
@@ -78,11 +79,11 @@ type Taker struct {
 	Take func(Part)
 }
 
-// shortList is how much of a list is not prepared. The reader waits for a list's last
-// items, so the work on a short one is better left to the taker's own goroutines.
+// shortList is how many bytes at the start of a list are not prepared. The reader waits for a list's
+// last items, so the work on a short list is better left to the taker's own goroutines.
 const shortList = 256 << 10
 
-// after returns the taker for an item that comes after so many bytes of others.
+// after returns the taker for an item that follows the given number of bytes of other items.
 func (t Taker) after(bytes int) Taker {
 	if bytes < shortList {
 		t.Prepare, t.Sibling = nil, nil
@@ -112,7 +113,7 @@ func overLimit(line int, of *identity, err error) *Damage {
 type chunk struct {
 	lines []lines.Line
 	size  int
-	// values is the number of those in the first counted lines.
+	// values counts the values in lines[:counted].
 	values, counted int
 	// refused is set once it is past a limit. It goes on reading, to find a name that comes late.
 	refused *identity

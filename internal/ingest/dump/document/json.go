@@ -95,7 +95,7 @@ func (j *jsonReader) current() *buffer {
 	return &j.own
 }
 
-// indentedItem takes an item by its indentation, which outlasts a lost bracket.
+// indentedItem finds the end of an item by its indentation, which still works if a bracket was lost.
 func (j *jsonReader) indentedItem(indent int) {
 	line, _ := j.in.Next()
 	j.item.add(line, line.Text, true)

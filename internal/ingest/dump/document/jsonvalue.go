@@ -78,7 +78,7 @@ var kyaml = regexp.MustCompile(`^\s*\{\s*\w+: `)
 // stringOrComma matches strings too, so that the commas inside them are passed over.
 var stringOrComma = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|,(\s*[}\]])`)
 
-// withoutTrailingCommas mends what cutting the last field out by hand leaves.
+// withoutTrailingCommas removes the comma that is left when someone cuts out the last field.
 func withoutTrailingCommas(text []byte) []byte {
 	if len(text) > maxRepairBytes {
 		return text
@@ -94,7 +94,7 @@ type shape struct {
 	depth, values int
 }
 
-// outline stops at the first limit that the text is past.
+// outline finds the shape of a text. It stops at the first limit that the text exceeds.
 func outline(text []byte) (s shape) {
 	var open []byte
 	for i := 0; i < len(text) && s.depth <= MaxDepth && s.values <= MaxValues; i++ {

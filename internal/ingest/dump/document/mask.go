@@ -8,7 +8,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// mask matches what redacting tools and people put in place of a value, where YAML gives its first character a meaning.
+// mask matches what redacting tools and people put in place of a value, if its first character has
+// a meaning in YAML.
 const mask = `(?:\*{2,}|[\[{]+(?i:redacted|hidden|masked|removed)[^\]}]*[\]}]+|[%@][A-Za-z])`
 
 var (
@@ -31,7 +32,8 @@ func quoteMasks(source []lines.Line) []lines.Line {
 			continue
 		}
 		first := i
-		for depth := depthOf(line.Text, m); i+1 < len(quoted) && (quoted[i+1].Indent() > depth || m == nil && quoted[i+1].Blank()); {
+		depth := depthOf(line.Text, m)
+		for i+1 < len(quoted) && (quoted[i+1].Indent() > depth || m == nil && quoted[i+1].Blank()) {
 			i++
 		}
 		if m == nil {

@@ -17,13 +17,14 @@ import (
 // metadata stand no further right than the word itself.
 func lostIndentation(source []lines.Line) bool {
 	for i, line := range source[:len(source)-1] {
-		if text := line.Trimmed(); i < 2 && (text == "conditions:" || text == "containerStatuses:") && i+2 < len(source) {
+		text := line.Trimmed()
+		if i < 2 && (text == "conditions:" || text == "containerStatuses:") && i+2 < len(source) {
 			// In a status alone, the second field of a list's item stands no further right than its dash.
 			first, second := source[i+1], source[i+2]
 			key, _ := keyOf(second.Trimmed())
 			return isItem(first.Trimmed()) && key != "" && second.Indent() <= first.Indent()
 		}
-		if line.Trimmed() == "metadata:" {
+		if text == "metadata:" {
 			next := source[i+1]
 			if line.Indent() != next.Indent() || strings.Contains(next.Text[:line.Indent()], "\t") {
 				return false
@@ -115,7 +116,8 @@ func (r *rebuilder) add(text string) {
 		r.set(at, key, value)
 		return
 	}
-	if before, isText := r.last.parent[r.last.key].(string); isText && (key == "" || r.last.key == "message") && len(before) < 4096 {
+	before, isText := r.last.parent[r.last.key].(string)
+	if isText && (key == "" || r.last.key == "message") && len(before) < 4096 {
 		r.last.parent[r.last.key] = strings.Trim(before+" "+text, `'" `)
 	}
 }
@@ -142,7 +144,7 @@ func (r *rebuilder) place(key, value string, item bool) int {
 		l := r.open[at]
 		field, known := fieldType(l.schema, key)
 		_, taken := l.fields[key]
-		if known && !taken && (l.fields == nil || !item) && (!nests(field) || value == "" || value == "{}" || value[0] == '[' || value == "null") {
+		if known && !taken && (l.fields == nil || !item) && (!nests(field) || mayNest(value)) {
 			return at
 		}
 	}
@@ -181,10 +183,16 @@ func plainValue(text string) any {
 		return ""
 	}
 	var node yaml.Node
-	if yaml.Unmarshal([]byte(text), &node) != nil || len(node.Content) == 0 || node.Content[0].Kind == yaml.MappingNode && text[0] != '{' {
+	if yaml.Unmarshal([]byte(text), &node) != nil || len(node.Content) == 0 ||
+		node.Content[0].Kind == yaml.MappingNode && text[0] != '{' {
 		return strings.Trim(text, `'"`)
 	}
 	return new(converter).value(node.Content[0], 0)
+}
+
+// mayNest reports whether the text after a key can be that of a mapping or a list.
+func mayNest(value string) bool {
+	return value == "" || value == "{}" || value[0] == '[' || value == "null"
 }
 
 // nests reports whether a type is written as a block. Times and quantities

@@ -18,7 +18,7 @@ type printedPod struct {
 	// The spec's fields are source[start:end], and own are those of them that differ among siblings.
 	start, end int
 	own        []lines.Line
-	// key is equal for specs that are equal but for those, and for the name of the token's volume.
+	// key is equal for specs that differ only in the own fields and in the name of the token's volume.
 	key uint64
 }
 
@@ -93,7 +93,7 @@ func isSuffix(text string) bool {
 	return len(text) == suffixLength && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
 }
 
-// withoutSpec is nil in any doubt. Of the spec it has only what is the pod's own.
+// withoutSpec returns the pod with only the own fields of its spec, or nil if in any doubt.
 func (p *printedPod) withoutSpec() map[string]any {
 	rest := newChunk()
 	defer rest.release()

@@ -10,7 +10,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/lines"
 )
 
-// CheckJSON fails for a value that is past a limit, and takes no memory to tell.
+// CheckJSON fails for a value that is past a limit. It allocates no memory.
 func CheckJSON(text []byte) error {
 	shape := outline(text)
 	switch {

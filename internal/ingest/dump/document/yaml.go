@@ -25,7 +25,8 @@ func isItem(text string) bool { return text == "-" || strings.HasPrefix(text, "-
 
 // isEllipsis recognises the mark that people leave where they cut something out.
 func isEllipsis(text string) bool {
-	return len(text) < 12 && (strings.Contains(text, "...") || strings.Contains(text, "…") || strings.Contains(text, "snip")) && strings.Trim(text, ".…[]()<>snip ") == ""
+	return len(text) < 12 && strings.Trim(text, ".…[]()<>snip ") == "" &&
+		(strings.Contains(text, "...") || strings.Contains(text, "…") || strings.Contains(text, "snip"))
 }
 
 // mayEndEllipsis is a quick look at a line's last byte.
@@ -45,7 +46,8 @@ func StartsYAML(line lines.Line) bool {
 	text := line.Trimmed()
 	key, value := keyOf(strings.TrimPrefix(text, "- "))
 	switch {
-	case key == "apiVersion" || key == "kind" || key == "metadata" || key == "lastTransitionTime" || key == "lastProbeTime" || key == "lastHeartbeatTime":
+	case key == "apiVersion" || key == "kind" || key == "metadata",
+		key == "lastTransitionTime" || key == "lastProbeTime" || key == "lastHeartbeatTime":
 		return true
 	case key == "" || key[0] < 'a' || key[0] > 'z' || isItem(text):
 		return false
@@ -103,8 +105,10 @@ func ReadYAML(in *lines.Reader, stop func(lines.Line) bool, taker Taker) {
 
 // flat reports whether the document has lost its indentation.
 func (y *yamlReader) flat() bool {
-	return y.seen["conditions"] && y.seen["type"] || y.seen["containerStatuses"] && y.seen["image"] || y.seen["status"] && y.seen["conditions"] ||
-		y.seen["metadata"] && (y.seen["name"] || y.seen["labels"] || y.seen["annotations"] || y.seen["creationTimestamp"])
+	seen := y.seen
+	flatStatus := seen["conditions"] && (seen["type"] || seen["status"]) || seen["containerStatuses"] && seen["image"]
+	return flatStatus ||
+		seen["metadata"] && (seen["name"] || seen["labels"] || seen["annotations"] || seen["creationTimestamp"])
 }
 
 func (y *yamlReader) belongs(line lines.Line) bool {
@@ -172,7 +176,7 @@ func (y *yamlReader) resumes(indent int) bool {
 	return false
 }
 
-// items decodes them on all cores while it reads on.
+// items decodes the items of a list on all cores while it reads on.
 func (y *yamlReader) items(head map[string]any) {
 	indent := y.in.PeekText(0).Indent()
 	var decoding inorder.Queue
@@ -218,7 +222,9 @@ func (y *yamlReader) items(head map[string]any) {
 // the list open.
 func (y *yamlReader) interrupts(line lines.Line, indent int) bool {
 	text := line.Trimmed()
-	if key, _ := keyOf(text); key == "kind" || key == "metadata" || key == "apiVersion" || y.stop(line) || strings.HasPrefix(text, "---") {
+	key, _ := keyOf(text)
+	isFieldOfList := key == "kind" || key == "metadata" || key == "apiVersion"
+	if isFieldOfList || y.stop(line) || strings.HasPrefix(text, "---") {
 		return false
 	}
 	return text[0] == '#' || isEllipsis(text) || y.resumes(indent)

@@ -32,7 +32,8 @@ func decodeYAML(c *chunk) (map[string]any, *Damage) {
 		return rebuild(source), nil
 	}
 	value, err := parseYAML(source)
-	if err != nil && slices.ContainsFunc(source, func(l lines.Line) bool { return strings.Contains(l.Text[:l.Indent()], "\t") }) {
+	indentedWithTabs := func(l lines.Line) bool { return strings.Contains(l.Text[:l.Indent()], "\t") }
+	if err != nil && slices.ContainsFunc(source, indentedWithTabs) {
 		tabbed := source
 		// The likeliest width comes last as well, as the one to repair if none will do.
 		for _, width := range []int{tabWidth(tabbed), 2, 4, 8, tabWidth(tabbed)} {
@@ -98,7 +99,8 @@ func unfinished(err error) bool { return strings.Contains(err.Error(), "unexpect
 // without drops a line, and what is nested under it if it opens a block.
 func without(source []lines.Line, at int) []lines.Line {
 	end := at + 1
-	for strings.HasSuffix(source[at].Text, ":") && end < len(source) && at > 0 && source[end].Indent() > source[at].Indent() {
+	opensBlock := at > 0 && strings.HasSuffix(source[at].Text, ":")
+	for opensBlock && end < len(source) && source[end].Indent() > source[at].Indent() {
 		end++
 	}
 	return slices.Concat(source[:at], source[end:])
@@ -175,7 +177,7 @@ func (c *converter) parse(source []lines.Line, depth int) (map[string]any, error
 	return value, c.err
 }
 
-// converter makes JSON's types of YAML nodes. Unlike the library's own, it
+// converter turns YAML nodes into JSON's types. Unlike the library's converter, it
 // leaves times as text and lets a key repeat.
 type converter struct {
 	inAlias, aliased, size int

@@ -11,7 +11,7 @@ const (
 	maxBytes   = 4 << 20
 )
 
-// A Job does its work on any goroutine. What it returns runs on the queue's own.
+// A Job does its work on any goroutine. The function that it returns runs on the queue's goroutine.
 type Job func() (finish func())
 
 // Queue is for one goroutine, which must call Wait in the end. The zero value is empty.
@@ -47,7 +47,7 @@ func (q *Queue) Add(bytes int, job Job) {
 	}
 }
 
-// Wait finishes every job. One that is being finished must not call it, nor Add.
+// Wait finishes every job. A job's finish function must call neither Wait nor Add.
 func (q *Queue) Wait() {
 	last := q.open
 	q.open = batch{}

@@ -44,7 +44,8 @@ func moment(value string) string {
 	if age, ok := parseAge(value); ok {
 		return ago(age)
 	}
-	for _, layout := range []string{time.RFC1123Z, time.RFC3339, "2006-01-02 15:04:05 -0700 MST", "2006-01-02 15:04:05 -0700 -07"} {
+	layouts := []string{time.RFC1123Z, time.RFC3339, "2006-01-02 15:04:05 -0700 MST", "2006-01-02 15:04:05 -0700 -07"}
+	for _, layout := range layouts {
 		if at, err := time.Parse(layout, value); err == nil && at.Unix() > 0 {
 			return at.UTC().Format(time.RFC3339)
 		}

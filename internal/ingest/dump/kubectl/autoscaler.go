@@ -14,7 +14,8 @@ var (
 
 func autoscalerRow(obj tree, r row) {
 	set(obj, "spec.scaleTargetRef", reference(r["REFERENCE"]))
-	setNumbers(obj, r, "MINPODS", "spec.minReplicas", "MAXPODS", "spec.maxReplicas", "REPLICAS", "status.currentReplicas")
+	setNumbers(obj, r,
+		"MINPODS", "spec.minReplicas", "MAXPODS", "spec.maxReplicas", "REPLICAS", "status.currentReplicas")
 	for _, m := range metricCell.FindAllStringSubmatch(r["TARGETS"], -1) {
 		addMetric(obj, m[1], m[2], m[3], m[4])
 	}
@@ -35,7 +36,8 @@ func readAutoscaler(obj tree, entries []entry) {
 func addMetric(autoscaler tree, resource, container, current, target string) {
 	metric := func(key string, amount tree) tree {
 		if container != "" {
-			return tree{"type": "ContainerResource", "containerResource": tree{"name": resource, "container": container, key: amount}}
+			ofContainer := tree{"name": resource, "container": container, key: amount}
+			return tree{"type": "ContainerResource", "containerResource": ofContainer}
 		}
 		return tree{"type": "Resource", "resource": tree{"name": resource, key: amount}}
 	}

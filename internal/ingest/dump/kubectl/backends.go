@@ -35,8 +35,8 @@ func (s *Siblings) rememberReadiness(pod tree) {
 
 const serviceLabel = "kubernetes.io/service-name"
 
-// completeSlice takes the readiness that a row lacks from the pods. Where they do not tell
-// it, the slice is not tied to its Service, for which each address would count as ready.
+// completeSlice takes from the pods the readiness that a row lacks. If they do not show it,
+// the slice is not tied to its Service, because each address would then count as ready.
 func (s *Siblings) completeSlice(slice tree) {
 	labels, shown := get(slice, "metadata.labels").(tree)
 	for _, item := range list(slice, "endpoints") {

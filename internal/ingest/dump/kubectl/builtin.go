@@ -10,30 +10,37 @@ import (
 // Keys whose value goes to one field, as text, a number or a time.
 var (
 	textKeys = map[string]string{
-		"Name": "metadata.name", "Namespace": "metadata.namespace", "Reason": "status.reason", "Schedule": "spec.schedule",
-		"Concurrency Policy": "spec.concurrencyPolicy", "StrategyType": "spec.strategy.type", "Update Strategy": "spec.updateStrategy.type",
-		"StorageClass": "spec.storageClassName", "Volume": "spec.volumeName", "Ingress Class": "spec.ingressClassName",
-		"External Name": "spec.externalName", "Provisioner": "provisioner", "VolumeBindingMode": "volumeBindingMode",
-		"Kubelet Version": "status.nodeInfo.kubeletVersion", "Architecture": "status.nodeInfo.architecture", "PodCIDR": "spec.podCIDR",
-		"QoS Class": "status.qosClass", "NominatedNodeName": "status.nominatedNodeName", "ProviderID": "spec.providerID",
-		"VolumeMode": "spec.volumeMode", "Reclaim Policy": "spec.persistentVolumeReclaimPolicy", "ReclaimPolicy": "reclaimPolicy",
-		"Session Affinity": "spec.sessionAffinity", "External Traffic Policy": "spec.externalTrafficPolicy",
-		"Internal Traffic Policy": "spec.internalTrafficPolicy", "Controller": "spec.controller", "Service Name": "spec.serviceName",
-		"Pod Management Policy": "spec.podManagementPolicy", "Time Zone": "spec.timeZone", "Completion Mode": "spec.completionMode",
+		"Name": "metadata.name", "Namespace": "metadata.namespace", "Reason": "status.reason",
+		"Schedule": "spec.schedule", "Concurrency Policy": "spec.concurrencyPolicy",
+		"StrategyType": "spec.strategy.type", "Update Strategy": "spec.updateStrategy.type",
+		"StorageClass": "spec.storageClassName", "Volume": "spec.volumeName",
+		"Ingress Class": "spec.ingressClassName", "External Name": "spec.externalName", "Provisioner": "provisioner",
+		"VolumeBindingMode": "volumeBindingMode", "Kubelet Version": "status.nodeInfo.kubeletVersion",
+		"Architecture": "status.nodeInfo.architecture", "PodCIDR": "spec.podCIDR", "QoS Class": "status.qosClass",
+		"NominatedNodeName": "status.nominatedNodeName", "ProviderID": "spec.providerID",
+		"VolumeMode": "spec.volumeMode", "Reclaim Policy": "spec.persistentVolumeReclaimPolicy",
+		"ReclaimPolicy": "reclaimPolicy", "Session Affinity": "spec.sessionAffinity",
+		"External Traffic Policy": "spec.externalTrafficPolicy",
+		"Internal Traffic Policy": "spec.internalTrafficPolicy", "Controller": "spec.controller",
+		"Service Name": "spec.serviceName", "Pod Management Policy": "spec.podManagementPolicy",
+		"Time Zone": "spec.timeZone", "Completion Mode": "spec.completionMode",
 	}
 	numberKeys = map[string]string{
 		"Parallelism": "spec.parallelism", "Completions": "spec.completions", "Backoff Limit": "spec.backoffLimit",
-		"Active Deadline Seconds": "spec.activeDeadlineSeconds", "Termination Grace Period": "metadata.deletionGracePeriodSeconds",
-		"Desired Number of Nodes Scheduled": "status.desiredNumberScheduled", "Current Number of Nodes Scheduled": "status.currentNumberScheduled",
+		"Active Deadline Seconds":                        "spec.activeDeadlineSeconds",
+		"Termination Grace Period":                       "metadata.deletionGracePeriodSeconds",
+		"Desired Number of Nodes Scheduled":              "status.desiredNumberScheduled",
+		"Current Number of Nodes Scheduled":              "status.currentNumberScheduled",
 		"Number of Nodes Scheduled with Up-to-date Pods": "status.updatedNumberScheduled",
-		"Min replicas": "spec.minReplicas", "Max replicas": "spec.maxReplicas", "Allowed disruptions": "status.disruptionsAllowed",
-		"Current": "status.currentHealthy", "Desired": "status.desiredHealthy", "Total": "status.expectedPods",
+		"Min replicas":                                   "spec.minReplicas", "Max replicas": "spec.maxReplicas",
+		"Allowed disruptions": "status.disruptionsAllowed", "Current": "status.currentHealthy",
+		"Desired": "status.desiredHealthy", "Total": "status.expectedPods",
 		"Starting Deadline Seconds": "spec.startingDeadlineSeconds", "MinReadySeconds": "spec.minReadySeconds",
 		"Partition": "spec.updateStrategy.rollingUpdate.partition",
 	}
 	timeKeys = map[string]string{
-		"CreationTimestamp": "metadata.creationTimestamp", "Start Time": "status.startTime", "Completed At": "status.completionTime",
-		"Last Schedule Time": "status.lastScheduleTime",
+		"CreationTimestamp": "metadata.creationTimestamp", "Start Time": "status.startTime",
+		"Completed At": "status.completionTime", "Last Schedule Time": "status.lastScheduleTime",
 	}
 )
 
@@ -41,7 +48,7 @@ var (
 type description struct {
 	kind   kinds.Kind
 	object tree
-	// implied is the other object of the same name that it tells of, if any.
+	// implied is another object of the same name that the description shows, if any.
 	implied tree
 	// aside says that the present fields are those of a part, and not the object's own.
 	aside bool
@@ -57,9 +64,9 @@ func (d *description) imply(kind kinds.Kind, namespace string) tree {
 var (
 	// fieldReaders get each field of their kind first, and report whether they took it.
 	fieldReaders = map[string]func(*description, field) bool{
-		"Node": readNode, "Service": readService, "Endpoints": readEndpoints, "EndpointSlice": readEndpointSlice, "Ingress": readIngress,
-		"PersistentVolumeClaim": readClaim, "PersistentVolume": readPersistentVolume, "StorageClass": readStorageClass,
-		"StatefulSet": readStatefulSet,
+		"Node": readNode, "Service": readService, "Endpoints": readEndpoints, "EndpointSlice": readEndpointSlice,
+		"Ingress": readIngress, "PersistentVolumeClaim": readClaim, "PersistentVolume": readPersistentVolume,
+		"StorageClass": readStorageClass, "StatefulSet": readStatefulSet,
 	}
 	// lineReaders read the parts that have no fixed keys.
 	lineReaders = map[string]func(tree, []entry){

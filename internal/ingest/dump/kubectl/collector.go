@@ -17,7 +17,8 @@ var (
 	// ownProse matches the sentences that kubectl itself prints.
 	ownProse = regex.New(`^(?:<none> \(|\(Total limits |\* Matches all |Type Resource Min |Namespace Name CPU )`)
 	// foreignLine is the start of a log, a manifest or a section of a report.
-	foreignLine = regex.New(`^(?:\d{4}[-/]\d\d[-/]\d\d|[IWEF]\d{4} |\{"|apiVersion: |#{1,4} |\*\*|NAME(?:SPACE)?\s+[A-Z]|LAST SEEN)`)
+	foreignLine = regex.New(`^(?:\d{4}[-/]\d\d[-/]\d\d|[IWEF]\d{4} |\{"|apiVersion: |#{1,4} |\*\*|` +
+		`NAME(?:SPACE)?\s+[A-Z]|LAST SEEN)`)
 )
 
 // collector finds where a description ends.
@@ -39,7 +40,7 @@ func (c *collector) collect() {
 	afterBlank := false
 	for line, ok := c.in.Peek(0); ok; line, ok = c.in.Peek(0) {
 		e := parseEntry(line)
-		if line.Blank() || line.Continued || ruler.MatchString(e.text) && len(c.entries) > 0 && c.section != "Command" && c.section != "Args" {
+		if line.Blank() || line.Continued || c.isRuler(e) {
 			afterBlank = line.Blank()
 			c.keepValue(line)
 			c.keepEmptyArgument(e)
@@ -66,9 +67,16 @@ func (c *collector) collect() {
 	}
 }
 
+// isRuler reports whether a line only underlines or separates. Among arguments, dashes are a value.
+func (c *collector) isRuler(e entry) bool {
+	return ruler.MatchString(e.text) && len(c.entries) > 0 && !c.inArguments()
+}
+
+func (c *collector) inArguments() bool { return c.section == "Command" || c.section == "Args" }
+
 // keepEmptyArgument keeps a blank line that is indented as an argument is.
 func (c *collector) keepEmptyArgument(e entry) {
-	if e.text == "" && (c.section == "Command" || c.section == "Args") && e.indent > c.sectionIndent && len(c.entries) < maxEntries {
+	if e.text == "" && c.inArguments() && e.indent > c.sectionIndent && len(c.entries) < maxEntries {
 		c.entries = append(c.entries, e)
 	}
 }
@@ -101,12 +109,14 @@ func (c *collector) endsAt(line lines.Line, e entry, afterBlank bool) bool {
 	}
 	switch c.section {
 	case "Events":
-		return !eventsHeader.MatchString(e.text) && describedEventRow(e.text) == nil && !c.continuesEvent(line, afterBlank)
+		return !eventsHeader.MatchString(e.text) && describedEventRow(e.text) == nil &&
+			!c.continuesEvent(line, afterBlank)
 	case "Data", "Message", "Command", "Args", "Annotations":
 		return false
 	}
-	isProse := e.key == "" && strings.Count(e.text, " ") >= 7 && !strings.Contains(e.text, "  ") && !strings.ContainsAny(e.text, "=%") &&
-		!conditionRow.MatchString(e.text) && !ownProse.MatchString(e.text)
+	isSentence := e.key == "" && strings.Count(e.text, " ") >= 7 &&
+		!strings.Contains(e.text, "  ") && !strings.ContainsAny(e.text, "=%")
+	isProse := isSentence && !conditionRow.MatchString(e.text) && !ownProse.MatchString(e.text)
 	return outermost && (foreignLine.MatchString(e.text) || isProse)
 }
 

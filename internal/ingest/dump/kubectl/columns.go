@@ -17,7 +17,8 @@ type column struct {
 // phrases are the headings that hold a space, for headers whose spacing is lost.
 var phrases = []string{
 	"LAST SEEN", "FIRST SEEN", "NOMINATED NODE", "READINESS GATES", "NODE SELECTOR", "ACCESS MODES", "RECLAIM POLICY",
-	"LAST SCHEDULE", "MIN AVAILABLE", "MAX UNAVAILABLE", "ALLOWED DISRUPTIONS", "SYNC STATUS", "HEALTH STATUS", "CREATED AT",
+	"LAST SCHEDULE", "MIN AVAILABLE", "MAX UNAVAILABLE", "ALLOWED DISRUPTIONS", "SYNC STATUS", "HEALTH STATUS",
+	"CREATED AT",
 }
 
 var (
@@ -38,7 +39,8 @@ func parseHeader(line string) []column {
 	at := 0
 	for word := range strings.FieldsSeq(line) {
 		start := at + strings.Index(line[at:], word)
-		if last := len(columns) - 1; last >= 0 && (spaced && line[at:start] == " " || slices.Contains(phrases, columns[last].name+" "+word)) {
+		last := len(columns) - 1
+		if last >= 0 && (spaced && line[at:start] == " " || slices.Contains(phrases, columns[last].name+" "+word)) {
 			columns[last].name += " " + word
 		} else {
 			columns = append(columns, column{word, start})
@@ -57,27 +59,29 @@ func hasColumns(columns []column, names ...string) bool {
 	return true
 }
 
-// signatures tell a kind by its columns. The first that fits wins.
-var signatures = []struct{ kind, columns string }{
+// kindColumns tell a kind by its columns. The first that fits wins.
+var kindColumns = []struct{ kind, columns string }{
 	{"Event", "TYPE,REASON,MESSAGE"}, {"Pod", "READY,STATUS,RESTARTS"},
 	{"DaemonSet", "DESIRED,CURRENT,READY,UP-TO-DATE,AVAILABLE"}, {"Deployment", "UP-TO-DATE,AVAILABLE"},
 	{"MachineSet", "DESIRED,CURRENT,READY,AVAILABLE"}, {"ReplicaSet", "DESIRED,CURRENT,READY"},
 	{"Job", "COMPLETIONS,DURATION"}, {"CronJob", "SCHEDULE,SUSPEND"}, {"Service", "TYPE,CLUSTER-IP"},
-	{"Node", "STATUS,ROLES,VERSION"}, {"PersistentVolume", "RECLAIM POLICY,CLAIM"}, {"PersistentVolumeClaim", "STATUS,VOLUME,CAPACITY"},
-	{"HorizontalPodAutoscaler", "REFERENCE,MINPODS"}, {"PodDisruptionBudget", "ALLOWED DISRUPTIONS"},
-	{"EndpointSlice", "ADDRESSTYPE"}, {"Endpoints", "ENDPOINTS"}, {"Ingress", "HOSTS,ADDRESS"}, {"StorageClass", "PROVISIONER"},
-	{"ServiceAccount", "SECRETS"}, {"Secret", "TYPE,DATA"}, {"ConfigMap", "DATA"}, {"APIService", "SERVICE,AVAILABLE"},
-	{"ClusterOperator", "AVAILABLE,PROGRESSING,DEGRADED,VERSION"}, {"ClusterVersion", "AVAILABLE,PROGRESSING,SINCE,STATUS"},
-	{"TigeraStatus", "AVAILABLE,PROGRESSING,DEGRADED"}, {"MachineConfigPool", "UPDATED,UPDATING,DEGRADED"},
-	{"Machine", "PHASE,REGION,ZONE"}, {"Machine", "PROVIDERID,PHASE"}, {"Application", "SYNC STATUS,HEALTH STATUS"},
-	{"Certificate", "READY,SECRET"}, {"NetworkPolicy", "POD-SELECTOR"}, {"ResourceQuota", "REQUEST,LIMIT"}, {"Lease", "HOLDER"},
+	{"Node", "STATUS,ROLES,VERSION"}, {"PersistentVolume", "RECLAIM POLICY,CLAIM"},
+	{"PersistentVolumeClaim", "STATUS,VOLUME,CAPACITY"}, {"HorizontalPodAutoscaler", "REFERENCE,MINPODS"},
+	{"PodDisruptionBudget", "ALLOWED DISRUPTIONS"}, {"EndpointSlice", "ADDRESSTYPE"}, {"Endpoints", "ENDPOINTS"},
+	{"Ingress", "HOSTS,ADDRESS"}, {"StorageClass", "PROVISIONER"}, {"ServiceAccount", "SECRETS"},
+	{"Secret", "TYPE,DATA"}, {"ConfigMap", "DATA"}, {"APIService", "SERVICE,AVAILABLE"},
+	{"ClusterOperator", "AVAILABLE,PROGRESSING,DEGRADED,VERSION"},
+	{"ClusterVersion", "AVAILABLE,PROGRESSING,SINCE,STATUS"}, {"TigeraStatus", "AVAILABLE,PROGRESSING,DEGRADED"},
+	{"MachineConfigPool", "UPDATED,UPDATING,DEGRADED"}, {"Machine", "PHASE,REGION,ZONE"},
+	{"Machine", "PROVIDERID,PHASE"}, {"Application", "SYNC STATUS,HEALTH STATUS"}, {"Certificate", "READY,SECRET"},
+	{"NetworkPolicy", "POD-SELECTOR"}, {"ResourceQuota", "REQUEST,LIMIT"}, {"Lease", "HOLDER"},
 	{"IngressClass", "CONTROLLER,PARAMETERS"},
 }
 
 func kindByColumns(columns []column) kinds.Kind {
-	for _, signature := range signatures {
-		if hasColumns(columns, strings.Split(signature.columns, ",")...) {
-			return kinds.KindOf(signature.kind)
+	for _, known := range kindColumns {
+		if hasColumns(columns, strings.Split(known.columns, ",")...) {
+			return kinds.KindOf(known.kind)
 		}
 	}
 	return kinds.Kind{}
@@ -107,7 +111,8 @@ func cellForm(name string, last bool) (pattern string, required bool) {
 		return agePattern + `|<none>`, false
 	case "RESTARTS":
 		return `\d+(?: \(` + agePattern + ` ago\))?`, true
-	case "READY", "AVAILABLE", "PROGRESSING", "DEGRADED", "SYNCED", "HEALTHY", "INSTALLED", "UPDATED", "UPDATING", "SUSPEND", "SUSPENDED":
+	case "READY", "AVAILABLE", "PROGRESSING", "DEGRADED", "SYNCED", "HEALTHY", "INSTALLED",
+		"UPDATED", "UPDATING", "SUSPEND", "SUSPENDED":
 		return truthPattern + `(?: \(\w+\))?|\d+(?:/\d+)?`, false
 	case "DESIRED", "CURRENT", "UP-TO-DATE", "COUNT", "ACTIVE", "MINPODS", "MAXPODS", "REPLICAS":
 		return `\d+`, false
@@ -147,8 +152,8 @@ func cellForm(name string, last bool) (pattern string, required bool) {
 	return `\S+`, false
 }
 
-// rowPattern matches a row whose cells are apart by single spaces, with the
-// blank ones gone. optional is the operator for a cell that may be blank.
+// rowPattern matches a row whose cells are separated by single spaces, and whose
+// blank cells are gone. optional is the operator for a cell that may be blank.
 func rowPattern(columns []column, optional string) string {
 	var pattern strings.Builder
 	for i := 0; i < len(columns); i++ {

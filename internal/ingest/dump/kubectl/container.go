@@ -13,9 +13,10 @@ var (
 	containerPort = regex.New(`(\d+)/(\w+)(?: \((\S+)\))?`)
 	mount         = regex.New(`^(.+) from (\S+) \((r[ow])(?:,path="([^"]*)")?`)
 	envSource     = regex.New(`^(\S+)\s+(Secret|ConfigMap)\b(?: with prefix '([^']*)')?.*Optional: (\w+)`)
-	envReference  = regex.New(`^<set to the key '([^']*)' (?:in (secret)|of config map) '([^']*)'>(?:\s+Optional: (\w+))?`)
-	envField      = regex.New(`(?:^| )\((?:v1:((?:metadata|spec|status)\.\S+)|((?:limits|requests)\.\S+))\)$`)
-	probe         = regex.New(`^(http-get|tcp-socket|exec|grpc) (.*?) +delay=(\d+)s timeout=(\d+)s period=(\d+)s ` +
+	envReference  = regex.New(`^<set to the key '([^']*)' (?:in (secret)|of config map) '([^']*)'>` +
+		`(?:\s+Optional: (\w+))?`)
+	envField = regex.New(`(?:^| )\((?:v1:((?:metadata|spec|status)\.\S+)|((?:limits|requests)\.\S+))\)$`)
+	probe    = regex.New(`^(http-get|tcp-socket|exec|grpc) (.*?) +delay=(\d+)s timeout=(\d+)s period=(\d+)s ` +
 		`(?:#success|successThreshold)=(\d+) (?:#failure|failureThreshold)=(\d+)`)
 	probeAddress = regex.New(`^(?:(https?)://)?(?:<pod>|\[(\S*)\]|([^:]*)):([^/\s]+)(/\S*)?(?: (\S+))?`)
 )
@@ -82,7 +83,8 @@ func arguments(command []any, f field) []string {
 		}
 		var script []string
 		for _, e := range f.body[i:] {
-			script = append(script, strings.TrimRight(strings.Repeat(" ", max(0, e.indent-f.body[i].indent))+e.text, " "))
+			indent := strings.Repeat(" ", max(0, e.indent-f.body[i].indent))
+			script = append(script, strings.TrimRight(indent+e.text, " "))
 		}
 		return append(words[:i], strings.Join(script, "\n"))
 	}
@@ -120,7 +122,8 @@ func variable(name, value string) tree {
 		if m[2] != "" {
 			source = "secretKeyRef"
 		}
-		return tree{"name": name, "valueFrom": tree{source: tree{"key": m[1], "name": m[3], "optional": m[4] == "true"}}}
+		ref := tree{"key": m[1], "name": m[3], "optional": m[4] == "true"}
+		return tree{"name": name, "valueFrom": tree{source: ref}}
 	}
 	if m := envField.FindStringSubmatch(value); m != nil {
 		from := tree{}

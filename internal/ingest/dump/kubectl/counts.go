@@ -8,11 +8,13 @@ import (
 var (
 	count      = regex.New(`(\d+) (\w+)`)
 	countPaths = map[string]string{
-		"desired": "spec.replicas", "updated": "status.updatedReplicas", "total": "status.replicas", "current": "status.replicas",
-		"available": "status.availableReplicas", "unavailable": "status.unavailableReplicas",
+		"desired": "spec.replicas", "updated": "status.updatedReplicas", "total": "status.replicas",
+		"current": "status.replicas", "available": "status.availableReplicas",
+		"unavailable": "status.unavailableReplicas",
 	}
 	jobCountPaths = map[string]string{
-		"Active": "status.active", "Running": "status.active", "Ready": "status.ready", "Succeeded": "status.succeeded", "Failed": "status.failed",
+		"Active": "status.active", "Running": "status.active", "Ready": "status.ready",
+		"Succeeded": "status.succeeded", "Failed": "status.failed",
 	}
 )
 

@@ -33,7 +33,8 @@ func customObject(entries []entry) tree {
 		fields["status"] = flatFields(entries, true)
 	} else if len(fields) == 0 && obj["kind"] == nil {
 		// These are lines that grep picked out.
-		fields["status"] = flatFields(slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return !statusKeys[e.key] }), false)
+		ofStatus := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return !statusKeys[e.key] })
+		fields["status"] = flatFields(ofStatus, false)
 	}
 	overlay(fields, obj)
 	if meta, ok := fields["metadata"].(tree); ok {
@@ -43,15 +44,20 @@ func customObject(entries []entry) tree {
 }
 
 var (
-	headerPaths = map[string]string{"Name": "metadata.name", "Namespace": "metadata.namespace", "API Version": "apiVersion", "Kind": "kind"}
-	sectionKeys = []string{"Name", "Namespace", "Labels", "Annotations", "API Version", "Kind", "Metadata", "Spec", "Status", "Webhooks"}
-	statusKeys  = wordSet("Message,Error Message,Error Reason,Failure Message,Failure Reason,Phase,State,Reason")
+	headerPaths = map[string]string{
+		"Name": "metadata.name", "Namespace": "metadata.namespace", "API Version": "apiVersion", "Kind": "kind",
+	}
+	sectionKeys = []string{
+		"Name", "Namespace", "Labels", "Annotations", "API Version", "Kind", "Metadata", "Spec", "Status", "Webhooks",
+	}
+	statusKeys = wordSet("Message,Error Message,Error Reason,Failure Message,Failure Reason,Phase,State,Reason")
 )
 
-// startsSection takes the top-level keys in their one order, and so needs no indentation.
+// startsSection relies on the fixed order of the top-level keys, and so needs no indentation.
 func startsSection(e entry, sections []field) bool {
 	at, before := slices.Index(sectionKeys, e.key), slices.Index(sectionKeys, sections[len(sections)-1].key)
-	return at > before && e.indent <= sections[0].indent+1 && (at < slices.Index(sectionKeys, "Metadata") || e.value == "")
+	return at > before && e.indent <= sections[0].indent+1 &&
+		(at < slices.Index(sectionKeys, "Metadata") || e.value == "")
 }
 
 func section(s field) any {
@@ -64,7 +70,8 @@ func section(s field) any {
 const maxNesting = 64
 
 // listNames are the fields that hold a list by convention, which a single item does not show.
-var listNames = wordSet("conditions,ownerReferences,rules,parents,ancestors,listeners,matches,filters,addresses,supportedKinds,matchExpressions,webhooks")
+var listNames = wordSet(`conditions,ownerReferences,rules,parents,ancestors,listeners,matches,filters,addresses,
+	supportedKinds,matchExpressions,webhooks`)
 
 func isList(name string) bool { return listNames[name] || strings.HasSuffix(name, "Refs") }
 
@@ -109,7 +116,8 @@ func valueOf(f field, depth int) any {
 	return cmp.Or(number(f.value), any(strings.Join(f.values(), "\n")))
 }
 
-var conditionKeys = wordSet("Last Heartbeat Time,Last Probe Time,Last Transition Time,Last Update Time,Message,Observed Generation,Reason,Severity,Status,Type")
+var conditionKeys = wordSet(`Last Heartbeat Time,Last Probe Time,Last Transition Time,Last Update Time,Message,
+	Observed Generation,Reason,Severity,Status,Type`)
 
 // flatFields reads entries whose indentation is lost. Conditions are known by
 // their keys, and all else is taken for fields of one level.

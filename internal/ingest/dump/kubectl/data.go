@@ -51,7 +51,8 @@ func readConfigMap(obj tree, body []lines.Line) {
 		for next < min(len(body), i+3) && body[next].Blank() {
 			next++
 		}
-		if m := dataKey.FindStringSubmatch(text); m != nil && next < len(body) && underline.MatchString(body[next].Trimmed()) {
+		m := dataKey.FindStringSubmatch(text)
+		if m != nil && next < len(body) && underline.MatchString(body[next].Trimmed()) {
 			flush()
 			key, indent, i = m[1], body[i].Indent(), next
 		} else if text == "BinaryData" {
@@ -66,7 +67,7 @@ func readConfigMap(obj tree, body []lines.Line) {
 	flush()
 }
 
-// readSecret keeps the keys alone. kubectl prints the value of a service account's token.
+// readSecret keeps only the keys, since kubectl prints the value of a service account's token.
 func readSecret(obj tree, body []lines.Line) {
 	for _, line := range body {
 		if m := sizedKey.FindStringSubmatch(line.Trimmed()); m != nil {

@@ -38,7 +38,8 @@ func parseEntry(line lines.Line) entry {
 }
 
 var (
-	afterName    = wordSet("Namespace,Labels,Roles,Role,Selector,Priority,Annotations,IsDefaultClass,Node,API Version,Status")
+	afterName = wordSet(`Namespace,Labels,Roles,Role,Selector,Priority,Annotations,IsDefaultClass,Node,
+		API Version,Status`)
 	eventsHeader = regex.New(`^(?:Type\s+Reason\s+Age\s+From\s+Message|FirstSeen\s+LastSeen\s)`)
 	stateWords   = wordSet("Waiting,Running,Terminated")
 )
@@ -60,7 +61,8 @@ func startsDescription(in *lines.Reader, command kinds.Command) bool {
 	}
 	// A tool that wraps its output in JSON may leave a quote in front.
 	key := strings.TrimPrefix(e.key, `"`)
-	if command.Is("describe") && key != "" && key[0] >= 'A' && key[0] <= 'Z' && !strings.HasPrefix(key, "Error from") && !quotedMessage.MatchString(e.text) {
+	mayBeField := key != "" && key[0] >= 'A' && key[0] <= 'Z' && !strings.HasPrefix(key, "Error from")
+	if command.Is("describe") && mayBeField && !quotedMessage.MatchString(e.text) {
 		return true
 	}
 	next := func() entry { return parseEntry(in.PeekText(1)) }
@@ -80,7 +82,8 @@ func startsDescription(in *lines.Reader, command kinds.Command) bool {
 	case "Events":
 		return eventsHeader.MatchString(next().text) || describedEventRow(next().text) != nil
 	}
-	return strings.IndexByte("TFNW123456789", e.text[0]) >= 0 && (eventsHeader.MatchString(e.text) || describedEventRow(e.text) != nil)
+	return strings.IndexByte("TFNW123456789", e.text[0]) >= 0 &&
+		(eventsHeader.MatchString(e.text) || describedEventRow(e.text) != nil)
 }
 
 func readDescription(in *lines.Reader, command kinds.Command, stop func(lines.Line) bool, emit func(View)) {
@@ -108,7 +111,8 @@ func readDescription(in *lines.Reader, command kinds.Command, stop func(lines.Li
 	}
 	if c.custom {
 		kind = kinds.Kind{}
-	} else if command.Is("describe") && asked.APIVersion != "" && (kind.Name == "" || asked.Name == "ReplicationController") {
+	} else if command.Is("describe") && asked.APIVersion != "" &&
+		(kind.Name == "" || asked.Name == "ReplicationController") {
 		kind = asked
 	}
 	if isBuiltIn(kind) {
@@ -131,9 +135,10 @@ func readDescription(in *lines.Reader, command kinds.Command, stop func(lines.Li
 	emit(v)
 }
 
-// readData gives the keys of a ConfigMap only where its end is there, or those cut off would seem absent.
+// readData gives the keys of a ConfigMap only if its end is there. Otherwise keys that were cut off would seem absent.
 func (c *collector) readData(obj tree) {
-	ended := c.section == "Events" || slices.ContainsFunc(c.values, func(line lines.Line) bool { return line.Trimmed() == "BinaryData" })
+	endsData := func(line lines.Line) bool { return line.Trimmed() == "BinaryData" }
+	ended := c.section == "Events" || slices.ContainsFunc(c.values, endsData)
 	if obj["kind"] == "Secret" {
 		readSecret(obj, c.values)
 	} else if obj["kind"] == "ConfigMap" && ended {
@@ -143,7 +148,11 @@ func (c *collector) readData(obj tree) {
 
 func isBuiltIn(kind kinds.Kind) bool {
 	group, _, _ := strings.Cut(kind.APIVersion, "/")
-	return group != "" && (!strings.Contains(group, ".") || group == "networking.k8s.io" || group == "storage.k8s.io" || group == "discovery.k8s.io")
+	switch group {
+	case "networking.k8s.io", "storage.k8s.io", "discovery.k8s.io":
+		return true
+	}
+	return group != "" && !strings.Contains(group, ".")
 }
 
 // identify fills in what a piece of a description leaves out.
@@ -154,7 +163,10 @@ func identify(v View, kind kinds.Kind, namespace, name string) {
 	}
 	name = cmp.Or(name, makerInEvents(kind, v.Events))
 	kind = withGroup(kind, namespace)
-	for path, value := range map[string]string{"kind": kind.Name, "apiVersion": kind.APIVersion, "metadata.namespace": namespace, "metadata.name": name} {
+	byPath := map[string]string{
+		"kind": kind.Name, "apiVersion": kind.APIVersion, "metadata.namespace": namespace, "metadata.name": name,
+	}
+	for path, value := range byPath {
 		if text(v.Object, path) == "" {
 			set(v.Object, path, value)
 		}

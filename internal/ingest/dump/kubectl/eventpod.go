@@ -10,7 +10,8 @@ import (
 
 var containerInEvent = regex.New(`(?:restarting failed container|^Container)[ =]([-a-z0-9]+) (?:in pod|pod=|failed)`)
 
-// PodFromEvents gives a pod of which only events are shown the state that the last of them implies, and reports whether there is one.
+// PodFromEvents is for a pod of which only events are shown. It gives the pod the state that the last event
+// implies, and reports whether there is such a state.
 // Events come in the order in which they were printed or counted, so their ages decide which is the last.
 func PodFromEvents(v View, now time.Time) bool {
 	var first, last, started time.Time
@@ -50,16 +51,20 @@ func stateAfter(event tree) tree {
 		if m := containerInEvent.FindStringSubmatch(message); m != nil {
 			status["name"] = m[1]
 		}
-		return tree{"phase": phase, "conditions": []any{condition("Ready", "False", "", "")}, "containerStatuses": []any{status}}
+		notReady := condition("Ready", "False", "", "")
+		return tree{"phase": phase, "conditions": []any{notReady}, "containerStatuses": []any{status}}
 	}
 	switch {
 	case reason == "FailedScheduling":
 		return tree{"phase": "Pending"}
-	case reason == "FailedMount" || reason == "FailedAttachVolume" || reason == "FailedCreatePodSandBox" || reason == "NetworkNotReady":
+	case reason == "FailedMount", reason == "FailedAttachVolume",
+		reason == "FailedCreatePodSandBox", reason == "NetworkNotReady":
 		return waiting("Pending", "ContainerCreating")
-	case strings.Contains(message, "pull image") || strings.Contains(message, "Back-off pulling") || strings.Contains(message, "ImagePull"):
+	case strings.Contains(message, "pull image"), strings.Contains(message, "Back-off pulling"),
+		strings.Contains(message, "ImagePull"):
 		return waiting("Pending", "ImagePullBackOff")
-	case reason == "BackOff" && strings.Contains(message, "restarting"), reason == "Failed" && strings.Contains(message, "failed to start container") && event["count"] != int64(1):
+	case reason == "BackOff" && strings.Contains(message, "restarting"),
+		reason == "Failed" && strings.Contains(message, "failed to start container") && event["count"] != int64(1):
 		return waiting("Running", "CrashLoopBackOff")
 	case reason == "Failed" && strings.HasPrefix(message, "Error: "):
 		return waiting("Pending", "CreateContainerError")

@@ -45,12 +45,14 @@ func eventRow(r row, namespace string) View {
 
 var (
 	// The reporter may be blank, which only the width of the gap shows.
-	describedEvent = regex.New(`^(Normal|Warning)\s+(\S+)\s+(` + seriesPattern + `)(?:\s{6,}([A-Z]\S* \S.*)|\s+([^\s,]+(?:, \S+)?)(?:\s+(.*))?)$`)
+	describedEvent = regex.New(`^(Normal|Warning)\s+(\S+)\s+(` + seriesPattern + `)` +
+		`(?:\s{6,}([A-Z]\S* \S.*)|\s+([^\s,]+(?:, \S+)?)(?:\s+(.*))?)$`)
 	// Before 1.8 the columns were FirstSeen, LastSeen, Count, From, SubObjectPath, Type, Reason and Message.
-	oldEvent = regex.New(`^(` + agePattern + `)\s+(` + agePattern + `)\s+(\d+)\s+\{?([^\s,]+).*?\s(Normal|Warning)\s+(\S+)\s+(.*)$`)
+	oldEvent = regex.New(`^(` + agePattern + `)\s+(` + agePattern + `)\s+(\d+)\s+` +
+		`\{?([^\s,]+).*?\s(Normal|Warning)\s+(\S+)\s+(.*)$`)
 )
 
-// unbolded undoes the bold in which people put the row that matters.
+// unbolded removes the bold markup with which people highlight a row.
 func unbolded(line string) string {
 	if strings.HasSuffix(line, "**") && !strings.HasSuffix(line, "***") {
 		return strings.Replace(strings.TrimSuffix(line, "**"), "**", "", 1)
@@ -113,10 +115,11 @@ func podInEvents(events []tree) (namespace, name string) {
 
 var refusedPod = regex.New(`^Error creating: pods "([-a-z0-9.]+)-(?:[a-z0-9]{5})?" is forbidden`)
 
-// makerInEvents finds the name of a ReplicaSet, a DaemonSet or a Job in that of a pod which it may not create.
+// makerInEvents finds the name of a ReplicaSet, a DaemonSet or a Job in the name of a pod that it failed to create.
 func makerInEvents(kind kinds.Kind, events []tree) string {
 	for _, event := range events {
-		if m := refusedPod.FindStringSubmatch(text(event, "message")); m != nil && slices.Contains([]string{"ReplicaSet", "DaemonSet", "Job"}, kind.Name) {
+		m := refusedPod.FindStringSubmatch(text(event, "message"))
+		if m != nil && slices.Contains([]string{"ReplicaSet", "DaemonSet", "Job"}, kind.Name) {
 			return m[1]
 		}
 	}
@@ -125,11 +128,14 @@ func makerInEvents(kind kinds.Kind, events []tree) string {
 
 // reporterKinds tell what a list of events is about by who reported them.
 var reporterKinds = map[string]string{
-	"kubelet": "Pod", "default-scheduler": "Pod", "replicaset-controller": "ReplicaSet", "deployment-controller": "Deployment",
-	"statefulset-controller": "StatefulSet", "daemonset-controller": "DaemonSet", "job-controller": "Job",
-	"cronjob-controller": "CronJob", "persistentvolume-controller": "PersistentVolumeClaim", "service-controller": "Service",
-	"horizontal-pod-autoscaler": "HorizontalPodAutoscaler", "statefulset": "StatefulSet", "attachdetach-controller": "Pod", "cluster-autoscaler": "Pod",
-	"ingress": "Ingress", "nginx-ingress-controller": "Ingress", "loadbalancer-controller": "Ingress", "service": "Service", "metallb-controller": "Service",
+	"kubelet": "Pod", "default-scheduler": "Pod", "replicaset-controller": "ReplicaSet",
+	"deployment-controller": "Deployment", "statefulset-controller": "StatefulSet",
+	"daemonset-controller": "DaemonSet", "job-controller": "Job", "cronjob-controller": "CronJob",
+	"persistentvolume-controller": "PersistentVolumeClaim", "service-controller": "Service",
+	"horizontal-pod-autoscaler": "HorizontalPodAutoscaler", "statefulset": "StatefulSet",
+	"attachdetach-controller": "Pod", "cluster-autoscaler": "Pod", "ingress": "Ingress",
+	"nginx-ingress-controller": "Ingress", "loadbalancer-controller": "Ingress", "service": "Service",
+	"metallb-controller": "Service",
 }
 
 func kindByEvents(events []tree) kinds.Kind {

@@ -10,27 +10,39 @@ import (
 
 // knownKeys are the keys that kubectl's own describers print. Knowing them is
 // what lets a description be read with no indentation.
-var knownKeys = wordSet(`Name,Namespace,Labels,Annotations,CreationTimestamp,Finalizers,Controlled By,Selector,Conditions,Events,
-	Priority,Priority Class Name,Runtime Class Name,Service Account,Node,Start Time,Status,Termination Grace Period,Reason,Message,
-	SeccompProfile,IP,IPs,NominatedNodeName,Resources,Init Containers,Containers,Ephemeral Containers,Readiness Gates,Volumes,QoS Class,
+var knownKeys = wordSet(`Name,Namespace,Labels,Annotations,
+	CreationTimestamp,Finalizers,Controlled By,Selector,Conditions,Events,
+	Priority,Priority Class Name,Runtime Class Name,Service Account,
+	Node,Start Time,Status,Termination Grace Period,Reason,Message,
+	SeccompProfile,IP,IPs,NominatedNodeName,Resources,Init Containers,
+	Containers,Ephemeral Containers,Readiness Gates,Volumes,QoS Class,
 	Node-Selectors,Tolerations,Topology Spread Constraints,
-	Container ID,Image,Image ID,Port,Ports,Host Port,Host Ports,Command,Args,State,Last State,Exit Code,Signal,Started,Finished,Ready,
+	Container ID,Image,Image ID,Port,Ports,Host Port,Host Ports,Command,
+	Args,State,Last State,Exit Code,Signal,Started,Finished,Ready,
 	Restart Count,Limits,Requests,Liveness,Readiness,Startup,Environment Variables from,Environment,Mounts,Devices,
 	Type,ClaimName,SecretName,Path,Optional,SizeLimit,Driver,
-	Replicas,StrategyType,MinReadySeconds,RollingUpdateStrategy,Pod Template,OldReplicaSets,NewReplicaSet,Pods Status,Update Strategy,
+	Replicas,StrategyType,MinReadySeconds,RollingUpdateStrategy,
+	Pod Template,OldReplicaSets,NewReplicaSet,Pods Status,Update Strategy,
 	Volume Claims,Node-Selector,Desired Number of Nodes Scheduled,Current Number of Nodes Scheduled,
-	Number of Nodes Scheduled with Up-to-date Pods,Number of Nodes Scheduled with Available Pods,Number of Nodes Misscheduled,
-	Parallelism,Completions,Completion Mode,Suspend,Backoff Limit,Completed At,Duration,Active Deadline Seconds,Pods Statuses,
+	Number of Nodes Scheduled with Up-to-date Pods,
+	Number of Nodes Scheduled with Available Pods,Number of Nodes Misscheduled,
+	Parallelism,Completions,Completion Mode,Suspend,Backoff Limit,
+	Completed At,Duration,Active Deadline Seconds,Pods Statuses,
 	Schedule,Concurrency Policy,Last Schedule Time,Active Jobs,
-	Roles,Taints,Unschedulable,Lease,RenewTime,Addresses,Capacity,Allocatable,System Info,Kubelet Version,Architecture,PodCIDR,PodCIDRs,
+	Roles,Taints,Unschedulable,Lease,RenewTime,Addresses,Capacity,
+	Allocatable,System Info,Kubelet Version,Architecture,PodCIDR,PodCIDRs,
 	ProviderID,Non-terminated Pods,Allocated resources,
 	StorageClass,Volume,Access Modes,VolumeMode,Used By,Mounted By,Claim,Reclaim Policy,Source,
 	IP Family Policy,IP Families,LoadBalancer Ingress,TargetPort,NodePort,Endpoints,Session Affinity,External Name,
 	Ingress Class,Address,Default backend,TLS,Rules,IsDefaultClass,Provisioner,VolumeBindingMode,
-	Reference,Metrics,Min replicas,Max replicas,Min available,Max unavailable,Allowed disruptions,Subsets,Image pull secrets,AddressType,
-	HolderIdentity,External IPs,AppProtocol,External Traffic Policy,Internal Traffic Policy,NotReadyAddresses,- Addresses,TargetRef,NodeName,
-	Created on,PodSelector,Policy Types,Scopes,Node Affinity,DataSource,Parameters,AllowVolumeExpansion,MountOptions,ReclaimPolicy,Controller,
-	Service Name,Pod Management Policy,Partition,Time Zone,Starting Deadline Seconds,Current,Desired,Total,ConfigMapName`)
+	Reference,Metrics,Min replicas,Max replicas,Min available,Max unavailable,
+	Allowed disruptions,Subsets,Image pull secrets,AddressType,
+	HolderIdentity,External IPs,AppProtocol,External Traffic Policy,
+	Internal Traffic Policy,NotReadyAddresses,- Addresses,TargetRef,NodeName,
+	Created on,PodSelector,Policy Types,Scopes,Node Affinity,DataSource,
+	Parameters,AllowVolumeExpansion,MountOptions,ReclaimPolicy,Controller,
+	Service Name,Pod Management Policy,Partition,Time Zone,
+	Starting Deadline Seconds,Current,Desired,Total,ConfigMapName`)
 
 // freeText are the keys under which a line may look like a key and be none.
 var freeText = wordSet("Command,Args,Message,Environment,Annotations")
@@ -64,7 +76,8 @@ func group(entries []entry) []field {
 	var fields []field
 	for i, e := range entries {
 		last := len(fields) - 1
-		nested := last >= 0 && freeText[fields[last].key] && e.indent > fields[last].indent && (last > 0 || e.indent > 1)
+		inFreeText := last >= 0 && freeText[fields[last].key]
+		nested := inFreeText && e.indent > fields[last].indent && (last > 0 || e.indent > 1)
 		next := ""
 		if i+1 < len(entries) && e.value == "" && kinds.IsName(e.key) {
 			next = entries[i+1].key
@@ -85,14 +98,16 @@ func group(entries []entry) []field {
 
 // kindKeys tell a kind by a key that only its description has. The first that fits wins.
 var kindKeys = []struct{ key, kind string }{
-	{"Schedule", "CronJob"}, {"Parallelism", "Job"}, {"Pods Statuses", "Job"}, {"StrategyType", "Deployment"}, {"NewReplicaSet", "Deployment"},
-	{"Desired Number of Nodes Scheduled", "DaemonSet"}, {"Update Strategy", "StatefulSet"}, {"Volume Claims", "StatefulSet"},
-	{"Pods Status", "ReplicaSet"}, {"Unschedulable", "Node"}, {"Roles", "Node"}, {"Allocatable", "Node"},
-	{"Reclaim Policy", "PersistentVolume"}, {"VolumeMode", "PersistentVolumeClaim"}, {"Used By", "PersistentVolumeClaim"},
-	{"Session Affinity", "Service"}, {"TargetPort", "Service"}, {"Rules", "Ingress"}, {"Provisioner", "StorageClass"},
-	{"Min replicas", "HorizontalPodAutoscaler"}, {"Allowed disruptions", "PodDisruptionBudget"}, {"Subsets", "Endpoints"},
-	{"Image pull secrets", "ServiceAccount"}, {"AddressType", "EndpointSlice"}, {"PodSelector", "NetworkPolicy"},
-	{"Containers", "Pod"}, {"Init Containers", "Pod"}, {"Node", "Pod"}, {"Container ID", "Pod"}, {"Restart Count", "Pod"}, {"Last State", "Pod"},
+	{"Schedule", "CronJob"}, {"Parallelism", "Job"}, {"Pods Statuses", "Job"}, {"StrategyType", "Deployment"},
+	{"NewReplicaSet", "Deployment"}, {"Desired Number of Nodes Scheduled", "DaemonSet"},
+	{"Update Strategy", "StatefulSet"}, {"Volume Claims", "StatefulSet"}, {"Pods Status", "ReplicaSet"},
+	{"Unschedulable", "Node"}, {"Roles", "Node"}, {"Allocatable", "Node"}, {"Reclaim Policy", "PersistentVolume"},
+	{"VolumeMode", "PersistentVolumeClaim"}, {"Used By", "PersistentVolumeClaim"}, {"Session Affinity", "Service"},
+	{"TargetPort", "Service"}, {"Rules", "Ingress"}, {"Provisioner", "StorageClass"},
+	{"Min replicas", "HorizontalPodAutoscaler"}, {"Allowed disruptions", "PodDisruptionBudget"},
+	{"Subsets", "Endpoints"}, {"Image pull secrets", "ServiceAccount"}, {"AddressType", "EndpointSlice"},
+	{"PodSelector", "NetworkPolicy"}, {"Containers", "Pod"}, {"Init Containers", "Pod"}, {"Node", "Pod"},
+	{"Container ID", "Pod"}, {"Restart Count", "Pod"}, {"Last State", "Pod"},
 }
 
 func kindByFields(fields []field) kinds.Kind {
@@ -113,7 +128,8 @@ func kindByFields(fields []field) kinds.Kind {
 		return kinds.KindOf("LimitRange")
 	case len(fields) > 0 && fields[0].key == "State":
 		return kinds.KindOf("Pod")
-	case len(fields) > 3 && fields[1].key == "Labels" && fields[3].key == "Status" && (fields[3].value == "Active" || fields[3].value == "Terminating"):
+	case len(fields) > 3 && fields[1].key == "Labels" && fields[3].key == "Status" &&
+		(fields[3].value == "Active" || fields[3].value == "Terminating"):
 		return kinds.KindOf("Namespace")
 	}
 	return kinds.Kind{}
@@ -130,7 +146,8 @@ func dataKind(fields []field) kinds.Kind {
 const datePattern = `[A-Z][a-z]{2}, \d\d [A-Z][a-z]{2} \d{4} [\d:]{8} [-+]\d{4}`
 
 // conditionRow matches Type and Status, then any of two times, a reason and a message.
-var conditionRow = regex.New(`^(\S+)\s+(True|False|Unknown)(?:\s+(` + datePattern + `))?(?:\s+(` + datePattern + `))?(?:\s+([A-Z]\w+|<none>))?(?:\s+(.*))?$`)
+var conditionRow = regex.New(`^(\S+)\s+(True|False|Unknown)(?:\s+(` + datePattern + `))?(?:\s+(` + datePattern + `))?` +
+	`(?:\s+([A-Z]\w+|<none>))?(?:\s+(.*))?$`)
 
 func describedConditions(f field) any {
 	var conditions []any
@@ -157,7 +174,8 @@ func describedConditions(f field) any {
 func pairs(lines []string) any {
 	found := tree{}
 	for _, line := range lines {
-		if key, value, ok := strings.Cut(strings.Replace(line, ":\t", ": ", 1), ": "); ok && !strings.ContainsAny(key, " {\"") {
+		key, value, ok := strings.Cut(strings.Replace(line, ":\t", ": ", 1), ": ")
+		if ok && !strings.ContainsAny(key, " {\"") {
 			found[key] = strings.TrimSpace(value)
 		}
 	}
@@ -169,7 +187,8 @@ func pairs(lines []string) any {
 
 // words splits values at spaces and commas.
 func words(values []string) []string {
-	return strings.FieldsFunc(strings.Join(values, " "), func(r rune) bool { return r == ' ' || r == ',' || r == '[' || r == ']' })
+	isSeparator := func(r rune) bool { return r == ' ' || r == ',' || r == '[' || r == ']' }
+	return strings.FieldsFunc(strings.Join(values, " "), isSeparator)
 }
 
 func anyList(items []string) any {

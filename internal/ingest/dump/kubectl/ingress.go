@@ -65,7 +65,7 @@ func readIngressRule(ingress tree, line string) {
 	}
 }
 
-// ingressBackend reads a backendRow. What kubectl met on looking the Service up goes to status.backendErrors.
+// ingressBackend reads a backendRow. An error that kubectl got for the Service goes to status.backendErrors.
 func ingressBackend(ingress tree, m []string) tree {
 	port := tree{"name": m[3]}
 	if n := number(m[3]); n != nil {

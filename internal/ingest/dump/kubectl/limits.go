@@ -41,7 +41,10 @@ var limitColumns = []string{"min", "max", "defaultRequest", "default", "maxLimit
 func readLimitRange(obj tree, entries []entry) {
 	for _, e := range entries {
 		cells := strings.Fields(e.text)
-		if len(cells) != 2+len(limitColumns) || cells[0] != "Container" && cells[0] != "Pod" && cells[0] != "PersistentVolumeClaim" {
+		if len(cells) != 2+len(limitColumns) {
+			continue
+		}
+		if cells[0] != "Container" && cells[0] != "Pod" && cells[0] != "PersistentVolumeClaim" {
 			continue
 		}
 		if last(obj, "spec.limits")["type"] != cells[0] {

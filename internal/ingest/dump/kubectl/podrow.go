@@ -17,7 +17,9 @@ var (
 )
 
 // endings are the words of the STATUS column that are the reason of a finished run.
-var endings = []string{"Completed", "Error", "OOMKilled", "ContainerCannotRun", "StartError", "ContainerStatusUnknown", "DeadlineExceeded"}
+var endings = []string{
+	"Completed", "Error", "OOMKilled", "ContainerCannotRun", "StartError", "ContainerStatusUnknown", "DeadlineExceeded",
+}
 
 func isPodReason(word string) bool {
 	return word == "Evicted" || word == "Preempting" || observation.IsShutdown(word) || observation.IsRejection(word)

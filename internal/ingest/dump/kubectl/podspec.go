@@ -72,7 +72,9 @@ func (p *podReader) read(f field) bool {
 		if p.container == nil && (f.key == "State" || f.key == "Last State" || f.key == "Container ID") {
 			p.openContainer("")
 		}
-		return p.volume != nil && p.readVolume(f) || p.container != nil && (p.readStatus(f) || p.readContainer(f)) || readMeta(p.meta, f)
+		return p.volume != nil && p.readVolume(f) ||
+			p.container != nil && (p.readStatus(f) || p.readContainer(f)) ||
+			readMeta(p.meta, f)
 	}
 	return true
 }
@@ -137,8 +139,8 @@ func (p *podReader) readState(f field) bool {
 // volumeFields map a volume's type and one of its keys to a field.
 var volumeFields = map[string]string{
 	"PersistentVolumeClaim/ClaimName": "persistentVolumeClaim.claimName", "ConfigMap/Name": "configMap.name",
-	"Secret/SecretName": "secret.secretName", "HostPath/Path": "hostPath.path", "EmptyDir/SizeLimit": "emptyDir.sizeLimit",
-	"CSI/Driver": "csi.driver", "Image/Reference": "image.reference",
+	"Secret/SecretName": "secret.secretName", "HostPath/Path": "hostPath.path",
+	"EmptyDir/SizeLimit": "emptyDir.sizeLimit", "CSI/Driver": "csi.driver", "Image/Reference": "image.reference",
 }
 
 func (p *podReader) readVolume(f field) bool {

@@ -10,7 +10,8 @@ import (
 
 // podMessages are the starts of the messages that tell an event of a pod without its other columns.
 var podMessages = []struct{ reason, start string }{
-	{"FailedScheduling", `0/\d+ nodes are available|pod has unbound (?:immediate )?PersistentVolumeClaims|no nodes available to schedule`},
+	{"FailedScheduling", `0/\d+ nodes are available|pod has unbound (?:immediate )?PersistentVolumeClaims|` +
+		`no nodes available to schedule`},
 	{"FailedCreatePodSandBox", `Failed (?:to )?create pod sandbox`},
 	{"FailedMount", `MountVolume\.\w+ failed|Unable to (?:attach or )?mount volumes`},
 	{"FailedAttachVolume", `AttachVolume\.Attach failed|Multi-Attach error`},
@@ -26,19 +27,25 @@ var (
 		for i, m := range podMessages {
 			starts[i] = "(" + m.start + ")"
 		}
-		return regex.New(`^(?:(?:Warning|Normal|Failed\w*|BackOff|Unhealthy|kubelet|default-scheduler|attachdetach-controller|` + seriesPattern +
+		return regex.New(`^(?:(?:Warning|Normal|Failed\w*|BackOff|Unhealthy|` +
+			`kubelet|default-scheduler|attachdetach-controller|` + seriesPattern +
 			`):?\s+|\(combined from similar events\): )*(?:` + strings.Join(starts, "|") + `)`)
 	}()
-	// inOtherLayout finds an event's reason behind the columns of a portal or a dashboard, or a container's state before its message.
-	inOtherLayout = regex.New(`^[^="{:]{0,120}?\b(?:(?:Failed[A-Z]\w+|Unhealthy|BackOff)\W? |(?:CrashLoop|ImagePull)BackOff \()`)
+	// inOtherLayout finds an event's reason after the columns of a portal or a dashboard,
+	// or a container's state before its message.
+	inOtherLayout = regex.New(`^[^="{:]{0,120}?\b(?:(?:Failed[A-Z]\w+|Unhealthy|BackOff)\W? |` +
+		`(?:CrashLoop|ImagePull)BackOff \()`)
 	generatedName = regex.New(`\b[a-z][-a-z0-9]*-[bcdfghjklmnpqrstvwxz2456789]{5}\b`)
 	agelessEvent  = regex.New(`^Warning\s+([A-Z][a-z]+[A-Z]\w+|Failed):?\s+(\S.*)`)
 )
 
-// QuotedEvent reads a warning that was copied without some or all of its columns. Its time is unknown, and so may its object be.
+// QuotedEvent reads a warning that was copied without some or all of its columns. Its time is unknown,
+// and its object may be unknown too.
 func QuotedEvent(line string, command kinds.Command) (View, bool) {
 	line = strings.Trim(line, " \t`")
-	if v, found := bareEvent(line, command); found || !strings.Contains(line, "Failed") && !strings.Contains(line, "BackOff") && !strings.Contains(line, "Unhealthy") {
+	mayHaveReason := strings.Contains(line, "Failed") || strings.Contains(line, "BackOff") ||
+		strings.Contains(line, "Unhealthy")
+	if v, found := bareEvent(line, command); found || !mayHaveReason {
 		return v, found
 	}
 	columns := inOtherLayout.FindString(line)

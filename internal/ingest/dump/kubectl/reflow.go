@@ -15,16 +15,25 @@ import (
 const minFlowed = 48
 
 var (
-	flowedPrompt = regex.New(`(?:^| )(?:\[[^\]]{1,60}\][$#]|\S+@\S+[$#]|[$#]) (?:\$ )?(?:sudo )?(?:` + kinds.Programs + `) `)
+	flowedPrompt = regex.New(`(?:^| )(?:\[[^\]]{1,60}\][$#]|\S+@\S+[$#]|[$#]) ` +
+		`(?:\$ )?(?:sudo )?(?:` + kinds.Programs + `) `)
 	flowedHeader = regex.New(`(?:^| )((?:NAMESPACE )?(?:NAME|LAST SEEN)(?: [A-Z][-A-Z()]+)+) `)
-	flowedName   = regex.New(`(?:^| )(Name: ` + namePattern + ` (?:Namespace|Roles|Labels|Selector): |Events: Type Reason )`)
-	flowedLog    = regex.New(` (?:(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL) |level=\w+ msg=|[IWEF]\d{4} \d\d:\d\d|Error: (?:UPGRADE|INSTALLATION) |\{"level":)`)
-	flowedStamp  = regex.New(` \[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d`)
+	flowedName   = regex.New(`(?:^| )(Name: ` + namePattern + ` (?:Namespace|Roles|Labels|Selector): |` +
+		`Events: Type Reason )`)
+	flowedLog = regex.New(` (?:(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL) |level=\w+ msg=|[IWEF]\d{4} \d\d:\d\d|` +
+		`Error: (?:UPGRADE|INSTALLATION) |\{"level":)`)
+	flowedStamp = regex.New(` \[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d`)
 	// flowedKey matches where a line of a description may have started.
 	flowedKey = sync.OnceValue(func() *regexp.Regexp {
-		keys := slices.Concat(slices.Sorted(maps.Keys(knownKeys)), slices.Sorted(maps.Keys(statusKeys)), slices.Sorted(maps.Keys(conditionKeys)), sectionKeys)
-		re := regexp.MustCompile(` (?:(?:` + strings.Join(keys, "|") + `|f:\w+|[A-Z][A-Z0-9_]{3,}|cpu|memory):(?: |$)|[-a-z0-9]+: (?:Container ID|Image|Type): |` +
-			`Type Reason Age From Message|(?:Normal|Warning) \w+ ` + agePattern + ` |[A-Z]\w+ (?:True|False|Unknown)\b|/\S+ from \S+ \(r[ow])`)
+		keys := slices.Concat(
+			slices.Sorted(maps.Keys(knownKeys)), slices.Sorted(maps.Keys(statusKeys)),
+			slices.Sorted(maps.Keys(conditionKeys)), sectionKeys,
+		)
+		re := regexp.MustCompile(` (?:(?:` + strings.Join(keys, "|") +
+			`|f:\w+|[A-Z][A-Z0-9_]{3,}|cpu|memory):(?: |$)|` +
+			`[-a-z0-9]+: (?:Container ID|Image|Type): |` + // a container or a volume
+			`Type Reason Age From Message|(?:Normal|Warning) \w+ ` + agePattern + ` |` + // events
+			`[A-Z]\w+ (?:True|False|Unknown)\b|/\S+ from \S+ \(r[ow])`) // a condition or a mount
 		re.Longest()
 		return re
 	})
@@ -65,7 +74,8 @@ func reflowOutput(text string) []string {
 	header, name := flowedHeader.FindStringSubmatchIndex(text), flowedName.FindStringSubmatchIndex(text)
 	switch {
 	case header != nil && (name == nil || header[2] < name[2]):
-		out = append([]string{strings.TrimSpace(text[:header[2]])}, reflowTable(text[header[2]:header[3]], text[header[1]:])...)
+		rows := reflowTable(text[header[2]:header[3]], text[header[1]:])
+		out = append([]string{strings.TrimSpace(text[:header[2]])}, rows...)
 	case name != nil:
 		out = append([]string{strings.TrimSpace(text[:name[2]])}, reflowDescription(text[name[2]:])...)
 	case command.Is("describe"):
@@ -86,14 +96,18 @@ func reflowOutput(text string) []string {
 	return out
 }
 
+func isDescriptionKey(key string) bool {
+	return knownKeys[key] || statusKeys[key] || conditionKeys[key] || key == "API Version"
+}
+
 func reflowDescription(text string) []string {
 	var out []string
 	inMessage := false
 	for from := 0; from < len(text); {
 		// The search starts after the key, so that "Last State:" is not cut at "State:".
 		skip := from + strings.IndexAny(text[from:]+" ", ": ")
-		if colon := strings.IndexByte(text[from:min(len(text), from+64)], ':'); colon >= 0 && (knownKeys[text[from:from+colon]] ||
-			statusKeys[text[from:from+colon]] || conditionKeys[text[from:from+colon]] || text[from:from+colon] == "API Version") {
+		colon := strings.IndexByte(text[from:min(len(text), from+64)], ':')
+		if colon >= 0 && isDescriptionKey(text[from:from+colon]) {
 			skip = from + colon
 		}
 		inMessage = inMessage || strings.HasPrefix(text[from:], "Type Reason Age")
@@ -110,7 +124,8 @@ func nextKey(text string, from int, amongEvents bool) int {
 			return len(text)
 		}
 		found := text[from+at[0]+1 : from+at[1]]
-		if !amongEvents || strings.HasPrefix(found, "Normal ") || strings.HasPrefix(found, "Warning ") || found == "Name: " {
+		startsEvent := strings.HasPrefix(found, "Normal ") || strings.HasPrefix(found, "Warning ")
+		if !amongEvents || startsEvent || found == "Name: " {
 			return from + at[0]
 		}
 		from += at[0] + 1
@@ -134,7 +149,18 @@ func reflowTable(header, body string) []string {
 	// The fewest cells that will do, so that a row with blanks does not swallow the next.
 	start := regex.New(`^` + rowPattern(columns[:age], "??") + end)
 	trailing := columns[age+1:]
-	isOpen := slices.ContainsFunc(trailing, func(c column) bool { return c.name == "MESSAGE" || c.name == "STATUS" || c.name == "OS-IMAGE" })
+	endsInFreeText := slices.ContainsFunc(trailing, func(c column) bool {
+		return c.name == "MESSAGE" || c.name == "STATUS" || c.name == "OS-IMAGE"
+	})
+	rowGoesOn := func(rest string, cells int) bool {
+		switch {
+		case rest == "" || strings.HasPrefix(rest, "NAME "):
+			return false
+		case endsInFreeText:
+			return !start.MatchString(rest)
+		}
+		return cells < len(trailing)
+	}
 
 	out := []string{header}
 	for body += " "; body != ""; {
@@ -143,7 +169,7 @@ func reflowTable(header, body string) []string {
 			return append(out, reflowOutput(strings.TrimSpace(body))...)
 		}
 		at := m[1]
-		for cells := 0; at < len(body) && !strings.HasPrefix(body[at:], "NAME ") && (cells < len(trailing) && !isOpen || isOpen && !start.MatchString(body[at:])); cells++ {
+		for cells := 0; rowGoesOn(body[at:], cells); cells++ {
 			at += strings.IndexByte(body[at:], ' ') + 1
 		}
 		out, body = append(out, strings.TrimSpace(body[:at])), body[at:]

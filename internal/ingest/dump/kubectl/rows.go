@@ -13,7 +13,8 @@ import (
 var rowReaders = map[string]func(tree, row){
 	"Pod": podRow, "Deployment": replicatedRow, "StatefulSet": replicatedRow, "ReplicaSet": replicatedRow,
 	"ReplicationController": replicatedRow, "MachineSet": replicatedRow, "DaemonSet": daemonSetRow, "Job": jobRow,
-	"Node": nodeRow, "Service": serviceRow, "PersistentVolumeClaim": claimRow, "PersistentVolume": volumeRow, "StorageClass": storageClassRow,
+	"Node": nodeRow, "Service": serviceRow,
+	"PersistentVolumeClaim": claimRow, "PersistentVolume": volumeRow, "StorageClass": storageClassRow,
 	"Endpoints": endpointsRow, "EndpointSlice": endpointSliceRow, "Ingress": ingressRow, "NetworkPolicy": policyRow,
 	"ResourceQuota": quotaRow, "HorizontalPodAutoscaler": autoscalerRow, "CronJob": cronJobRow,
 	"Lease":        func(obj tree, r row) { set(obj, "spec.holderIdentity", r["HOLDER"]) },
@@ -103,7 +104,8 @@ func cronJobRow(obj tree, r row) {
 
 func daemonSetRow(obj tree, r row) {
 	setNumbers(obj, r, "DESIRED", "status.desiredNumberScheduled", "CURRENT", "status.currentNumberScheduled",
-		"READY", "status.numberReady", "UP-TO-DATE", "status.updatedNumberScheduled", "AVAILABLE", "status.numberAvailable")
+		"READY", "status.numberReady", "UP-TO-DATE", "status.updatedNumberScheduled",
+		"AVAILABLE", "status.numberAvailable")
 	set(obj, "spec.template.spec.nodeSelector", parseLabels(strings.Split(r["NODE SELECTOR"], ",")))
 	workloadColumns(obj, "spec", r)
 }
@@ -127,7 +129,8 @@ func jobRow(obj tree, r row) {
 // deletion began is not shown, so it counts from the moment of the dump.
 func setPhase(obj tree, phase string) {
 	if rest, terminating := strings.CutPrefix(phase, "Terminating"); terminating {
-		set(obj, "metadata.deletionTimestamp", cmp.Or(moment(strings.Trim(strings.TrimPrefix(rest, " (lasts"), " )")), ago(0)))
+		since := moment(strings.Trim(strings.TrimPrefix(rest, " (lasts"), " )"))
+		set(obj, "metadata.deletionTimestamp", cmp.Or(since, ago(0)))
 		if obj["kind"] != "Namespace" {
 			return
 		}
@@ -136,7 +139,10 @@ func setPhase(obj tree, phase string) {
 }
 
 // conditionColumns are printed from the condition of the same name.
-var conditionColumns = []string{"Ready", "Available", "Synced", "Healthy", "Installed", "Degraded", "Progressing", "Updated", "Updating", "Programmed", "Approved"}
+var conditionColumns = []string{
+	"Ready", "Available", "Synced", "Healthy", "Installed", "Degraded", "Progressing", "Updated", "Updating",
+	"Programmed", "Approved",
+}
 
 var conditionCell = regex.New(`^(True|False|Unknown)(?: \((\w+)\))?$`)
 
@@ -159,7 +165,8 @@ func customRow(obj tree, r row) {
 		}
 		c := condition(conditionType, m[1], m[2], "")
 		// The one message of a row is that of the first condition which is amiss.
-		if bad := m[1] == "True" == (conditionType == "Degraded"); bad && !explained && conditionType != "Progressing" && conditionType != "Updating" {
+		bad := m[1] == "True" == (conditionType == "Degraded")
+		if bad && !explained && conditionType != "Progressing" && conditionType != "Updating" {
 			c, explained = condition(conditionType, m[1], cmp.Or(m[2], reason), message), true
 		}
 		if conditionType == "Available" {
@@ -178,7 +185,8 @@ func customRow(obj tree, r row) {
 	}
 }
 
-var operatorCondition = regex.New(`(?m)Cluster operator ([-a-z0-9]+) (Available|Progressing|Degraded) is (True|False|Unknown) with (\w*): ?(.*?)"?\s*$`)
+var operatorCondition = regex.New(`(?m)Cluster operator ([-a-z0-9]+) (Available|Progressing|Degraded) ` +
+	`is (True|False|Unknown) with (\w*): ?(.*?)"?\s*$`)
 
 // OperatorViews reads the conditions of ClusterOperators that openshift-install
 // prints when it gives up.

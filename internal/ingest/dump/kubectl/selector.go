@@ -25,7 +25,8 @@ func parseLabels(pairs []string) any {
 
 // operators are the API's names for those that kubectl prints.
 var operators = map[string]string{
-	"in": "In", "notin": "NotIn", "!=": "NotIn", "exists": "Exists", "!": "DoesNotExist", "doesnotexist": "DoesNotExist", "gt": "Gt", "lt": "Lt",
+	"in": "In", "notin": "NotIn", "!=": "NotIn",
+	"exists": "Exists", "!": "DoesNotExist", "doesnotexist": "DoesNotExist", "gt": "Gt", "lt": "Lt",
 }
 
 // parseSelector reads "app=web,tier in (a,b)" as a label selector. It is nil for anything else.

@@ -8,7 +8,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// portNames is where implied Endpoints carry names, by address and protocol, until Siblings hands them to the pods.
+// portNames is the key under which implied Endpoints carry the names of ports, by address and protocol,
+// until Siblings hands them to the pods.
 const portNames = "portNames"
 
 var (
@@ -89,11 +90,13 @@ func readService(d *description, f field) bool {
 	return true
 }
 
-// addReady adds a list such as "10.0.0.1:80,10.0.0.2:80 + 3 more..." to Endpoints. Each address counts once, whatever its ports.
+// addReady adds a list such as "10.0.0.1:80,10.0.0.2:80 + 3 more..." to Endpoints.
+// Each address counts once, whatever its ports.
 func addReady(endpoints tree, shown string) {
 	for _, address := range shownAddresses(shown) {
 		ip, port := address, ""
-		if colon := strings.LastIndexByte(address, ':'); colon > 0 && (address[0] == '[' || strings.Count(address, ":") == 1) {
+		colon := strings.LastIndexByte(address, ':')
+		if colon > 0 && (address[0] == '[' || strings.Count(address, ":") == 1) {
 			ip, port = strings.Trim(address[:colon], "[]"), address[colon+1:]
 		}
 		if endpoints["subsets"] == nil {

@@ -54,7 +54,8 @@ func (s *Siblings) Complete(obj map[string]any) {
 	case "CronJob":
 		s.cronJobs[inNamespace(obj, name)] = true
 	case "Deployment", "StatefulSet", "DaemonSet", "Job":
-		if m := scheduledJob.FindStringSubmatch(name); m != nil && obj["kind"] == "Job" && s.cronJobs[inNamespace(obj, m[1])] {
+		m := scheduledJob.FindStringSubmatch(name)
+		if m != nil && obj["kind"] == "Job" && s.cronJobs[inNamespace(obj, m[1])] {
 			own(obj, "CronJob/"+m[1])
 		}
 		s.remember(obj)

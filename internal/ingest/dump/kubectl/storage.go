@@ -6,7 +6,9 @@ import (
 
 const defaultClassAnnotation = "storageclass.kubernetes.io/is-default-class"
 
-var accessModeNames = map[string]string{"RWO": "ReadWriteOnce", "ROX": "ReadOnlyMany", "RWX": "ReadWriteMany", "RWOP": "ReadWriteOncePod"}
+var accessModeNames = map[string]string{
+	"RWO": "ReadWriteOnce", "ROX": "ReadOnlyMany", "RWX": "ReadWriteMany", "RWOP": "ReadWriteOncePod",
+}
 
 func accessModes(text string) any {
 	modes := words([]string{text})
@@ -64,8 +66,8 @@ func volumeRow(obj tree, r row) {
 
 // sourceFields map the type of a persistent volume and one of its keys to a field.
 var sourceFields = map[string]string{
-	"HostPath/Path": "hostPath.path", "LocalVolume/Path": "local.path", "NFS/Server": "nfs.server", "NFS/Path": "nfs.path",
-	"CSI/Driver": "csi.driver", "CSI/VolumeHandle": "csi.volumeHandle",
+	"HostPath/Path": "hostPath.path", "LocalVolume/Path": "local.path", "NFS/Server": "nfs.server",
+	"NFS/Path": "nfs.path", "CSI/Driver": "csi.driver", "CSI/VolumeHandle": "csi.volumeHandle",
 }
 
 func readPersistentVolume(d *description, f field) bool {

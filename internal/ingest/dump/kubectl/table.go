@@ -34,13 +34,23 @@ var headless = []struct {
 	row    *regex.Regexp
 	header string
 }{
-	{regex.New(`^\S+\s+\d+/\d+\s+[A-Z]\S+\s+\d+\s.*(?:\d[smhdy]\b|<invalid>|<unknown>)`), "NAME READY STATUS RESTARTS AGE IP NODE NOMINATED NODE READINESS GATES"},
-	{regex.New(`^\S+\s+\S+\s+\d+/\d+\s+[A-Z]\S+\s+\d+\s.*(?:\d[smhdy]\b|<invalid>|<unknown>)`), "NAMESPACE NAME READY STATUS RESTARTS AGE IP NODE NOMINATED NODE READINESS GATES"},
-	{regex.New(`^(?:\S+\s+)?` + seriesPattern + `\s+(?:Normal|Warning)\s+\w+\s+[-\w.]+/\S+\s`), "NAMESPACE LAST SEEN TYPE REASON OBJECT MESSAGE"},
+	{
+		regex.New(`^\S+\s+\d+/\d+\s+[A-Z]\S+\s+\d+\s.*(?:\d[smhdy]\b|<invalid>|<unknown>)`),
+		"NAME READY STATUS RESTARTS AGE IP NODE NOMINATED NODE READINESS GATES",
+	},
+	{
+		regex.New(`^\S+\s+\S+\s+\d+/\d+\s+[A-Z]\S+\s+\d+\s.*(?:\d[smhdy]\b|<invalid>|<unknown>)`),
+		"NAMESPACE NAME READY STATUS RESTARTS AGE IP NODE NOMINATED NODE READINESS GATES",
+	},
+	{
+		regex.New(`^(?:\S+\s+)?` + seriesPattern + `\s+(?:Normal|Warning)\s+\w+\s+[-\w.]+/\S+\s`),
+		"NAMESPACE LAST SEEN TYPE REASON OBJECT MESSAGE",
+	},
 }
 
 var (
-	nodeCells  = regex.New(`^\S+\s+(?:Not)?Ready(?:,SchedulingDisabled)?\s+(?:\S+\s+)?` + agePattern + `(?:\s+v1\.\S+)?$`)
+	nodeCells = regex.New(`^\S+\s+(?:Not)?Ready(?:,SchedulingDisabled)?\s+(?:\S+\s+)?` +
+		agePattern + `(?:\s+v1\.\S+)?$`)
 	claimCells = regex.New(`^\S+\s+Pending\s{4,}\S+\s+(?:<unset>\s+)?` + agePattern + `$`)
 	fluxCells  = regex.New(`^[a-z]+/\S+\s+(?:\S+\s+)?(?:True|False)\s+(?:True|False|Unknown)\s+\S`)
 )
@@ -97,10 +107,12 @@ func (t *table) chooseKind() kinds.Kind {
 	switch {
 	case t.command.Is("top") || t.command.Program == "helm":
 		return kinds.Kind{}
-	case byColumns.Name == "Event" && !hasColumns(t.columns, "AGE"), byColumns.Name == "Pod", t.command.Implied && byColumns.Name != "",
+	case byColumns.Name == "Event" && !hasColumns(t.columns, "AGE"), byColumns.Name == "Pod",
+		t.command.Implied && byColumns.Name != "",
 		isBuiltIn(asked) && isBuiltIn(byColumns) && asked.Name != "ReplicationController":
 		return byColumns
-	case asked.Name == "" && len(t.columns) <= 5 && hasColumns(t.columns, "NAME", "READY", "AGE") && !hasColumns(t.columns, "STATUS"):
+	case asked.Name == "" && len(t.columns) <= 5 &&
+		hasColumns(t.columns, "NAME", "READY", "AGE") && !hasColumns(t.columns, "STATUS"):
 		return cmp.Or(byColumns, kinds.KindOf("StatefulSet"))
 	}
 	return cmp.Or(asked, byColumns)
@@ -151,7 +163,8 @@ func (t *table) read(in *lines.Reader, stop func(lines.Line) bool, emit func(Vie
 // rowOverLines reads a row whose free text has line breaks in it, and leaves its last line to be taken.
 func (t *table) rowOverLines(in *lines.Reader, stop func(lines.Line) bool) row {
 	first, _ := in.Peek(0)
-	if !hasColumns(t.columns, "REASON", "AGE") && !hasColumns(t.columns, "MESSAGE", "AGE") || t.kind.Name == "Event" || !wideGap.MatchString(first.Trimmed()) {
+	hasFreeText := hasColumns(t.columns, "REASON", "AGE") || hasColumns(t.columns, "MESSAGE", "AGE")
+	if !hasFreeText || t.kind.Name == "Event" || !wideGap.MatchString(first.Trimmed()) {
 		return nil
 	}
 	joined := first.Trimmed()

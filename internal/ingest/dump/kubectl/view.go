@@ -66,10 +66,11 @@ func StartsOutput(in *lines.Reader) bool {
 	if strings.HasPrefix(text, "Name:") || text == "Events:" {
 		return startsDescription(in, kinds.Command{})
 	}
-	return (strings.HasPrefix(text, "NAME") || strings.HasPrefix(text, "LAST SEEN")) && kindByColumns(parseHeader(text)).Name != ""
+	mayBeHeader := strings.HasPrefix(text, "NAME") || strings.HasPrefix(text, "LAST SEEN")
+	return mayBeHeader && kindByColumns(parseHeader(text)).Name != ""
 }
 
-// ImpliedCommand reads a file name such as get-pods.txt as the command that it recalls.
+// ImpliedCommand reads a file name such as get-pods.txt as the command that it suggests.
 func ImpliedCommand(fileName string) kinds.Command {
 	words := strings.FieldsFunc(fileName, func(r rune) bool { return strings.ContainsRune("_-. ", r) })
 	for _, word := range words {
@@ -81,7 +82,9 @@ func ImpliedCommand(fileName string) kinds.Command {
 }
 
 func newObject(kind kinds.Kind, namespace, name string) tree {
-	return tree{"apiVersion": kind.APIVersion, "kind": kind.Name, "metadata": tree{"namespace": namespace, "name": name}}
+	return tree{
+		"apiVersion": kind.APIVersion, "kind": kind.Name, "metadata": tree{"namespace": namespace, "name": name},
+	}
 }
 
 func get(node any, path string) any {
@@ -102,7 +105,7 @@ func list(node any, path string) []any {
 	return items
 }
 
-// set puts a value at a dotted path. An empty text says nothing, and is left out.
+// set puts a value at a dotted path. It leaves out an empty string, which means that the value was not shown.
 func set(node tree, path string, value any) {
 	if value == nil || value == "" {
 		return
@@ -131,7 +134,7 @@ func put(node tree, path, key string, value any) {
 	fields[key] = value
 }
 
-// last is the last item of a list. Where there is none, it is one that nothing holds.
+// last is the last item of a list. If there is none, it returns an item that is not part of the object.
 func last(node tree, path string) tree {
 	if items := list(node, path); len(items) > 0 {
 		if item, ok := items[len(items)-1].(tree); ok {
@@ -146,7 +149,7 @@ func Merge(views []View) View {
 	merged := View{Object: tree{}}
 	for _, v := range views {
 		if v.Rank == Row && merged.Rank == Row {
-			// A later row tells all over again how the object is doing.
+			// A later row replaces what an earlier one said of how the object is doing.
 			meta, _ := merged.Object["metadata"].(tree)
 			delete(meta, "deletionTimestamp")
 			delete(merged.Object, "status")
@@ -187,7 +190,9 @@ func overlay(base, over tree) {
 
 // overlayList matches containers by name and conditions by type. Other lists are replaced.
 func overlayList(key string, base, over []any) []any {
-	id := map[string]string{"containers": "name", "initContainers": "name", "volumes": "name", "conditions": "type"}[key]
+	id := map[string]string{
+		"containers": "name", "initContainers": "name", "volumes": "name", "conditions": "type",
+	}[key]
 	if id == "" {
 		return over
 	}
@@ -196,7 +201,10 @@ func overlayList(key string, base, over []any) []any {
 		at := slices.IndexFunc(base, func(below any) bool { return text(below, id) == text(item, id) })
 		if at < 0 {
 			base = append(base, item)
-		} else if below, ok := base[at].(tree); ok && get(below, "status") == nil || ok && text(below, "status") == text(item, "status") {
+			continue
+		}
+		below, ok := base[at].(tree)
+		if ok && (get(below, "status") == nil || text(below, "status") == text(item, "status")) {
 			overlay(below, fields)
 		} else {
 			base[at] = item

@@ -64,7 +64,8 @@ func generate(values []byte, set *rules.Set) ([]byte, error) {
 	if !list.Match(values) {
 		return nil, errors.New("the values have no rbac.operatorGroups")
 	}
-	return list.ReplaceAllLiteral(values, []byte("  operatorGroups:\n    - "+strings.Join(groups, "\n    - ")+"\n")), nil
+	written := "  operatorGroups:\n    - " + strings.Join(groups, "\n    - ") + "\n"
+	return list.ReplaceAllLiteral(values, []byte(written)), nil
 }
 
 func groupsOf(set *rules.Set) ([]string, error) {
@@ -76,7 +77,8 @@ func groupsOf(set *rules.Set) ([]string, error) {
 			case !strings.Contains(group, "*"):
 				groups = append(groups, group)
 			case members[group] == nil:
-				return nil, fmt.Errorf("rule %q has the pattern %q, which RBAC cannot express; name its groups in members", kind.ID, group)
+				return nil, fmt.Errorf("rule %q has the pattern %q, which RBAC cannot express; "+
+					"name its groups in members", kind.ID, group)
 			default:
 				groups = append(groups, members[group]...)
 			}

@@ -11,15 +11,16 @@ import (
 )
 
 // A ready pod can fail all its work and show that only in its log. Reading every log would be far too
-// much, so a namespace gets a few rounds of reads after a change in it, or after a Service lost its pods.
+// much, so a namespace gets a few rechecks of its ready pods after a change in it, or after a Service lost its pods.
 
 const (
-	// recentChange is the age up to which a write that a list shows is still a lead.
+	// recentChange is the age up to which a write seen in a list is still a lead, that is a reason to read logs.
 	recentChange = 15 * time.Minute
-	// perRound bounds the workloads of one round, and maxLeads the names that pick them.
-	perRound = 12
-	maxLeads = 8
-	// Ready pods get at most readyBurst requests at once, then one each readyEvery, with maxReadyWaiting workloads in line.
+	// perRecheck bounds the workloads of one recheck, and maxLeads the names that pick them.
+	perRecheck = 12
+	maxLeads   = 8
+	// Ready pods get at most readyBurst requests at once, then one each readyEvery.
+	// At most maxReadyWaiting workloads wait for their turn.
 	readyBurst      = 20
 	readyEvery      = time.Second
 	maxReadyWaiting = 256
@@ -32,11 +33,11 @@ const (
 	calmBytes = 2 << 10
 )
 
-// roundsAfter gives the time from a lead to each round. A fault takes a while to fill a log, and a rollout to end.
-var roundsAfter = []time.Duration{30 * time.Second, 90 * time.Second, 5 * time.Minute}
+// rechecksAfter gives the time from a lead to each recheck. A fault takes a while to fill a log, and a rollout to end.
+var rechecksAfter = []time.Duration{30 * time.Second, 90 * time.Second, 5 * time.Minute}
 
-// rounds holds the namespaces that are under suspicion.
-type rounds struct {
+// rechecks holds the namespaces that are under suspicion.
+type rechecks struct {
 	byNamespace map[string]*suspicion
 	limiter     *rate.Limiter
 	// unlimited is set for a one-shot run, which has a budget in place of a rate.
@@ -47,29 +48,33 @@ type suspicion struct {
 	// leads are the names of what changed or failed. With wide, workloads that name none of them are read too.
 	leads []string
 	wide  bool
-	// latest is the time of the latest lead, and read that of the last round.
+	// latest is the time of the latest lead, and read that of the last recheck.
 	latest, read time.Time
 }
 
-func newRounds() *rounds {
-	return &rounds{byNamespace: map[string]*suspicion{}, limiter: rate.NewLimiter(rate.Every(readyEvery), readyBurst)}
+func newRechecks() *rechecks {
+	return &rechecks{byNamespace: map[string]*suspicion{}, limiter: rate.NewLimiter(rate.Every(readyEvery), readyBurst)}
 }
 
-// widens says for each kind whose change is a lead whether it can harm workloads that do not name it.
+// widens holds the kinds whose change is a lead. It says for each whether the change can harm workloads
+// that do not name the object.
 var widens = map[string]bool{
-	"Service": true, "NetworkPolicy": true, "Deployment": true, "StatefulSet": true, "DaemonSet": true, "ConfigMap": false, "Secret": false,
+	"Service": true, "NetworkPolicy": true, "Deployment": true, "StatefulSet": true, "DaemonSet": true,
+	"ConfigMap": false, "Secret": false,
 }
 
-func (r *rounds) observe(o observation.Observation) {
+func (r *rechecks) observe(o observation.Observation) {
 	switch {
 	case o.State != nil && o.State.Is("EndpointSlice"):
 		// One that has had no pods for long is most likely a leftover, and concerns only those that name it.
 		if written := lastWrite(o.State); o.State.Get("ready").Int() == 0 {
-			service := observation.Ref{Namespace: o.State.Namespace, Name: o.State.Labels.Get("kubernetes.io/service-name")}
+			name := o.State.Labels.Get("kubernetes.io/service-name")
+			service := observation.Ref{Namespace: o.State.Namespace, Name: name}
 			r.lead(service, o.Time, o.Time.Sub(written) < recentChange)
 		}
 	case o.State != nil:
-		if wide, leads := widens[o.State.Kind]; leads && o.State.BuiltIn() && o.Time.Sub(lastWrite(o.State)) < recentChange {
+		wide, leads := widens[o.State.Kind]
+		if leads && o.State.BuiltIn() && o.Time.Sub(lastWrite(o.State)) < recentChange {
 			r.lead(o.State.Ref, lastWrite(o.State), wide)
 		}
 	case o.Change != nil:
@@ -94,7 +99,7 @@ func lastWrite(o *observation.Object) time.Time {
 	return at
 }
 
-func (r *rounds) lead(ref observation.Ref, at time.Time, wide bool) {
+func (r *rechecks) lead(ref observation.Ref, at time.Time, wide bool) {
 	s := r.byNamespace[ref.Namespace]
 	if s == nil {
 		s = &suspicion{read: at}
@@ -108,12 +113,13 @@ func (r *rounds) lead(ref observation.Ref, at time.Time, wide bool) {
 	}
 }
 
-// next is when the namespace is read again, or zero once its rounds are done. Leads that keep coming bring one in each first pause.
+// next is when the namespace is read again, or zero once its rechecks are done. While leads keep coming,
+// it is read at intervals of rechecksAfter[0].
 func (s *suspicion) next() time.Time {
 	if s.latest.After(s.read) {
-		return s.read.Add(roundsAfter[0])
+		return s.read.Add(rechecksAfter[0])
 	}
-	for _, after := range roundsAfter {
+	for _, after := range rechecksAfter {
 		if due := s.latest.Add(after); due.After(s.read) {
 			return due
 		}
@@ -121,11 +127,11 @@ func (s *suspicion) next() time.Time {
 	return time.Time{}
 }
 
-func (r *rounds) allows(w *wanted, now time.Time) bool {
+func (r *rechecks) allows(w *wanted, now time.Time) bool {
 	return w.reason != suspected || r.unlimited || r.limiter.TokensAt(now) >= 1
 }
 
-func (r *rounds) took(w *wanted, now time.Time) {
+func (r *rechecks) took(w *wanted, now time.Time) {
 	if w.reason == suspected {
 		r.limiter.AllowN(now, 1)
 	}

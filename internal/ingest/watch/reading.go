@@ -24,9 +24,9 @@ const (
 	deliverySubject = "observations"
 )
 
-// round is one pass over the cluster: a listing of everything, and the watches
+// A reading is one pass over the cluster: a listing of everything, and the watches
 // that follow it. A lost batch or a resend ends it, and the next begins afresh.
-type round struct {
+type reading struct {
 	*Watcher
 	listOnly bool
 
@@ -39,7 +39,8 @@ type round struct {
 	first     *firstLists
 	logs      *logtail.Tailer // nil where logs are off
 
-	// The latest times at which a list brought something, finished or stalled, and at which the connections were dropped.
+	// The latest times at which a list brought something, finished or stalled, and at which the connections
+	// were dropped.
 	listProgress, listFinished, listStalled, reconnected moment
 
 	delivering atomic.Int64 // lists that are held up by the sink, and not by the server
@@ -47,9 +48,9 @@ type round struct {
 	allPaged   atomic.Bool  // the server, or the way to it, does not stream lists
 }
 
-func newRound(w *Watcher) *round {
+func newReading(w *Watcher) *reading {
 	perSecond := w.options.RequestsPerSecond
-	r := &round{
+	r := &reading{
 		Watcher:   w,
 		queue:     make(chan observation.Observation, queueLength),
 		requests:  rate.NewLimiter(rate.Limit(perSecond), max(1, int(3*perSecond))),
@@ -77,7 +78,7 @@ func newRound(w *Watcher) *round {
 }
 
 // run delivers what plan and its workers send, until plan returns or the sink fails.
-func (r *round) run(ctx context.Context, sink Sink, plan func(context.Context) error) error {
+func (r *reading) run(ctx context.Context, sink Sink, plan func(context.Context) error) error {
 	working, stop := context.WithCancel(ctx)
 	defer stop()
 	var planErr error
@@ -107,7 +108,7 @@ func (r *round) run(ctx context.Context, sink Sink, plan func(context.Context) e
 }
 
 // fill adds what is already queued, so that batches grow with load.
-func (r *round) fill(batch []observation.Observation) []observation.Observation {
+func (r *reading) fill(batch []observation.Observation) []observation.Observation {
 	for logs := 0; len(batch) < maxBatch && logs < maxBatchLogs && len(r.queue) > 0; {
 		next := <-r.queue
 		if next.Log != nil {
@@ -120,7 +121,7 @@ func (r *round) fill(batch []observation.Observation) []observation.Observation 
 
 // send queues an observation. Once ctx has ended it queues nothing, so a
 // worker's stream has no holes: it only stops.
-func (r *round) send(ctx context.Context, o observation.Observation) {
+func (r *reading) send(ctx context.Context, o observation.Observation) {
 	if ctx.Err() != nil {
 		return
 	}
@@ -130,29 +131,32 @@ func (r *round) send(ctx context.Context, o observation.Observation) {
 	}
 }
 
-func (r *round) cover(ctx context.Context, c observation.Coverage) {
+func (r *reading) cover(ctx context.Context, c observation.Coverage) {
 	c.Subject, c.Text = r.redactor.Text(c.Subject), r.redactor.Text(c.Text)
 	r.send(ctx, observation.Observation{Time: now(), Coverage: &c})
 }
 
-func (r *round) start(ctx context.Context) {
+func (r *reading) start(ctx context.Context) {
 	if r.options.NoLogs {
 		r.cover(ctx, observation.Coverage{Status: observation.Skipped, Subject: "pods/log",
-			Text: "Logs are switched off, so a crash is judged by its exit code, termination message and events alone."})
+			Text: "Logs are switched off, " +
+				"so a crash is judged by its exit code, termination message and events alone."})
 	}
 	if kinds := r.options.Kinds; len(kinds) > 0 {
 		r.cover(ctx, observation.Coverage{Status: observation.Skipped, Subject: "other kinds",
-			Text: fmt.Sprintf("Only %s are read, as asked. A cause in any other kind is not seen.", strings.Join(kinds, ", "))})
+			Text: fmt.Sprintf("Only %s are read, as asked. A cause in any other kind is not seen.",
+				strings.Join(kinds, ", "))})
 	}
 	r.workers.Go(func() { r.server.run(ctx) })
 	r.workers.Go(func() { r.catalog.run(ctx) })
 }
 
 // continuously is the plan of Run. It returns when a resend is due.
-func (r *round) continuously(ctx context.Context, lost error) error {
+func (r *reading) continuously(ctx context.Context, lost error) error {
 	if lost != nil {
 		r.cover(ctx, observation.Coverage{Status: observation.HistoryLost, Subject: deliverySubject,
-			Text: fmt.Sprintf("Observations were lost on their way (%v). Everything is being listed again; the writes in between are not seen one by one.", lost)})
+			Text: fmt.Sprintf("Observations were lost on their way (%v). "+
+				"Everything is being listed again; the writes in between are not seen one by one.", lost)})
 	}
 	began := time.Now()
 	r.start(ctx)
