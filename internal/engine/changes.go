@@ -21,9 +21,11 @@ func (e *Engine) changesBefore(in incident.Incident, onset time.Time) []diagnosi
 // TakeChanges returns the changes that have been watched since the last call.
 func (e *Engine) TakeChanges() []diagnosis.Change { return numbered(e.changes.TakeNews()) }
 
-// Changes lists at most limit of the changes within a time before a report's moment.
-// With objects, it lists only theirs, their owners' and those of what bears on them.
-func (e *Engine) Changes(report diagnosis.Report, within time.Duration, refs []diagnosis.Ref, limit int) diagnosis.Changes {
+// Changes lists at most limit of the changes made within a period before the report's time. Given refs, it lists only
+// changes to those objects, to their owners and to what affects them.
+func (e *Engine) Changes(
+	report diagnosis.Report, within time.Duration, refs []diagnosis.Ref, limit int,
+) diagnosis.Changes {
 	asked := slices.Clone(refs)
 	for _, ref := range refs {
 		if entry := e.store.Find(ref); entry != nil {
@@ -33,11 +35,14 @@ func (e *Engine) Changes(report diagnosis.Report, within time.Duration, refs []d
 		}
 	}
 	since := report.Now.Add(-within)
+	isAsked := func(ref diagnosis.Ref) bool { return slices.ContainsFunc(asked, ref.Same) }
 	all := slices.DeleteFunc(e.changeReader().Since(since), func(c diagnosis.Change) bool {
-		return len(asked) > 0 && !c.Concerns(func(ref diagnosis.Ref) bool { return slices.ContainsFunc(asked, ref.Same) })
+		return len(asked) > 0 && !c.Concerns(isAsked)
 	})
 	shown := append([]diagnosis.Change{}, all[:min(len(all), limit)]...)
-	return diagnosis.Changes{Now: report.Now, Since: since, Changes: numbered(shown), Total: len(all), Gaps: report.Gaps}
+	return diagnosis.Changes{
+		Now: report.Now, Since: since, Changes: numbered(shown), Total: len(all), Gaps: report.Gaps,
+	}
 }
 
 // numbered replaces the marks of hidden values, which must not leave the process.

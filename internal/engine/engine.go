@@ -1,4 +1,4 @@
-// Package engine turns observations into diagnoses. It is the only door to
+// Package engine turns observations into diagnoses. It is the only way into
 // the packages that judge.
 //
 //	observations → store → detect → findings → blame over the topology → explain → incidents
@@ -37,7 +37,7 @@ const (
 const LiveSlice = 15_000
 
 const (
-	// replayStep is how finely a recording's time is followed, and replayStride how a pause in it is crossed.
+	// replayStep is the least time between two advances of a replay, and replayStride the time between them in a pause.
 	replayStep   = time.Second
 	replayStride = 10 * time.Second
 	// maxReplayTicks bounds the work for one pause, however long.
@@ -54,20 +54,20 @@ type Config struct {
 	// Hold is how long a likely symptom waits for its root, and a crash for its log.
 	Hold  time.Duration
 	Mutes []Mute
-	// Labels are the keys of those that a diagnosis takes from its root, its owners or its namespace.
+	// Labels lists the label keys that a diagnosis copies from its root, the root's owners or its namespace.
 	Labels []string
 	// Rules defaults to the built-in ones.
 	Rules *rules.Set
 	// Why adds to each diagnosis the candidates that were weighed.
 	Why bool
-	// Slice bounds the work of one Advance, in units of about a microsecond. With none, each does all that there is.
+	// Slice bounds the work of one Advance, in units of about a microsecond. Zero means no bound.
 	Slice int
 }
 
 // Stats is the engine's own health.
 type Stats struct {
 	Objects, Findings, Open, Muted int
-	// Dropped counts what bounded buffers let go, by buffer.
+	// Dropped counts what each bounded buffer has dropped.
 	Dropped map[string]int64
 }
 
@@ -91,7 +91,7 @@ type Engine struct {
 
 	incidents []incident.Incident
 	muted     map[string]bool // by fingerprint
-	// unblamed is the weightiest news since the incidents were worked out.
+	// unblamed is the most urgent news since the last round began.
 	unblamed         news
 	blamed, advanced time.Time
 }
@@ -107,7 +107,8 @@ func New(config Config) *Engine {
 		slice: config.Slice,
 		tracker: &incident.Tracker{
 			Rules:   config.Rules,
-			Cluster: config.Cluster, Scope: config.Scope, ResolveAfter: cmp.Or(config.ResolveAfter, DefaultResolveAfter), Hold: cmp.Or(config.Hold, DefaultHold),
+			Cluster: config.Cluster, Scope: config.Scope,
+			ResolveAfter: cmp.Or(config.ResolveAfter, DefaultResolveAfter), Hold: cmp.Or(config.Hold, DefaultHold),
 		},
 	}
 	e.tracker.Changes, e.tracker.Unseen = e.changesBefore, e.lacksSpans
@@ -157,7 +158,9 @@ func (e *Engine) advance(now time.Time, budget *work.Budget) []diagnosis.Diagnos
 	defer e.noteDue()
 	if e.round == nil {
 		told, caughtUp := e.judge.advance(budget)
-		if e.unblamed, e.busy = max(e.unblamed, told), !caughtUp; e.busy {
+		e.unblamed = max(e.unblamed, told)
+		e.busy = !caughtUp
+		if e.busy {
 			return nil
 		}
 		if reviewDue := e.tracker.Due(w.Now); e.blameDue(reviewDue) {
@@ -166,7 +169,8 @@ func (e *Engine) advance(now time.Time, budget *work.Budget) []diagnosis.Diagnos
 			return nil
 		}
 	}
-	if e.busy = e.round != nil && !e.round.Run(budget); e.busy {
+	e.busy = e.round != nil && !e.round.Run(budget)
+	if e.busy {
 		return nil
 	}
 	return e.tracker.Update(w, e.incidents, e.muted, false)
@@ -175,7 +179,7 @@ func (e *Engine) advance(now time.Time, budget *work.Budget) []diagnosis.Diagnos
 // Replay observes a recorded observation, first advancing to its time. It leaves no work for later.
 func (e *Engine) Replay(o observation.Observation) []diagnosis.Diagnosis {
 	var revisions []diagnosis.Diagnosis
-	// The end of a dump comes after its snapshot, which shows no time but the last.
+	// A dump's End follows its snapshot, which shows only the last moment, so the time before it is not replayed.
 	ends := o.Coverage != nil && o.Coverage.Status == observation.End
 	if last := e.store.Now; !last.IsZero() && !ends && o.Time.Sub(e.advanced) >= replayStep && o.Time.After(last) {
 		stride := max(replayStride, o.Time.Sub(last)/maxReplayTicks)
@@ -201,7 +205,10 @@ func (e *Engine) Report(now time.Time) (diagnosis.Report, error) {
 	e.beginRound()
 	e.busy = !e.round.Run(&work.Budget{})
 	e.tracker.Update(w, e.incidents, e.muted, true)
-	report := diagnosis.Report{Now: w.Now, Diagnoses: e.Open(), Gaps: append(assumed, e.Gaps()...), Seen: diagnosis.Seen{Objects: w.Objects, Events: w.Events, Logs: w.Logs, Requests: e.judge.traffic.Requests}}
+	report := diagnosis.Report{
+		Now: w.Now, Diagnoses: e.Open(), Gaps: append(assumed, e.Gaps()...),
+		Seen: diagnosis.Seen{Objects: w.Objects, Events: w.Events, Logs: w.Logs, Requests: e.judge.traffic.Requests},
+	}
 	for _, d := range e.tracker.Closed() {
 		if d.FoldedInto == "" && d.Severity != diagnosis.Info {
 			report.Diagnoses = append(report.Diagnoses, d)
@@ -209,7 +216,8 @@ func (e *Engine) Report(now time.Time) (diagnosis.Report, error) {
 	}
 	err := e.tooLittle(report)
 	// An error takes the place of the report, so it names what was lost.
-	if i := slices.IndexFunc(report.Gaps, func(gap diagnosis.Gap) bool { return gap.Reason == string(observation.Unreadable) }); err != nil && i >= 0 {
+	unreadable := func(gap diagnosis.Gap) bool { return gap.Reason == string(observation.Unreadable) }
+	if i := slices.IndexFunc(report.Gaps, unreadable); err != nil && i >= 0 {
 		err = fmt.Errorf("%w (%s)", err, report.Gaps[i].Text)
 	}
 	return report, err
@@ -226,9 +234,11 @@ func (e *Engine) tooLittle(report diagnosis.Report) error {
 	case w.Objects == 0 && w.Events == 0 && !w.Watching() && !e.judge.traffic.Empty():
 		return e.tooFewSpans()
 	case w.Objects == 0 && w.Events == 0 && !w.Watching() && w.Logs > 0:
-		return errors.New("only logs were understood, and none ends in an error; add the objects, as `kubectl get -o yaml` or `kubectl describe` prints them")
+		return errors.New("only logs were understood, and none ends in an error; " +
+			"add the objects, as `kubectl get -o yaml` or `kubectl describe` prints them")
 	case w.Objects == 0 && w.Events == 0 && !w.Watching():
-		return errors.New("nothing was understood; supply objects as `kubectl get -o yaml` or `kubectl describe` prints them")
+		return errors.New("nothing was understood; " +
+			"supply objects as `kubectl get -o yaml` or `kubectl describe` prints them")
 	case w.Watching() && !w.EverListed("Pod"):
 		return errors.New("no list of pods was read to its end, so a healthy report would mean nothing")
 	}
@@ -252,5 +262,8 @@ func (e *Engine) Stats() Stats {
 	dropped := maps.Clone(e.store.Dropped)
 	dropped["diagnoses"], dropped["changes"] = e.tracker.Dropped, e.changes.Dropped
 	dropped["traffic"] = e.judge.traffic.Dropped
-	return Stats{Objects: e.store.Objects, Findings: e.judge.count, Open: e.tracker.Count(), Muted: len(e.muted), Dropped: dropped}
+	return Stats{
+		Objects: e.store.Objects, Findings: e.judge.count, Open: e.tracker.Count(), Muted: len(e.muted),
+		Dropped: dropped,
+	}
 }

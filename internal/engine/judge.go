@@ -55,26 +55,27 @@ var detectors = []*detect.Detector{
 }
 
 const (
-	// recheck is how often a subject with findings is judged though it has not changed, since the objects around it may have.
+	// recheck is how often an unchanged subject with findings is judged again, since its neighbours may have changed.
 	recheck = 20 * time.Second
-	// recheckCost stretches that in a storm, by this much for each finding, and outdatedDelay for each subject that waits.
+	// recheckCost lengthens the waits in a storm: recheck is at least this much for each finding, and outdatedDelay
+	// this much for each subject that waits.
 	recheckCost = 20 * time.Millisecond
 	// outdatedDelay is how soon a subject without findings is judged after a change in what it looked up.
 	outdatedDelay = 2 * time.Second
-	// subjectCost is the work of judging one that is well, and findingCost what each finding adds.
+	// subjectCost is the work of judging a healthy subject, and findingCost what each finding adds.
 	subjectCost, findingCost = 30, 40
-	// maxPasses is how often the judge goes back for what changed while it worked, before blame goes by what there is.
+	// maxPasses is how often the judge goes back for what changed while it worked, before a round starts anyway.
 	maxPasses = 8
 	// keptQueue is the longest queue whose memory is used again.
 	keptQueue = 512
 )
 
-// news is what a judgement has to tell, by the findings that it made or ended.
+// news says how urgently a round is needed, going by the findings that a judgement made or ended.
 type news int
 
 const (
 	noNews news = iota
-	// ofGracePeriods can open no diagnosis by itself.
+	// ofGracePeriods means that only findings in their grace period changed, which cannot open a diagnosis.
 	ofGracePeriods
 	ofFaults
 )
@@ -113,7 +114,7 @@ type judge struct {
 	failures   map[*store.ClientLog]parsedLog
 	// outdated holds the subjects that are due only because their neighbours changed.
 	outdated map[*store.Entry]bool
-	// othersDue is when the unattached findings are next taken as news, since they too rest on objects.
+	// othersDue is when the unattached findings next start a round, since the objects that they rest on may change.
 	othersDue time.Time
 
 	traffic  traffic.Table
@@ -129,7 +130,8 @@ type parsedLog struct {
 func newJudge(w *store.Store, set *rules.Set) *judge {
 	return &judge{
 		store: w, rules: set,
-		findings: map[*store.Entry][]*finding.Finding{}, due: map[*store.Entry]time.Time{}, outdated: map[*store.Entry]bool{},
+		findings: map[*store.Entry][]*finding.Finding{}, due: map[*store.Entry]time.Time{},
+		outdated: map[*store.Entry]bool{},
 	}
 }
 
@@ -148,14 +150,17 @@ func (j *judge) advance(budget *work.Budget) (told news, caughtUp bool) {
 				return told, false
 			}
 			told = max(told, j.subject(j.queue[j.next].subject))
-			if budget.Charge(findingCost * len(j.pass.Findings)); budget.Limit > 0 {
+			budget.Charge(findingCost * len(j.pass.Findings))
+			if budget.Limit > 0 {
 				topology.ReadAhead(j.store, j.rules, j.pass.Subject)
 			}
 		}
-		if clear(j.queue); cap(j.queue) > keptQueue {
+		clear(j.queue)
+		if cap(j.queue) > keptQueue {
 			j.queue = nil
 		}
-		if j.queue = j.queue[:0]; fresh || j.passes >= maxPasses && !j.final {
+		j.queue = j.queue[:0]
+		if fresh || j.passes >= maxPasses && !j.final {
 			break
 		}
 	}
@@ -177,21 +182,26 @@ func costOf(subject *store.Entry) int {
 
 func (j *judge) subject(e *store.Entry) news {
 	pass := &j.pass
-	*pass = detect.Pass{Store: j.store, Rules: j.rules, Matches: &j.matches, Subject: e, Asked: j.final, Traffic: &j.traffic, Troubles: j.troubles}
+	*pass = detect.Pass{
+		Store: j.store, Rules: j.rules, Matches: &j.matches, Subject: e, Asked: j.final,
+		Traffic: &j.traffic, Troubles: j.troubles,
+	}
 	j.store.Follow(e, func() bool {
 		if e.Subject() == e {
 			pass.Judge(detectors)
 		}
 		return len(pass.Findings) == 0
 	})
-	// Objects are applied and deleted one by one, so a fault that only a neighbour's change shows gets a second look first.
+	// Objects are applied and deleted one by one. So a fault that appears only because a neighbour changed is not
+	// reported until the subject is judged a second time.
 	if j.outdated[e] && !j.final && newsOf(pass.Findings) == ofFaults {
 		pass.Findings, pass.Wake = nil, j.again
 	}
 	delete(j.outdated, e)
 	before := j.findings[e]
 	j.count += len(pass.Findings) - len(before)
-	if delete(j.findings, e); len(pass.Findings) > 0 {
+	delete(j.findings, e)
+	if len(pass.Findings) > 0 {
 		j.findings[e] = pass.Findings
 		pass.Wake = detect.Earlier(pass.Wake, j.again)
 	}
@@ -208,7 +218,8 @@ func (j *judge) others() (changed bool) {
 	}
 	pass, parsed := &detect.Pass{Store: j.store, Rules: j.rules}, map[*store.ClientLog]parsedLog{}
 	for _, log := range j.store.Clients() {
-		if parsed[log] = j.failures[log]; parsed[log].version != log.Version {
+		parsed[log] = j.failures[log]
+		if parsed[log].version != log.Version {
 			parsed[log], changed = parsedLog{log.Version, clientlog.Parse(log.Text)}, true
 		}
 		j.unattached = append(j.unattached, clientwait.Find(pass, parsed[log].failures, log)...)

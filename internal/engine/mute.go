@@ -14,7 +14,7 @@ import (
 const (
 	// MuteAnnotation holds "true", or causes separated by commas.
 	MuteAnnotation = "rootspan.io/mute"
-	// MuteUntilAnnotation holds an RFC 3339 time or a date. Isolated, it mutes every cause until then.
+	// MuteUntilAnnotation holds an RFC 3339 time or a date. Alone, it mutes every cause until then.
 	MuteUntilAnnotation = "rootspan.io/mute-until"
 )
 
@@ -28,7 +28,8 @@ type Mute struct {
 func (e *Engine) isMuted(d diagnosis.Diagnosis) bool {
 	root, now := e.store.Find(d.Root), e.store.Now
 	return slices.ContainsFunc(e.mutes, func(m Mute) bool { return m.covers(d, root, now) }) ||
-		mutedByAnnotation(root, d.Cause, now) || mutedByAnnotation(e.store.Get("Namespace", "", d.Root.Namespace), d.Cause, now)
+		mutedByAnnotation(root, d.Cause, now) ||
+		mutedByAnnotation(e.store.Get("Namespace", "", d.Root.Namespace), d.Cause, now)
 }
 
 func (m Mute) covers(d diagnosis.Diagnosis, root *store.Entry, now time.Time) bool {
@@ -37,7 +38,8 @@ func (m Mute) covers(d diagnosis.Diagnosis, root *store.Entry, now time.Time) bo
 			return false
 		}
 	}
-	return (m.Until.IsZero() || now.Before(m.Until)) && fits(m.Namespace, d.Root.Namespace) && fits(m.Kind, d.Root.Kind) &&
+	return (m.Until.IsZero() || now.Before(m.Until)) &&
+		fits(m.Namespace, d.Root.Namespace) && fits(m.Kind, d.Root.Kind) &&
 		fits(m.Name, d.Root.Name) && fitsCause(m.Cause, d.Cause)
 }
 
@@ -49,7 +51,7 @@ func fitsCause(pattern string, cause diagnosis.Cause) bool {
 	return fits(pattern, string(cause)) || fits(pattern, string(cause.Base()))
 }
 
-// mutedByAnnotation errs towards speaking: an expiry that cannot be read mutes nothing.
+// mutedByAnnotation mutes nothing where the expiry cannot be read, so that a typo hides no fault.
 func mutedByAnnotation(e *store.Entry, cause diagnosis.Cause, now time.Time) bool {
 	if e == nil {
 		return false
@@ -64,7 +66,8 @@ func mutedByAnnotation(e *store.Entry, cause diagnosis.Cause, now time.Time) boo
 			return false
 		}
 	}
-	return causes == "" && until != "" || causes == "true" || slices.ContainsFunc(strings.Split(causes, ","), func(pattern string) bool {
+	mutesAll := causes == "true" || causes == "" && until != ""
+	return mutesAll || slices.ContainsFunc(strings.Split(causes, ","), func(pattern string) bool {
 		return strings.TrimSpace(pattern) != "" && fitsCause(strings.TrimSpace(pattern), cause)
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// Kinds returns the kinds of which Refs has any, in order.
+// Kinds returns, in order, the kinds for which Refs returns any object.
 func (e *Engine) Kinds() []string {
 	var kinds []string
 	for _, key := range e.store.Kinds() {
@@ -26,7 +26,8 @@ func (e *Engine) Kinds() []string {
 	return slices.Compact(kinds)
 }
 
-// Refs returns the objects of a kind in order: those that were seen, and those in trouble that only their pods or events name.
+// Refs returns the objects of a kind in order: those that were seen, and those in trouble that only their pods or
+// events name.
 func (e *Engine) Refs(kind string) []diagnosis.Ref {
 	var refs []diagnosis.Ref
 	for _, key := range e.store.Kinds() {
@@ -101,7 +102,10 @@ func (e *Engine) unmuted() []incident.Incident {
 
 // publish gives incidents the identities that they have in the engine, or would get, and changes nothing.
 func (e *Engine) publish(incidents []incident.Incident) []diagnosis.Diagnosis {
-	tracker := &incident.Tracker{Cluster: e.tracker.Cluster, Scope: e.tracker.Scope, Rules: e.judge.rules, Changes: e.changesBefore, Unseen: e.lacksSpans, Past: e.tracker.Past}
+	tracker := &incident.Tracker{
+		Cluster: e.tracker.Cluster, Scope: e.tracker.Scope, Rules: e.judge.rules,
+		Changes: e.changesBefore, Unseen: e.lacksSpans, Past: e.tracker.Past,
+	}
 	due := map[string]bool{}
 	for _, in := range incidents {
 		due[e.tracker.Fingerprint(in.Diagnosis)] = !in.InGracePeriod
@@ -122,7 +126,9 @@ func (e *Engine) publish(incidents []incident.Incident) []diagnosis.Diagnosis {
 }
 
 // concerning returns the incidents that concern any of the objects, and which of the objects those are.
-func (e *Engine) concerning(incidents []incident.Incident, refs []diagnosis.Ref) (kept []incident.Incident, concerned map[diagnosis.Ref]bool) {
+func (e *Engine) concerning(
+	incidents []incident.Incident, refs []diagnosis.Ref,
+) (kept []incident.Incident, concerned map[diagnosis.Ref]bool) {
 	asked := e.ask(refs)
 	concerned = map[diagnosis.Ref]bool{}
 	for _, in := range incidents {
@@ -139,13 +145,13 @@ func (e *Engine) concerning(incidents []incident.Incident, refs []diagnosis.Ref)
 	return kept, concerned
 }
 
-// question is a set of objects, arranged so that a storm of findings is not held against each.
+// question holds the objects that were asked about, indexed so that each finding need not be compared with each.
 type question struct {
 	*store.Store
 	rules *rules.Set
 	// bySubject lists the objects by what is judged for them, which for a pod is its workload.
 	bySubject map[diagnosis.Ref][]diagnosis.Ref
-	// holders are those that stand on objects which they do not own.
+	// holders are the namespaces, Services and deployers among them, which depend on objects that they do not own.
 	holders []*store.Entry
 }
 
@@ -164,7 +170,8 @@ func (e *Engine) ask(refs []diagnosis.Ref) question {
 	return q
 }
 
-// reachedBy returns the objects whose trouble a troubled one is too: itself, and what owns, serves, deploys or holds it.
+// reachedBy returns the asked objects that a troubled object affects: itself, and what owns, serves, deploys or
+// contains it.
 func (q question) reachedBy(troubled diagnosis.Ref) []diagnosis.Ref {
 	reached := slices.Clone(q.bySubject[troubled])
 	member := q.Find(troubled)
@@ -176,8 +183,10 @@ func (q question) reachedBy(troubled diagnosis.Ref) []diagnosis.Ref {
 		reached = append(reached, q.bySubject[owner.Ref()]...)
 	}
 	for _, holder := range q.holders {
-		holds := holder.BuiltIn() && (holder.Is("Namespace") && holder.Name() == member.Namespace || holder.Is("Service") && holder.Serves(member))
-		if holds || slices.ContainsFunc(append(owners, member), func(part *store.Entry) bool { return topology.IsDeployedBy(q.rules, part, holder) }) {
+		contains := holder.Is("Namespace") && holder.Name() == member.Namespace
+		holds := holder.BuiltIn() && (contains || holder.Is("Service") && holder.Serves(member))
+		deploys := func(part *store.Entry) bool { return topology.IsDeployedBy(q.rules, part, holder) }
+		if holds || slices.ContainsFunc(append(owners, member), deploys) {
 			reached = append(reached, holder.Ref())
 		}
 	}

@@ -19,10 +19,10 @@ const (
 	justMade = 30 * time.Second
 )
 
-// lastingCauses cannot heal by themselves, whatever told of them.
+// lastingCauses cannot heal by themselves, whichever detector found them.
 var lastingCauses = []diagnosis.Cause{
-	diagnosis.OutOfMemory, diagnosis.ExitsCleanly, diagnosis.BadCommand, diagnosis.WrongArchitecture, diagnosis.ImageNotFound,
-	diagnosis.ImmutableField, diagnosis.AdmissionDenied,
+	diagnosis.OutOfMemory, diagnosis.ExitsCleanly, diagnosis.BadCommand, diagnosis.WrongArchitecture,
+	diagnosis.ImageNotFound, diagnosis.ImmutableField, diagnosis.AdmissionDenied,
 }
 
 // Hopeless reports whether one of the objects is held up by a fault that cannot
@@ -34,15 +34,19 @@ func (e *Engine) Hopeless(refs []diagnosis.Ref, since time.Time) bool {
 	}
 	incidents, _ := e.concerning(e.unmuted(), refs)
 	return slices.ContainsFunc(incidents, func(in incident.Incident) bool {
-		return !in.InGracePeriod && slices.ContainsFunc(e.judge.findings[e.store.Find(in.Root)], func(f *finding.Finding) bool {
+		isHopeless := func(f *finding.Finding) bool {
 			return f.Cause == in.Cause && f.Severity != diagnosis.Info && e.lasting(f) && e.current(f, since)
-		})
+		}
+		return !in.InGracePeriod && slices.ContainsFunc(e.judge.findings[e.store.Find(in.Root)], isHopeless)
 	})
 }
 
 func (e *Engine) lasting(f *finding.Finding) bool {
 	switch {
-	case f.InGracePeriod, f.Cause.Base() == diagnosis.Unauthorized && f.Class == diagnosis.CrashLoop: // a database refuses its users while it sets itself up
+	case f.InGracePeriod:
+		return false
+	case f.Cause.Base() == diagnosis.Unauthorized && f.Class == diagnosis.CrashLoop:
+		// A database refuses its users while it sets itself up.
 		return false
 	case f.Match != nil && f.Match.Permanent, f.IsSure() && slices.Contains(lastingCauses, f.Cause.Base()):
 		return true
@@ -59,9 +63,12 @@ func (e *Engine) current(f *finding.Finding, since time.Time) bool {
 	}
 	longAgo := e.store.Now.Sub(since) > store.LongestBackOff
 	if len(f.Pods) == 0 {
-		return longAgo || !f.Since.Before(since.Add(-justMade)) || slices.ContainsFunc(f.Evidence, func(seen diagnosis.Evidence) bool { return seen.Time.After(since) })
+		isNew := func(seen diagnosis.Evidence) bool { return seen.Time.After(since) }
+		return longAgo || !f.Since.Before(since.Add(-justMade)) || slices.ContainsFunc(f.Evidence, isNew)
 	}
-	return slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool { return ofLatestTemplate(s, pod) && (longAgo || failedAfter(pod, since)) })
+	return slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool {
+		return ofLatestTemplate(s, pod) && (longAgo || failedAfter(pod, since))
+	})
 }
 
 func ofLatestTemplate(workload, pod *store.Entry) bool {
@@ -72,7 +79,8 @@ func ofLatestTemplate(workload, pod *store.Entry) bool {
 	case "StatefulSet":
 		return pod.Labels().Get("controller-revision-hash") == workload.Get("status.updateRevision").Str
 	case "DaemonSet":
-		return pod.Labels().Get("pod-template-generation") == workload.Annotations().Get("deprecated.daemonset.template.generation")
+		const generation = "deprecated.daemonset.template.generation"
+		return pod.Labels().Get("pod-template-generation") == workload.Annotations().Get(generation)
 	}
 	return true
 }
@@ -83,16 +91,17 @@ func failedAfter(pod *store.Entry, since time.Time) bool {
 			return true
 		}
 	}
-	return pod.Created().After(since.Add(-justMade)) || slices.ContainsFunc(pod.Events(), func(event *store.Event) bool {
+	pullFailed := func(event *store.Event) bool {
 		return event.Last.After(since) && strings.HasPrefix(event.Message, "Failed to pull")
-	})
+	}
+	return pod.Created().After(since.Add(-justMade)) || slices.ContainsFunc(pod.Events(), pullFailed)
 }
 
-// ReportOverdue ends a wait that failed, and with it the engine's use. Whatever
-// holds the objects up is a fault now, though within its usual time, and each
-// object that nothing explains gets a diagnosis that says how far it got.
+// ReportOverdue reports on a wait that failed. The engine must not be used afterwards. Whatever holds the objects up is
+// now a fault, even in its grace period, and each object that nothing explains gets a diagnosis that says how far it
+// got.
 func (e *Engine) ReportOverdue(now time.Time, pending []Progress, waited time.Duration) diagnosis.Report {
-	report, _ := e.Report(now) // having seen too little is told by the diagnoses below
+	report, _ := e.Report(now) // if too little was seen, the diagnoses below say so
 	findings := slices.DeleteFunc(e.judge.all(), superseded)
 	var refs []diagnosis.Ref
 	for _, p := range pending {
@@ -124,7 +133,8 @@ func superseded(f *finding.Finding) bool {
 func (e *Engine) promote(in incident.Incident) {
 	for _, member := range in.Members {
 		for _, f := range e.judge.findings[e.store.Find(member)] {
-			if f.InGracePeriod = false; f.Severity == diagnosis.Info {
+			f.InGracePeriod = false
+			if f.Severity == diagnosis.Info {
 				f.Severity = diagnosis.Warning
 			}
 		}
@@ -140,16 +150,19 @@ func (e *Engine) overdue(p Progress, waited time.Duration) *finding.Finding {
 	switch {
 	case p.Absent:
 		f.Cause = diagnosis.MissingReference
-		f.AddFix("Check its name and namespace, and that it was applied", phrase.Kubectl(p.Ref.Namespace, "get", phrase.Resource(p.Ref)))
+		f.AddFix("Check its name and namespace, and that it was applied",
+			phrase.Kubectl(p.Ref.Namespace, "get", phrase.Resource(p.Ref)))
 	case p.Unseen && p.Ref.Kind == "Namespace":
 		f.Cause, f.Basis = diagnosis.Unknown, finding.Guessed
-		f.AddFix("Check the name and the selector, and that the objects were applied", phrase.Kubectl(p.Ref.Name, "get", "all", "--show-labels"))
+		f.AddFix("Check the name and the selector, and that the objects were applied",
+			phrase.Kubectl(p.Ref.Name, "get", "all", "--show-labels"))
 	case p.Unseen:
 		f.Cause, f.Basis = diagnosis.Unknown, finding.Guessed
 		f.AddFix("Check that it can be read", phrase.KubectlOn(p.Ref, "get"))
 	default:
 		f.Explain("Nothing that it runs or names shows an error")
-		f.AddFix("If it is only slow, raise --timeout; its status and events show how far it got", phrase.KubectlOn(p.Ref, "describe"))
+		f.AddFix("If it is only slow, raise --timeout; its status and events show how far it got",
+			phrase.KubectlOn(p.Ref, "describe"))
 	}
 	if subject := e.store.Find(p.Ref); subject != nil {
 		(&detect.Pass{Store: e.store, Rules: e.judge.rules, Subject: subject}).Route(f)

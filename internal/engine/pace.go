@@ -3,9 +3,9 @@ package engine
 import "time"
 
 const (
-	// blameCost is the time allowed per finding between two rounds of blame, which keeps a storm from taking the whole core.
+	// blameCost is the pause per finding between two rounds, which keeps a storm from taking the whole core.
 	blameCost = time.Millisecond
-	// freeFindings are too few for their blame to need any spacing.
+	// freeFindings is the number of findings below which rounds need no pause.
 	freeFindings = 20
 	// lazyBlame is how long a round waits if only findings in their grace period changed, as most do.
 	// With many findings it waits lazyBlameCost for each, up to recheck.
@@ -15,8 +15,8 @@ const (
 // Busy reports whether the last Advance left work, so that the next should come soon.
 func (e *Engine) Busy() bool { return e.busy }
 
-// Due is when the next Advance should come if the last put off a fault, or observations that came while
-// it was busy. It is zero otherwise. Timers do not count, since they can bear to be a little late.
+// Due is when the next Advance should come, if the last one put off a round for a fault or left observations unjudged.
+// It is zero otherwise. Timers do not count, since they may fire a little late.
 func (e *Engine) Due() time.Time { return e.due }
 
 func (e *Engine) noteDue() {
@@ -27,7 +27,7 @@ func (e *Engine) noteDue() {
 	}
 }
 
-// leastPause is that between two rounds of blame.
+// leastPause is the shortest time between two rounds.
 func (e *Engine) leastPause() time.Duration {
 	return time.Duration(e.judge.count/freeFindings*freeFindings) * blameCost
 }

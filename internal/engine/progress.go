@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	// answerTime is how long a controller is given to answer a new spec, where its status does not say which spec it speaks of.
+	// answerTime is how long a controller is given to react to a new spec, where the status does not say which spec it
+	// describes.
 	answerTime = 10 * time.Second
 	// oldFailure is the age at which a finished task's failure is no part of a namespace's rollout.
 	oldFailure = time.Hour
@@ -33,7 +34,7 @@ type Progress struct {
 	Absent, Unseen bool
 	// HiddenKind is the kind whose gap makes it Unseen, if that is why.
 	HiddenKind string
-	// GaveUp marks one that says itself that it will get no further.
+	// GaveUp marks an object whose own status says that it will get no further.
 	GaveUp bool
 }
 
@@ -59,7 +60,8 @@ func (e *Engine) Progress(ref diagnosis.Ref) Progress {
 		p.Ref, p.Text = entry.Ref(), "it is being deleted"
 	default:
 		v := e.readiness(entry)
-		p.Ref, p.Ready, p.GaveUp = entry.Ref(), v.State != health.Waiting && v.State != health.Failed, e.gaveUp(entry, v)
+		p.Ref, p.GaveUp = entry.Ref(), e.gaveUp(entry, v)
+		p.Ready = v.State != health.Waiting && v.State != health.Failed
 		if v.State != health.Healthy {
 			p.Text = phrase.Clip(strings.Trim(v.Signal+": "+v.Message, ": "), 240)
 		}
@@ -67,17 +69,19 @@ func (e *Engine) Progress(ref diagnosis.Ref) Progress {
 	return p
 }
 
-// gaveUp takes more than a word such as "invalid" or "Failed", after which many controllers try again.
+// gaveUp needs more than a word such as "invalid" or "Failed", after which many controllers try again.
 func (e *Engine) gaveUp(entry *store.Entry, v health.Verdict) bool {
 	stalled := slices.ContainsFunc(entry.Conditions(), func(c observation.Condition) bool {
 		return c.True() && (c.Type == "Stalled" || strings.HasSuffix(c.Type, "Terminal"))
 	})
-	return v.State == health.Failed && (v.Permanent || stalled || v.Final && (entry.BuiltIn() || status.IsTask(e.judge.rules, entry)))
+	return v.State == health.Failed &&
+		(v.Permanent || stalled || v.Final && (entry.BuiltIn() || status.IsTask(e.judge.rules, entry)))
 }
 
 // bySetting reports whether a rule went only by fields that a person sets.
 func bySetting(v health.Verdict) bool {
-	return len(v.Fields) > 0 && !slices.ContainsFunc(v.Fields, func(path string) bool { return strings.HasPrefix(path, "status") })
+	inStatus := func(path string) bool { return strings.HasPrefix(path, "status") }
+	return len(v.Fields) > 0 && !slices.ContainsFunc(v.Fields, inStatus)
 }
 
 func waiting(why string) health.Verdict { return health.Verdict{State: health.Waiting, Signal: why} }
@@ -96,12 +100,13 @@ func (e *Engine) readiness(entry *store.Entry) health.Verdict {
 		v.Signal = "paused: " + v.Signal
 	case v.State == health.Paused:
 		return waiting("it waits for a person or a timer (" + v.Signal + ")")
-	case v.State == health.Healthy && !health.HasStatus(entry.Object()): // by a rule, for a kind that gets none
+	case v.State == health.Healthy && !health.HasStatus(entry.Object()): // a rule says so, and the kind has no status
 	case health.Stale(entry.Object()) || e.awaitsAnswer(entry):
 		return waiting("its controller has not seen its latest spec")
 	case v.State != health.Unknown:
 	case health.HasStatus(entry.Object()):
-		v.Signal = "no convention or rule says what its status means, so it counts as ready; see `rootspan rules --help`"
+		v.Signal = "no convention or rule says what its status means, so it counts as ready; " +
+			"see `rootspan rules --help`"
 	case known.Defines(health.Healthy) || status.Expected(e.store, entry):
 		return waiting("it has no status yet")
 	}
@@ -110,10 +115,10 @@ func (e *Engine) readiness(entry *store.Entry) health.Verdict {
 
 // crashLoops catches a pod with no readiness probe, which is ready for a moment in each run.
 func (e *Engine) crashLoops(entry *store.Entry) bool {
+	isOwnPod := func(pod *store.Entry) bool { return pod.Known && (!entry.IsPod() || pod == entry) }
 	return slices.ContainsFunc(e.judge.findings[entry.Subject()], func(f *finding.Finding) bool {
-		return f.Class == diagnosis.CrashLoop && f.Severity == diagnosis.Critical && slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool {
-			return pod.Known && (!entry.IsPod() || pod == entry)
-		})
+		return f.Class == diagnosis.CrashLoop && f.Severity == diagnosis.Critical &&
+			slices.ContainsFunc(f.Pods, isOwnPod)
 	})
 }
 
@@ -126,7 +131,8 @@ func (e *Engine) awaitsAnswer(entry *store.Entry) bool {
 		}
 	}
 	// Where the status is no subresource, the controller's own writes look like those of the spec.
-	if !answered.Before(written) || answered.IsZero() && health.HasStatus(entry.Object()) || entry.Get("status.observedGeneration").Int() == entry.Generation() {
+	hasAnswered := !answered.Before(written) || answered.IsZero() && health.HasStatus(entry.Object())
+	if hasAnswered || entry.Get("status.observedGeneration").Int() == entry.Generation() {
 		return false
 	}
 	if written.After(e.store.Now) { // the API server's clock is ahead of ours
@@ -136,7 +142,7 @@ func (e *Engine) awaitsAnswer(entry *store.Entry) bool {
 }
 
 // Contents returns the objects of a namespace, or with "" of all, that have a readiness of their own.
-// They hold until the next Observe.
+// The objects are valid until the next Observe.
 func (e *Engine) Contents(namespace string) []*observation.Object {
 	var all []*observation.Object
 	for _, kind := range e.store.Kinds() {
@@ -149,7 +155,7 @@ func (e *Engine) Contents(namespace string) []*observation.Object {
 	return all
 }
 
-// counts leaves out what lies around in a sound namespace and never gets ready.
+// counts leaves out objects that never get ready even in a healthy namespace, such as an old failed Job.
 func (e *Engine) counts(entry *store.Entry) bool {
 	v := health.Rollout(entry.Object())
 	switch {
@@ -159,9 +165,12 @@ func (e *Engine) counts(entry *store.Entry) bool {
 		return false
 	case entry.Is("PersistentVolumeClaim"):
 		class := e.store.Get("StorageClass", "", entry.Get("spec.storageClassName").Str)
-		bindsLate := entry.Event("WaitForFirstConsumer") != nil || class != nil && class.Get("volumeBindingMode").Str == "WaitForFirstConsumer"
+		bindsLate := entry.Event("WaitForFirstConsumer") != nil ||
+			class != nil && class.Get("volumeBindingMode").Str == "WaitForFirstConsumer"
 		return v.State == health.Healthy || !bindsLate
 	}
-	task := entry.IsPod() || entry.BuiltIn() && entry.Kind == "Job" || !entry.BuiltIn() && status.IsTask(e.judge.rules, entry)
-	return !task || v.State != health.Failed || !v.Final || e.store.Now.Sub(cmp.Or(v.Since, entry.Created())) < oldFailure
+	task := entry.IsPod() || entry.BuiltIn() && entry.Kind == "Job" ||
+		!entry.BuiltIn() && status.IsTask(e.judge.rules, entry)
+	failedTask := task && v.State == health.Failed && v.Final
+	return !failedTask || e.store.Now.Sub(cmp.Or(v.Since, entry.Created())) < oldFailure
 }

@@ -64,7 +64,7 @@ func (j *judge) delayOutdated(subjects []*store.Entry) {
 	}
 }
 
-// wake has a subject judged at that time, if there is one, or earlier.
+// wake has a subject judged no later than at. A zero time does nothing.
 func (j *judge) wake(e *store.Entry, at time.Time) {
 	if due, set := j.due[e]; !at.IsZero() && (!set || at.Before(due)) {
 		j.due[e] = at

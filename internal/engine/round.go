@@ -17,7 +17,7 @@ const (
 	memberCost  = 2
 )
 
-// round is the way from one set of findings to its incidents. No subject is judged while it lasts.
+// round is one pass of blame, from a set of findings to their incidents. No subject is judged while it lasts.
 type round struct {
 	work.Plan
 	verdicts []blame.Verdict
@@ -35,7 +35,8 @@ func (e *Engine) newRound(findings []*finding.Finding) *round {
 	explained := 0
 	work.Each(&r.Plan, verdicts, cost, func(v blame.Verdict) {
 		d := explain.Diagnosis(v, remedy.Adviser{Store: e.store, Rules: e.judge.rules}, e.store.Now)
-		if e.route(&d); e.why {
+		e.route(&d)
+		if e.why {
 			d.Why = explain.Why(v)
 		}
 		r.incidents[explained].Diagnosis = d
@@ -55,7 +56,7 @@ func (e *Engine) newRound(findings []*finding.Finding) *round {
 	return r
 }
 
-// reviewCost is that of a step through all the incidents.
+// reviewCost is the cost of a step that visits every incident.
 func (r *round) reviewCost() (cost int) {
 	for i := range r.incidents {
 		cost += verdictCost + len(r.incidents[i].Members)
@@ -70,12 +71,13 @@ func (e *Engine) incidentsOf(findings []*finding.Finding) []incident.Incident {
 	return r.incidents
 }
 
-// beginRound starts on the engine's own incidents. Those that it has stay until the round ends.
+// beginRound starts a round over all findings. The engine keeps its present incidents until the round ends.
 func (e *Engine) beginRound() {
 	r := e.newRound(e.judgeable(e.judge.all()))
 	e.round, e.unblamed, e.blamed = r, noNews, e.store.Now
 	r.Then(r.reviewCost, func() {
-		e.round, e.muted, e.tracker.Lag = nil, map[string]bool{}, e.store.Now.Sub(e.blamed)
+		e.round, e.muted = nil, map[string]bool{}
+		e.tracker.Lag = e.store.Now.Sub(e.blamed)
 		e.incidents = slices.DeleteFunc(r.incidents, func(in incident.Incident) bool {
 			if !e.isMuted(in.Diagnosis) {
 				return false

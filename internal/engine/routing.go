@@ -19,7 +19,8 @@ const (
 
 const maxTeam = 63
 
-// route fills in what no rule has said. The root comes first, then its owners, and then its namespace.
+// route fills in the team, runbook and labels that no rule has set. It looks at the root first, then at its owners, and
+// then at its namespace.
 func (e *Engine) route(d *diagnosis.Diagnosis) {
 	var holders []*store.Entry
 	if root := e.store.Find(d.Root); root != nil {
@@ -29,8 +30,11 @@ func (e *Engine) route(d *diagnosis.Diagnosis) {
 		holders = append(holders, namespace)
 	}
 	for _, holder := range holders {
-		d.Team = cmp.Or(d.Team, phrase.Clip(holder.Annotations().Get(TeamAnnotation), maxTeam), labelOf(holder, TeamAnnotation), labelOf(holder, teamLabel))
-		if link := holder.Annotations().Get(RunbookAnnotation); d.Runbook == "" && (strings.HasPrefix(link, "https://") || strings.HasPrefix(link, "http://")) {
+		d.Team = cmp.Or(d.Team, phrase.Clip(holder.Annotations().Get(TeamAnnotation), maxTeam),
+			labelOf(holder, TeamAnnotation), labelOf(holder, teamLabel))
+		link := holder.Annotations().Get(RunbookAnnotation)
+		isURL := strings.HasPrefix(link, "https://") || strings.HasPrefix(link, "http://")
+		if d.Runbook == "" && isURL {
 			d.Runbook = link
 		}
 		for _, key := range e.labels {

@@ -31,7 +31,8 @@ func Screened(d diagnosis.Diagnosis) diagnosis.Diagnosis {
 	return episode.Published
 }
 
-// screenEpisode drops the sentences that can hold a value, since none can be picked out of them. The next revision brings them back.
+// screenEpisode drops the sentences that may quote a value, since a value cannot be picked out of a sentence. The next
+// revision brings them back.
 func screenEpisode(e *incident.Episode) {
 	d := &e.Published
 	if d.Class == diagnosis.ReconcileLoop || d.Trigger != nil || slices.Contains(quoteSettings, d.Cause.Base()) {
@@ -47,4 +48,6 @@ func screenEpisode(e *incident.Episode) {
 }
 
 // quoteSettings are the causes whose diagnoses quote a container's command or a probe's.
-var quoteSettings = []diagnosis.Cause{diagnosis.ExitsCleanly, diagnosis.NoController, diagnosis.LivenessProbe, diagnosis.ReadinessProbe}
+var quoteSettings = []diagnosis.Cause{
+	diagnosis.ExitsCleanly, diagnosis.NoController, diagnosis.LivenessProbe, diagnosis.ReadinessProbe,
+}

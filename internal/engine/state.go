@@ -23,7 +23,7 @@ const OutageRule = controlplane.OutageRule
 
 type state struct {
 	Version int `json:"version"`
-	// Screened says that the values in it were screened. Restore screens those of any other.
+	// Screened says that sensitive values were hidden before saving. Where it is not set, Restore hides them.
 	Screened bool                `json:"screened,omitempty"`
 	Episodes []*incident.Episode `json:"episodes,omitempty"`
 	Past     incident.Past       `json:"past,omitempty"`
@@ -36,10 +36,14 @@ func (e *Engine) SaveHistory() ([]byte, error) {
 	return json.Marshal(state{Version: StateVersion, Screened: true, Store: e.store.Save()})
 }
 
-// SaveEpisodes returns the open episodes, the history of their loops and the episodes of the past, in at most limit bytes. To fit,
-// it first leaves out that history and past, the evidence and the symptoms, and then the mildest episodes.
+// SaveEpisodes returns the open episodes, the history of their loops and the episodes of the past, in at most limit
+// bytes. To fit, it first leaves out that history and past, the evidence and the symptoms, and then the mildest
+// episodes.
 func (e *Engine) SaveEpisodes(limit int) ([]byte, error) {
-	s := state{Version: StateVersion, Screened: true, Episodes: e.tracker.Episodes(), Past: e.tracker.Past, Traffic: e.judge.traffic.Save()}
+	s := state{
+		Version: StateVersion, Screened: true,
+		Episodes: e.tracker.Episodes(), Past: e.tracker.Past, Traffic: e.judge.traffic.Save(),
+	}
 	s.Store = e.store.SaveOf(looping(s.Episodes))
 	for stripped := false; ; stripped = true {
 		data, err := json.Marshal(s)
@@ -96,7 +100,8 @@ func (e *Engine) Restore(data []byte) error {
 		return fmt.Errorf("the saved state is damaged: %w", err)
 	}
 	if s.Version != StateVersion {
-		return fmt.Errorf("the saved state has format version %d, and this rootspan reads version %d", s.Version, StateVersion)
+		return fmt.Errorf("the saved state has format version %d, and this rootspan reads version %d",
+			s.Version, StateVersion)
 	}
 	if slices.ContainsFunc(s.Episodes, func(episode *incident.Episode) bool {
 		return episode == nil || episode.Published.ID == "" || episode.Published.Fingerprint == ""
@@ -112,7 +117,7 @@ func (e *Engine) Restore(data []byte) error {
 			episode.AllowRelearning()
 		}
 	}
-	if !s.Screened { // only now, since it drops the timelines that relearning goes by
+	if !s.Screened { // after AllowRelearning, which reads the timelines that this drops
 		s.screen()
 	}
 	e.tracker.Adopt(s.Episodes)
@@ -129,7 +134,7 @@ func (e *Engine) Restore(data []byte) error {
 // AwaitSync holds back all judgement until a source says Synced, unless one has already.
 func (e *Engine) AwaitSync() { e.store.AwaitSync() }
 
-// judgeable leaves only an outage while the first lists are out: half a cluster would give wrong roots.
+// judgeable keeps only an outage until the first lists are complete, since half a cluster would give wrong roots.
 func (e *Engine) judgeable(findings []*finding.Finding) []*finding.Finding {
 	if !e.store.Syncing() || e.judge.final {
 		return findings

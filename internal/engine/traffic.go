@@ -22,7 +22,7 @@ func (j *judge) observeTraffic(o observation.Observation) {
 	}
 }
 
-// assessTraffic has the objects judged whose traffic is unusual, or was. It does so once in each interval.
+// assessTraffic marks for judging the objects whose traffic is or was unusual. It runs once in each interval.
 func (j *judge) assessTraffic() {
 	w := j.store
 	switch {
@@ -34,7 +34,8 @@ func (j *judge) assessTraffic() {
 		j.traffic.Expire(w.Now)
 	}
 	before := j.troubles
-	if j.assessed, j.troubles = w.Now, nil; !j.traffic.Empty() {
+	j.assessed, j.troubles = w.Now, nil
+	if !j.traffic.Empty() {
 		j.troubles = j.traffic.Assess(w, j.final)
 	}
 	for _, ref := range slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(j.troubles))) {
@@ -63,22 +64,28 @@ func (e *Engine) trafficGaps() []diagnosis.Gap {
 	case e.judge.final && to.Sub(from) < 2*traffic.Learning:
 		gap.Reason, gap.Text = "not_judged", e.tooFewSpans().Error()+"."
 	case t.Full():
-		gap.Reason, gap.Text = "skipped", "There are more services or operations than can be followed, so the latest are not judged. Send only the traces that matter."
+		gap.Reason = "skipped"
+		gap.Text = "There are more services or operations than can be followed, so the latest are not judged. " +
+			"Send only the traces that matter."
 	case e.judge.final:
-		gap.Text = fmt.Sprintf("They cover %s to %s UTC, and their start is taken as normal. What was slow from the start is not seen.",
+		gap.Text = fmt.Sprintf("They cover %s to %s UTC, and their start is taken as normal. "+
+			"What was slow from the start is not seen.",
 			from.Format(time.DateTime), to.Format(time.TimeOnly))
 	case slices.ContainsFunc(e.Open(), e.lacksSpans):
-		gap.Reason, gap.Text = "unavailable", "No spans arrive for the root of a diagnosis that rests on them, so it does not resolve. Check the exporter that sends them."
+		gap.Reason = "unavailable"
+		gap.Text = "No spans arrive for the root of a diagnosis that rests on them, so it does not resolve. " +
+			"Check the exporter that sends them."
 	default:
 		return nil
 	}
 	return []diagnosis.Gap{gap}
 }
 
-// tooFewSpans is nil where they cover enough time to show a change.
+// tooFewSpans returns an error unless the spans cover enough time to show a change.
 func (e *Engine) tooFewSpans() error {
 	if from, to := e.judge.traffic.Covered(); to.Sub(from) < 2*traffic.Learning {
-		return fmt.Errorf("the spans cover only %s; supply a minute or more, which begins before the fault", phrase.Duration(to.Sub(from)))
+		return fmt.Errorf("the spans cover only %s; supply a minute or more, which begins before the fault",
+			phrase.Duration(to.Sub(from)))
 	}
 	return nil
 }

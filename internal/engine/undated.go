@@ -26,7 +26,8 @@ func (e *Engine) endGrace() []diagnosis.Gap {
 		}
 		gaps = []diagnosis.Gap{{Reason: string(observation.Assumed), Subject: "now", Text: e.store.NowAssumed}}
 		if e.showsError(f) {
-			if f.InGracePeriod = false; f.Severity == diagnosis.Critical {
+			f.InGracePeriod = false
+			if f.Severity == diagnosis.Critical {
 				f.Severity = diagnosis.Warning
 			}
 			f.Explain("The input does not show how long this has lasted")
@@ -37,7 +38,8 @@ func (e *Engine) endGrace() []diagnosis.Gap {
 
 // passingCauses are what a healthy start or stop looks like while it lasts.
 var passingCauses = []diagnosis.Cause{
-	diagnosis.Unknown, diagnosis.NoProgress, diagnosis.NoController, diagnosis.ReadinessProbe, diagnosis.VolumeUnbound, diagnosis.DeadlineExceeded,
+	diagnosis.Unknown, diagnosis.NoProgress, diagnosis.NoController,
+	diagnosis.ReadinessProbe, diagnosis.VolumeUnbound, diagnosis.DeadlineExceeded,
 }
 
 func (e *Engine) showsError(f *finding.Finding) bool {
@@ -56,7 +58,8 @@ func (e *Engine) showsError(f *finding.Finding) bool {
 
 // refused reports whether the scheduler or the kubelet has tried a pod and failed.
 func refused(pod *store.Entry) bool {
-	return pod.Condition("PodScheduled").Reason == "Unschedulable" || slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool {
+	cannotStart := func(s observation.ContainerStatus) bool {
 		return strings.Contains(s.Waiting, "Err") || s.Waiting == "ImagePullBackOff"
-	})
+	}
+	return pod.Condition("PodScheduled").Reason == "Unschedulable" || slices.ContainsFunc(pod.Statuses(), cannotStart)
 }

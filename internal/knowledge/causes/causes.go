@@ -91,7 +91,8 @@ var general = strings.NewReplacer("{namespace}", "NAMESPACE", "{host|NAME}", "NA
 
 // Explain is the long explanation, as Markdown that also reads well in a terminal.
 func (e Entry) Explain() string {
-	return fmt.Sprintf("%s\n\n- Signs: %s\n- Fix: %s\n- Check: %s\n", e.Meaning, e.Signs, withCode(e.Fix), withCode(e.WrongIf))
+	return fmt.Sprintf("%s\n\n- Signs: %s\n- Fix: %s\n- Check: %s\n",
+		e.Meaning, e.Signs, withCode(e.Fix), withCode(e.WrongIf))
 }
 
 func withCode(step string) string {
@@ -105,8 +106,10 @@ func withCode(step string) string {
 // Document is docs/causes.md.
 func Document() string {
 	var b strings.Builder
-	b.WriteString("# Causes\n\nEvery diagnosis has one of these causes, at times with a detail after a dot (`bad_config.missing_env`).\n" +
-		"`rootspan explain CAUSE` prints the same text. This page is generated from `internal/knowledge/causes/causes.yaml`.\n")
+	b.WriteString("# Causes\n\nEvery diagnosis has one of these causes, " +
+		"at times with a detail after a dot (`bad_config.missing_env`).\n" +
+		"`rootspan explain CAUSE` prints the same text. " +
+		"This page is generated from `internal/knowledge/causes/causes.yaml`.\n")
 	group := ""
 	for _, e := range All() {
 		if e.Group != "" && e.Group != group {

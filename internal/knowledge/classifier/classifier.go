@@ -19,12 +19,13 @@ import (
 
 //go:generate go test -run TestWeightsAreCurrent -update
 
-// weightsFile has a line for each feature: its text, and then cause=weight for each cause that it speaks for or against.
+// weightsFile has a line for each feature: its text, and then cause=weight for each cause that it speaks for or
+// against.
 //
 //go:embed weights.tsv
 var weightsFile string
 
-// The least leads of the best cause over the next. TestUnseenPrograms holds how often each is right.
+// These are the least leads that the best cause needs over the next. TestUnseenPrograms checks how often each is right.
 const (
 	likelyLead = 40
 	sureLead   = 150
@@ -82,7 +83,8 @@ func (m model) read(found []feature) Answer {
 			scores[cause] += weight
 		}
 	}
-	ranked := slices.SortedFunc(maps.Keys(scores), func(a, b diagnosis.Cause) int { return cmp.Or(scores[b]-scores[a], cmp.Compare(a, b)) })
+	bestFirst := func(a, b diagnosis.Cause) int { return cmp.Or(scores[b]-scores[a], cmp.Compare(a, b)) }
+	ranked := slices.SortedFunc(maps.Keys(scores), bestFirst)
 	best, lead := ranked[0], float64(scores[ranked[0]]-scores[ranked[1]])*scale(len(found))
 	if best == diagnosis.Unknown || best == "" || lead < likelyLead {
 		return Answer{}
@@ -90,7 +92,8 @@ func (m model) read(found []feature) Answer {
 	answer := Answer{Cause: best, Sure: lead >= sureLead}
 	slices.SortStableFunc(found, func(a, b feature) int { return m[b.key][best] - m[a.key][best] })
 	for _, f := range found {
-		if len(answer.Words) < wordsShown && f.word != "" && m[f.key][best] > 0 && !slices.Contains(answer.Words, f.word) {
+		speaksForIt := f.word != "" && m[f.key][best] > 0
+		if len(answer.Words) < wordsShown && speaksForIt && !slices.Contains(answer.Words, f.word) {
 			answer.Words = append(answer.Words, f.word)
 		}
 	}

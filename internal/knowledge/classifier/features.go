@@ -53,7 +53,8 @@ func features(message string) (found []feature) {
 		if len(stem) > 3 {
 			stem = strings.TrimSuffix(stem, "s")
 		}
-		if add(stem, word); previous != "" {
+		add(stem, word)
+		if previous != "" {
 			add(previous+" "+stem, "")
 		}
 		previous = stem

@@ -46,8 +46,10 @@ func (q *queue) pop() keptLine {
 
 // signs are pieces of the lines that only a client prints.
 var signs = []string{
-	"UPGRADE FAILED", "INSTALLATION FAILED", "does not exist. Installing it now", ": [debug] ", "Happy Helming", "STATUS: deployed",
-	"pulumi:pulumi:", " kubernetes:", "Still creating... [", "Still modifying... [", "Still destroying... [", "│ Error: ",
+	"UPGRADE FAILED", "INSTALLATION FAILED", "does not exist. Installing it now", ": [debug] ",
+	"Happy Helming", "STATUS: deployed",
+	"pulumi:pulumi:", " kubernetes:", "Still creating... [", "Still modifying... [", "Still destroying... [",
+	"│ Error: ",
 	"with helm_release.", "with kubernetes_", "with kubectl_", "Apply complete!",
 	"[wait-control-plane]", "[kubelet-check]", "error execution phase", "[preflight]",
 	"Waiting up to ", "Cluster operator ", "failed to initialize the cluster", "Bootstrap failed to complete",
@@ -55,9 +57,11 @@ var signs = []string{
 	"◎ waiting for", "► annotating ", "waiting for app ",
 }
 
-// verdict matches the last words of a client whose log has nothing else to know it by.
-var verdict = regex.New(`^(?:[Ee]rror: (?:timed out waiting for the condition|context deadline exceeded|resource not ready|release \S+ failed|` +
-	`resource mapping not found|unable to recognize)|The connection to the server |Unable to connect to the server|The \w+ "[^"]+" is invalid)`)
+// verdict matches a client's final error, for a log that has nothing else to identify it by.
+var verdict = regex.New(`^(?:[Ee]rror: (?:timed out waiting for the condition|context deadline exceeded|` +
+	`resource not ready|release \S+ failed|` +
+	`resource mapping not found|unable to recognize)|` +
+	`The connection to the server |Unable to connect to the server|The \w+ "[^"]+" is invalid)`)
 
 // Add takes the next line, and reports whether it is one that only a client prints.
 func (d *Digest) Add(line string) bool {
@@ -96,21 +100,44 @@ func Recognises(line string) bool {
 
 func isSign(text string) bool {
 	// A controller that embeds Helm quotes the same words, inside its own kind of line.
-	if text == "" || text[0] == '{' || len(text) > 5 && text[0] >= 'E' && text[0] <= 'W' && strings.Trim(text[1:5], "0123456789") == "" {
+	if text == "" || text[0] == '{' || startsLikeKlog(text) {
 		return false
 	}
 	start := text[:min(len(text), 100)]
 	for _, sign := range signs {
-		if strings.Contains(start, sign) && (sign != " kubernetes:" || pulumiStep.MatchString(text)) && (sign != "Waiting up to " || strings.Contains(text, " for the ")) &&
-			(sign != "error when " || strings.HasPrefix(text, "Error from server")) && (sign != ": [debug] " || strings.Contains(start, ".go:")) {
+		if strings.Contains(start, sign) && confirms(sign, text, start) {
 			return true
 		}
 	}
 	return strings.IndexByte("EeTU", text[0]) >= 0 && verdict.MatchString(text)
 }
 
+func startsLikeKlog(text string) bool {
+	return len(text) > 5 && text[0] >= 'E' && text[0] <= 'W' && strings.Trim(text[1:5], "0123456789") == ""
+}
+
+// confirms checks the rest of a line, for the signs that other programs print too.
+func confirms(sign, text, start string) bool {
+	switch sign {
+	case " kubernetes:":
+		return pulumiStep.MatchString(text)
+	case "Waiting up to ":
+		return strings.Contains(text, " for the ")
+	case "error when ":
+		return strings.HasPrefix(text, "Error from server")
+	case ": [debug] ":
+		return strings.Contains(start, ".go:")
+	}
+	return true
+}
+
+var verdictWords = []string{
+	"Error", "error:", "FATAL", "level=fatal", "✗", "✔", "STATUS: ",
+	"successfully rolled out", "condition met", "complete",
+}
+
 func isVerdict(text string) bool {
-	for _, word := range []string{"Error", "error:", "FATAL", "level=fatal", "✗", "✔", "STATUS: ", "successfully rolled out", "condition met", "complete"} {
+	for _, word := range verdictWords {
 		if strings.Contains(text[:min(len(text), 80)], word) {
 			return true
 		}

@@ -10,12 +10,15 @@ import (
 )
 
 var (
-	fluxWaiting  = regex.New(`^► annotating (\w+) (\S+) in (\S+) namespace|^◎ waiting for (\w+) "([^"]+)"`)
-	fluxDone     = regex.New(`^✔ (?:applied revision|fetched revision|all components are healthy|\w+ reconciled successfully|install finished)`)
-	fluxUnready  = regex.New(`^✗ (\S+): deployment not ready`)
-	argoFailed   = regex.New(`^(?:FATA\[\d+\] |time="[^"]*" level=fatal msg="|\{"level":"fatal","msg":")(.*?)(?:"(?:,"time":.*)?)?$`)
+	fluxWaiting = regex.New(`^► annotating (\w+) (\S+) in (\S+) namespace|^◎ waiting for (\w+) "([^"]+)"`)
+	fluxDone    = regex.New(`^✔ (?:applied revision|fetched revision|all components are healthy|` +
+		`\w+ reconciled successfully|install finished)`)
+	fluxUnready = regex.New(`^✗ (\S+): deployment not ready`)
+	argoFailed  = regex.New(`^(?:FATA\[\d+\] |time="[^"]*" level=fatal msg="|\{"level":"fatal","msg":")` +
+		`(.*?)(?:"(?:,"time":.*)?)?$`)
 	argoTimeout  = regex.New(`timed out \((\d+s)\) waiting for app \\?"([^"\\]+)`)
-	argoResource = regex.New(`(?:^|\s)([A-Z]\w+)\s+([-a-z0-9]+)\s+([-a-z0-9.]+)\s+(?:Synced|OutOfSync)\s+(Healthy|Progressing|Degraded|Missing)`)
+	argoResource = regex.New(`(?:^|\s)([A-Z]\w+)\s+([-a-z0-9]+)\s+([-a-z0-9.]+)\s+` +
+		`(?:Synced|OutOfSync)\s+(Healthy|Progressing|Degraded|Missing)`)
 )
 
 // readGitOps reads the flux and argocd commands.

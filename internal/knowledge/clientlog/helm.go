@@ -11,20 +11,25 @@ import (
 )
 
 var (
-	helmStart   = regex.New(`^Release "([^"]+)" does not exist\. Installing|\[debug\] preparing (upgrade) for (\S+)`)
-	helmDone    = regex.New(`^Release "([^"]+)" has been upgraded|^STATUS: deployed`)
-	helmWait    = regex.New(`beginning wait for \d+ resources with timeout of (\S+)|msg="(?:beginning wait|waiting) for resources".* timeout=(\S+)`)
+	helmStart = regex.New(`^Release "([^"]+)" does not exist\. Installing|\[debug\] preparing (upgrade) for (\S+)`)
+	helmDone  = regex.New(`^Release "([^"]+)" has been upgraded|^STATUS: deployed`)
+	helmWait  = regex.New(`beginning wait for \d+ resources with timeout of (\S+)|` +
+		`msg="(?:beginning wait|waiting) for resources".* timeout=(\S+)`)
 	helmHook    = regex.New(`Watching for changes to (\w+) (\S+) with timeout of (\S+)`)
-	helmPending = regex.New(`(?:\[debug\] |^)(\w+) (?:is not (?:ready|bound|completed)|does not have [\w ]+): ([-\w.]+/[-\w.]*\w)`)
+	helmPending = regex.New(`(?:\[debug\] |^)(\w+) (?:is not (?:ready|bound|completed)|does not have [\w ]+): ` +
+		`([-\w.]+/[-\w.]*\w)`)
 	// Helm 4 logs with slog.
 	helm4Pending = regex.New(`msg="(?:waiting for resource|([A-Z]\w+) (?:is not|does not) [^"]*)"`)
 	slogField    = regex.New(`\b(kind|namespace|name)=(\S+)`)
 	helmNotReady = regex.New(`resource not ready, name: ([^,]+), kind: (\w+)|resource (\w+)/([^/\s]*)/(\S+) not ready`)
 	helmFailed   = regex.New(`^Error: (?:(INSTALLATION|UPGRADE) FAILED: ?)?(.*)`)
 	// helmObject finds the object in an error that is not a wait's.
-	helmObject  = regex.New(`cannot patch "(?P<name>[^"]+)" with kind (?P<kind>\w+)|(?P<kind>[A-Z][-\w.]+) "(?P<name>[^"]+)" (?:in namespace "(?P<namespace>[^"]*)" exists|is invalid)|(?P<kind>job|pod) (?P<name>\S+) failed`)
+	helmObject = regex.New(`cannot patch "(?P<name>[^"]+)" with kind (?P<kind>\w+)|` +
+		`(?P<kind>[A-Z][-\w.]+) "(?P<name>[^"]+)" (?:in namespace "(?P<namespace>[^"]*)" exists|is invalid)|` +
+		`(?P<kind>job|pod) (?P<name>\S+) failed`)
 	helmAtomic  = regex.New(`release (\S+) failed`)
-	helmVerdict = regex.New(`^(?:context deadline exceeded|timed out waiting for the condition|resource not ready|release \S+ failed|failed (?:pre|post)-)`)
+	helmVerdict = regex.New(`^(?:context deadline exceeded|timed out waiting for the condition|` +
+		`resource not ready|release \S+ failed|failed (?:pre|post)-)`)
 )
 
 func (p *parser) helmRelease(verb, release string) {
@@ -83,7 +88,8 @@ func (p *parser) helmProgress(line string) bool {
 }
 
 func (p *parser) helmFailure(line, verb, reason string) bool {
-	if verb == "" && p.run.tool != "Helm" && (p.run.tool != "" || !helmVerdict.MatchString(reason)) || strings.HasPrefix(reason, "Process completed") {
+	isHelms := verb != "" || p.run.tool == "Helm" || p.run.tool == "" && helmVerdict.MatchString(reason)
+	if !isHelms || strings.HasPrefix(reason, "Process completed") {
 		return false
 	}
 	p.using("Helm", strings.TrimSpace("helm "+map[string]string{"INSTALLATION": "install", "UPGRADE": "upgrade"}[verb]))
@@ -91,7 +97,8 @@ func (p *parser) helmFailure(line, verb, reason string) bool {
 		p.helmRelease(cmp.Or(strings.TrimPrefix(strings.TrimPrefix(p.run.operation, "helm"), " "), "install"), m[1])
 	}
 	more := p.following(maxObjects, func(next string) bool {
-		return strings.HasPrefix(next, "* ") || strings.HasPrefix(next, "resource ") || next == "context deadline exceeded"
+		return strings.HasPrefix(next, "* ") || strings.HasPrefix(next, "resource ") ||
+			next == "context deadline exceeded"
 	})
 	p.at += len(more)
 	line = strings.Join(append([]string{line}, more...), " ")

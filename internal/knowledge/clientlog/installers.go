@@ -10,11 +10,13 @@ import (
 )
 
 var (
-	kubeadmPhase  = regex.New(`^\[(?:init|preflight|wait-control-plane|kubelet-start|kubelet-check|api-check|control-plane-check|upgrade[\w/]*|etcd)\] `)
+	kubeadmPhase = regex.New(`^\[(?:init|preflight|wait-control-plane|kubelet-start|kubelet-check|` +
+		`api-check|control-plane-check|upgrade[\w/]*|etcd)\] `)
 	kubeadmWait   = regex.New(`[Tt]his can take up to (\d\w+)`)
 	kubeadmDetail = regex.New(`^\[ERROR |The HTTP call equal to|is not healthy after|isn't running or healthy`)
 	kubeadmFailed = regex.New(`^(?:error: )?error execution phase ([\w/-]+): |^\[upgrade/\w+\] FATAL`)
-	kubeadmDone   = regex.New(`^Your Kubernetes control-plane has initialized successfully|^This node has joined the cluster|^\[upgrade\S*\] SUCCESS`)
+	kubeadmDone   = regex.New(`^Your Kubernetes control-plane has initialized successfully|` +
+		`^This node has joined the cluster|^\[upgrade\S*\] SUCCESS`)
 )
 
 func (p *parser) readKubeadm(line string) bool {
@@ -46,11 +48,14 @@ func (p *parser) readKubeadm(line string) bool {
 }
 
 var (
-	installerLine     = regex.New(`^(?:(DEBUG|INFO|WARNING|ERROR|FATAL) +(.*)|(?:time="[^"]*" )?level=(\w+) msg="?(.*?)"?$)`)
-	installerWait     = regex.New(`^Waiting up to (\w+) (?:\(until [^)]*\) )?for (?:the |bootstrapping)`)
-	installerFailed   = regex.New(`^(?:failed to initialize the cluster|Bootstrap failed to complete|[Ff]ailed waiting for Kubernetes API|failed to wait for bootstrapping)`)
+	installerLine = regex.New(`^(?:(DEBUG|INFO|WARNING|ERROR|FATAL) +(.*)|` +
+		`(?:time="[^"]*" )?level=(\w+) msg="?(.*?)"?$)`)
+	installerWait   = regex.New(`^Waiting up to (\w+) (?:\(until [^)]*\) )?for (?:the |bootstrapping)`)
+	installerFailed = regex.New(`^(?:failed to initialize the cluster|Bootstrap failed to complete|` +
+		`[Ff]ailed waiting for Kubernetes API|failed to wait for bootstrapping)`)
 	installerOperator = regex.New(`^Cluster operator (\S+) (?:Degraded is True|Available is False)`)
-	installerBlamed   = regex.New(`[Cc]luster operators? ((?:[-a-z0-9]+, )*[-a-z0-9]+) (?:is|are) |still updating: ([-a-z0-9, ]+)`)
+	installerBlamed   = regex.New(`[Cc]luster operators? ((?:[-a-z0-9]+, )*[-a-z0-9]+) (?:is|are) |` +
+		`still updating: ([-a-z0-9, ]+)`)
 )
 
 func (p *parser) readOpenShift(line string) bool {
@@ -71,7 +76,8 @@ func (p *parser) readOpenShift(line string) bool {
 		p.run.timeout, _ = time.ParseDuration(wait[1])
 		p.waitingFor(message)
 	case operator != nil:
-		if ref := p.ref("ClusterOperator", "", operator[1]); !slices.Contains(p.run.pending, ref) && len(p.run.pending) < maxObjects {
+		ref := p.ref("ClusterOperator", "", operator[1])
+		if !slices.Contains(p.run.pending, ref) && len(p.run.pending) < maxObjects {
 			p.waitingFor(message, append(p.run.pending, ref)...)
 		}
 	case strings.HasPrefix(message, "Install complete!"):

@@ -9,14 +9,21 @@ import (
 )
 
 var (
-	rolloutWaiting = regex.New(`^Waiting for (?:(deployment|daemon set) "([^"]+)" rollout to finish|\d+ pods to be ready|\w+ (?:spec update|rolling update|roll out|to finish))`)
-	kubectlDone    = regex.New(`^(deployment|daemon set) "([^"]+)" successfully rolled out|^([-\w.]+)/(\S+) (?:condition met|created|configured|serverside-applied|patched|drained)$|^(?:statefulset rolling update|partitioned roll out) complete`)
-	waitTimeout    = regex.New(`^(?:error: )?timed out waiting for the condition on ([-\w.]+)/(\S+)`)
-	kubectlFailed  = regex.New(`^(?:error: |Error from server|The \w+ "[^"]+" is invalid|The connection to the server |Unable to connect to the server)`)
+	rolloutWaiting = regex.New(`^Waiting for (?:(deployment|daemon set) "([^"]+)" rollout to finish|` +
+		`\d+ pods to be ready|\w+ (?:spec update|rolling update|roll out|to finish))`)
+	kubectlDone = regex.New(`^(deployment|daemon set) "([^"]+)" successfully rolled out|` +
+		`^([-\w.]+)/(\S+) (?:condition met|created|configured|serverside-applied|patched|drained)$|` +
+		`^(?:statefulset rolling update|partitioned roll out) complete`)
+	waitTimeout   = regex.New(`^(?:error: )?timed out waiting for the condition on ([-\w.]+)/(\S+)`)
+	kubectlFailed = regex.New(`^(?:error: |Error from server|The \w+ "[^"]+" is invalid|` +
+		`The connection to the server |Unable to connect to the server)`)
 	// ownErrors are those that need no command line to be known as kubectl's.
-	ownErrors = regex.New(`error when \w+|progress deadline|^error: (?:timed out waiting for the condition|resource mapping not found|unable to recognize)|^The |^Unable to connect`)
+	ownErrors = regex.New(`error when \w+|progress deadline|` +
+		`^error: (?:timed out waiting for the condition|resource mapping not found|unable to recognize)|` +
+		`^The |^Unable to connect`)
 
-	kubectlObject = regex.New(`(?P<kind>deployment) "(?P<name>[^"]+)" exceeded|^The (?P<kind>\w+) "(?P<name>[^"]+)" is invalid|` +
+	kubectlObject = regex.New(`(?P<kind>deployment) "(?P<name>[^"]+)" exceeded|` +
+		`^The (?P<kind>\w+) "(?P<name>[^"]+)" is invalid|` +
 		`: (?P<kind>[-\w.]+) "(?P<name>[^"]+)" (?:is forbidden|is invalid|already exists)|` +
 		`not found for name: "(?P<name>[^"]+)" namespace: "(?P<namespace>[^"]*)".*no matches for kind "(?P<kind>\w+)"`)
 )
@@ -24,7 +31,8 @@ var (
 func (p *parser) readKubectl(line string) bool {
 	if m := rolloutWaiting.FindStringSubmatch(line); m != nil {
 		p.using("kubectl", "kubectl rollout status")
-		if p.waitingFor(line, p.commandTarget()...); m[1] != "" {
+		p.waitingFor(line, p.commandTarget()...)
+		if m[1] != "" {
 			p.waitingFor(line, p.ref(strings.ReplaceAll(m[1], " ", ""), "", m[2]))
 		}
 		return true
@@ -59,8 +67,9 @@ func (p *parser) kubectlFailure(line string) bool {
 	}
 	p.using("kubectl", "kubectl")
 	more := p.following(20, func(next string) bool {
-		return strings.HasPrefix(next, "* ") || strings.HasPrefix(next, "for: ") || strings.HasPrefix(next, `Resource: "`) ||
-			strings.HasPrefix(next, `Name: "`) || strings.HasPrefix(next, `{"`) || next == "to:"
+		return strings.HasPrefix(next, "* ") || strings.HasPrefix(next, "for: ") || next == "to:" ||
+			strings.HasPrefix(next, `Resource: "`) || strings.HasPrefix(next, `Name: "`) ||
+			strings.HasPrefix(next, `{"`)
 	})
 	p.at += len(more)
 	// The patch itself is long, and may hold a Secret's data.
@@ -93,7 +102,8 @@ func (p *parser) kubectlSucceeded(done []observation.Ref, waited bool) {
 		before := len(f.Objects)
 		f.Objects = slices.DeleteFunc(f.Objects, func(o observation.Ref) bool {
 			return slices.ContainsFunc(done, func(d observation.Ref) bool {
-				return strings.EqualFold(d.Kind, o.Kind) && d.Name == o.Name && (d.Namespace == o.Namespace || d.Namespace == "" || o.Namespace == "")
+				sameNamespace := d.Namespace == o.Namespace || d.Namespace == "" || o.Namespace == ""
+				return strings.EqualFold(d.Kind, o.Kind) && d.Name == o.Name && sameNamespace
 			})
 		})
 		retried := before == 0 && f.Operation == p.run.operation && f.run != p.runs

@@ -60,7 +60,10 @@ func Parse(text string) []Failure {
 			p.texts, times = append(p.texts, undecorate(bare)), append(times, lines.TimeOf(line))
 		}
 	}
-	readers := []func(string) bool{p.command, p.readPulumi, p.readTerraform, p.readKubeadm, p.readOpenShift, p.readGitOps, p.readHelm, p.readKubectl}
+	readers := []func(string) bool{
+		p.command, p.readPulumi, p.readTerraform, p.readKubeadm, p.readOpenShift,
+		p.readGitOps, p.readHelm, p.readKubectl,
+	}
 	for p.at = 0; p.at < len(p.texts); p.at++ {
 		if !times[p.at].IsZero() {
 			p.now = times[p.at]
@@ -92,7 +95,8 @@ func acts(c kinds.Command) bool {
 	case "kubectl":
 		return c.Is("wait", "rollout", "apply", "create", "replace", "patch", "delete", "drain")
 	case "helm", "helmfile":
-		return slices.Contains([]string{"install", "upgrade", "rollback", "uninstall", "test", "sync", "apply"}, c.Verb())
+		verbs := []string{"install", "upgrade", "rollback", "uninstall", "test", "sync", "apply"}
+		return slices.Contains(verbs, c.Verb())
 	case "flux", "argocd":
 		return c.Verb() != "get" && c.Verb() != "logs"
 	}
@@ -100,8 +104,10 @@ func acts(c kinds.Command) bool {
 }
 
 var toolNames = map[string]string{
-	"helm": "Helm", "helmfile": "Helm", "pulumi": "Pulumi", "terraform": "Terraform", "tofu": "Terraform", "terragrunt": "Terraform",
-	"kubeadm": "kubeadm", "kubectl": "kubectl", "openshift-install": "openshift-install", "flux": "Flux", "argocd": "argocd",
+	"helm": "Helm", "helmfile": "Helm", "pulumi": "Pulumi",
+	"terraform": "Terraform", "tofu": "Terraform", "terragrunt": "Terraform",
+	"kubeadm": "kubeadm", "kubectl": "kubectl", "openshift-install": "openshift-install",
+	"flux": "Flux", "argocd": "argocd",
 }
 
 func (p *parser) command(line string) bool {
@@ -132,7 +138,8 @@ func (p *parser) using(tool, operation string) {
 	}
 }
 
-var timeoutWords = regex.New(`(?i)timed out|timeout|deadline exceeded|progress deadline|exceed context deadline|DeadlineExceeded|not healthy after`)
+var timeoutWords = regex.New(`(?i)timed out|timeout|deadline exceeded|progress deadline|exceed context deadline|` +
+	`DeadlineExceeded|not healthy after`)
 
 // fail records that the run gave up on line.
 func (p *parser) fail(line string, objects ...observation.Ref) *Failure {
@@ -155,8 +162,9 @@ func (p *parser) fail(line string, objects ...observation.Ref) *Failure {
 	}
 	// Another attempt at the same thing replaces the last.
 	p.forget(func(old Failure) bool {
-		return old.Tool == f.Tool && old.Operation == f.Operation && old.Namespace == f.Namespace && slices.Equal(old.Objects, f.Objects) &&
-			(old.run != f.run || old.Line == f.Line || len(f.Objects) > 0)
+		sameThing := old.Tool == f.Tool && old.Operation == f.Operation && old.Namespace == f.Namespace &&
+			slices.Equal(old.Objects, f.Objects)
+		return sameThing && (old.run != f.run || old.Line == f.Line || len(f.Objects) > 0)
 	})
 	p.failures = append(p.failures[max(0, len(p.failures)-maxFailures+1):], f)
 	return &p.failures[len(p.failures)-1]
@@ -191,15 +199,18 @@ func (p *parser) ref(resource, namespace, name string) observation.Ref {
 	if inner, bare, qualified := strings.Cut(name, "/"); qualified {
 		namespace, name = inner, bare
 	}
-	if namespace = cmp.Or(namespace, p.run.namespace); kind.ClusterScoped {
+	namespace = cmp.Or(namespace, p.run.namespace)
+	if kind.ClusterScoped {
 		namespace = ""
 	}
 	return observation.Ref{APIVersion: kind.APIVersion, Kind: kind.Name, Namespace: namespace, Name: name}
 }
 
 var (
-	stated    = regex.New(`(?:Server Version: (?:version\.Info\{.*GitVersion:")?|Using Kubernetes version: |\bAPI |kubernetes-version[= ])v?(1\.\d+[^\s",]*)`)
-	mentioned = regex.New(`(?i)(?:kubernetes|k8s|k3s|minikube|\b(?:eks|aks|gke))(?: (?:cluster|server|version))*[ :(=]+v?(1\.[1-9]\d(?:\.\d+)?)\b`)
+	stated = regex.New(`(?:Server Version: (?:version\.Info\{.*GitVersion:")?|Using Kubernetes version: |\bAPI |` +
+		`kubernetes-version[= ])v?(1\.\d+[^\s",]*)`)
+	mentioned = regex.New(`(?i)(?:kubernetes|k8s|k3s|minikube|\b(?:eks|aks|gke))` +
+		`(?: (?:cluster|server|version))*[ :(=]+v?(1\.[1-9]\d(?:\.\d+)?)\b`)
 )
 
 func statedVersion(line string) string {

@@ -19,10 +19,12 @@ type pulumiState struct {
 const maxResources = 10_000
 
 var (
-	pulumiStep       = regex.New(`^[-+~\s]*[├└│─\s]*(kubernetes:\S+:\w+)\s+(\S+)\s+\**(creat|updat|delet|replac)(ing|ed)\b(?: failed\**)?(?: \([\d.]+s\))?\s*(.*)`)
+	pulumiStep = regex.New(`^[-+~\s]*[├└│─\s]*(kubernetes:\S+:\w+)\s+(\S+)\s+` +
+		`\**(creat|updat|delet|replac)(ing|ed)\b(?: failed\**)?(?: \([\d.]+s\))?\s*(.*)`)
 	pulumiDiagnostic = regex.New(`^(kubernetes:(\S+):(\w+)) \((\S+)\):$`)
 	pulumiSection    = regex.New(`^(?:\S+:\S+:\w+ \(.*\):|Resources:|Outputs:|Duration: .*)$`)
-	pulumiResource   = regex.New(`resource "?([-\w.]+/[-\w.]+)"? was|that "([-\w./]+)" failed to fully|Helm [Rr]elease "?([-\w./]+?)"?(?::| was)`)
+	pulumiResource   = regex.New(`resource "?([-\w.]+/[-\w.]+)"? was|that "([-\w./]+)" failed to fully|` +
+		`Helm [Rr]elease "?([-\w./]+?)"?(?::| was)`)
 )
 
 func (p *parser) readPulumi(line string) bool {
@@ -88,13 +90,15 @@ func (p *parser) pulumiFailure(resource, apiVersion, kind, name string) {
 		objects = nil
 	}
 	f := p.fail(line, objects...)
-	if f.resource = resource; objects == nil {
+	f.resource = resource
+	if objects == nil {
 		f.Namespace, f.Release = ref.Namespace, ref.Name
 	}
 }
 
 var (
-	terraformStep  = regex.New(`^(\S+): (?:Still \w+\.\.\. \[(?:id=([^,]+), )?(\w+) elapsed\]|(?:Creation|Modifications|Destruction) (complete) after)`)
+	terraformStep = regex.New(`^(\S+): (?:Still \w+\.\.\. \[(?:id=([^,]+), )?(\w+) elapsed\]|` +
+		`(?:Creation|Modifications|Destruction) (complete) after)`)
 	terraformPlace = regex.New(`^(?:with (\S+),|on \S+ line \d+, in resource "(\w+)" "([^"]+)":)`)
 	terraformType  = regex.New(`(?:^|\.)kubernetes_([a-z_]+?)(?:_v\d\w*)?\.([-\w]+)`)
 	terraformName  = regex.New(`(?:"|\b)([a-z0-9][-a-z0-9]*/[a-z0-9][-a-z0-9.]*)(?:"| to appear| is |\))`)
@@ -113,7 +117,8 @@ func (p *parser) readTerraform(line string) bool {
 		if p.run.waits == nil || len(p.run.waits) > maxResources {
 			p.run.waits = map[string]time.Duration{}
 		}
-		if p.run.waits[m[1]], _ = time.ParseDuration(m[3]); m[4] != "" {
+		p.run.waits[m[1]], _ = time.ParseDuration(m[3])
+		if m[4] != "" {
 			p.forget(func(f Failure) bool { return f.resource == m[1] })
 		}
 		return true
@@ -138,7 +143,8 @@ var terraformSource = regex.New(`^(?:with |on \S+ line |\d+: )`)
 
 func (p *parser) terraformFailure(address, line string, before, after []string) {
 	// Newer providers put the reason after the place, under a short summary.
-	after = slices.DeleteFunc(slices.Clone(after), func(line string) bool { return line == "" || terraformSource.MatchString(line) })
+	isNoReason := func(line string) bool { return line == "" || terraformSource.MatchString(line) }
+	after = slices.DeleteFunc(slices.Clone(after), isNoReason)
 	if len(after) > 0 && len(line) < 50 && !timeoutWords.MatchString(line) {
 		line += ": " + strings.Join(after[:min(len(after), 3)], " ")
 	}

@@ -29,8 +29,8 @@ type Failure struct {
 	// ServerVersion is the Kubernetes version, where the text gives it.
 	ServerVersion string
 
-	// run counts the commands before it, and resource is the provisioner's own
-	// name for what failed. They tell a later success from another thing's.
+	// run counts the commands before it, and resource is the provisioner's own name for what failed. They show whether
+	// a later success is of the same thing.
 	run      int
 	resource string
 }

@@ -20,7 +20,8 @@ type reading struct {
 var (
 	headlines = wordsOf(`ready available healthy succeeded successful success complete completed`)
 	// essentials count when false even beside a true headline.
-	essentials = wordsOf(`ready available healthy synced reconciled accepted programmed resolvedrefs valid admitted released succeeded`)
+	essentials = wordsOf(`ready available healthy synced reconciled accepted programmed resolvedrefs valid admitted
+		released succeeded`)
 )
 
 // condition is a condition with its words read.
@@ -37,7 +38,10 @@ func parse(c observation.Condition) condition {
 	name, _, _ := strings.Cut(c.Type, "--")
 	name = name[strings.LastIndexAny(name, "/.")+1:]
 	kind := phrase.Words(name)
-	return condition{Condition: c, name: strings.ToLower(name), kind: kind, reason: phrase.Words(c.Reason), polarity: polarityOf(kind)}
+	return condition{
+		Condition: c, name: strings.ToLower(name), kind: kind, reason: phrase.Words(c.Reason),
+		polarity: polarityOf(kind),
+	}
 }
 
 // holds is also true of a condition with no status, which holds by being there.
@@ -62,7 +66,7 @@ func readConditions(list []observation.Condition, around setting) reading {
 		if c.rests() {
 			rest = verdictOf(c.Condition, Paused)
 		}
-		if (state == Waiting || state == Failed) && (around.switchesOff(c) || r.serving && around.onlyInforms(c) || around.isPast(c, state, conditions)) {
+		if (state == Waiting || state == Failed) && around.excuses(c, state, r.serving, conditions) {
 			continue
 		}
 		// Of equal states the one that says most wins, since a headline often only points at another.
@@ -78,6 +82,12 @@ func readConditions(list []observation.Condition, around setting) reading {
 		r.Verdict = rest
 	}
 	return r
+}
+
+// excuses reports whether a condition that tells of trouble does not count: its feature is switched off, it only
+// informs, or later good news has overtaken it.
+func (s setting) excuses(c condition, state State, serving bool, all []condition) bool {
+	return s.switchesOff(c) || serving && s.onlyInforms(c) || s.isPast(c, state, all)
 }
 
 // read gives the state that one condition speaks for. In an object that is serving, most conditions are optional.
@@ -101,7 +111,7 @@ func (c condition) read(serving bool) State {
 	case essentials[c.name] && meansRest(c.reason) && pausedWords.anyOf(c.reason):
 		return Paused
 	case essentials[c.name] && meansRest(c.reason):
-		return Waiting // which rests then explains, unless something has failed
+		return Waiting // readConditions turns this into Paused, unless something has failed
 	case essentials[c.name] && ranToItsEnd(c.reason), !essentials[c.name] && c.isOff():
 		return Unknown
 	case serving && !essentials[c.name]:
@@ -111,7 +121,7 @@ func (c condition) read(serving bool) State {
 }
 
 func (c condition) readFault(serving bool) State {
-	// NotReady holds for whatever reason, but beside a true headline BackupNotConfigured only informs.
+	// NotReady is a fault whatever its reason. Beside a true headline, a type such as BackupNotConfigured only informs.
 	whole := len(c.kind) == 2 && negations[c.kind[0]] && essentials[c.kind[1]]
 	absent := serving && (unwanted.negatedIn(c.kind) || extras.negatedIn(c.kind)) && !failureReported(c.reason)
 	return when(c.holds() && (whole || !c.isOff() && !absent), Failed)
@@ -146,10 +156,11 @@ func (c condition) readUnmet() State {
 	case namesTrouble(c.reason) && (wanted || c.False()):
 		return Failed
 	case c.name == "active":
-		// What scales to zero is inactive by right, and Ready says whether it came back.
+		// An object that scales to zero is rightly inactive, and Ready says whether it came back.
 		return Unknown
 	case c.polarity == step && c.False():
-		return when(goodWords.negatedIn(c.reason) || complains(c.Message) || strings.Contains(c.Message, "does not exist"), Failed)
+		isAbsent := strings.Contains(c.Message, "does not exist")
+		return when(goodWords.negatedIn(c.reason) || complains(c.Message) || isAbsent, Failed)
 	case !wanted:
 		return when(c.False() && complains(c.Message) && !busyWords.anyOf(c.reason), Failed)
 	case c.False() && checkWords.anyOf(c.kind) && !busyWords.anyOf(c.reason):
@@ -161,7 +172,7 @@ func (c condition) readUnmet() State {
 // checkWords name a check, which does not pass with time.
 var checkWords = wordsOf(`valid accepted admitted`)
 
-// readProgress: Progressing is false both when all is done and when it has given up.
+// readProgress goes by the reason, since Progressing is false both when all is done and when it has given up.
 func (c condition) readProgress(serving bool) State {
 	if c.False() {
 		return when(namesTrouble(c.reason), Failed)

@@ -22,8 +22,9 @@ func Replicas(o *observation.Object) (wanted, ready int64, counted bool) {
 	}
 	// Built-in kinds leave a zero out; in others a missing count says nothing.
 	counted = spec.Type == gjson.Number && (readyNow.Exists() || o.BuiltIn() && len(status.Map()) > 0)
-	// A replica that has been handed to a user no longer counts as ready, and is sound.
-	return spec.Int(), readyNow.Int() + status.Get("allocatedReplicas").Int() + status.Get("reservedReplicas").Int(), counted
+	// A replica that has been handed to a user is sound, though it no longer counts as ready.
+	handedOut := status.Get("allocatedReplicas").Int() + status.Get("reservedReplicas").Int()
+	return spec.Int(), readyNow.Int() + handedOut, counted
 }
 
 func readCounts(o *observation.Object) Verdict {
@@ -46,7 +47,8 @@ func readCounts(o *observation.Object) Verdict {
 
 // countPairs are the names under which a status gives what it wants and what is ready.
 var countPairs = [][2]string{
-	{"desiredReplicas", "readyReplicas"}, {"desiredReplicas", "availableReplicas"}, {"desiredNumberScheduled", "numberReady"}, {"desired", "ready"},
+	{"desiredReplicas", "readyReplicas"}, {"desiredReplicas", "availableReplicas"},
+	{"desiredNumberScheduled", "numberReady"}, {"desired", "ready"},
 }
 
 func countsInStatus(status gjson.Result) (wanted, ready int64, counted bool) {
@@ -58,11 +60,14 @@ func countsInStatus(status gjson.Result) (wanted, ready int64, counted bool) {
 	return 0, 0, false
 }
 
-// readTally reads a status that only counts its units of work. Without a total, a count of failures may be a lifetime's.
+// readTally reads a status that only counts its units of work. It needs a total, since a bare count of failures may
+// cover the object's whole life.
 func readTally(status gjson.Result) Verdict {
 	failed, total := status.Get("failed"), max(status.Get("desired").Int(), status.Get("total").Int())
-	if failed.Type != gjson.Number || failed.Int() == 0 || status.Get("active").Int() > 0 || status.Get("succeeded").Int() >= total {
+	hasFailures := failed.Type == gjson.Number && failed.Int() != 0
+	if !hasFailures || status.Get("active").Int() > 0 || status.Get("succeeded").Int() >= total {
 		return Verdict{}
 	}
-	return Verdict{State: Failed, Signal: fmt.Sprintf("status.failed is %d of %d", failed.Int(), total), Since: timeIn(status)}
+	signal := fmt.Sprintf("status.failed is %d of %d", failed.Int(), total)
+	return Verdict{State: Failed, Signal: signal, Since: timeIn(status)}
 }

@@ -28,17 +28,22 @@ func (r *fieldReader) errorField(path string, value, parent gjson.Result, depth 
 	if value.IsArray() {
 		first = value.Get("0")
 	}
-	message := cmp.Or(first.Str, first.Get("message").Str, first.Get("description").Str, first.Get("error").Str, first.Get("reason").Str)
+	message := cmp.Or(first.Str, first.Get("message").Str, first.Get("description").Str,
+		first.Get("error").Str, first.Get("reason").Str)
 	if !isError(message) {
 		return
 	}
 	// An error is often left behind after a recovery, which a state or a time beside it then shows.
 	last, record := has(path, "last"), recordIn(parent)
-	leftBehind := (r.ready || saysWell(parent)) && (depth > 0 || last) || r.succeeded || last && r.sound && (depth > 0 || r.reconciled)
+	leftBehind := (r.ready || saysWell(parent)) && (depth > 0 || last) || r.succeeded ||
+		last && r.sound && (depth > 0 || r.reconciled)
 	if record.overcome() || leftBehind && (r.ready || !record.standing()) {
 		return
 	}
-	r.note(Verdict{State: Failed, Signal: path + " is set", Message: message, Since: timeIn(parent), Final: strings.HasPrefix(path, "status.failure")})
+	r.note(Verdict{
+		State: Failed, Signal: path + " is set", Message: message, Since: timeIn(parent),
+		Final: strings.HasPrefix(path, "status.failure"),
+	})
 }
 
 // isError tells an error from the good news that some controllers put in the same field.
@@ -47,7 +52,8 @@ func isError(message string) bool {
 	if message == "" || message == "-" || blanks[strings.Join(words, "")] {
 		return false
 	}
-	good := slices.Contains(words, "successfully") && !negations.anyOf(words) || noComplaint.MatchString(message) && len(words) < 5
+	good := slices.Contains(words, "successfully") && !negations.anyOf(words) ||
+		noComplaint.MatchString(message) && len(words) < 5
 	return !good || namesTrouble(words)
 }
 
@@ -68,7 +74,8 @@ func (r *fieldReader) containerState(path string, state gjson.Result) {
 		if reason != "" {
 			signal = path + ".reason is " + phrase.Clip(reason, 80)
 		}
-		r.note(Verdict{State: Failed, Signal: signal, Reason: reason, Message: state.Get("message").Str, Since: timeIn(state)})
+		message := state.Get("message").Str
+		r.note(Verdict{State: Failed, Signal: signal, Reason: reason, Message: message, Since: timeIn(state)})
 	}
 }
 

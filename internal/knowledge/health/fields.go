@@ -17,21 +17,24 @@ var (
 	// wishes mark a state that is asked for, and not one that holds.
 	wishes = wordsOf(`desired target expected requested wanted next`)
 	// elsewhere names the parts of a status that tell of the past, or of other objects' own work.
-	elsewhere = wordsOf(`history histories previous provider nodes steps tasks runs events resources inventory spec computed
-		template config sync commit summary results checks old past attempts violations findings vulnerabilities alerts
-		report reports metrics recommendation recommendations interfaces transitions timeline log logs`)
+	elsewhere = wordsOf(`history histories previous provider nodes steps tasks runs events resources inventory spec
+		computed template config sync commit summary results checks old past attempts violations findings
+		vulnerabilities alerts report reports metrics recommendation recommendations interfaces transitions timeline
+		log logs`)
 )
 
 // readFields reads the fields of a status that are named like a state or an
 // error, and the conditions of its parts. Where the object's conditions say
-// that it is ready, a field must speak of a failure to be heard.
+// that it is ready, a field counts only if it tells of a failure.
 func readFields(status gjson.Result, conditions reading, around setting) Verdict {
 	r := fieldReader{
 		sound: conditions.State == Healthy, ready: conditions.State == Healthy && conditions.headline,
 		reconciled: allClear[strings.ToLower(conditions.kind)], running: stateOf(around.phase) == Healthy,
-		well: around.well, succeeded: around.succeeded || conditions.State == Healthy && successWords[strings.ToLower(conditions.kind)],
+		well:      around.well,
+		succeeded: around.succeeded || conditions.State == Healthy && successWords[strings.ToLower(conditions.kind)],
 	}
-	if r.walk("status", status, 0); r.resting && strings.EqualFold(r.worst.Reason, "missing") {
+	r.walk("status", status, 0)
+	if r.resting && strings.EqualFold(r.worst.Reason, "missing") {
 		return Verdict{State: Paused, Signal: r.worst.Signal}
 	}
 	if r.worst.State != Failed && conditions.State != Failed && r.aside.State == Paused {
@@ -92,15 +95,18 @@ func (r *fieldReader) field(parentPath, key string, name []string, parent, value
 	case isErrorName(name):
 		r.errorField(path, value, parent, depth)
 	case elsewhere.anyOf(name) && value.Type == gjson.JSON:
-	case name[len(name)-1] == "conditions" && value.IsArray(), key == "condition" && (value.IsArray() || value.Get("type").Exists()):
+	case name[len(name)-1] == "conditions" && value.IsArray(),
+		key == "condition" && (value.IsArray() || value.Get("type").Exists()):
 		r.partConditions(path, value)
 	case (key == "terminated" || key == "waiting") && value.IsObject():
 		r.containerState(path, value)
-	case text && !elsewhere.anyOf(name) && !wishes.anyOf(name) && (stateNames.endsIn(name) || depth == 0 && isBareFailure(name, value.Str)):
+	case text && !elsewhere.anyOf(name) && !wishes.anyOf(name) &&
+		(stateNames.endsIn(name) || depth == 0 && isBareFailure(name, value.Str)):
 		r.stateField(path, value.Str, parent, depth)
 	case value.Type == gjson.Number && key == "state" && depth == 0 && strings.Contains(parent.Get("reason").Str, " "):
 		// The number cannot be read, but a reason is given only for a state that needs one.
-		r.note(Verdict{State: Failed, Signal: path + " is " + value.Raw + ", with a reason", Message: parent.Get("reason").Str})
+		signal := path + " is " + value.Raw + ", with a reason"
+		r.note(Verdict{State: Failed, Signal: signal, Message: parent.Get("reason").Str})
 	case depth == 0 && key == "ready" && (statusOf(value) == "True" || statusOf(value) == "False"):
 		r.flag(path, name, statusOf(value) == "True")
 	case text && (slices.Contains(name, "replicas") || name[0] == "ready"):
@@ -115,8 +121,14 @@ func (r *fieldReader) field(parentPath, key string, name []string, parent, value
 	}
 }
 
+// timeKeys are the fields that may date a state, the best first.
+var timeKeys = []string{
+	"lastTransitionTime", "finishedAt", "completionTime", "completionTimestamp", "endTime", "lastUpdated",
+	"time", "timestamp",
+}
+
 func timeIn(node gjson.Result) time.Time {
-	for _, key := range []string{"lastTransitionTime", "finishedAt", "completionTime", "completionTimestamp", "endTime", "lastUpdated", "time", "timestamp"} {
+	for _, key := range timeKeys {
 		if at, err := time.Parse(time.RFC3339, node.Get(key).Str); err == nil {
 			return at.UTC()
 		}

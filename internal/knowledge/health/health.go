@@ -47,7 +47,7 @@ type Verdict struct {
 	Serving bool
 	// Fields are the paths that a rule went by, whose last write is then the onset.
 	Fields []string
-	// TooCostly names a rule that was stopped at the cost limit, and so had no say.
+	// TooCostly names a rule that was stopped at the cost limit, and so was not applied.
 	TooCostly string
 }
 
@@ -118,8 +118,9 @@ func longer(a, b string) string {
 
 // readElsewhere lists the built-in kinds whose status needs more than convention.
 var readElsewhere = map[string]bool{
-	"Pod": true, "Node": true, "Deployment": true, "ReplicaSet": true, "StatefulSet": true, "DaemonSet": true, "Job": true,
-	"CronJob": true, "ReplicationController": true, "Service": true, "Namespace": true, "PodDisruptionBudget": true,
+	"Pod": true, "Node": true, "Deployment": true, "ReplicaSet": true, "StatefulSet": true, "DaemonSet": true,
+	"Job": true, "CronJob": true, "ReplicationController": true,
+	"Service": true, "Namespace": true, "PodDisruptionBudget": true,
 	"PersistentVolumeClaim": true, "ResourceQuota": true, "HorizontalPodAutoscaler": true,
 }
 

@@ -39,7 +39,8 @@ func (s setting) isPast(c condition, state State, all []condition) bool {
 		// A log of phases ends in the one that the object is in.
 		inPhase := good.name == s.phase && stateOf(s.phase) == Healthy
 		switch {
-		case doneWords[good.name] && state == Waiting, good.isHeadline() && successWords[good.name] && later && !essentials[c.name]:
+		case doneWords[good.name] && state == Waiting,
+			good.isHeadline() && successWords[good.name] && later && !essentials[c.name]:
 			return !good.Since.Before(c.Since)
 		case essentials[c.name]:
 			return false
@@ -50,11 +51,16 @@ func (s setting) isPast(c condition, state State, all []condition) bool {
 		case state == Waiting:
 			return inPhase
 		}
-		return c.isEvent() && ((inPhase || allClear[good.name]) && !sideJobs.anyOf(c.kind) || good.polarity == positive && sameSubject(c.kind, good.kind))
+		if !c.isEvent() {
+			return false
+		}
+		clearsAll := (inPhase || allClear[good.name]) && !sideJobs.anyOf(c.kind)
+		return clearsAll || good.polarity == positive && sameSubject(c.kind, good.kind)
 	})
 }
 
-// allClear are the types that a failure would have made false. Available is none, as old replicas may serve through one.
+// allClear are the types that a failure would have made false. Available is not one, as old replicas may keep serving
+// through a failure.
 var allClear = wordsOf(`ready healthy reconciled synced deployed installed`)
 
 // sideJobs go on beside an object's own work, so its being ready says nothing of them.
@@ -74,12 +80,12 @@ func sameSubject(a, b []string) bool {
 
 var pastNames = wordsOf(`previous prev prior history`)
 
-// isHistory reports whether a field keeps what was, by its name.
+// isHistory reports whether a field's name says that it holds a past state.
 func isHistory(name []string, value, parent gjson.Result) bool {
 	if name[0] != "last" || len(name) == 1 {
 		return pastNames.anyOf(name)
 	}
-	// The state of the last failed run is Failed for good, and lastPhase beside phase is the one before.
+	// The state of the last failed run stays Failed for ever, and lastPhase beside phase is the previous phase.
 	return eventWords.anyOf(name) && !isErrorName(name) ||
 		len(name) == 2 && stateNames[name[1]] && (parent.Get(name[1]).Exists() || value.Get("terminated").Exists())
 }
@@ -100,7 +106,8 @@ func recordIn(node gjson.Result) (r record) {
 		if err != nil && value.IsObject() {
 			at = timeIn(value)
 		}
-		revision := value.Type == gjson.Number && (strings.HasSuffix(key.Str, "Revision") || strings.HasSuffix(key.Str, "Generation"))
+		revision := value.Type == gjson.Number &&
+			(strings.HasSuffix(key.Str, "Revision") || strings.HasSuffix(key.Str, "Generation"))
 		switch {
 		case failed && at.After(r.failedAt):
 			r.failedAt, r.failedField = at.UTC(), key.Str
@@ -118,10 +125,12 @@ func recordIn(node gjson.Result) (r record) {
 
 // overcome reports whether a success has followed the last failure.
 func (r record) overcome() bool {
-	return !r.failedAt.IsZero() && r.succeededAt.After(r.failedAt) || r.failedRevision > 0 && r.currentRevision >= r.failedRevision
+	return !r.failedAt.IsZero() && r.succeededAt.After(r.failedAt) ||
+		r.failedRevision > 0 && r.currentRevision >= r.failedRevision
 }
 
 // standing reports whether the last failure has followed the last success.
 func (r record) standing() bool {
-	return !r.succeededAt.IsZero() && r.failedAt.After(r.succeededAt) || r.currentRevision > 0 && r.failedRevision > r.currentRevision
+	return !r.succeededAt.IsZero() && r.failedAt.After(r.succeededAt) ||
+		r.currentRevision > 0 && r.failedRevision > r.currentRevision
 }

@@ -26,7 +26,8 @@ func pausedBy(o *observation.Object) string {
 	}
 	for key, value := range o.Annotations.All {
 		name := phrase.Words(key[strings.LastIndex(key, "/")+1:])
-		if len(name) == 1 && pausedWords[name[0]] && slices.Contains([]string{"", "true", "on"}, strings.ToLower(value)) {
+		isOn := slices.Contains([]string{"", "true", "on"}, strings.ToLower(value))
+		if len(name) == 1 && pausedWords[name[0]] && isOn {
 			return "annotation " + key
 		}
 	}
@@ -37,7 +38,8 @@ func pausedBy(o *observation.Object) string {
 func pauseIn(key string, value gjson.Result) string {
 	paused := false
 	switch key {
-	case "paused", "pause", "suspend", "suspended", "stopped", "hibernate", "hibernated", "halted", "disabled", "shutdown":
+	case "paused", "pause", "suspend", "suspended", "stopped",
+		"hibernate", "hibernated", "halted", "disabled", "shutdown":
 		paused = value.Type == gjson.True
 	case "running", "enabled", "active", "apply":
 		paused = value.Type == gjson.False
@@ -75,7 +77,8 @@ var (
 	// runners may stand before "completed" in the reason of a task's false Ready.
 	runners = wordsOf(`pod job task run workload`)
 
-	offMessage = regex.New(`(?i)\b(?:(?:is|are|been) (?:disabled|turned off|switched off)|not (?:enabled|required|requested|applicable|needed))\b`)
+	offMessage = regex.New(`(?i)\b(?:(?:is|are|been) (?:disabled|turned off|switched off)|` +
+		`not (?:enabled|required|requested|applicable|needed))\b`)
 )
 
 // meansRest reports whether a reason or a state says that the whole object is at rest on purpose.
@@ -88,8 +91,10 @@ func meansRest(words []string) bool {
 			slices.Equal(words, []string{"not", "applicable"}) || slices.Equal(words, []string{"no", "traffic"})
 	}
 	joined := strings.Join(words, "")
-	return pausedWords.anyOf(words) || idleWords.endsIn(words) || joined == "inactive" || waits.anyOf(words) && cues.anyOf(words) ||
-		strings.HasSuffix(joined, "scaledtozero") || strings.HasSuffix(joined, "scaleddown") || strings.HasSuffix(joined, "poweredoff")
+	awaitsCue := waits.anyOf(words) && cues.anyOf(words)
+	isDown := strings.HasSuffix(joined, "scaledtozero") || strings.HasSuffix(joined, "scaleddown") ||
+		strings.HasSuffix(joined, "poweredoff")
+	return pausedWords.anyOf(words) || idleWords.endsIn(words) || joined == "inactive" || awaitsCue || isDown
 }
 
 var unsetMessage = regex.New(`(?i)\b(?:is empty|not (?:set|configured))\.?$`)
@@ -112,27 +117,31 @@ func (c condition) isOff() bool {
 	}
 	unasked := unwanted.negatedIn(c.reason) || len(c.reason) > 2 && c.reason[0] == "no" && unwanted.endsIn(c.reason)
 	if c.polarity == negative {
-		// What is not configured may be the very fault.
-		return slices.Contains(c.reason, "disabled") && !eventWords.anyOf(c.kind) && !slices.Contains(c.kind, "degraded")
+		// Where the type names a fault, "not configured" may be that very fault, so only "disabled" counts.
+		return slices.Contains(c.reason, "disabled") &&
+			!eventWords.anyOf(c.kind) && !slices.Contains(c.kind, "degraded")
 	}
 	// An agent that has stopped reporting leaves its condition unknown.
 	if !c.False() && slices.Contains(c.reason, "stopped") {
 		return false
 	}
-	return unasked || strings.EqualFold(c.Reason, "Removed") || meansRest(c.reason) || offWords.anyOf(c.reason) && !namesTrouble(c.reason) || offMessage.MatchString(c.Message)
+	return unasked || strings.EqualFold(c.Reason, "Removed") || meansRest(c.reason) ||
+		offWords.anyOf(c.reason) && !namesTrouble(c.reason) || offMessage.MatchString(c.Message)
 }
 
 // rests reports whether a condition tells of a rest that explains why the object is not ready, though not why it fails.
 func (c condition) rests() bool {
 	if essentials[c.name] {
 		// What is handed out from a pool is not available while it is in use.
-		taken := c.name == "available" && strings.HasSuffix(c.Reason, "InUse") && !namesTrouble(c.reason) && !slices.Contains(c.reason, "already")
+		taken := c.name == "available" && strings.HasSuffix(c.Reason, "InUse") &&
+			!namesTrouble(c.reason) && !slices.Contains(c.reason, "already")
 		return !c.holds() && (meansRest(c.reason) || taken)
 	}
 	if c.polarity != resting || !c.True() || negations.anyOf(c.kind) {
 		return false
 	}
-	return len(c.kind) == 1 || !slices.Contains([]string{"disabled", "stopped", "cancelled", "canceled", "idle"}, c.kind[len(c.kind)-1])
+	ofOneFeature := []string{"disabled", "stopped", "cancelled", "canceled", "idle"}
+	return len(c.kind) == 1 || !slices.Contains(ofOneFeature, c.kind[len(c.kind)-1])
 }
 
 // switchesOff reports whether the spec turns off the feature that a condition is named after.
@@ -145,16 +154,26 @@ func turnsOff(node gjson.Result, feature []string, depth int) (off bool) {
 		return false
 	}
 	node.ForEach(func(key, value gjson.Result) bool {
-		name := phrase.Words(key.Str)
-		subject := slices.DeleteFunc(slices.Clone(name), func(word string) bool { return word == "enable" || word == "enabled" })
-		if len(subject) > 0 && strings.Join(subject, "") == strings.Join(feature[:min(len(subject), len(feature))], "") ||
-			strings.Join(subject, "") == strings.Join(feature, "") {
-			state := value.Get("managementState").Str
-			off = value.Type == gjson.False || value.Get("enabled").Type == gjson.False || value.Get("enable").Type == gjson.False ||
-				value.Get("disabled").Type == gjson.True || state == "Removed" || state == "Unmanaged"
+		if namesFeature(key.Str, feature) {
+			off = isSwitchedOff(value)
 		}
 		off = off || depth > 0 && turnsOff(value, feature, depth-1)
 		return !off
 	})
 	return off
+}
+
+// namesFeature reports whether a key of a spec has the words of a feature, or its first words.
+func namesFeature(key string, feature []string) bool {
+	isSwitch := func(word string) bool { return word == "enable" || word == "enabled" }
+	words := slices.DeleteFunc(phrase.Words(key), isSwitch)
+	name, start := strings.Join(words, ""), feature[:min(len(words), len(feature))]
+	return len(words) > 0 && name == strings.Join(start, "") || name == strings.Join(feature, "")
+}
+
+func isSwitchedOff(value gjson.Result) bool {
+	state := value.Get("managementState").Str
+	return value.Type == gjson.False || state == "Removed" || state == "Unmanaged" ||
+		value.Get("enabled").Type == gjson.False || value.Get("enable").Type == gjson.False ||
+		value.Get("disabled").Type == gjson.True
 }

@@ -14,8 +14,8 @@ func (r *fieldReader) partConditions(path string, list gjson.Result) {
 	var conditions []observation.Condition
 	add := func(key, item gjson.Result) bool {
 		conditions = append(conditions, observation.Condition{
-			Type: cmp.Or(item.Get("type").Str, key.Str), Status: statusOf(item.Get("status")), Reason: item.Get("reason").Str,
-			Message: item.Get("message").Str, Since: timeIn(item),
+			Type: cmp.Or(item.Get("type").Str, key.Str), Status: statusOf(item.Get("status")),
+			Reason: item.Get("reason").Str, Message: item.Get("message").Str, Since: timeIn(item),
 		})
 		return true
 	}
@@ -26,7 +26,7 @@ func (r *fieldReader) partConditions(path string, list gjson.Result) {
 	}
 	v := readConditions(conditions, setting{conditions: list, succeeded: r.succeeded}).Verdict
 	if v.State == Failed || !r.ready && v.State != Paused && (!r.well || v.State == Healthy) {
-		// A listener is "invalid" until its certificate has been issued, so no part has the last word.
+		// A listener is "invalid" until its certificate has been issued, so no part's failure is final.
 		v.Signal, v.Final = path+" has "+v.Signal, false
 		r.note(v)
 	}

@@ -23,18 +23,20 @@ const (
 )
 
 var (
-	stepWords = wordsOf(`found exists exist created passed verified satisfied generated obtained fetched loaded running active met
-		present authenticated authorized`)
+	stepWords = wordsOf(`found exists exist created passed verified satisfied generated obtained fetched loaded
+		running active met present authenticated authorized`)
 	// asideHeads end a type that offers or advises.
-	asideHeads = wordsOf(`warning warnings warn required needed recommended requested eligible capable possible deprecated managed`)
+	asideHeads = wordsOf(`warning warnings warn required needed recommended requested eligible capable possible
+		deprecated managed`)
 	// chores are what a sound object may never have done, or may be kept from.
 	chores = wordsOf(`update updates deprecated disruption deletion eviction drain scale`)
 	// offers are what may be available without being wanted.
 	offers = wordsOf(`update updates upgrade upgrades new newer`)
-	// needs end in "able" and yet are no mere ability.
+	// needs end in "able", but name something that is needed and not a mere ability.
 	needs = wordsOf(`available reachable schedulable usable routable writable readable stable table able`)
 	// summaries are good whatever stands before them.
-	summaries = wordsOf(`ready available healthy valid succeeded successful success ok complete completed synced reconciled passed`)
+	summaries = wordsOf(`ready available healthy valid succeeded successful success ok complete completed synced
+		reconciled passed`)
 	// sightings take the polarity of what was seen: "ErrorsFound".
 	sightings = wordsOf(`found exists exist present active`)
 	// verdicts are bad at the start of a type, whatever follows.
@@ -42,8 +44,8 @@ var (
 	// features are bad as a state, and harmless as the name of a thing.
 	features = wordsOf(`fallback timeout offline terminal`)
 	// guards are things that an operator provides, whose names begin with a bad word.
-	guards = wordsOf(`domain domains budget policy tolerance injection handler handling detection detector page pages reporting store
-		letter protection enabled`)
+	guards = wordsOf(`domain domains budget policy tolerance injection handler handling detection detector page
+		pages reporting store letter protection enabled`)
 )
 
 // polarityOf goes by the head of a type, which is its last word that means anything.
@@ -58,8 +60,11 @@ func polarityOf(kind []string) polarity {
 	case last == "blocked" && chores.anyOf(kind):
 		return aside
 	case isBad(last):
-	case concernWords[last], strings.HasPrefix(last, "upgrad") && isAbility(last), last == "available" && offers.anyOf(kind),
-		(asideHeads[last] || isAbility(last)) && !verdicts[kind[0]], slices.Contains(kind, "disruption") && !namesTrouble(kind):
+	case concernWords[last],
+		strings.HasPrefix(last, "upgrad") && isAbility(last),
+		last == "available" && offers.anyOf(kind),
+		(asideHeads[last] || isAbility(last)) && !verdicts[kind[0]],
+		slices.Contains(kind, "disruption") && !namesTrouble(kind):
 		return aside
 	case chores.anyOf(kind[:1]) && !namesTrouble(kind):
 		return neutral
@@ -90,11 +95,14 @@ func polarityOfGood(head string, before []string) polarity {
 	switch {
 	case negations.anyOf(before) && bad:
 		return positive
-	case slices.Contains(before, "not") && head != "active", len(before) > 0 && before[0] == "no" && goodWords[head], negations.endsIn(before) && goodWords[head]:
+	case slices.Contains(before, "not") && head != "active",
+		len(before) > 0 && before[0] == "no" && goodWords[head],
+		negations.endsIn(before) && goodWords[head]:
 		return negative
 	case negations.anyOf(before):
 		return neutral
-	case bad && (slices.Contains(before, "to") || !summaries[head] && (verdicts[before[0]] || sightings[head] && !features.anyOf(before))):
+	case bad && slices.Contains(before, "to"),
+		bad && !summaries[head] && (verdicts[before[0]] || sightings[head] && !features.anyOf(before)):
 		return negative
 	case bad && !summaries[head]:
 		return neutral

@@ -9,22 +9,24 @@ import (
 )
 
 // reportKinds end the names of kinds whose status tells of other things.
-var reportKinds = wordsOf(`report reports finding findings alert alerts metrics violation violations result results recommendation
-	event assessment scan audit`)
+var reportKinds = wordsOf(`report reports finding findings alert alerts metrics violation violations result
+	results recommendation event assessment scan audit`)
 
 func isReport(o *observation.Object) bool { return reportKinds.endsIn(phrase.Words(o.Kind)) }
 
-// readReport hears only what a report says of its own making, since bad news in it is its job.
+// readReport reads only what a report says about its own making, since listing bad news is its job.
 func readReport(o *observation.Object, around setting) Verdict {
 	own := slices.DeleteFunc(slices.Clone(o.Conditions), func(c observation.Condition) bool {
 		parsed := parse(c)
-		return !essentials[parsed.name] && !parsed.isHeadline() && !parsed.isEvent() && parsed.name != "stalled" && parsed.polarity != resting
+		ofItsMaking := essentials[parsed.name] || parsed.isHeadline() || parsed.isEvent() || parsed.name == "stalled"
+		return !ofItsMaking && parsed.polarity != resting
 	})
 	verdict := readConditions(own, around).Verdict
 	status := o.Get("status")
 	r := fieldReader{ready: verdict.State == Healthy}
 	for _, key := range []string{"phase", "state", "status"} {
-		if value := status.Get(key).Str; stateOf(value) != Failed || eventWords.anyOf(phrase.Words(value)) || has(value, "found") {
+		value := status.Get(key).Str
+		if stateOf(value) != Failed || eventWords.anyOf(phrase.Words(value)) || has(value, "found") {
 			r.stateField("status."+key, value, status, 0)
 		}
 	}

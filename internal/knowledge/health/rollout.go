@@ -14,7 +14,8 @@ func Stale(o *observation.Object) bool {
 		return observed.Int() < o.Generation
 	}
 	latest := int64(0)
-	for _, generation := range o.Get("status.[conditions.#.observedGeneration,parents.#.conditions.#.observedGeneration]|@flatten:{\"deep\":true}").Array() {
+	const paths = "status.[conditions.#.observedGeneration,parents.#.conditions.#.observedGeneration]"
+	for _, generation := range o.Get(paths + `|@flatten:{"deep":true}`).Array() {
 		latest = max(latest, generation.Int())
 	}
 	return latest > 0 && latest < o.Generation
@@ -55,8 +56,8 @@ func Rollout(o *observation.Object) Verdict {
 // HasRollout reports whether Rollout can have anything to say of a built-in kind.
 func HasRollout(kind string) bool {
 	switch kind {
-	case "Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job", "PersistentVolumeClaim", "Service",
-		"CustomResourceDefinition", "APIService", "Node":
+	case "Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job",
+		"PersistentVolumeClaim", "Service", "CustomResourceDefinition", "APIService", "Node":
 		return true
 	}
 	return false
@@ -88,7 +89,8 @@ func workloadRollout(o *observation.Object) Verdict {
 		return Verdict{State: Waiting, Signal: "its controller has not seen its latest spec"}
 	}
 	wanted := o.Get("spec.replicas").Int()
-	updated, toUpdate, available, old := count("updatedReplicas"), wanted, count("availableReplicas"), count("replicas")-wanted
+	updated, toUpdate := count("updatedReplicas"), wanted
+	available, old := count("availableReplicas"), count("replicas")-wanted
 	switch o.Kind {
 	case "DaemonSet":
 		wanted = count("desiredNumberScheduled")

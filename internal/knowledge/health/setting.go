@@ -30,7 +30,8 @@ func settingOf(spec, status gjson.Result) setting {
 		if value := status.Get(key).Str; value != "" {
 			words := phrase.Words(value)
 			s.phase = strings.ToLower(value)
-			s.well = len(words) <= 2 && wellPhases.endsIn(words) && stateOf(value) == Healthy && (len(words) == 1 || !successWords.endsIn(words))
+			s.well = len(words) <= 2 && wellPhases.endsIn(words) && stateOf(value) == Healthy &&
+				(len(words) == 1 || !successWords.endsIn(words))
 			s.succeeded = successWords[s.phase]
 			return s
 		}

@@ -13,7 +13,8 @@ import (
 
 func (r *fieldReader) stateField(path, value string, parent gjson.Result, depth int) {
 	state, words := stateOf(value), phrase.Words(value)
-	own := depth == 0 || depth == 1 && (strings.HasPrefix(path, "status.health.") || strings.HasPrefix(path, "status.state."))
+	own := depth == 0 ||
+		depth == 1 && (strings.HasPrefix(path, "status.health.") || strings.HasPrefix(path, "status.state."))
 	// A lesser field, such as backupState, speaks of one side of the object.
 	lesser := depth == 0 && len(phrase.Words(path)) > 2
 	r.resting = r.resting || state == Paused
@@ -52,7 +53,8 @@ func (r *fieldReader) passesOverPart(state State, words []string, part gjson.Res
 	if state != Failed || r.ready && depth > 1 {
 		return true
 	}
-	// Under a phase that says all is well it takes a failure in so many words, and in a task that succeeded that was retried.
+	// Under a phase that says all is well, only an explicit failure counts. In a task that succeeded none does, since
+	// it was retried.
 	return r.well && !failureReported(words) || r.succeeded || recordIn(part).overcome()
 }
 
@@ -64,7 +66,8 @@ var (
 
 // isBareFailure reports whether a field of any name holds a word that can only be a state.
 func isBareFailure(name []string, value string) bool {
-	return bareFailures[strings.ToLower(value)] && !labelNames.endsIn(name) && !policyNames.anyOf(name) && name[0] != "last"
+	return bareFailures[strings.ToLower(value)] &&
+		!labelNames.endsIn(name) && !policyNames.anyOf(name) && name[0] != "last"
 }
 
 // stateOf reads the value of a field such as phase.
@@ -72,7 +75,8 @@ func stateOf(value string) State {
 	words := phrase.Words(value)
 	good := goodWords.anyOf(words) || runningWords.anyOf(words) || doneWords.anyOf(words)
 	switch {
-	case namesTrouble(words), concernWords.anyOf(words) && !negations.anyOf(words) && (!good || !slices.Contains(words, "with")):
+	case namesTrouble(words),
+		concernWords.anyOf(words) && !negations.anyOf(words) && (!good || !slices.Contains(words, "with")):
 		return Failed
 	case strings.Count(value, " ") > 2 && isGrievance(value, words, good):
 		return Failed
@@ -84,7 +88,8 @@ func stateOf(value string) State {
 		return Waiting
 	case busyWords.anyOf(words):
 		// "ScalingCompleted" is over, and "WaitingForJobComplete" is not.
-		if len(words) > 1 && (doneWords.endsIn(words) || successWords.endsIn(words)) && !waits.anyOf(words) && !negations.anyOf(words) {
+		endsWell := len(words) > 1 && (doneWords.endsIn(words) || successWords.endsIn(words))
+		if endsWell && !waits.anyOf(words) && !negations.anyOf(words) {
 			return Healthy
 		}
 		return Waiting
@@ -97,20 +102,22 @@ var calmWords = wordsOf(`updated started saved stored sync synced nothing unchan
 
 // isGrievance reads a sentence in place of a state, which is a complaint unless something in it says otherwise.
 func isGrievance(value string, words []string, good bool) bool {
-	if noComplaint.MatchString(value) || unwanted.negatedIn(words) && !slices.Contains(words, "configured") && !slices.Contains(words, "set") {
+	isUnwanted := unwanted.negatedIn(words) && !slices.Contains(words, "configured") && !slices.Contains(words, "set")
+	if noComplaint.MatchString(value) || isUnwanted {
 		return false
 	}
-	if negations.anyOf(words) || slices.Contains(words, "already") && slices.Contains(words, "exists") || slices.Contains(words, "out") && !good {
+	alreadyExists := slices.Contains(words, "already") && slices.Contains(words, "exists")
+	if negations.anyOf(words) || alreadyExists || slices.Contains(words, "out") && !good {
 		return true
 	}
 	return !good && !busyWords.anyOf(words) && !meansRest(words) && !calmWords.anyOf(words)
 }
 
-// readLabels hears the operators that put their verdict in a label, so that it can be selected on.
+// readLabels is for the operators that put a state in a label, so that it can be selected on.
 func readLabels(o *observation.Object) Verdict {
 	for key, label := range o.Labels.All {
 		name, value := phrase.Words(key), phrase.Words(label)
-		if strings.Contains(key, "/") && len(name) > 0 && stateNames[name[len(name)-1]] && len(value) == 1 && soundsBad(value) {
+		if strings.Contains(key, "/") && stateNames.endsIn(name) && len(value) == 1 && soundsBad(value) {
 			return Verdict{State: Failed, Signal: "label " + key + " is " + label}
 		}
 	}

@@ -32,32 +32,37 @@ func (v vocabulary) negatedIn(words []string) bool {
 }
 
 var (
-	badWords = wordsOf(`fail fails failed failing failure failures error errors errored err degraded invalid unhealthy stalled
-		rejected denied broken unreachable unavailable timeout timedout exceeded aborted conflict conflicted conflicts fatal
-		faulted fault crash crashed crashloop backoff lost red down unschedulable misconfigured unable cannot forbidden unauthorized
-		noncompliant violation violated blocked stuck corrupt corrupted mismatch unsupported critical terminal recoverable
-		unrecoverable fallback expired unresolved problem abnormal inadmissible disconnected offline`)
+	badWords = wordsOf(`fail fails failed failing failure failures error errors errored err degraded invalid
+		unhealthy stalled rejected denied broken unreachable unavailable timeout timedout exceeded aborted conflict
+		conflicted conflicts fatal faulted fault crash crashed crashloop backoff lost red down unschedulable
+		misconfigured unable cannot forbidden unauthorized noncompliant violation violated blocked stuck corrupt
+		corrupted mismatch unsupported critical terminal recoverable unrecoverable fallback expired unresolved problem
+		abnormal inadmissible disconnected offline`)
 	// troubleWords are bad in a status, though an event may have them in passing.
-	troubleWords = wordsOf(`insufficient exhausted oom oomkilled deadlock incompatible inaccessible unresponsive malformed illegal
-		refused couldnt unsatisfiable unsatisfied infeasible impaired faulty dead bad exception panic unsuccessful unauthenticated
-		unready unresolvable inoperable unusable crashing crashlooping erroring nok pressure irreconcilable`)
+	troubleWords = wordsOf(`insufficient exhausted oom oomkilled deadlock incompatible inaccessible unresponsive
+		malformed illegal refused couldnt unsatisfiable unsatisfied infeasible impaired faulty dead bad exception
+		panic unsuccessful unauthenticated unready unresolvable inoperable unusable crashing crashlooping erroring nok
+		pressure irreconcilable`)
 	// failureWords tell of something that went wrong, where other bad words may tell only of what is absent.
-	failureWords = wordsOf(`fail fails failed failing failure failures error errors errored err invalid unhealthy fatal crashed
-		crashloop backoff oom oomkilled faulted degraded broken corrupt corrupted`)
+	failureWords = wordsOf(`fail fails failed failing failure failures error errors errored err invalid unhealthy
+		fatal crashed crashloop backoff oom oomkilled faulted degraded broken corrupt corrupted`)
 	// concernWords are bad as a state, but not as a condition's type, where they only inform.
 	concernWords = wordsOf(`warn warning yellow`)
-	goodWords    = wordsOf(`ready available healthy synced synchronized synchronised reconciled succeeded successful success succeeding
-		accepted admitted programmed valid validated resolved established installed deployed applied bound provisioned configured
-		initialized connected reachable released launched registered scheduled approved issued ok online green compliant
-		operational functional attached successfully`)
+	goodWords    = wordsOf(`ready available healthy synced synchronized synchronised reconciled succeeded
+		successful success succeeding accepted admitted programmed valid validated resolved established installed
+		deployed applied bound provisioned configured initialized connected reachable released launched registered
+		scheduled approved issued ok online green compliant operational functional attached successfully`)
 	runningWords = wordsOf(`running active exists created enabled up steady normal protected passed serving`)
 	doneWords    = wordsOf(`succeeded complete completed finished done`)
 	successWords = wordsOf(`succeeded successful success`)
 	// curedWords turn a bad word before them into good news: "ErrorResolved".
-	curedWords = wordsOf(`resolved recovered cleared fixed repaired remediated healed handled tolerated tolerant ignored free`)
-	busyWords  = wordsOf(`pending creating provisioning progressing initializing initialising installing deploying updating
-		upgrading reconciling starting waiting progress issuing scaling restarting bootstrapping applying preparing stopping syncing`)
-	pausedWords = wordsOf(`paused suspended stopped hibernated hibernating hibernation halted disabled cancelled canceled`)
+	curedWords = wordsOf(`resolved recovered cleared fixed repaired remediated healed handled tolerated tolerant
+		ignored free`)
+	busyWords = wordsOf(`pending creating provisioning progressing initializing initialising installing deploying
+		updating upgrading reconciling starting waiting progress issuing scaling restarting bootstrapping applying
+		preparing stopping syncing`)
+	pausedWords = wordsOf(`paused suspended stopped hibernated hibernating hibernation halted disabled cancelled
+		canceled`)
 	// meantDown are the words after which "down" is no failure.
 	meantDown = wordsOf(`scale scaled scaling shut shutting cool cooling`)
 	negations = wordsOf(`not no non without`)
@@ -72,7 +77,9 @@ func soundsBad(words []string) bool {
 			continue
 		}
 		negated := negations.anyOf(words[:i])
-		if badWords[word] && !negated || word == "missing" && !negated || negated && (word == "found" || word == "allowed" || word == "permitted") {
+		isFault := badWords[word] || word == "missing"
+		isNeed := word == "found" || word == "allowed" || word == "permitted"
+		if isFault && !negated || isNeed && negated {
 			return true
 		}
 	}
@@ -81,12 +88,14 @@ func soundsBad(words []string) bool {
 
 // namesTrouble is soundsBad for the words of a status, where a count may be zero and a fault may be over.
 func namesTrouble(words []string) bool {
-	if curedWords.endsIn(words) && !negations.anyOf(words) && !slices.Contains(words, "to") && !slices.Contains(words, "be") ||
-		len(words) > 0 && words[0] == "recovered" {
+	isCured := curedWords.endsIn(words) && !negations.anyOf(words) &&
+		!slices.Contains(words, "to") && !slices.Contains(words, "be")
+	if isCured || len(words) > 0 && words[0] == "recovered" {
 		return false
 	}
 	words = withoutZeroCounts(words)
-	if i := slices.IndexFunc(words, func(word string) bool { return troubleWords[word] }); i >= 0 && !negations.anyOf(words[:i]) {
+	i := slices.IndexFunc(words, func(word string) bool { return troubleWords[word] })
+	if i >= 0 && !negations.anyOf(words[:i]) {
 		return true
 	}
 	return soundsBad(words) || workingWords.negatedIn(words) || ranOut(words)
@@ -124,9 +133,11 @@ func withoutZeroCounts(words []string) []string {
 func failureReported(words []string) bool { return namesTrouble(words) && failureWords.anyOf(words) }
 
 // complaint is how an error reads, as against a sentence that only has a bad word in it.
-var complaint = regex.New(`(?i)^(?:error|failed|failure|fatal)\b|\b(?:(?:failed|unable) to|could(?: not|n't)|(?:has|have) failed|` +
-	`failed with|error (?:while|when|during|occurred)|timed out|deadline exceeded|connection refused|(?:permission|access) denied|` +
-	`is (?:invalid|forbidden|unhealthy|not (?:normal|healthy)))\b|\b(?:error|failed): +[^0\s]`)
+var complaint = regex.New(`(?i)^(?:error|failed|failure|fatal)\b|` +
+	`\b(?:(?:failed|unable) to|could(?: not|n't)|(?:has|have) failed|failed with|` +
+	`error (?:while|when|during|occurred)|timed out|deadline exceeded|connection refused|` +
+	`(?:permission|access) denied|is (?:invalid|forbidden|unhealthy|not (?:normal|healthy)))\b|` +
+	`\b(?:error|failed): +[^0\s]`)
 
 var noComplaint = regex.New(`(?i)\b(?:no|0|without) (?:\w+ )?(?:errors?|failures?|(?:has |have )?failed)\b|^\w+: 0\b`)
 

@@ -10,8 +10,8 @@ import (
 
 var attempt = regex.New(`(?i)\bconnecting to\b`)
 
-// withAttempt reads an error that names no target together with the record just before it, if that announces a connection.
-// The socket errors of many runtimes give no address.
+// withAttempt reads an error that names no target together with the record just before it, if that announces a
+// connection. The socket errors of many runtimes give no address.
 func (l Log) withAttempt(r Reading, firstError *entry, rules signature.Catalogue) *signature.Match {
 	i := slices.Index(l.entries, firstError)
 	if i < 1 || r.Match.Target.Known() || !attempt.MatchString(l.entries[i-1].text()) {

@@ -14,7 +14,8 @@ import (
 // mostTelling chooses among the errors of one burst, of which the latest comes first.
 func (l Log) mostTelling(burst []*entry, rules signature.Catalogue) (best Reading) {
 	gaveUp := slices.ContainsFunc(burst, func(e *entry) bool {
-		return e.level > warning && surrender.MatchString(e.text()) || e.level == warning && strings.HasSuffix(e.text(), "Terminating")
+		return e.level > warning && surrender.MatchString(e.text()) ||
+			e.level == warning && strings.HasSuffix(e.text(), "Terminating")
 	})
 	most := -1
 	for i, e := range burst {
@@ -64,8 +65,12 @@ func (r Reading) isSummary() bool {
 	return !r.sure() || r.Match.Cause.Base() == diagnosis.Panic || r.Match.Cause == "bad_config.file"
 }
 
-// ofTheHost are the causes that a system call gives, which programs log at any level before they give up in their own words.
-var ofTheHost = []diagnosis.Cause{diagnosis.PortInUse, diagnosis.PermissionDenied, diagnosis.DiskFull, diagnosis.OSLimit, diagnosis.CorruptData, diagnosis.Conflict}
+// ofTheHost are the causes that a system call gives. Programs log them at any level, and then give up in their own
+// words.
+var ofTheHost = []diagnosis.Cause{
+	diagnosis.PortInUse, diagnosis.PermissionDenied, diagnosis.DiskFull, diagnosis.OSLimit,
+	diagnosis.CorruptData, diagnosis.Conflict,
+}
 
 // nextDoor is how many records before an error still belong with it.
 const nextDoor = 2
@@ -79,11 +84,13 @@ func (l Log) placeOf(r Reading) int {
 	return 0
 }
 
-// reasonFor finds the known error behind a summary. It is the start of the same bare paragraph, or else a failed
-// system call that stands next door or is about the same thing.
+// reasonFor finds the known error behind a summary. That is either the start of the same paragraph of lines with no
+// level, or a failed system call that comes just before it or shares a word with it.
 func (l Log) reasonFor(summary Reading, rules signature.Catalogue) Reading {
 	at, bare := l.placeOf(summary), true
-	words := slices.DeleteFunc(phrase.Words(Gist(summary.Line)), func(word string) bool { return len(word) < 4 || word[0] <= '9' || signature.IsGeneric(word) })
+	saysLittle := func(word string) bool { return len(word) < 4 || word[0] <= '9' || signature.IsGeneric(word) }
+	words := slices.DeleteFunc(phrase.Words(Gist(summary.Line)), saysLittle)
+	isShared := func(word string) bool { return slices.Contains(words, word) }
 	for i := at - 1; i >= max(0, at-maxErrors); i-- {
 		e, next := l.entries[i], l.entries[i+1]
 		bare = bare && !summary.Uncaught && !next.marked && !timeOfDay.MatchString(next.raw) && at-i < longestReport/2
@@ -91,8 +98,9 @@ func (l Log) reasonFor(summary Reading, rules signature.Catalogue) Reading {
 		if !r.sure() || e.aside || shrug.MatchString(e.text()) {
 			continue
 		}
-		related := at-i <= nextDoor || slices.ContainsFunc(phrase.Words(Gist(r.Line)), func(word string) bool { return slices.Contains(words, word) })
-		if related && !summary.Uncaught && slices.Contains(ofTheHost, r.Match.Cause.Base()) || bare && !e.marked && summary.Match == nil {
+		related := at-i <= nextDoor || slices.ContainsFunc(phrase.Words(Gist(r.Line)), isShared)
+		isSystemCall := related && !summary.Uncaught && slices.Contains(ofTheHost, r.Match.Cause.Base())
+		if isSystemCall || bare && !e.marked && summary.Match == nil {
 			r.Indirect, r.Fatal, r.After = true, summary.Fatal, summary.Line
 			return r
 		}
@@ -101,7 +109,7 @@ func (l Log) reasonFor(summary Reading, rules signature.Catalogue) Reading {
 }
 
 // neighbours returns the errors before and after a reading's own, where they say something that it does not.
-// The one before is the first of the burst, unless a line of any level complains next door.
+// The one before is the first of the burst, unless a line just before it, of any level, reads like an error.
 func (l Log) neighbours(r Reading, burst []*entry) (before, after string) {
 	told, at := r.Line+" "+r.Detail+" "+r.Around, l.placeOf(r)
 	adds := func(e *entry) string {
@@ -127,8 +135,8 @@ func (l Log) neighbours(r Reading, burst []*entry) (before, after string) {
 	return before, after
 }
 
-// LastComplaint is for a run that failed though its log does not end in an error: the latest line that may be one, at any level.
-// Failed is false where the program went on with its work after it.
+// LastComplaint is for a run that failed though its log does not end in an error: the latest line that may be one, at
+// any level. Failed is false where the program went on with its work after it.
 func (l Log) LastComplaint(rules signature.Catalogue) (best Reading) {
 	work, most := 0, 0
 	for _, e := range slices.Backward(l.entries[max(0, len(l.entries)-maxErrors):]) {

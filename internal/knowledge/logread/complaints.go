@@ -16,7 +16,8 @@ import (
 const MinRepeats = 3
 
 const (
-	// complaintsWithin is how many of the last records are searched. Most of a busy server's are about requests that went well.
+	// complaintsWithin is how many of the last records are searched. Most of a busy server's are about requests that
+	// went well.
 	complaintsWithin = 150
 	// glanceBytes is how much of a log's end MayComplain looks at.
 	glanceBytes = 16 << 10
@@ -25,22 +26,27 @@ const (
 // Complaint is one error that a running program logs again and again.
 type Complaint struct {
 	Reading
-	// First and Last are the times of its latest spell, and Pause its mean interval. They are zero where the log has no times.
+	// First and Last are the times of its latest spell, and Pause its mean interval. They are zero where the log has no
+	// times.
 	First, Last time.Time
 	Pause       time.Duration
-	// Over marks one that has stayed away for longer than it used to, while the program logged on.
+	// Over marks one that has been absent for longer than its usual interval, while the program kept logging.
 	Over bool
 	// Amid marks one in a log that also tells of the work that goes well, so that a recovery would show.
 	Amid bool
 	// Cut marks one that fills the tail from its start, so that it may be much older than First.
 	Cut bool
-	// Shrugged marks one of which the program says that it does without.
+	// Shrugged marks one of which the program says that it can do without the failed call.
 	Shrugged bool
 }
 
 var (
-	errorWords  = []string{"err", "fail", "unable", "cannot", "can't", "could not", "denied", "refused", "exception", "timeout", "timed out", "fatal"}
-	doesWithout = regex.New(`(?i)\b(?:ignor(?:ing|ed)|continuing|skipping|falling back|optional|non-fatal|best.effort|will be disabled|disabling)\b`)
+	errorWords = []string{
+		"err", "fail", "unable", "cannot", "can't", "could not", "denied", "refused", "exception",
+		"timeout", "timed out", "fatal",
+	}
+	doesWithout = regex.New(`(?i)\b(?:ignor(?:ing|ed)|continuing|skipping|falling back|optional|non-fatal|` +
+		`best.effort|will be disabled|disabling)\b`)
 )
 
 // MayComplain is a quick look at whether a log could hold a complaint, since most logs are healthy.
@@ -52,7 +58,8 @@ func MayComplain(text string) bool {
 	return count >= MinRepeats
 }
 
-// Complaints returns the errors that keep coming and have a signature or are about a call, each with its target, the commonest first.
+// Complaints returns the errors that keep coming and have a signature or are about a call, each with its target, the
+// commonest first.
 func (l Log) Complaints(rules signature.Catalogue, now time.Time) []Complaint {
 	latest := l.entries[max(0, len(l.entries)-complaintsWithin):]
 	places, readings, order := map[string][]int{}, map[string]Reading{}, []string{}
@@ -76,7 +83,8 @@ func (l Log) Complaints(rules signature.Catalogue, now time.Time) []Complaint {
 			order = append(order, key)
 		}
 		r.Around = e.text()
-		if places[key] = append(places[key], i); r.sure() || !readings[key].sure() {
+		places[key] = append(places[key], i)
+		if r.sure() || !readings[key].sure() {
 			readings[key] = r
 		}
 	}
@@ -84,8 +92,12 @@ func (l Log) Complaints(rules signature.Catalogue, now time.Time) []Complaint {
 	times := sync.OnceValue(func() []time.Time { return timesOf(latest, now) })
 	for _, key := range order {
 		if len(places[key]) >= MinRepeats {
-			c := Complaint{Reading: readings[key], Amid: quiet > 2*workAfterError, Shrugged: doesWithout.MatchString(readings[key].Around)}
-			if c.measure(places[key], times()); c.Count >= MinRepeats {
+			c := Complaint{
+				Reading: readings[key], Amid: quiet > 2*workAfterError,
+				Shrugged: doesWithout.MatchString(readings[key].Around),
+			}
+			c.measure(places[key], times())
+			if c.Count >= MinRepeats {
 				all = append(all, c)
 			}
 		}
@@ -94,7 +106,7 @@ func (l Log) Complaints(rules signature.Catalogue, now time.Time) []Complaint {
 	return all
 }
 
-// measure takes the places of its records among all, and the times of all.
+// measure works out a complaint's spell. It takes the indexes of its records, and the times of all records.
 func (c *Complaint) measure(places []int, times []time.Time) {
 	end, last := len(times)-1, places[len(places)-1]
 	if dated := !times[places[0]].IsZero(); dated {
@@ -112,7 +124,9 @@ func (c *Complaint) measure(places []int, times []time.Time) {
 }
 
 // unanswered are the ways in which one dead address fails from one try to the next.
-var unanswered = []diagnosis.Cause{diagnosis.ConnectionRefused, diagnosis.ConnectTimeout, diagnosis.NetworkUnreachable, diagnosis.ResponseTimeout}
+var unanswered = []diagnosis.Cause{
+	diagnosis.ConnectionRefused, diagnosis.ConnectTimeout, diagnosis.NetworkUnreachable, diagnosis.ResponseTimeout,
+}
 
 // Key is equal for the same error against the same target.
 func (r Reading) Key() string {
@@ -125,10 +139,11 @@ func (r Reading) Key() string {
 // Overdue is the silence after which it can be taken to have stopped.
 func (c *Complaint) Overdue() time.Duration { return max(15*time.Second, 3*c.Pause) }
 
-// An earlier outage is at least so long ago or, in a log with no times, so many records.
+// An earlier outage is at least shortestGap before the next or, in a log with no times, shortestRun records.
 const shortestGap, shortestRun = 45 * time.Second, 15
 
-// latestSpell leaves out the records of an earlier outage. Errors come in bursts, so it goes by the upper quartile of their intervals.
+// latestSpell leaves out the records of an earlier outage. Errors come in bursts, so it goes by the upper quartile of
+// their intervals.
 func latestSpell(places []int, clock func(place int) int64, least int64) []int {
 	pauses := []int64{0}
 	for i := 1; i < len(places); i++ {

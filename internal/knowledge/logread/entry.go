@@ -48,17 +48,28 @@ func (e *entry) text() string { return strings.Join(e.lines, " ") }
 var (
 	colourCode = regex.New(`\x1b\[[0-9;]*[A-Za-z]|\[[0-9]{1,2}(?:;[0-9]{1,3})*m`)
 
-	stackFrame = regex.New(`^(?:\s+(?:at|from|File|in) |\s*\.\.\. ?\d* ?(?:more|common frames)|\s*#\d+ |\s*\d+: +(?:0x|\S+::|<\S+ as )|\t/|\s+/\S+\.go:\d|goroutine \d+ |created by |` +
-		`[\w./-]+(?:\.\(\*?[\w\[\].]+\))?\.[\w.\[\]]+(?:\(.*\))$|panic\(|\s*[\^~]+\s*$|\s*--- End of |Stack trace:|stack backtrace:|note: run with|Node\.js v\d|\s*[{}\]],?\s*$|[\w.-]+/[\w./()*@-]+$|` +
-		`at \S.*(?::\d+\)?|\((?:<anonymous>|Native Method|Unknown Source)\))(?: \{)?$|Emitted .error. event on|Bun v\d|\S+:\d+:in [\x60'][^']+'$|Tasks: TOP|\(See full trace)`)
-	continuation = regex.New(`^(?:\s|(?i:caused by)|Suppressed:|nested exception|\[signal |Require stack|- /|Description:|Action:|Reason:)`)
+	stackFrame = regex.New(`^(?:` +
+		// Frames that are indented or numbered.
+		`\s+(?:at|from|File|in) |\s*\.\.\. ?\d* ?(?:more|common frames)|\s*#\d+ |\s*\d+: +(?:0x|\S+::|<\S+ as )|` +
+		// Go's frames.
+		`\t/|\s+/\S+\.go:\d|goroutine \d+ |created by |` +
+		`[\w./-]+(?:\.\(\*?[\w\[\].]+\))?\.[\w.\[\]]+(?:\(.*\))$|panic\(|` +
+		// What runtimes print around a trace.
+		`\s*[\^~]+\s*$|\s*--- End of |Stack trace:|stack backtrace:|note: run with|Node\.js v\d|\s*[{}\]],?\s*$|` +
+		// Frames with no indentation, and further lines around a trace.
+		`[\w.-]+/[\w./()*@-]+$|at \S.*(?::\d+\)?|\((?:<anonymous>|Native Method|Unknown Source)\))(?: \{)?$|` +
+		`Emitted .error. event on|Bun v\d|\S+:\d+:in [\x60'][^']+'$|Tasks: TOP|\(See full trace)`)
+	continuation = regex.New(`^(?:\s|(?i:caused by)|Suppressed:|nested exception|\[signal |Require stack|- /|` +
+		`Description:|Action:|Reason:)`)
 	// property is a line of the fields that follow an error's stack, whose indentation may be lost.
 	property = regex.New(`^\[?[a-z]\w*\]?: (?:.*[,{\[]|\S+)$`)
 	// postscript is a line of its own that belongs to the error before it.
 	postscript = regex.New(`\b(?:DETAIL|HINT|CONTEXT):\s`)
 	chained    = regex.New(`^(?:During handling of the above exception|The above exception was the direct cause)`)
-	uncaught   = regex.New(`^(?:panic: |fatal error: |Exception in thread "main"|Unhandled exception|Traceback \(most recent|thread '.*' (?:\(\d+\) )?panicked|` +
-		`(?:PHP )?Fatal error: |exit:\{|Kernel pid terminated|init terminating in |terminate called|# A fatal error has been detected|Uncaught |\S+\.rb:\d+:in .*\(\w[\w:]+\)$|\*\* \(\w)`)
+	uncaught   = regex.New(`^(?:panic: |fatal error: |Exception in thread "main"|Unhandled exception|` +
+		`Traceback \(most recent|thread '.*' (?:\(\d+\) )?panicked|(?:PHP )?Fatal error: |exit:\{|` +
+		`Kernel pid terminated|init terminating in |terminate called|# A fatal error has been detected|Uncaught |` +
+		`\S+\.rb:\d+:in .*\(\w[\w:]+\)$|\*\* \(\w)`)
 	thrown = regex.New(`^(?:[\w$]+[.:]+)*[\w$]*(?:Error|Exception)(?: \[\w+\])?(?::|$)`)
 )
 
@@ -134,7 +145,8 @@ func (s *splitter) add(line, written string) {
 }
 
 func (s *splitter) continues(last *entry, line string) bool {
-	return continuation.MatchString(line) && !s.startsRecord(last, line) || postscript.MatchString(line) || awaitsMessage(last) ||
+	isContinued := continuation.MatchString(line) && !s.startsRecord(last, line)
+	return isContinued || postscript.MatchString(line) || awaitsMessage(last) ||
 		last.uncaught && line[0] == '#' || last.traced && property.MatchString(line)
 }
 
@@ -151,9 +163,9 @@ func (s *splitter) frame(line string) {
 	if headless {
 		last.level = failure
 	}
-	last.uncaught = last.uncaught || headless || strings.HasPrefix(line, "Node.js v") || slices.ContainsFunc(last.lines, func(own string) bool {
-		return thrown.MatchString(own) && (own == last.lines[0] || !last.marked)
-	})
+	isThrown := func(own string) bool { return thrown.MatchString(own) && (own == last.lines[0] || !last.marked) }
+	last.uncaught = last.uncaught || headless || strings.HasPrefix(line, "Node.js v") ||
+		slices.ContainsFunc(last.lines, isThrown)
 }
 
 // rejoin puts the plain lines between an exception and its first frame back into its message.
@@ -177,7 +189,8 @@ func (s *splitter) rejoin() *entry {
 
 // startsRecord tells an indented record, such as " ERROR ...", from a continued one.
 func (s *splitter) startsRecord(last *entry, line string) bool {
-	return line[0] == ' ' && (last.level < warning || last.marked && timeOfDay.MatchString(line)) && parse(strings.TrimSpace(line)).level >= failure
+	return line[0] == ' ' && (last.level < warning || last.marked && timeOfDay.MatchString(line)) &&
+		parse(strings.TrimSpace(line)).level >= failure
 }
 
 // awaitsMessage is true after a line that ends in a colon, as Rust's panics do.

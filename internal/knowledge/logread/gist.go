@@ -8,8 +8,10 @@ import (
 )
 
 // preamble is what a logger puts before a message: its process, level, thread and place in the source.
-var preamble = regex.New(`^(?:\s*(?:\[[^\]]{0,40}\]:?|[\w: -]{0,20}\d\d:\d\d:\d\d[\d.,]*(?: UTC| [+-]\d{4}| [#*|]|\|)?|\(?[\w/-]+\.\w{1,4}[:.]\d+[):]|` +
-	`(?:PHP )?(?i:fatal error|unhandled exception|fatal|error|err|critical|severe|panic|warn|warning)[:.]|FATAL|ERROR|CRITICAL|Uncaught)\s)+\s*`)
+var preamble = regex.New(`^(?:\s*(?:\[[^\]]{0,40}\]:?|` +
+	`[\w: -]{0,20}\d\d:\d\d:\d\d[\d.,]*(?: UTC| [+-]\d{4}| [#*|]|\|)?|\(?[\w/-]+\.\w{1,4}[:.]\d+[):]|` +
+	`(?:PHP )?(?i:fatal error|unhandled exception|fatal|error|err|critical|severe|panic|warn|warning)[:.]|FATAL|` +
+	`ERROR|CRITICAL|Uncaught)\s)+\s*`)
 
 var packageName = regex.New(`\b(?:[A-Za-z_]\w*\.)+([A-Z]\w*(?:Exception|Error))\b`)
 
@@ -17,7 +19,8 @@ var packageName = regex.New(`\b(?:[A-Za-z_]\w*\.)+([A-Z]\w*(?:Exception|Error))\
 func Gist(line string) string {
 	const fits = 140
 	line = phrase.OneLine(line)
-	if message := packageName.ReplaceAllString(preamble.ReplaceAllString(line, ""), "$1"); strings.Contains(message, " ") {
+	message := packageName.ReplaceAllString(preamble.ReplaceAllString(line, ""), "$1")
+	if strings.Contains(message, " ") {
 		line = message
 	}
 	for len(line) > fits {

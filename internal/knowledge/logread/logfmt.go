@@ -39,7 +39,8 @@ func logfmtTexts(line string) iter.Seq[string] {
 			}
 			line = line[len(key)+1:]
 			value := line[:valueLength(line)]
-			if line = line[len(value):]; value != "" && !yield(value) {
+			line = line[len(value):]
+			if value != "" && !yield(value) {
 				return
 			}
 		}

@@ -105,13 +105,18 @@ func (l Log) withoutError(rules signature.Catalogue) Reading {
 
 var ofNothing = regex.New(`(?i)nil pointer|NullPointer|NullReference|segmentation fault|of (?:undefined|null)`)
 
-// beforeCrash returns the known error right before a crash on a null value, which is what comes of carrying on without a result.
+// beforeCrash returns the known error right before a crash on a null value. Such a crash comes from carrying on after a
+// call has failed.
 func (l Log) beforeCrash(crash Reading, e *entry, rules signature.Catalogue) Reading {
 	at := slices.Index(l.entries, e)
-	if at < 1 || !ofNothing.MatchString(crash.Line) || l.entries[at-1].level < failure || shrug.MatchString(l.entries[at-1].text()) {
+	if at < 1 || !ofNothing.MatchString(crash.Line) {
 		return Reading{}
 	}
-	r := l.entries[at-1].read(rules)
+	before := l.entries[at-1]
+	if before.level < failure || shrug.MatchString(before.text()) {
+		return Reading{}
+	}
+	r := before.read(rules)
 	if !r.sure() || r.Match.Cause.Base() == diagnosis.Panic {
 		return Reading{}
 	}
@@ -131,7 +136,8 @@ var serving = regex.New(`(?i)\blistening (?:on|at)\b|ready to (?:accept|serve)|s
 // wasServing reports whether the program said that it was up, and after that logged only its last error.
 func (l Log) wasServing() bool {
 	last := l.entries[len(l.entries)-1]
-	return last.level == failure && !farewell.MatchString(last.text()) && slices.ContainsFunc(l.entries, func(e *entry) bool { return e.level < warning && serving.MatchString(e.text()) })
+	saysUp := func(e *entry) bool { return e.level < warning && serving.MatchString(e.text()) }
+	return last.level == failure && !farewell.MatchString(last.text()) && slices.ContainsFunc(l.entries, saysUp)
 }
 
 // untilSignal returns the records from before the program was told to stop.
@@ -148,7 +154,7 @@ func (r Reading) sure() bool { return r.Match != nil && r.Match.Rank > signature
 
 func (r Reading) outweighs() bool { return r.Match != nil && r.Match.Rank == signature.Outer }
 
-// awaited finds what a wait that ran out was up against: an error that kept coming while the program went on with the rest.
+// awaited finds why a wait ran out: an error that kept coming while the program went on with its other work.
 func (l Log) awaited(rules signature.Catalogue) Reading {
 	counts := map[string]int{}
 	for _, e := range slices.Backward(l.entries[max(0, len(l.entries)-2*recent):]) {
@@ -172,11 +178,13 @@ func (l Log) finalErrors(rules signature.Catalogue) []*entry {
 	for _, e := range slices.Backward(l.entries) {
 		switch {
 		case e.aside, len(e.lines) == 0: // a traceback that is cut before its exception says nothing
-		case e.level == fatal && len(burst) == 0 && work <= 10*workAfterError, e.level >= failure && work < workAfterError:
+		case e.level == fatal && len(burst) == 0 && work <= 10*workAfterError,
+			e.level >= failure && work < workAfterError:
 			burst = append(burst, e)
 		case e.level == warning && len(burst) > 0 && work < workAfterError:
 			burst = append(burst, e)
-		case e.level < warning && len(burst) > 0 && work == 0 && (!e.marked || complaint.MatchString(e.text())) && e.read(rules).sure(),
+		case e.level < warning && len(burst) > 0 && work == 0 &&
+			(!e.marked || complaint.MatchString(e.text())) && e.read(rules).sure(),
 			e.level < warning && work == 0 && complaint.MatchString(e.text()) && e.read(rules).outweighs(),
 			!e.marked && work < workAfterError && e.read(rules).sure():
 			burst = append(burst, e)
@@ -185,7 +193,7 @@ func (l Log) finalErrors(rules signature.Catalogue) []*entry {
 			if e.level == routine || len(burst) > 0 || !l.printsUsage() {
 				work++
 			}
-			// A program that went on after one error and then died in other words died of the second.
+			// If a program went on after one error and then died with another, the second is the cause.
 			if e.marked && len(burst) > 0 && burst[len(burst)-1].standsAlone() {
 				return burst
 			}
@@ -199,7 +207,8 @@ func (l Log) finalErrors(rules signature.Catalogue) []*entry {
 
 // standsAlone is true of a fatal record that does not look back to earlier ones.
 func (e *entry) standsAlone() bool {
-	return e.level == fatal && !surrender.MatchString(e.text()) && !complaint.MatchString(messageOf(e.text())) && !farewell.MatchString(e.text())
+	return e.level == fatal && !surrender.MatchString(e.text()) &&
+		!complaint.MatchString(messageOf(e.text())) && !farewell.MatchString(e.text())
 }
 
 // messageOf leaves out the words that only give a record's level.
@@ -212,7 +221,8 @@ func isUsage(e *entry) bool { return len(e.raw) > 4 && strings.EqualFold(e.raw[:
 // usage returns the place of the help text with which a log ends, or -1.
 func (l Log) usage() int {
 	at := slices.IndexFunc(l.entries, isUsage)
-	if at < 0 || slices.ContainsFunc(l.entries[at:], func(e *entry) bool { return e.marked || e.uncaught || timeOfDay.MatchString(e.raw) }) {
+	isRecord := func(e *entry) bool { return e.marked || e.uncaught || timeOfDay.MatchString(e.raw) }
+	if at < 0 || slices.ContainsFunc(l.entries[at:], isRecord) {
 		return -1
 	}
 	return at
@@ -224,7 +234,8 @@ func (l Log) lastWords(rules signature.Catalogue) Reading {
 		return Reading{}
 	}
 	for _, e := range slices.Backward(l.entries[max(0, len(l.entries)-workAfterError):]) {
-		if r := e.read(rules); r.Match != nil && (!e.aside || e == l.entries[len(l.entries)-1] && ofTelemetry.MatchString(e.text())) {
+		r, isLast := e.read(rules), e == l.entries[len(l.entries)-1]
+		if r.Match != nil && (!e.aside || isLast && ofTelemetry.MatchString(e.text())) {
 			r.Indirect = e.level != unmarked
 			return r
 		}
@@ -245,12 +256,14 @@ func (e *entry) read(rules signature.Catalogue) Reading {
 	}
 	r.Line = e.lines[0]
 	for _, line := range e.lines {
-		if strings.HasPrefix(line, "Caused by") || strings.HasPrefix(line, "--->") || strings.HasSuffix(r.Line, ":") || thrown.MatchString(line) && !thrown.MatchString(r.Line) {
+		isInner := strings.HasPrefix(line, "Caused by") || strings.HasPrefix(line, "--->")
+		if isInner || strings.HasSuffix(r.Line, ":") || thrown.MatchString(line) && !thrown.MatchString(r.Line) {
 			r.Line = line
 		}
 	}
 	for _, line := range slices.Backward(e.lines) {
-		if m := rules.Match(line); m != nil && (r.Match == nil || m.Rank > r.Match.Rank || strings.HasPrefix(r.Line, "code: ")) { // an error's code says less than its text
+		onlyCode := strings.HasPrefix(r.Line, "code: ") // an error's code says less than its text
+		if m := rules.Match(line); m != nil && (r.Match == nil || m.Rank > r.Match.Rank || onlyCode) {
 			r.Match, r.Line = m, line
 		}
 	}

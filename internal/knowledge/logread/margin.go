@@ -22,7 +22,8 @@ func withoutLabel(line string) string {
 }
 
 // framed finds a line of a stack trace behind what a viewer or a wrapper has put before every line.
-var framed = regex.New(`^(\S.{0,90}?[\d:\]>|]) ?(?:\s*at \S+(?: \S+){0,3} ?\(\S*:\d+(?::\d+)?\)|\s+File ".*", line \d|goroutine \d+ \[|Traceback \(most recent|thread '[^']*' panicked)`)
+var framed = regex.New(`^(\S.{0,90}?[\d:\]>|]) ?(?:\s*at \S+(?: \S+){0,3} ?\(\S*:\d+(?::\d+)?\)|` +
+	`\s+File ".*", line \d|goroutine \d+ \[|Traceback \(most recent|thread '[^']*' panicked)`)
 
 var frameHints = []string{"at ", `File "`, "goroutine ", "Traceback"}
 
@@ -33,12 +34,14 @@ type margin string
 func marginOf(lines []string) margin {
 	for _, line := range lines {
 		start := line[:min(len(line), 2*levelWithin)]
-		if !slices.ContainsFunc(frameHints, func(hint string) bool { return strings.Contains(start, hint) }) || line[0] == '{' {
+		isInStart := func(hint string) bool { return strings.Contains(start, hint) }
+		if !slices.ContainsFunc(frameHints, isInStart) || line[0] == '{' {
 			continue
 		}
 		if found := framed.FindStringSubmatch(line); found != nil {
 			m := margin(found[1])
-			if len(slices.DeleteFunc(slices.Clone(lines), func(other string) bool { return m.cut(other) == other })) > 1 {
+			lacksIt := func(other string) bool { return m.cut(other) == other }
+			if len(slices.DeleteFunc(slices.Clone(lines), lacksIt)) > 1 {
 				return m
 			}
 		}

@@ -25,10 +25,11 @@ func parse(line string) *entry {
 		e.level, e.uncaught = plainLevel(line), uncaught.MatchString(line)
 		e.lines[0] = strings.ReplaceAll(line, `\"`, `"`)
 	}
-	switch e.marked = e.level != unmarked; {
+	e.marked = e.level != unmarked
+	switch {
 	case e.uncaught:
 		e.level = fatal
-	case e.level != routine && (e.level < fatal && (ofClients.MatchString(line) || ofTelemetry.MatchString(e.text())) || turnedAway.MatchString(line)):
+	case e.level != routine && e.isSurvived(line):
 		e.level, e.aside = warning, true
 	case e.level == failure && fatalMarker.MatchString(e.text()):
 		e.level = fatal
@@ -38,11 +39,23 @@ func parse(line string) *entry {
 	return e
 }
 
+// isSurvived is true of an error that a program serves on through, such as one about a single client.
+func (e *entry) isSurvived(line string) bool {
+	return e.level < fatal && (ofClients.MatchString(line) || ofTelemetry.MatchString(e.text())) ||
+		turnedAway.MatchString(line)
+}
+
 var (
-	levelKeys   = []string{"level", "severity", "lvl", "log\\.level", "log.level", "levelname", "@level", "@l", "LogLevel", "s", "error_severity"}
+	levelKeys = []string{
+		"level", "severity", "lvl", "log\\.level", "log.level", "levelname", "@level", "@l", "LogLevel", "s",
+		"error_severity",
+	}
 	messageKeys = []string{
-		"msg", "message", "@message", "Message", "@m", "event", "error", "err", "reason", "error\\.message", "error.message", "err.message",
-		"exception", "Exception", "@x", "attr.error", "attr.error.errmsg", "attr.error_str", "attr.message.msg", "attr.reason", "attr.expr", "attr.message", "stack_trace", "error\\.stack_trace", "exc_info", "detail",
+		"msg", "message", "@message", "Message", "@m", "event", "error", "err", "reason",
+		"error\\.message", "error.message", "err.message",
+		"exception", "Exception", "@x",
+		"attr.error", "attr.error.errmsg", "attr.error_str", "attr.message.msg", "attr.reason",
+		"attr.expr", "attr.message", "stack_trace", "error\\.stack_trace", "exc_info", "detail",
 	}
 )
 
@@ -81,7 +94,7 @@ func fromJSON(record gjson.Result) (level, []string) {
 	return found, withoutFrames(strings.Join(parts, ": "))
 }
 
-// getter is record.Get, which it spares the many paths that no field of the record starts.
+// getter returns a faster record.Get, which skips the many paths that start with no field of the record.
 func getter(record gjson.Result) func(path string) gjson.Result {
 	names := make([]string, 0, 16)
 	for name := range record.ForEach {

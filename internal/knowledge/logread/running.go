@@ -47,8 +47,9 @@ func (l Log) RecurringError(rules signature.Catalogue) Reading {
 			}
 			r.Count, last = counts[r.Match.ID], newest[r.Match.ID]
 		}
-		// An error was outlived once it has stayed away for longer than it used to.
-		if len(latest)-last > 2*max(workAfterError, (last-at)/max(1, r.Count-1)) || r.Match == nil && e.level < failure {
+		// An error counts as over once it has been absent for longer than its usual interval.
+		isOver := len(latest)-last > 2*max(workAfterError, (last-at)/max(1, r.Count-1))
+		if isOver || r.Match == nil && e.level < failure {
 			continue
 		}
 		if worth := r.worth(); best.Line == "" || worth > most || worth == most && r.Count > best.Count {
@@ -77,7 +78,8 @@ func (l Log) About(name string) Log {
 func (l Log) Holding(texts ...string) Log {
 	return Log{slices.DeleteFunc(slices.Clone(l.entries), func(e *entry) bool {
 		record := strings.ToLower(e.raw + e.text())
-		return !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(record, strings.ToLower(text)) })
+		isInRecord := func(text string) bool { return strings.Contains(record, strings.ToLower(text)) }
+		return !slices.ContainsFunc(texts, isInRecord)
 	})}
 }
 
@@ -92,9 +94,7 @@ func (l Log) Lines() []string {
 
 // Names reports whether a text holds a name as a whole, and not as part of a longer one.
 func Names(text, name string) bool {
-	inName := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] == '-' || text[i] == '_' || '0' <= text[i] && text[i] <= '9' || 'a' <= text[i]|0x20 && text[i]|0x20 <= 'z')
-	}
+	inName := func(i int) bool { return i >= 0 && i < len(text) && isNameByte(text[i]) }
 	for from := 0; name != ""; {
 		i := strings.Index(text[from:], name)
 		if i < 0 {
@@ -105,6 +105,11 @@ func Names(text, name string) bool {
 		}
 	}
 	return false
+}
+
+func isNameByte(c byte) bool {
+	const lowerCase = 0x20
+	return c == '-' || c == '_' || '0' <= c && c <= '9' || 'a' <= c|lowerCase && c|lowerCase <= 'z'
 }
 
 // Message is what the last record says, without its time and other fields.

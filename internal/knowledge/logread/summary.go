@@ -14,7 +14,8 @@ const longestReport = 16
 
 var (
 	// summary marks an error that only counts or refers to those before it.
-	summary   = regex.New(`(?i)error(?:s|\(s\)) (?:were )?(?:found|detected|occurred)|contains errors|(?:previous|above|preceding) errors?|exit (?:status|code) \d+\W*$`)
+	summary = regex.New(`(?i)error(?:s|\(s\)) (?:were )?(?:found|detected|occurred)|contains errors|` +
+		`(?:previous|above|preceding) errors?|exit (?:status|code) \d+\W*$`)
 	timeOfDay = regex.New(`\b\d\d:\d\d:\d\d\b`)
 )
 
@@ -31,24 +32,29 @@ func detailOf(r Reading, earlier []*entry) string {
 	return ""
 }
 
-// beforeReport reads a log that ends in a fault which cannot heal, and then in undated lines. Those are a report on it or a cleaning up, and no work.
+// beforeReport reads a log that ends in a fault which cannot heal, followed by undated lines. Those lines are a report
+// on the fault or a clean-up, and not further work.
 func (l Log) beforeReport(rules signature.Catalogue) Reading {
 	loggedOn := false
 	for _, e := range slices.Backward(l.entries[max(0, len(l.entries)-longestReport):]) {
 		// In a log with no times, records with a level are work all the same.
 		dated := timeOfDay.MatchString(e.raw)
-		if r := e.read(rules); (dated || !loggedOn) && e.level >= failure && r.sure() && (r.Match.Permanent || r.Match.Cause.Base() == diagnosis.Conflict) {
+		r := e.read(rules)
+		cannotHeal := r.sure() && (r.Match.Permanent || r.Match.Cause.Base() == diagnosis.Conflict)
+		if (dated || !loggedOn) && e.level >= failure && cannotHeal {
 			r.Indirect = true
 			return r
 		}
-		if loggedOn = loggedOn || e.marked; dated {
+		loggedOn = loggedOn || e.marked
+		if dated {
 			break
 		}
 	}
 	return Reading{}
 }
 
-// around returns the rest of an error's record, a bare error just before it, and the bare lines that follow it up to the end of the log.
+// around returns the rest of an error's record, a bare error just before it, and the bare lines that follow it up to
+// the end of the log.
 func (l Log) around(e *entry, line string) string {
 	const few = 4
 	at := slices.Index(l.entries, e)
@@ -61,11 +67,13 @@ func (l Log) around(e *entry, line string) string {
 	if !e.uncaught && len(e.lines) <= few {
 		lines = append(lines, e.lines...)
 	}
-	if after := l.entries[at+1:]; len(after) <= few && !slices.ContainsFunc(after, func(next *entry) bool { return next.marked || next.uncaught }) {
+	isRecord := func(next *entry) bool { return next.marked || next.uncaught }
+	if after := l.entries[at+1:]; len(after) <= few && !slices.ContainsFunc(after, isRecord) {
 		for _, next := range after {
 			lines = append(lines, next.text())
 		}
 	}
-	lines = slices.DeleteFunc(lines, func(other string) bool { return strings.Contains(other, line) || farewell.MatchString(other) })
+	addsNothing := func(other string) bool { return strings.Contains(other, line) || farewell.MatchString(other) }
+	lines = slices.DeleteFunc(lines, addsNothing)
 	return strings.Join(slices.Compact(lines), " ")
 }

@@ -27,7 +27,8 @@ var timeForms = []struct {
 	{regex.New(`^(?:\d+:[MSCX] |\[)(\d\d)[ -]([A-Z][a-z]{2})[ -](\d{4} \d\d:\d\d:\d\d)`), "02 Jan 2006 15:04:05"},
 }
 
-// writtenAt is when a record was written, or zero. A time with no zone is taken as UTC, as containers have it unless told otherwise.
+// writtenAt is when a record was written, or zero. A time with no zone is taken as UTC, as containers have it unless
+// told otherwise.
 func (e *entry) writtenAt(now time.Time) time.Time {
 	if at := lines.TimeOf(cmp.Or(e.stamp, e.raw)); !at.IsZero() {
 		return at
@@ -77,7 +78,7 @@ func timesOf(entries []*entry, now time.Time) []time.Time {
 		last = cmp.Or(e.writtenAt(now), last)
 		times[i] = last
 	}
-	// A log that ends in the future is in an eastern zone.
+	// A log that ends in the future was written in a time zone east of UTC.
 	const zoneStep, clockSkew = 30 * time.Minute, 5 * time.Minute
 	if ahead := last.Sub(now); !now.IsZero() && ahead > clockSkew {
 		zone := (ahead + zoneStep - clockSkew).Truncate(zoneStep)

@@ -34,7 +34,8 @@ type Error struct {
 }
 
 // errorForm tells an error from a sentence about one.
-var errorForm = regex.New(`(?i)(?:error|exception|fail(?:ed|ure)|fatal|denied|forbidden|cannot|could not|unable to)\b[^:\n]{0,80}(?:: |=")\S|\b(?-i:ERROR|FATAL|E\d{4})\b`)
+var errorForm = regex.New(`(?i)(?:error|exception|fail(?:ed|ure)|fatal|denied|forbidden|cannot|could not|unable to)\b` +
+	`[^:\n]{0,80}(?:: |=")\S|\b(?-i:ERROR|FATAL|E\d{4})\b`)
 
 // errorsIn reads a block of text. One that is set off as a quotation may be a single error, wrapped.
 func errorsIn(block string, setOff bool, rules signature.Catalogue) (found []Error) {
@@ -78,11 +79,13 @@ func weigh(r logread.Reading, setOff bool) Error {
 	return e
 }
 
-// Recognize returns the match of one of Kubernetes' own messages, where that says more than a signature's, and else the signature's.
+// Recognize returns the match of one of Kubernetes' own messages, where that says more than a signature's, and else the
+// signature's.
 func Recognize(text string, known *signature.Match) *signature.Match {
 	m := ofKubernetes().Match(text)
 	// The call that fails within a probe's message is the kubelet's own.
-	if m != nil && (known == nil || known.Rank == signature.Vague || m.Cause == diagnosis.LivenessProbe || m.Cause == diagnosis.ReadinessProbe) {
+	ofProbe := m != nil && (m.Cause == diagnosis.LivenessProbe || m.Cause == diagnosis.ReadinessProbe)
+	if ofProbe || m != nil && (known == nil || known.Rank == signature.Vague) {
 		return m
 	}
 	return known
@@ -94,20 +97,50 @@ var ofKubernetes = sync.OnceValue(func() (all signature.Catalogue) {
 		cause          diagnosis.Cause
 		pattern, title string
 	}{
-		{diagnosis.InsufficientResources, `(?:nodes (?:are )?available.*|\d )\b(?:Insufficient (?P<what>[\w./-]*\w)|Too many (?P<what>pods)).*`, "no node has enough {what}"},
-		{diagnosis.VolumeUnbound, `unbound (?:immediate )?PersistentVolumeClaims.*|no persistent volumes available for this claim.*`, "a claim has no volume"},
-		{diagnosis.PlacementConstraints, `(?:nodes (?:are )?available|\d node\(s\) (?:didn.t|had)).*(?:affinity|taint|selector|topology|free ports).*`, "the pod's placement rules leave it no node"},
-		{diagnosis.VolumeUnbound, `failed to provision volume`, "a provisioner makes no volume"},
-		{diagnosis.VolumeAttach, `(?:Mount|Attach)Volume\.\w+ failed|Unable to (?:attach or )?mount volumes`, "a volume cannot be attached or mounted"},
-		{diagnosis.PodNetwork, `failed to (?:set ?up|destroy) network for sandbox|create pod (?:network )?sandbox`, "a pod's sandbox cannot be set up"},
-		{diagnosis.Evicted, `The node (?:was low on resource|had condition): \[?(?P<what>[\w-]+)`, "its node evicts it for {what}"},
-		{diagnosis.Evicted, `ephemeral local storage usage exceeds|Usage of EmptyDir volume \S+ exceeds`, "it is evicted at its storage limit"},
-		{diagnosis.NodeNotReady, `Kubelet stopped posting node status|PLEG is not healthy`, "a node's kubelet does not report it well"},
-		{diagnosis.OutOfMemory, `reason\W{1,4}OOMKilled|\d/\d +OOMKilled|Memory cgroup out of memory`, "it is killed for memory"},
-		{diagnosis.LivenessProbe, `(?:Liveness|Startup) probe failed:|\bliveness\b[^:]{0,30}: Get |failed (?:liveness|startup) probe|is unhealthy, it will be killed`, "its liveness or startup probe fails"},
-		{diagnosis.ReadinessProbe, `Readiness probe failed:`, "its readiness probe fails"},
-		{diagnosis.Finalizer, `has finalizers remaining: (?P<what>[\w./-]+)`, "its deletion waits for the finalizer {what}"},
-		{diagnosis.DeadlineExceeded, `exceeded its progress deadline|Job was active longer than specified deadline`, "its deadline has passed"},
+		{diagnosis.InsufficientResources,
+			`(?:nodes (?:are )?available.*|\d )\b(?:Insufficient (?P<what>[\w./-]*\w)|Too many (?P<what>pods)).*`,
+			"no node has enough {what}"},
+		{diagnosis.VolumeUnbound,
+			`unbound (?:immediate )?PersistentVolumeClaims.*|no persistent volumes available for this claim.*`,
+			"a claim has no volume"},
+		{diagnosis.PlacementConstraints,
+			`(?:nodes (?:are )?available|\d node\(s\) (?:didn.t|had)).*` +
+				`(?:affinity|taint|selector|topology|free ports).*`,
+			"the pod's placement rules leave it no node"},
+		{diagnosis.VolumeUnbound,
+			`failed to provision volume`,
+			"a provisioner makes no volume"},
+		{diagnosis.VolumeAttach,
+			`(?:Mount|Attach)Volume\.\w+ failed|Unable to (?:attach or )?mount volumes`,
+			"a volume cannot be attached or mounted"},
+		{diagnosis.PodNetwork,
+			`failed to (?:set ?up|destroy) network for sandbox|create pod (?:network )?sandbox`,
+			"a pod's sandbox cannot be set up"},
+		{diagnosis.Evicted,
+			`The node (?:was low on resource|had condition): \[?(?P<what>[\w-]+)`,
+			"its node evicts it for {what}"},
+		{diagnosis.Evicted,
+			`ephemeral local storage usage exceeds|Usage of EmptyDir volume \S+ exceeds`,
+			"it is evicted at its storage limit"},
+		{diagnosis.NodeNotReady,
+			`Kubelet stopped posting node status|PLEG is not healthy`,
+			"a node's kubelet does not report it well"},
+		{diagnosis.OutOfMemory,
+			`reason\W{1,4}OOMKilled|\d/\d +OOMKilled|Memory cgroup out of memory`,
+			"it is killed for memory"},
+		{diagnosis.LivenessProbe,
+			`(?:Liveness|Startup) probe failed:|\bliveness\b[^:]{0,30}: Get |` +
+				`failed (?:liveness|startup) probe|is unhealthy, it will be killed`,
+			"its liveness or startup probe fails"},
+		{diagnosis.ReadinessProbe,
+			`Readiness probe failed:`,
+			"its readiness probe fails"},
+		{diagnosis.Finalizer,
+			`has finalizers remaining: (?P<what>[\w./-]+)`,
+			"its deletion waits for the finalizer {what}"},
+		{diagnosis.DeadlineExceeded,
+			`exceeded its progress deadline|Job was active longer than specified deadline`,
+			"its deadline has passed"},
 	} {
 		rule := &signature.Rule{ID: "quoted-message", Cause: message.cause, Title: message.title}
 		if err := rule.SetPattern(message.pattern); err != nil {

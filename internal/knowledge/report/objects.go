@@ -20,7 +20,8 @@ const (
 
 // inErrors are the ways in which Kubernetes and its installers name the object that an error is about.
 var inErrors = compile(
-	kindWord+`(?:\.(?P<group>[a-z0-9.]+))? `+quote+nameWord+quote+`(?: in namespace `+quote+spaceWord+quote+`)? (?:is invalid|exists and cannot)`,
+	kindWord+`(?:\.(?P<group>[a-z0-9.]+))? `+quote+nameWord+quote+
+		`(?: in namespace `+quote+spaceWord+quote+`)? (?:is invalid|exists and cannot)`,
 	`cannot patch `+quote+nameWord+quote+` with kind `+kindWord,
 	`kind: `+kindWord+`, namespace: `+spaceWord+`, name: `+nameWord,
 	`evicting (?P<kind>pod)s?[/ ]`+quote+nameWord+quote+`(?: -n `+quote+spaceWord+`)?`,
@@ -35,10 +36,12 @@ var inErrors = compile(
 // inProse are the ways in which people name one, besides a command.
 var inProse = compile(
 	`(?i:\b(?P<kind>deployment|statefulset|daemonset|cronjob|pod))(?:\.apps)?/`+nameWord+`(?:[^-a-z0-9./]|$)`,
-	`\bkubectl (?:get|describe) (?P<kind>apiservice|service|svc|pvc|node|ingress|job|deploy(?:ment)?|statefulset|daemonset) `+nameWord,
+	`\bkubectl (?:get|describe) `+
+		`(?P<kind>apiservice|service|svc|pvc|node|ingress|job|deploy(?:ment)?|statefulset|daemonset) `+nameWord,
 	`\b(?P<name>[a-z][-a-z0-9]*[a-z]-\d) pod\b`,
 	`(?:^|[\s\x60"'(*])(?P<name>[a-z][-a-z0-9]*-[bcdfghjklmnpqrstvwxz0-9]{8,10}-[a-z0-9]{5})\b`,
-	`\b(?i:(?P<kind>deployment|statefulset|daemonset|cronjob|job|pod|ingress)) (?:["\x60]`+nameWord+`["\x60]|(?P<name>[a-z0-9]+(?:-[a-z0-9]+){2,})\b)`,
+	`\b(?i:(?P<kind>deployment|statefulset|daemonset|cronjob|job|pod|ingress)) `+
+		`(?:["\x60]`+nameWord+`["\x60]|(?P<name>[a-z0-9]+(?:-[a-z0-9]+){2,})\b)`,
 	`\b`+kindWord+`/`+nameWord+`.*(?:False|Error)`,
 	`(?:^|\s|\x60)(?P<name>[a-z][-a-z0-9]*-(?:\d|[a-z0-9]{5}))\s+\d/\d\s`,
 	`(?:\x60|\b[Pp]od )(?P<name>[a-z][-a-z0-9]*[a-z]-\d)(?:[\x60\s,]|$)`,
@@ -76,7 +79,7 @@ func refOf(form *regex.Regexp, found []string) observation.Ref {
 	return object(kinds.KindOf(cmp.Or(kind, "Pod")), groups["namespace"], groups["name"])
 }
 
-// makerOf is the workload whose pods' names start so. Only a Deployment's give its kind away.
+// makerOf returns the workload whose pods' names have a prefix. Only a Deployment's pod names show its kind.
 func makerOf(prefix string) observation.Ref {
 	if ref := object(kinds.KindOf("Pod"), "", prefix+"-bcdfg"); ref.Kind != "Pod" {
 		return ref
@@ -108,7 +111,8 @@ var (
 	rowsNamespace = regex.New(`^\W?([a-z][-a-z0-9]*)\s{2,}[a-z]\S+\s+\d/\d\s`)
 )
 
-// subjectOf returns the object that a text names more than any other. A line that shows it unwell counts for more, and one that shows it well for nothing.
+// subjectOf returns the object that a text names more than any other. A line that shows it unwell counts for more, and
+// one that shows it well for nothing.
 func subjectOf(text string) observation.Ref {
 	counts, refs := map[string]int{}, map[string]observation.Ref{}
 	for line := range strings.Lines(text) {
@@ -120,7 +124,8 @@ func subjectOf(text string) observation.Ref {
 		}
 		for _, ref := range namedOn(line) {
 			key := ref.Kind + "/" + ref.Name
-			if counts[key] += weight; refs[key].Name == "" || ref.Namespace != "default" {
+			counts[key] += weight
+			if refs[key].Name == "" || ref.Namespace != "default" {
 				refs[key] = ref
 			}
 		}
@@ -137,7 +142,8 @@ func namedOn(line string) (refs []observation.Ref) {
 	if !isCommand {
 		command, isCommand = kinds.CommandIn(line)
 	}
-	if kind, name := command.Target(); isCommand && command.Is("describe", "logs", "get") && kind.Name != "" && kinds.IsName(name) {
+	kind, name := command.Target()
+	if isCommand && command.Is("describe", "logs", "get") && kind.Name != "" && kinds.IsName(name) {
 		return []observation.Ref{object(kind, command.Flag("namespace"), name)}
 	}
 	for _, form := range inProse {

@@ -44,9 +44,11 @@ var (
 	sentence  = regex.New(`^[\s>*#-]*(?:\x60[^\x60]+\x60|[\pL'-]+[,.]?)(?: (?:\x60[^\x60]+\x60|[\pL\d'-]+[,.]?)){2}`)
 	markup    = regex.New(`^(?:\x60|#+ [A-Z]|\*\*[A-Z]|> )|\w \x60[^\x60]+\x60`)
 	quotation = regex.New(`\x60([^\x60]{12,})\x60|"([^"]{20,})"|(?i:error|message|says|see|get|getting)\w*: (\S.{20,})`)
-	trouble   = regex.New(`(?i)crash|stuck|fail|error|\bbug\b|issue|problem|restart|pending|broken|not work|unable|cannot|can't|keeps?\b|killed|evict|\bhangs?\b`)
-	allIsWell = regex.New(`(?i)\b(?:is (?:this|that|it) (?:normal|ok|expected|a problem)|(?:is|are|looks?|seems?|works?) (?:fine|healthy|ok) now|has recovered|no (?:errors|problems?|issues?)\b)`)
-	crash     = regex.New(`(?i)crash|\brestart(?:s|ing|ed| fail)|\b(?:exit(?:s|ed|ing)|dies|dying)\b`)
+	trouble   = regex.New(`(?i)crash|stuck|fail|error|\bbug\b|issue|problem|restart|pending|broken|not work|unable|` +
+		`cannot|can't|keeps?\b|killed|evict|\bhangs?\b`)
+	allIsWell = regex.New(`(?i)\b(?:is (?:this|that|it) (?:normal|ok|expected|a problem)|` +
+		`(?:is|are|looks?|seems?|works?) (?:fine|healthy|ok) now|has recovered|no (?:errors|problems?|issues?)\b)`)
+	crash = regex.New(`(?i)crash|\brestart(?:s|ing|ed| fail)|\b(?:exit(?:s|ed|ing)|dies|dying)\b`)
 )
 
 const shortLines = 30
@@ -57,7 +59,9 @@ const Printed = "│"
 // Read takes the text of a report, with its fences.
 func Read(text string, rules signature.Catalogue) Reading {
 	text = html.UnescapeString(text)
-	r := Reading{Subject: subjectOf(text), Crashes: crash.MatchString(text), Short: strings.Count(text, "\n") <= shortLines}
+	r := Reading{
+		Subject: subjectOf(text), Crashes: crash.MatchString(text), Short: strings.Count(text, "\n") <= shortLines,
+	}
 	var quoted []string
 	var block strings.Builder
 	fenced, hasAuthor := false, false

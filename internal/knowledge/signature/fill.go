@@ -29,9 +29,9 @@ func Placeholders(text string) []string {
 func WithGroups(groups map[string]string) *Match { return &Match{groups: groups} }
 
 // Fill replaces the placeholders in one of the rule's texts.
-func (m *Match) Fill(text string) string {
-	return m.fill(text, "", func(value string) string { return phrase.Clip(value, 160) })
-}
+func (m *Match) Fill(text string) string { return m.fill(text, "", clipped) }
+
+func clipped(value string) string { return phrase.Clip(value, 160) }
 
 // CanFill reports whether it has a value for each placeholder of a text that has no words to stand in for one.
 func (m *Match) CanFill(text string) bool {
@@ -43,7 +43,7 @@ func (m *Match) CanFill(text string) bool {
 // Action fills in a next step. In its command, each value stays one argument.
 func (m *Match) Action(kind diagnosis.ActionKind, text, namespace string) diagnosis.Action {
 	sentence, line := diagnosis.SplitStep(text)
-	sentence = m.fill(strings.TrimSuffix(sentence, ":"), namespace, func(value string) string { return phrase.Clip(value, 160) })
+	sentence = m.fill(strings.TrimSuffix(sentence, ":"), namespace, clipped)
 	if line == "" {
 		return diagnosis.NewAction(kind, sentence, nil)
 	}
@@ -51,7 +51,9 @@ func (m *Match) Action(kind diagnosis.ActionKind, text, namespace string) diagno
 }
 
 func (m *Match) fill(text, namespace string, escape func(string) string) string {
-	known := map[string]string{"target": m.Target.String(), "host": m.Target.Name(), "port": m.Target.Port, "namespace": namespace}
+	known := map[string]string{
+		"target": m.Target.String(), "host": m.Target.Name(), "port": m.Target.Port, "namespace": namespace,
+	}
 	return placeholder.ReplaceAllStringFunc(text, func(whole string) string {
 		parts := placeholder.FindStringSubmatch(whole)
 		if value := cmp.Or(m.groups[parts[1]], known[parts[1]]); value != "" {

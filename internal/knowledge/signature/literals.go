@@ -58,7 +58,7 @@ func needIn(re *syntax.Regexp) Need {
 
 func (n *Need) isZero() bool { return n.Literal == "" && n.All == nil && n.Any == nil }
 
-// shortest is the length of the shortest literal on which it can turn.
+// shortest is the length of the shortest literal that can decide whether the need is met.
 func (n *Need) shortest() int {
 	switch {
 	case n.All != nil:

@@ -18,7 +18,8 @@ func (m *Memo) Match(c Catalogue, text string) *Match {
 	match, known := m.matches[text]
 	if !known {
 		const overhead = 256
-		if m.bytes += len(text) + overhead; m.matches == nil || m.bytes > maxMemoBytes {
+		m.bytes += len(text) + overhead
+		if m.matches == nil || m.bytes > maxMemoBytes {
 			m.matches, m.bytes = map[string]*Match{}, len(text)+overhead
 		}
 		match = c.Match(text)
@@ -27,6 +28,6 @@ func (m *Memo) Match(c Catalogue, text string) *Match {
 	if match == nil {
 		return nil
 	}
-	own := *match // a caller may aim it
+	own := *match // a copy, since Aim changes it
 	return &own
 }

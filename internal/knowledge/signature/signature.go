@@ -41,7 +41,8 @@ type Rule struct {
 	Permanent               bool
 	Title, Explanation, Fix string
 	Runbook, Team           string
-	// OwnCheck sets aside the cause's usual way to tell if we are wrong, for WrongIf or for none.
+	// OwnCheck replaces the cause's usual way to tell if the diagnosis is wrong with WrongIf, or with nothing if that
+	// is empty.
 	OwnCheck bool
 	WrongIf  string
 
@@ -58,7 +59,7 @@ func (r *Rule) SetPattern(pattern string) error {
 	return err
 }
 
-// SetCheckedPattern takes one that SetPattern has taken before, and the Need that came of it, which may be nil.
+// SetCheckedPattern takes a pattern that SetPattern has accepted before, and its Need, which may be nil.
 func (r *Rule) SetCheckedPattern(pattern string, need *Need) {
 	r.pattern, r.need = regex.New("(?i)"+pattern), cmp.Or(need, &Need{})
 	r.need.mark()
@@ -161,7 +162,7 @@ func (m *Match) Innermost() string {
 	return m.Text[start+2:]
 }
 
-// Quote sets off a text that holds the match. Where it is too long, what is left out is not the words that matched.
+// Quote quotes a text that holds the match. A text that is too long is cut so as to keep the words that matched.
 func (m *Match) Quote(text string) string {
 	if m == nil {
 		return phrase.Quote(text)
@@ -182,7 +183,8 @@ func (m *Match) Class() diagnosis.Class {
 		return diagnosis.Timeout
 	}
 	switch m.Cause.Base() {
-	case diagnosis.DNSTimeout, diagnosis.ConnectTimeout, diagnosis.ResponseTimeout, diagnosis.DeadlineExceeded, diagnosis.LeaderElectionLost:
+	case diagnosis.DNSTimeout, diagnosis.ConnectTimeout, diagnosis.ResponseTimeout,
+		diagnosis.DeadlineExceeded, diagnosis.LeaderElectionLost:
 		return diagnosis.Timeout
 	default:
 		return diagnosis.Stuck

@@ -55,7 +55,8 @@ const (
 // targetForms are the ways in which runtimes and drivers name a target, the most telling first.
 var targetForms = compileAll(
 	`\blookup (?P<host>`+hostName+`)(?: on |:)`,
-	`\b(?:Get|Post|Put|Patch|Delete|Head):? \\?"?(?P<scheme>https?)://(?:[^/@\s]*@)?(?P<host>`+hostName+`|`+address+`)(?::(?P<port>\d+))?`,
+	`\b(?:Get|Post|Put|Patch|Delete|Head):? \\?"?(?P<scheme>https?)://(?:[^/@\s]*@)?`+
+		`(?P<host>`+hostName+`|`+address+`)(?::(?P<port>\d+))?`,
 	`server at "(?P<host>[^"]+)"(?: \((?P<ip>[^)]+)\))?, port (?P<port>\d+)`,
 	`running on host "(?P<host>[^"]+)"(?: \((?P<ip>[^)]+)\))? and accepting\s+TCP/IP connections on port (?P<port>\d+)`,
 	`^nc: (?P<host>`+hostName+`) \((?P<ip>`+ipv4+`):(?P<port>\d+)\)`,
@@ -66,9 +67,11 @@ var targetForms = compileAll(
 	`\bE(?:CONNREFUSED|TIMEDOUT|HOSTUNREACH|NETUNREACH|CONNRESET) (?P<host>[\w.:-]+):(?P<port>\d+)`,
 	`\b(?:ENOTFOUND|EAI_AGAIN) (?P<host>`+hostName+`)`,
 	`server (?:on|host) '(?P<host>[^':]+)(?::(?P<port>\d+))?'`,
-	`\b(?:connect(?:ion|ing)?|reach) (?:to |with )?(?:host |server |\w+ (?:server )?at )?['"]?(?P<host>`+hostName+`)['"]?(?::| port |, port )(?P<port>\d{2,5})\b`,
+	`\b(?:connect(?:ion|ing)?|reach) (?:to |with )?(?:host |server |\w+ (?:server )?at )?`+
+		`['"]?(?P<host>`+hostName+`)['"]?(?::| port |, port )(?P<port>\d{2,5})\b`,
 	`\(['"](?P<host>`+hostName+`)['"], (?P<port>\d{2,5})\)`,
-	`\b(?P<scheme>https?|postgres(?:ql)?|mysql|mariadb|rediss?|mongodb|amqps?|nats|grpc|tcp|ldaps?|sqlserver)://(?:[^/@\s]*@)?(?P<host>`+hostName+`|`+address+`)(?::(?P<port>\d+))?`,
+	`\b(?P<scheme>https?|postgres(?:ql)?|mysql|mariadb|rediss?|mongodb|amqps?|nats|grpc|tcp|ldaps?|sqlserver)://`+
+		`(?:[^/@\s]*@)?(?P<host>`+hostName+`|`+address+`)(?::(?P<port>\d+))?`,
 	`(?P<host>`+address+`):(?P<port>\d{2,5})\b`,
 	`(?:^|[\s"'(\[=\x60])(?P<host>[a-z][a-z0-9-]*(?:\.[a-z0-9-]+)*):(?P<port>\d{2,5})(?:[\s"')\],:\x60]|\.?$)`,
 )
@@ -76,7 +79,9 @@ var targetForms = compileAll(
 var (
 	proxyDial = regex.New(`proxyconnect tcp: `)
 	// notATarget is a place in source code, or a link to documentation.
-	notATarget = regex.New(`(?i)\.(?:go|py|js|ts|java|rb|rs|php|cs|cc|cpp|c|h|conf|ya?ml|sh|ex|erl|scala|kt)$|^(?:line|code|error|failed|failure|timeout|status|pid|node)$|^(?:docs?|www)\.|^(?:github\.com|aka\.ms|sqlalche\.me)$`)
+	notATarget = regex.New(`(?i)\.(?:go|py|js|ts|java|rb|rs|php|cs|cc|cpp|c|h|conf|ya?ml|sh|ex|erl|scala|kt)$|` +
+		`^(?:line|code|error|failed|failure|timeout|status|pid|node)$|^(?:docs?|www)\.|` +
+		`^(?:github\.com|aka\.ms|sqlalche\.me)$`)
 	// socketPair is "local->remote", of which only the second is a target.
 	socketPair = regex.New(address + `:\d+->`)
 )
@@ -105,7 +110,8 @@ func findTarget(text, host, port string) Target {
 		if named == "" || resolving && groups["port"] == "53" {
 			continue
 		}
-		if first := !t.Known(); first || named == t.Host || strings.Trim(named, "[]") == t.IP || t.IP == "" && isAddress(named) {
+		isSame := named == t.Host || strings.Trim(named, "[]") == t.IP
+		if !t.Known() || isSame || t.IP == "" && isAddress(named) {
 			t.take(named)
 			t.take(strings.TrimPrefix(groups["ip"], "<unresolved>"))
 			t.Port = cmp.Or(t.Port, groups["port"], map[string]string{"http": "80", "https": "443"}[groups["scheme"]])

@@ -24,22 +24,32 @@ const (
 )
 
 var (
-	ofDependency = regex.New(`(?i)\bwait(?:ing)? (?:for|on)|(?:not|never) (?:yet |become |became )?(?:available|ready|reachable|respond|answer|up\b)|unavailable|unreachable|` +
-		`connect|refused|time[d ]*out|deadline|retr(?:y|ies)|\d+ (?:tries|attempts)|g[ia]v(?:e|ing) up|\b(?:ping|reach|dial|upstream|backend|broker|peers?|quorum|pool|socket)\b|dependenc|data ?source|fetch failed|^not ok \d|\b50[234]\b|` +
-		`conex|connex|conness|verbind|połącz|bağlan|подключ|соедин|连接|連線|接続|연결`)
-	ofItself = regex.New(`(?i)invalid|illegal(?:argument|\b)|unsupported|unrecogni[sz]ed|malformed|\bpars(?:e|ing)\b|syntax|\bnil\b|null|undefined|assert|out of (?:range|bounds)|` +
-		`mismatch|expired|corrupt|licen[cs]e|\bmust\b|(?:is|are) required|not set|(?:type|key|value|attribute|name|index|import|reference|zerodivision)error|runtime error: |nullpointer|segmentation|no module`)
+	ofDependency = regex.New(`(?i)\bwait(?:ing)? (?:for|on)|` +
+		`(?:not|never) (?:yet |become |became )?(?:available|ready|reachable|respond|answer|up\b)|unavailable|` +
+		`unreachable|connect|refused|time[d ]*out|deadline|retr(?:y|ies)|\d+ (?:tries|attempts)|g[ia]v(?:e|ing) up|` +
+		`\b(?:ping|reach|dial|upstream|backend|broker|peers?|quorum|pool|socket)\b|dependenc|data ?source|` +
+		`fetch failed|^not ok \d|\b50[234]\b|conex|connex|conness|verbind|połącz|bağlan|подключ|соедин|连接|連線|接続|연결`)
+	ofItself = regex.New(`(?i)invalid|illegal(?:argument|\b)|unsupported|unrecogni[sz]ed|malformed|` +
+		`\bpars(?:e|ing)\b|syntax|\bnil\b|null|undefined|assert|out of (?:range|bounds)|mismatch|expired|corrupt|` +
+		`licen[cs]e|\bmust\b|(?:is|are) required|not set|` +
+		`(?:type|key|value|attribute|name|index|import|reference|zerodivision)error|runtime error: |nullpointer|` +
+		`segmentation|no module`)
 	// englishWords show that a message is English, and with genericWords say nothing of what failed.
-	englishWords = strings.Fields(`the is are was were not no to of for has have does did with on at from cannot could can be been by or and this it an in`)
-	genericWords = strings.Fields(`a fatal error err errors critical crit warn warning info debug panic exception unhandled uncaught unexpected unknown internal occurred failed
-		failure fails fail unable start starting started startup up boot bootstrap init initialize initialise initialization initialisation initializing setup exit exiting exited
-		abort aborting aborted shutting shutdown down stop stopping stopped terminating application app service server process program worker main code status check checks self
-		health preflight agent daemon daemonset proxy plugin driver container pod network data file request client see log logs details more during while after before run running complete completed finish went wrong something level msg time ts`)
+	englishWords = strings.Fields(`the is are was were not no to of for has have does did with on at from cannot
+		could can be been by or and this it an in`)
+	genericWords = strings.Fields(`a fatal error err errors critical crit warn warning info debug panic exception
+		unhandled uncaught unexpected unknown internal occurred failed failure fails fail unable start starting
+		started startup up boot bootstrap init initialize initialise initialization initialisation initializing setup
+		exit exiting exited abort aborting aborted shutting shutdown down stop stopping stopped terminating
+		application app service server process program worker main code status check checks self health preflight
+		agent daemon daemonset proxy plugin driver container pod network data file request client see log logs details
+		more during while after before run running complete completed finish went wrong something level msg time ts`)
 )
 
 // TopicOf reads a message.
 func TopicOf(message string) Topic {
-	if message = message[:min(len(message), maxText)]; ofDependency.MatchString(message) {
+	message = message[:min(len(message), maxText)]
+	if ofDependency.MatchString(message) {
 		return Dependency
 	}
 	english, particular := false, 0
@@ -64,7 +74,10 @@ func IsGeneric(word string) bool {
 	return slices.Contains(genericWords, word) || slices.Contains(englishWords, word)
 }
 
-var failedCalls = []string{"onnection refused", "ECONNREFUSED", "no such host", "i/o timeout", "o route to host", "no endpoints available", "code = Unavailable", " 502", " 503", " 504"}
+var failedCalls = []string{
+	"onnection refused", "ECONNREFUSED", "no such host", "i/o timeout", "o route to host",
+	"no endpoints available", "code = Unavailable", " 502", " 503", " 504",
+}
 
 // QuotesFailedCall reports whether a text has the words of a call that got no answer, whatever else it says.
 func QuotesFailedCall(text string) bool {
@@ -73,9 +86,13 @@ func QuotesFailedCall(text string) bool {
 
 // serverWords has, by the usual port of a server, the words by which its errors and its clients are known.
 var serverWords = map[string]*regex.Regexp{
-	"5432":  regex.New(`(?i)postgres|psycopg|\bpq:|\bpgx?\b|sqlstate|read-only transaction|too many clients|connection slots|password authentication|not permitted to log in|permission denied for (?:table|schema|relation|database|sequence)`),
-	"3306":  regex.New(`(?i)mysql|mariadb|access denied for user|read-only option|too many connections|command denied to user`),
-	"6379":  regex.New(`(?i)redis|valkey|NOAUTH|WRONGPASS|NOPERM|NOREPLICAS|MISCONF|MASTERDOWN|read only replica|maxmemory|max number of clients|invalid username-password`),
+	"5432": regex.New(`(?i)postgres|psycopg|\bpq:|\bpgx?\b|sqlstate|read-only transaction|too many clients|` +
+		`connection slots|password authentication|not permitted to log in|` +
+		`permission denied for (?:table|schema|relation|database|sequence)`),
+	"3306": regex.New(`(?i)mysql|mariadb|access denied for user|read-only option|too many connections|` +
+		`command denied to user`),
+	"6379": regex.New(`(?i)redis|valkey|NOAUTH|WRONGPASS|NOPERM|NOREPLICAS|MISCONF|MASTERDOWN|read only replica|` +
+		`maxmemory|max number of clients|invalid username-password`),
 	"27017": regex.New(`(?i)mongo|not ?(?:writable)?primary`),
 }
 

@@ -10,9 +10,12 @@ var unreadCalls = []struct {
 	words *regex.Regexp
 	Rule
 }{
-	{regex.New(`(?i)resol|addrinfo|\bdns\b`), Rule{Cause: diagnosis.DNSNotFound, Title: "it cannot look up {host|a name}"}},
-	{regex.New(`(?i)time[d ]*out|deadline|execution expired`), Rule{Cause: diagnosis.ResponseTimeout, Title: "its calls to {target|a service} time out"}},
-	{regex.New(`(?i)connect|\bdial|unreachable|fetch failed`), Rule{Cause: diagnosis.ConnectionRefused, Title: "it cannot connect to {target|a service}"}},
+	{regex.New(`(?i)resol|addrinfo|\bdns\b`),
+		Rule{Cause: diagnosis.DNSNotFound, Title: "it cannot look up {host|a name}"}},
+	{regex.New(`(?i)time[d ]*out|deadline|execution expired`),
+		Rule{Cause: diagnosis.ResponseTimeout, Title: "its calls to {target|a service} time out"}},
+	{regex.New(`(?i)connect|\bdial|unreachable|fetch failed`),
+		Rule{Cause: diagnosis.ConnectionRefused, Title: "it cannot connect to {target|a service}"}},
 }
 
 var anyCall = Rule{Cause: diagnosis.Unknown, Title: "its calls to {target} fail"}
@@ -28,7 +31,8 @@ func UnreadCall(text string) *Match {
 			break
 		}
 	}
-	if m.Rank = Vague; m.Cause == diagnosis.Unknown && !m.Target.Known() {
+	m.Rank = Vague
+	if m.Cause == diagnosis.Unknown && !m.Target.Known() {
 		return nil
 	}
 	return m

@@ -12,7 +12,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// oneRepairKey is equal for findings that one change would mend: they lack the same kind, object, image, room or toleration, or run one image into one error.
+// oneRepairKey is equal for findings that one change would mend: they lack the same kind, object, image, room or
+// toleration, or run one image into one error.
 func oneRepairKey(f *finding.Finding) string {
 	var key []any
 	switch {
@@ -28,7 +29,8 @@ func oneRepairKey(f *finding.Finding) string {
 		key = []any{f.Cause, f.Resource, f.Pod().PodSpec().NodeSelector, f.Pod().PodSpec().NodeAffinity}
 	case f.Stage == finding.Scheduling && f.Constraint != "":
 		key = []any{f.Constraint}
-	case f.Class == diagnosis.CrashLoop && f.Match != nil && f.Image != "" && !f.IsCall() && !f.Is(diagnosis.OutOfMemory, diagnosis.DiskFull):
+	case f.Class == diagnosis.CrashLoop && f.Match != nil && f.Image != "" &&
+		!f.IsCall() && !f.Is(diagnosis.OutOfMemory, diagnosis.DiskFull):
 		key = []any{f.Root.Namespace, f.Image, f.Match.Key()}
 	}
 	if key == nil {
@@ -37,7 +39,8 @@ func oneRepairKey(f *finding.Finding) string {
 	return fmt.Sprintln(key, f.InGracePeriod)
 }
 
-// siblingKey is equal for the children of one owner that fail alike, and for objects of one kind that fail in the same words.
+// siblingKey is equal for the children of one owner that fail alike, and for objects of one kind that fail in the same
+// words.
 func (t *trial) siblingKey(f *finding.Finding) string {
 	if f.Subject == nil {
 		return ""
@@ -48,15 +51,18 @@ func (t *trial) siblingKey(f *finding.Finding) string {
 		return fmt.Sprintln(owners[0].Ref(), f.Cause)
 	case runsPods && len(owners) > 0:
 		return fmt.Sprintln(owners[len(owners)-1].Ref(), f.Cause, f.Stage, f.InGracePeriod, errorKey(f))
-	case f.Root.Kind == "Job" && f.Pod() != nil && !f.IsCall(): // the runs of one task, which something other than a CronJob starts
-		return fmt.Sprintln(f.Root.Namespace, f.Image, f.Pod().PodSpec().Container(f.Container).Command, f.Cause, f.InGracePeriod, errorKey(f))
+	case f.Root.Kind == "Job" && f.Pod() != nil && !f.IsCall():
+		// These are the runs of one task, which something other than a CronJob starts.
+		command := f.Pod().PodSpec().Container(f.Container).Command
+		return fmt.Sprintln(f.Root.Namespace, f.Image, command, f.Cause, f.InGracePeriod, errorKey(f))
 	case runsPods && f.Class == diagnosis.CrashLoop && f.Message != "" && f.Image != "" && (f.IsVague() || f.ByWords):
 		return fmt.Sprintln(f.Root.Namespace, f.Image, f.InGracePeriod, errorKey(f))
 	case runsPods || f.Root.Is("Service") || f.IsLoop() && f.Fight == nil && !f.Is(diagnosis.ExternalUpdateLoop):
 		return ""
 	}
 	scope := f.Root.Namespace
-	if f.Match != nil && !f.Is(diagnosis.MissingReference, diagnosis.InvalidSpec) && !f.Relayed || f.Is(diagnosis.Finalizer, diagnosis.NoController) {
+	ofController := f.Match != nil && !f.Is(diagnosis.MissingReference, diagnosis.InvalidSpec) && !f.Relayed
+	if ofController || f.Is(diagnosis.Finalizer, diagnosis.NoController) {
 		scope = "" // one controller's trouble shows in every namespace
 	}
 	return fmt.Sprintln(f.Root.Kind, scope, f.Cause, f.InGracePeriod, errorKey(f))
@@ -78,8 +84,8 @@ func errorKey(f *finding.Finding) string {
 	return fmt.Sprint(figures.ReplaceAllString(withoutName(words, f.Root.Name), ""), f.Field, f.Awaits, f.Resource)
 }
 
-// withoutName leaves a name where it is only part of a word, as "at" is of "status".
-// Unlike logread.Names it sees one in "web-tls", since siblings name what they make after themselves.
+// withoutName removes a name from a text, except where it is only part of a word, as "at" is of "status". Unlike
+// logread.Names it removes "web" from "web-tls", since siblings name what they make after themselves.
 func withoutName(text, name string) string {
 	isLetter := func(i int) bool { return 0 <= i && i < len(text) && unicode.IsLetter(rune(text[i])) }
 	var rest strings.Builder
@@ -93,7 +99,7 @@ func withoutName(text, name string) string {
 	return rest.String()
 }
 
-// templateOf returns the custom object that stamps out all of a group, as copies that are replaced when it is mended.
+// templateOf returns the custom object of which all in a group are copies, so that mending it replaces them.
 func (t *trial) templateOf(group []*finding.Finding) *store.Entry {
 	first := group[0].Subject
 	owners := t.Owners(first)
@@ -101,8 +107,9 @@ func (t *trial) templateOf(group []*finding.Finding) *store.Entry {
 		return nil
 	}
 	owner := owners[0]
-	if !owner.Known || owner.BuiltIn() || first.BuiltIn() || !strings.HasPrefix(owner.Kind, first.Kind) || len(t.On(owner)) > 0 ||
-		slices.ContainsFunc(group, func(f *finding.Finding) bool { return f.Subject.Parent() != first.Parent() }) {
+	isTemplate := owner.Known && !owner.BuiltIn() && !first.BuiltIn() && strings.HasPrefix(owner.Kind, first.Kind)
+	hasOtherParent := func(f *finding.Finding) bool { return f.Subject.Parent() != first.Parent() }
+	if !isTemplate || len(t.On(owner)) > 0 || slices.ContainsFunc(group, hasOtherParent) {
 		return nil
 	}
 	return owner

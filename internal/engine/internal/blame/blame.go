@@ -24,7 +24,7 @@ type Verdict struct {
 	Members []*finding.Finding
 	// Cases holds what was weighed for each member.
 	Cases map[*finding.Finding]*Case
-	// StandIn is set where the root is no finding of a detector.
+	// StandIn is set where no detector found the root.
 	StandIn *StandIn
 	Rivals  []Rival
 	// Signs add up to its confidence.
@@ -80,7 +80,7 @@ type Rival struct{ Symptom, Cause, OtherRoot *finding.Finding }
 type trial struct {
 	*topology.Graph
 	findings []*finding.Finding
-	// unchosen holds all the roots among the findings, and some that no longer are.
+	// unchosen holds every finding that is a root, and some that have been folded since.
 	unchosen []*finding.Finding
 	cases    map[*finding.Finding]*Case
 	standIns map[*finding.Finding]*StandIn
@@ -150,7 +150,7 @@ func (t *trial) add(root *finding.Finding) {
 	t.findings, t.unchosen, t.cases[root] = append(t.findings, root), append(t.unchosen, root), &Case{}
 }
 
-// candidate is a hypothesis beside what it is sorted by, so that a storm's are sorted without a look at each.
+// candidate is a hypothesis with a copy of its sort keys, so that sorting a storm's follows no pointers.
 type candidate struct {
 	*Hypothesis
 	score, causeRank int32
@@ -161,7 +161,7 @@ func compareCandidates(a, b candidate) int {
 	return cmp.Or(int(b.score-a.score), int(a.causeRank-b.causeRank), a.place-b.place)
 }
 
-// freeFromSymptoms makes a root of a fault that has only mere symptoms above it, since those are about to be left out.
+// freeFromSymptoms makes a root of a fault that was folded only under OnlySymptom findings, which are dropped next.
 func (t *trial) freeFromSymptoms() {
 	freed := where(t.findings, func(f *finding.Finding) bool {
 		h := t.cases[f].Chosen
@@ -197,10 +197,10 @@ func (t *trial) decide(h *Hypothesis) {
 	}
 }
 
-// isInternal is true of two findings on one object, of which either way the fault is that object's own.
+// isInternal reports whether both findings are on one object, so that the fault is that object's own either way.
 func (h *Hypothesis) isInternal() bool { return h.Symptom.Subject == h.Cause.Subject }
 
-// rootOf follows the chosen hypotheses. Only a root is ever given one, so a root once found stays on the way.
+// rootOf follows the chosen hypotheses. Only roots are ever folded, so a root found earlier is a valid shortcut.
 func (t *trial) rootOf(f *finding.Finding) *finding.Finding {
 	c := t.cases[f]
 	if c.Chosen == nil {

@@ -26,13 +26,15 @@ func causeIs(cause diagnosis.Cause) func(*Hypothesis) bool {
 
 func isConfirmed(h *Hypothesis) bool { return isAny(h) && !h.Cause.InGracePeriod && !h.Cause.Relayed }
 
-// explainsStatus is for what an object says of itself against what is wrong with its pods. A deadline outranks pods that only wait.
+// explainsStatus reports whether a fault of an object's pods can explain what its status says. Pods that only wait do
+// not explain a missed deadline.
 func explainsStatus(h *Hypothesis) bool {
 	return isAny(h) && !h.Cause.Relayed && (!h.Symptom.Overdue || !silent(h.Cause))
 }
 
 func isOwnLoop(h *Hypothesis) bool {
-	return h.Cause.IsLoop() && !h.Cause.Relayed && h.Cause.Severity != diagnosis.Info && (!h.Symptom.IsLoop() || finding.Compare(h.Cause, h.Symptom) < 0)
+	return h.Cause.IsLoop() && !h.Cause.Relayed && h.Cause.Severity != diagnosis.Info &&
+		(!h.Symptom.IsLoop() || finding.Compare(h.Cause, h.Symptom) < 0)
 }
 
 // stopsServing leaves out what is wrong with a Service apart from its endpoints, such as its load balancer.
@@ -59,8 +61,8 @@ func stopsWorking(h *Hypothesis) bool {
 	return h.Cause.Stage != finding.Terminating && h.Cause.Cause != h.Symptom.Cause && !serves(h.Cause)
 }
 
-// serves reports whether a workload still does its job in spite of a finding, as when a rollout is stuck and the old pods run.
-// An agent does its job on each node, and each pod of a StatefulSet may have a job of its own.
+// serves reports whether a workload still does its job in spite of a finding, as when a rollout is stuck and the old
+// pods run. An agent does its job on each node, and each pod of a StatefulSet may have a job of its own.
 func serves(f *finding.Finding) bool {
 	if !store.IsWorkload(f.Root) || f.Subject.IsBatch() || f.FailsWork {
 		return false
@@ -75,7 +77,8 @@ func serves(f *finding.Finding) bool {
 
 // isDownByItself leaves out what only waits, so that of the parts of an installation the one that fails is blamed.
 func isDownByItself(h *Hypothesis) bool {
-	return hasPods(h) && !h.Cause.Relayed && !h.Cause.IsLoop() && !heldBack(h.Cause) && h.Cause.Stage != finding.Terminating
+	return hasPods(h) && !h.Cause.Relayed && !h.Cause.IsLoop() && !heldBack(h.Cause) &&
+		h.Cause.Stage != finding.Terminating
 }
 
 func isSpokenOf(h *Hypothesis) bool { return isDownByItself(h) && speaksOf(h) }

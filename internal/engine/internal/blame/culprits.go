@@ -7,7 +7,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
-// adoptCulprits puts each root that accuses another object under a finding on that object: one that it has, or else the accusation.
+// adoptCulprits folds each root that has a culprit under a finding on the culprit's object. That is a finding which the
+// object already has, or else a copy of the culprit.
 func (t *trial) adoptCulprits() {
 	adopted := map[diagnosis.Ref]*finding.Finding{}
 	for _, f := range t.roots() {
@@ -22,13 +23,14 @@ func (t *trial) adoptCulprits() {
 			root.Runbook, root.Team = cmp.Or(root.Runbook, f.Runbook), cmp.Or(root.Team, f.Team)
 			t.add(root)
 		}
-		if adopted[accused.Root] = root; t.rootOf(root) != f {
+		adopted[accused.Root] = root
+		if t.rootOf(root) != f {
 			t.tie([]*finding.Finding{f}, root, Accused)
 		}
 	}
 }
 
-// ownFault returns the finding that an accused object has already, where that can be what its caller has met.
+// ownFault returns a finding that the accused object already has, if that can explain its caller's error.
 func (t *trial) ownFault(accused *finding.Finding) *finding.Finding {
 	if stopped := t.stopped[accused.Subject]; t.standIns[stopped] != nil {
 		return stopped

@@ -22,7 +22,8 @@ const (
 	ScaledToZero Grouping = "scaled to zero"
 	// Accused is for a finding whose Culprit is the root.
 	Accused Grouping = "accused"
-	// SameOnset is for a storm of crashes whose logs are not read, and LikeTheRest for such crashes where the logs that were read agree.
+	// SameOnset is for a storm of crashes whose logs were not read. LikeTheRest is for such crashes where the logs that
+	// were read agree.
 	SameOnset   Grouping = "same onset"
 	LikeTheRest Grouping = "like the rest"
 )
@@ -36,13 +37,15 @@ type StandIn struct {
 // stormSize is how many workloads must fail alike before that alone ties them together.
 const stormSize = 10
 
-// witnesses says how many unrelated roots must fail on a vertex for the fault to be the vertex's. The narrower vertices come first.
+// witnesses says how many unrelated roots must fail on a vertex for the fault to be the vertex's. The narrower vertices
+// come first.
 var witnesses = []struct {
 	topology.Vertex
 	needed int
 }{
-	{topology.Webhook, 1}, {topology.Quota, 2}, {topology.PodNetwork, 2}, {topology.APIServer, 2}, {topology.Resolver, 2},
-	{topology.EmptyService, 1}, {topology.Host, 2}, {topology.Credentials, 2}, {topology.NodeNetwork, 2}, {topology.Egress, 3}, {topology.PodSecurity, 2},
+	{topology.Webhook, 1}, {topology.Quota, 2}, {topology.PodNetwork, 2}, {topology.APIServer, 2},
+	{topology.Resolver, 2}, {topology.EmptyService, 1}, {topology.Host, 2}, {topology.Credentials, 2},
+	{topology.NodeNetwork, 2}, {topology.Egress, 3}, {topology.PodSecurity, 2},
 	{topology.Provisioner, 2}, {topology.Output, 2}, {topology.Scheduler, 2}, {topology.Manager, 2},
 	{topology.Node, 2}, {topology.Zone, 2}, {topology.Capacity, stormSize},
 }
@@ -84,15 +87,16 @@ func (t *trial) tieSiblings(group []*finding.Finding) {
 }
 
 func (t *trial) groupByFingerprint() {
-	// A fingerprint is a root and a class, so two of those cannot stand apart.
+	// A fingerprint is a root and a class, so two findings that share both must be one diagnosis.
 	fingerprint := func(f *finding.Finding) string { return f.Root.String() + " " + string(f.Class) }
 	faults := map[string]*finding.Finding{}
 	t.eachGroup(1, fingerprint, func(group []*finding.Finding) {
 		faults[fingerprint(group[0])] = group[0]
 		t.tie(group, group[0], SameObject)
 	})
-	// Nor may a note take the place of a fault.
-	for _, note := range where(t.roots(), func(f *finding.Finding) bool { return f.Advisory && faults[fingerprint(f)] != nil }) {
+	// An advisory finding goes under the fault with its fingerprint, so that it cannot replace that fault.
+	sharesWithFault := func(f *finding.Finding) bool { return f.Advisory && faults[fingerprint(f)] != nil }
+	for _, note := range where(t.roots(), sharesWithFault) {
 		t.tie([]*finding.Finding{note}, faults[fingerprint(note)], SameObject)
 	}
 }
@@ -100,16 +104,19 @@ func (t *trial) groupByFingerprint() {
 // starvedWitnesses is how many unrelated workloads must be slow on one node for the fault to be the node's.
 const starvedWitnesses = 3
 
-// groupStarved blames a node on which many things time out. The ready workloads that then miss their own deadlines follow.
+// groupStarved blames a node on which many things time out. Ready workloads that miss their own deadlines on that node
+// are folded under it too.
 func (t *trial) groupStarved() {
-	t.eachGroup(starvedWitnesses, func(f *finding.Finding) string { return t.FailsOn(f, topology.NodeLoad) }, func(group []*finding.Finding) {
+	loadedNode := func(f *finding.Finding) string { return t.FailsOn(f, topology.NodeLoad) }
+	t.eachGroup(starvedWitnesses, loadedNode, func(group []*finding.Finding) {
 		ref := t.Name(topology.NodeLoad, group)
 		// Probes that are only late now and then harm nobody.
 		if ref.Name == "" || !slices.ContainsFunc(group, func(f *finding.Finding) bool { return !f.OnlySymptom }) {
 			return
 		}
 		late := where(t.roots(), func(f *finding.Finding) bool {
-			return f.FailsWork && f.Class == diagnosis.Timeout && f.Pod() != nil && f.Pod().NodeName() == ref.Name && !slices.Contains(group, f)
+			timesOut := f.FailsWork && f.Class == diagnosis.Timeout
+			return timesOut && f.Pod() != nil && f.Pod().NodeName() == ref.Name && !slices.Contains(group, f)
 		})
 		root := t.standIn(&finding.Finding{Root: ref, Subject: t.Find(ref)}, Grouping(topology.NodeLoad), group)
 		t.tie(append(group, late...), root, Grouping(topology.NodeLoad))
@@ -166,7 +173,8 @@ func (t *trial) standIn(root *finding.Finding, how Grouping, victims []*finding.
 		root.Basis, root.Doubts = finding.Inferred, nil
 	case Grouping(topology.NodeLoad):
 		root.Class, root.Cause, root.Basis, root.Doubts = diagnosis.Timeout, finding.Overloaded, finding.Inferred, nil
-		root.Flags, root.Detail, root.Stage = finding.Flags{InGracePeriod: root.InGracePeriod, Traced: root.Traced}, finding.Detail{Delay: root.Delay}, finding.NoStage
+		root.Flags = finding.Flags{InGracePeriod: root.InGracePeriod, Traced: root.Traced}
+		root.Detail, root.Stage = finding.Detail{Delay: root.Delay}, finding.NoStage
 	case Grouping(topology.EmptyService):
 		root.Class, root.Cause, root.Basis, root.Doubts = diagnosis.Stuck, diagnosis.NoEndpoints, finding.Stated, nil
 	default:
@@ -179,13 +187,15 @@ func (t *trial) standIn(root *finding.Finding, how Grouping, victims []*finding.
 // standInAtZero is a candidate for a workload with no replicas, which is no fault until something needs it.
 func (t *trial) standInAtZero(e *store.Entry) *finding.Finding {
 	if t.stopped[e] == nil {
-		t.stopped[e] = &finding.Finding{Root: e.Ref(), Subject: e, Severity: diagnosis.Critical, Cause: "scaled_to_zero"}
+		t.stopped[e] = &finding.Finding{
+			Root: e.Ref(), Subject: e, Severity: diagnosis.Critical, Cause: "scaled_to_zero",
+		}
 		t.cases[t.stopped[e]] = &Case{}
 	}
 	return t.stopped[e]
 }
 
-// adoptStopped makes roots of those candidates that were chosen.
+// adoptStopped makes a root of each workload with no replicas that a finding was folded under.
 func (t *trial) adoptStopped() {
 	victims, order := map[*finding.Finding][]*finding.Finding{}, []*finding.Finding{}
 	for _, f := range t.findings {

@@ -10,14 +10,15 @@ import (
 )
 
 const (
-	// maxPath is enough for an autoscaler, its API, that one's Service and adapter, and the Service and server behind those.
+	// maxPath is enough for this chain: an autoscaler, its metrics API, the API's Service and adapter, and the Service
+	// and server behind the adapter.
 	maxPath = 6
 	// maxReach bounds what is found behind one object, and maxHypotheses what is kept for one finding.
 	maxReach      = 32
 	maxHypotheses = 16
 )
 
-// reach is a finding and the way to it.
+// reach is a finding and the path that leads to it.
 type reach struct {
 	cause *finding.Finding
 	path  []topology.Edge
@@ -30,13 +31,17 @@ func (t *trial) weigh(f *finding.Finding) []*Hypothesis {
 	stranded := t.isStranded(f)
 	for i := range table {
 		r := &table[i]
-		if stranded && r.live || !r.symptom(f) || r.edge == topology.StartsWith && t.Now.Sub(f.Pod().Created()) > startUp {
+		if stranded && r.live || !r.symptom(f) {
+			continue
+		}
+		if r.edge == topology.StartsWith && t.Now.Sub(f.Pod().Created()) > startUp {
 			continue
 		}
 		for _, found := range t.follow(t.Edges(f, r.edge), passesThrough(f, r.edge)) {
 			h := &t.draft
 			*h = Hypothesis{Symptom: f, Cause: found.cause, Path: found.path, Signs: h.Signs}
-			if h.Cause == f || h.Cause.Subject == f.Subject && r.edge != topology.Is || !r.cause(h) || h.wellOnTheWay() > 0 && f.WasNotReached() {
+			leadsBack := h.Cause == f || h.Cause.Subject == f.Subject && r.edge != topology.Is
+			if leadsBack || !r.cause(h) || h.wellOnTheWay() > 0 && f.WasNotReached() {
 				continue
 			}
 			h.Signs = t.signsOf(h, r)
@@ -56,11 +61,10 @@ func (t *trial) weigh(f *finding.Finding) []*Hypothesis {
 	return c.Hypotheses
 }
 
-// isStranded is true of a pod with no error on a lost node, which shows nothing of what it calls.
+// isStranded is true of a pod that shows no error and is on a lost node. Its failure says nothing about what it calls.
 func (t *trial) isStranded(f *finding.Finding) bool {
-	return f.Class != diagnosis.CrashLoop && f.Message == "" && slices.ContainsFunc(t.Edges(f, topology.RunsOn), func(node topology.Edge) bool {
-		return t.On(node.To)[0].Is(diagnosis.NodeNotReady)
-	})
+	isLost := func(node topology.Edge) bool { return t.On(node.To)[0].Is(diagnosis.NodeNotReady) }
+	return f.Class != diagnosis.CrashLoop && f.Message == "" && slices.ContainsFunc(t.Edges(f, topology.RunsOn), isLost)
 }
 
 // passesThrough reports whether a symptom can come from behind an object that looks well.
@@ -85,7 +89,8 @@ func (h *Hypothesis) wellOnTheWay() (count int) {
 	return count
 }
 
-// follow returns the findings at the ends of some edges, and where onward is set, those behind an end that has none.
+// follow returns the findings at the ends of some edges. With onward set, it also looks behind each end that has no
+// fault.
 func (t *trial) follow(edges []topology.Edge, onward bool) (found []reach) {
 	stopped := allAtZero(edges)
 	found = make([]reach, 0, len(edges))
@@ -110,20 +115,26 @@ func (t *trial) follow(edges []topology.Edge, onward bool) (found []reach) {
 	return found
 }
 
-// behind is worked out once for each object, and is empty while that is under way, which ends a cycle.
+// behind returns the findings that can be reached from an object. They are worked out once, and read as empty while
+// that is under way, which ends a cycle.
 func (t *trial) behind(e *store.Entry) []reach {
 	if _, asked := t.reaches[e]; !asked {
 		t.reaches[e] = nil
-		found := t.follow(slices.DeleteFunc(t.Onward(e), func(edge topology.Edge) bool { return edge.Basis == topology.Guessed && !edge.Backed }), true)
+		found := t.follow(slices.DeleteFunc(t.Onward(e), isBareGuess), true)
 		slices.SortStableFunc(found, func(a, b reach) int { return len(a.path) - len(b.path) })
 		t.reaches[e] = found[:min(len(found), maxReach)]
 	}
 	return t.reaches[e]
 }
 
+// toPrograms are the kinds of edge that lead to the programs which do one job.
+var toPrograms = []topology.Kind{
+	topology.Selects, topology.ServedBy, topology.ResolvesWith, topology.MadeBy, topology.UsesAPI,
+}
+
 // allAtZero reports whether edges lead to programs for one job, of which none has replicas.
 func allAtZero(edges []topology.Edge) bool {
-	if len(edges) == 0 || !slices.Contains([]topology.Kind{topology.Selects, topology.ServedBy, topology.ResolvesWith, topology.MadeBy, topology.UsesAPI}, edges[0].Kind) {
+	if len(edges) == 0 || !slices.Contains(toPrograms, edges[0].Kind) {
 		return false
 	}
 	stopped := false

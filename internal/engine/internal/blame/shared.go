@@ -12,7 +12,7 @@ import (
 // have a few sets of signs, and lead to a few causes.
 type shared struct {
 	starts map[*rule]finding.Sign
-	// signs is by their sum, and paths has the latest one to each object.
+	// signs holds the lists of signs by their sum, and paths the latest path to each object.
 	signs map[int][][]finding.Sign
 	paths map[*store.Entry][]topology.Edge
 }
@@ -29,7 +29,7 @@ func (s shared) startOf(r *rule) finding.Sign {
 	return s.starts[r]
 }
 
-// copyOf returns a hypothesis that keeps nothing of a draft alive.
+// copyOf returns a copy of a draft that shares no memory with it.
 func (s shared) copyOf(draft *Hypothesis) *Hypothesis {
 	h := *draft
 	known := s.signs[h.Score]

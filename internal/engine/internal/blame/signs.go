@@ -11,7 +11,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
-// margin is by how much a hypothesis must beat the finding's own fault. A wrong fold hides a fault, so a tie is not enough.
+// margin is by how much a hypothesis must beat the finding's own fault. A wrong fold hides a fault, so a tie is not
+// enough.
 const margin = 2
 
 // The signs that a fault is the object's own. It gets one of the first five.
@@ -27,11 +28,13 @@ var (
 
 // The signs for and against a hypothesis. Each counts once, and what was not seen adds nothing.
 var (
-	observed    = finding.Sign{Score: 2, Text: "an error or an event shows the dependency"}
-	guessed     = finding.Sign{Score: -1, Text: "only a name suggests the dependency"}
-	backed      = finding.Sign{Score: 1, Text: "a second sign backs that name"}
-	named       = finding.Sign{Score: 3, Text: "its error names the candidate"}
-	spokenOf    = finding.Sign{Score: 3, Text: "its error has a word for the candidate, or for something on the way to it"}
+	observed = finding.Sign{Score: 2, Text: "an error or an event shows the dependency"}
+	guessed  = finding.Sign{Score: -1, Text: "only a name suggests the dependency"}
+	backed   = finding.Sign{Score: 1, Text: "a second sign backs that name"}
+	named    = finding.Sign{Score: 3, Text: "its error names the candidate"}
+	spokenOf = finding.Sign{
+		Score: 3, Text: "its error has a word for the candidate, or for something on the way to it",
+	}
 	wasWell     = finding.Sign{Score: 1, Text: "it had run unchanged for a long time, until the candidate failed"}
 	othersToo   = finding.Sign{Score: 2, Text: "another program's calls to the same Service fail"}
 	sameCause   = finding.Sign{Score: 3, Text: "both fail for the same cause"}
@@ -52,15 +55,19 @@ var (
 // The signs that lower a verdict's confidence.
 var (
 	closeRival  = finding.Sign{Score: -3, Text: "another fault could as well be behind it"}
-	mayBeDeeper = finding.Sign{Score: -2, Text: "what it depends on was not seen to fail, and may have a fault behind it"}
-	narrowFold  = finding.Sign{Score: -2, Text: "a symptom is tied to it by circumstance alone"}
+	mayBeDeeper = finding.Sign{
+		Score: -2, Text: "what it depends on was not seen to fail, and may have a fault behind it",
+	}
+	narrowFold = finding.Sign{Score: -2, Text: "a symptom is tied to it by circumstance alone"}
 )
 
 // dependent lists the causes that say that something else did not do its part.
 var dependent = []diagnosis.Cause{
-	diagnosis.WebhookUnavailable, diagnosis.APIUnavailable, diagnosis.APIMissing, diagnosis.LeaderElectionLost, diagnosis.MissingReference,
-	diagnosis.InsufficientResources, diagnosis.PlacementConstraints, diagnosis.VolumeUnbound, diagnosis.VolumeAttach, diagnosis.PodNetwork,
-	diagnosis.Finalizer, diagnosis.NodeNotReady, diagnosis.Evicted, diagnosis.DisruptionBudget, diagnosis.NoController, finding.OldSchema, noCredentials,
+	diagnosis.WebhookUnavailable, diagnosis.APIUnavailable, diagnosis.APIMissing, diagnosis.LeaderElectionLost,
+	diagnosis.MissingReference, diagnosis.InsufficientResources, diagnosis.PlacementConstraints,
+	diagnosis.VolumeUnbound, diagnosis.VolumeAttach, diagnosis.PodNetwork, diagnosis.Finalizer,
+	diagnosis.NodeNotReady, diagnosis.Evicted, diagnosis.DisruptionBudget, diagnosis.NoController,
+	finding.OldSchema, noCredentials,
 }
 
 func (t *trial) ownSigns(f *finding.Finding) []finding.Sign {
@@ -81,7 +88,8 @@ func ownBasis(f *finding.Finding) finding.Sign {
 	case f.Isolated:
 		return hasOwnCause
 	case f.ByWords && !f.IsCall(): // its topic decides
-	case f.IsCall() || f.Is(dependent...) || f.Waiting && !f.Is(diagnosis.Unauthorized, diagnosis.Forbidden, diagnosis.TLSError):
+	case f.IsCall(), f.Is(dependent...),
+		f.Waiting && !f.Is(diagnosis.Unauthorized, diagnosis.Forbidden, diagnosis.TLSError):
 		return saysNothing
 	case !f.IsVague() && !unexplained(f):
 		return hasOwnCause
@@ -101,7 +109,7 @@ func ownBasis(f *finding.Finding) finding.Sign {
 	return saysNothing
 }
 
-// signsOf weighs a hypothesis by a rule. It writes over the signs that it had.
+// signsOf weighs a hypothesis by a rule. It reuses the memory of h.Signs.
 func (t *trial) signsOf(h *Hypothesis, r *rule) []finding.Sign {
 	f, cause := h.Symptom, h.Cause
 	signs := h.Signs[:0]
@@ -123,17 +131,19 @@ func (t *trial) signsOf(h *Hypothesis, r *rule) []finding.Sign {
 		add(spokenOf, r.live && (h.Path[0].Basis != topology.Observed || !f.IsCall()) && speaksOf(h))
 	}
 	add(sameCause, (manager(f) || f.Installer) && !f.IsVague() && !f.IsLoop() && f.Cause.Base() == cause.Cause.Base())
-	add(knowsLess, manager(f) && !f.IsVague() && !f.ByWords && !f.IsCall() && cause.Relayed && cause.Is(diagnosis.NoProgress) && len(cause.Pods) == 0)
+	knowsWhy := manager(f) && !f.IsVague() && !f.ByWords && !f.IsCall()
+	add(knowsLess, knowsWhy && cause.Relayed && cause.Is(diagnosis.NoProgress) && len(cause.Pods) == 0)
 	add(onlyWaits, r.edge == topology.NeedsAgent && heldBack(cause) && !cause.IsVague())
 	add(onlyNoted, cause.Severity == diagnosis.Info && !cause.Advisory && !cause.Is(diagnosis.NoEndpoints))
 	add(throughWell, h.wellOnTheWay() > 0 && r.live)
-	add(othersToo, h.Path[0].Kind == topology.MayCall && f.Topic != signature.Itself && !f.Changed && t.FailsItsCallers(h.Path[0].To))
+	mayCall := h.Path[0].Kind == topology.MayCall
+	add(othersToo, mayCall && f.Topic != signature.Itself && !f.Changed && t.FailsItsCallers(h.Path[0].To))
 	if r.live {
 		up := serves(cause) || t.servedByOthers(h)
 		add(stillServes, up)
 		add(isDown, !up)
 		add(elsewhere, cause.Root.Kind == "DaemonSet" && len(h.Path) == 1 && t.failsElsewhere(f, cause))
-		add(peerIsWell, h.Path[0].Kind == topology.MayCall && hasReadyPeer(f))
+		add(peerIsWell, mayCall && hasReadyPeer(f))
 	}
 	return append(signs, t.onsetSigns(h, r)...)
 }
@@ -146,11 +156,12 @@ const (
 
 func (t *trial) onsetSigns(h *Hypothesis, r *rule) []finding.Sign {
 	f, cause := h.Symptom, h.Cause
-	// What only reports on others has no onset of its own to go by, and a loop is older than the writes that were seen.
-	if f.Since.IsZero() || cause.Since.IsZero() || f.Undated || f.Relayed && f.Stage != finding.Running || cause.IsLoop() {
+	// An object that only reports on others has no onset of its own, and a loop is older than the writes seen.
+	undated := f.Since.IsZero() || cause.Since.IsZero() || f.Undated
+	if undated || f.Relayed && f.Stage != finding.Running || cause.IsLoop() {
 		return nil
 	}
-	// Replacing a pod resets what is known of its onset, so the older a cause the more is allowed.
+	// Replacing a pod resets what is known of its onset, so the older a cause is, the more slack it gets.
 	switch lag := f.Since.Sub(cause.Since); {
 	case lag < -max(onsetSlack, 2*t.Now.Sub(cause.Since)):
 		if h.Path[0].Kind == topology.Calls && h.Path[0].Basis == topology.Observed {
@@ -171,10 +182,11 @@ func (t *trial) onsetSigns(h *Hypothesis, r *rule) []finding.Sign {
 	return nil
 }
 
-// speaksOf leaves out an error about the program itself, such as a client library that is missing.
+// speaksOf reports whether the symptom's error has a word for something on the path. An error about the program itself,
+// such as a missing client library, does not count.
 func speaksOf(h *Hypothesis) bool {
-	return slices.ContainsFunc(h.Path, func(edge topology.Edge) bool { return topology.SpeaksOf(h.Symptom, edge.To) }) &&
-		h.Symptom.Topic != signature.Itself
+	isSpoken := func(edge topology.Edge) bool { return topology.SpeaksOf(h.Symptom, edge.To) }
+	return slices.ContainsFunc(h.Path, isSpoken) && h.Symptom.Topic != signature.Itself
 }
 
 func ranLong(f *finding.Finding) bool {
@@ -189,7 +201,8 @@ func (t *trial) servedByOthers(h *Hypothesis) bool {
 func (t *trial) failsElsewhere(f, agent *finding.Finding) bool {
 	failing := t.NodesOf(agent)
 	_, ready := agent.Subject.CountPods()
-	return ready > 0 && len(failing) > 0 && slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool { return !failing[pod.NodeName()] })
+	agentIsWell := func(pod *store.Entry) bool { return !failing[pod.NodeName()] }
+	return ready > 0 && len(failing) > 0 && slices.ContainsFunc(f.Pods, agentIsWell)
 }
 
 // hasReadyPeer leaves out a pod of another revision, or an older one, which may have connected while it could.
@@ -199,7 +212,8 @@ func hasReadyPeer(f *finding.Finding) bool {
 		return false
 	}
 	for peer := range f.Subject.Pods {
-		if peer.Parent() == pod.Parent() && store.IsReady(peer) && !peer.Created().Before(pod.Created()) && len(peer.History().Runs) == 0 {
+		readySibling := peer.Parent() == pod.Parent() && store.IsReady(peer)
+		if readySibling && !peer.Created().Before(pod.Created()) && len(peer.History().Runs) == 0 {
 			return true
 		}
 	}
@@ -210,11 +224,14 @@ func (h *Hypothesis) has(basis topology.Basis) bool {
 	return slices.ContainsFunc(h.Path, func(edge topology.Edge) bool { return edge.Basis == basis })
 }
 
-// restsOnAName is true of a guess with no second sign. A cause that is only starting needs none, since the fold ends with its grace period.
+// restsOnAName is true of a guess with no second sign. A cause that is only starting needs none, since the fold ends
+// with its grace period.
 func (h *Hypothesis) restsOnAName() bool {
-	return !h.isBacked() && !h.Cause.InGracePeriod && !slices.Contains(h.Signs, named) && !slices.Contains(h.Signs, sameCause)
+	return !h.isBacked() && !h.Cause.InGracePeriod &&
+		!slices.Contains(h.Signs, named) && !slices.Contains(h.Signs, sameCause)
 }
 
-func (h *Hypothesis) isBacked() bool {
-	return !slices.ContainsFunc(h.Path, func(edge topology.Edge) bool { return edge.Basis == topology.Guessed && !edge.Backed })
-}
+func (h *Hypothesis) isBacked() bool { return !slices.ContainsFunc(h.Path, isBareGuess) }
+
+// isBareGuess is true of an edge that only a name suggests.
+func isBareGuess(edge topology.Edge) bool { return edge.Basis == topology.Guessed && !edge.Backed }

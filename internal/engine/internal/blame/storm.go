@@ -19,7 +19,8 @@ const (
 // groupUnreadCrashes keeps crashes all over the cluster from arriving as thousands of diagnoses.
 func (t *trial) groupUnreadCrashes() {
 	unread := where(t.roots(), func(f *finding.Finding) bool {
-		return !f.InGracePeriod && f.Subject != nil && f.Class == diagnosis.CrashLoop && f.LogUnread && f.Cause == diagnosis.Unknown && t.Watching()
+		unexplainedCrash := f.Class == diagnosis.CrashLoop && f.LogUnread && f.Cause == diagnosis.Unknown
+		return !f.InGracePeriod && f.Subject != nil && unexplainedCrash && t.Watching()
 	})
 	for len(unread) >= stormSize {
 		onset := unread[len(unread)/2].Since
@@ -31,14 +32,17 @@ func (t *trial) groupUnreadCrashes() {
 	}
 }
 
-// groupUnread handles the crashes that the budget for log requests has not reached. The logs that were read are a sample of them.
+// groupUnread handles the crashes that the budget for log requests has not reached. The logs that were read are a
+// sample of them.
 func (t *trial) groupUnread(storm []*finding.Finding, near func(*finding.Finding) bool) {
 	votes, read := map[*finding.Finding]int{}, 0
 	var leader *finding.Finding
 	for _, f := range t.findings {
 		if f.Class == diagnosis.CrashLoop && f.Subject != nil && len(f.Pods) > 0 && !f.LogUnread && near(f) {
 			root := t.rootOf(f)
-			if read, votes[root] = read+1, votes[root]+1; votes[root] > votes[leader] {
+			read++
+			votes[root]++
+			if votes[root] > votes[leader] {
 				leader = root
 			}
 		}

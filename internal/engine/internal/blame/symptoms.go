@@ -54,17 +54,20 @@ func unsettled(f *finding.Finding) bool {
 
 // manager is an object that runs no pods itself, and whose status sums up others.
 func manager(f *finding.Finding) bool {
-	return f.Subject != nil && !f.Subject.IsPod() && !store.IsWorkload(f.Root) && (!f.IsLoop() || f.Relayed && f.Fight == nil && len(f.Needs) == 0)
+	return f.Subject != nil && !f.Subject.IsPod() && !store.IsWorkload(f.Root) &&
+		(!f.IsLoop() || f.Relayed && f.Fight == nil && len(f.Needs) == 0)
 }
 
-// reports is one whose message may be about another object.
+// reports is true of a finding whose message may be about another object.
 func reports(f *finding.Finding) bool {
-	return !f.IsLoop() && (f.Relayed || manager(f) || unexplained(f) || f.Is(diagnosis.PodNetwork, diagnosis.VolumeAttach))
+	return !f.IsLoop() &&
+		(f.Relayed || manager(f) || unexplained(f) || f.Is(diagnosis.PodNetwork, diagnosis.VolumeAttach))
 }
 
 // waits leaves out a pod that has a reason of its own not to be scheduled, whatever its claims do.
 func waits(f *finding.Finding) bool {
-	return !f.IsLoop() && (f.Stage != finding.Scheduling || f.IsVague() || f.Is(diagnosis.VolumeUnbound, diagnosis.MissingReference))
+	return !f.IsLoop() &&
+		(f.Stage != finding.Scheduling || f.IsVague() || f.Is(diagnosis.VolumeUnbound, diagnosis.MissingReference))
 }
 
 // refused is what a credential or a certificate brings about once it is out of date.
@@ -77,7 +80,8 @@ func lacksMetric(f *finding.Finding) bool {
 }
 
 func lacksPodMetrics(f *finding.Finding) bool {
-	return lacksMetric(f) && !strings.Contains(f.Message, "external metric") && !strings.Contains(f.Message, "custom metrics")
+	return lacksMetric(f) &&
+		!strings.Contains(f.Message, "external metric") && !strings.Contains(f.Message, "custom metrics")
 }
 
 func lacksAPI(f *finding.Finding) bool {
@@ -97,25 +101,29 @@ func unanswered(f *finding.Finding) bool {
 // unexplained is a program or an object that fails, and shows no cause that would rule out what it depends on.
 func unexplained(f *finding.Finding) bool {
 	if f.Stage == finding.Running {
-		return f.IsVague() || f.ByWords || f.Is(diagnosis.Panic, diagnosis.ReadinessProbe, diagnosis.LivenessProbe, diagnosis.ExitsCleanly)
+		return f.IsVague() || f.ByWords ||
+			f.Is(diagnosis.Panic, diagnosis.ReadinessProbe, diagnosis.LivenessProbe, diagnosis.ExitsCleanly)
 	}
 	return f.Subject != nil && !f.Subject.BuiltIn() && f.Relayed && !f.IsLoop()
 }
 
-// quotesFailedCall is an error of another cause that has one inside it, as when a webhook denies because it cannot reach its own backend.
+// quotesFailedCall is an error of another cause that contains a failed call, as when a webhook denies a request because
+// it cannot reach its own backend.
 func quotesFailedCall(f *finding.Finding) bool {
-	return !f.IsCall() && !f.IsLoop() && f.Stage != finding.Pulling && f.Stage != finding.Scheduling && !unexplained(f) &&
-		signature.QuotesFailedCall(f.Message)
+	return !f.IsCall() && !f.IsLoop() && f.Stage != finding.Pulling && f.Stage != finding.Scheduling &&
+		!unexplained(f) && signature.QuotesFailedCall(f.Message)
 }
 
 // mayQuoteServer is an error that a client shows in the same words whether the fault is its own or its server's.
 func mayQuoteServer(f *finding.Finding) bool {
-	return f.Stage == finding.Running && f.Is(diagnosis.DiskFull, diagnosis.QuotaExceeded, diagnosis.OSLimit, diagnosis.CorruptData, diagnosis.RateLimited)
+	return f.Stage == finding.Running && f.Is(
+		diagnosis.DiskFull, diagnosis.QuotaExceeded, diagnosis.OSLimit, diagnosis.CorruptData, diagnosis.RateLimited)
 }
 
 // lacksOnNode is a pod that misses something which an agent on its node could provide.
 func lacksOnNode(f *finding.Finding) bool {
-	return f.Pod() != nil && (f.Is(diagnosis.PodNetwork, diagnosis.VolumeAttach, notOnNode, "bad_config.missing_file", noCredentials) || f.IsCall() || unexplained(f) || f.Waiting)
+	lacks := f.Is(diagnosis.PodNetwork, diagnosis.VolumeAttach, notOnNode, "bad_config.missing_file", noCredentials)
+	return f.Pod() != nil && (lacks || f.IsCall() || unexplained(f) || f.Waiting)
 }
 
 const (
@@ -134,7 +142,8 @@ func crashesUnexplained(f *finding.Finding) bool {
 }
 
 func calledByAPIServer(f *finding.Finding) bool {
-	return f.Is(diagnosis.WebhookUnavailable) && !strings.Contains(f.Message, "no endpoints") || f.Root.Kind == "APIService" && f.Target.Known()
+	return f.Is(diagnosis.WebhookUnavailable) && !strings.Contains(f.Message, "no endpoints") ||
+		f.Root.Kind == "APIService" && f.Target.Known()
 }
 
 // startUp is how long clients may crash while what they call is starting for the first time.
@@ -169,14 +178,17 @@ func draining(f *finding.Finding) bool {
 
 // cutOff is a pod whose packets get nowhere.
 func cutOff(f *finding.Finding) bool {
-	return f.Stage == finding.Running && f.Pod() != nil && f.Is(diagnosis.DNSTimeout, diagnosis.ConnectTimeout, diagnosis.NetworkUnreachable)
+	return f.Stage == finding.Running && f.Pod() != nil &&
+		f.Is(diagnosis.DNSTimeout, diagnosis.ConnectTimeout, diagnosis.NetworkUnreachable)
 }
 
-// answered is how runtimes say that DNS has answered that there is no such name. Others say "not found" of any failure.
+// answered matches the ways in which runtimes say that DNS replied "no such name". Other runtimes say "not found" for
+// any failure.
 var answered = regex.New(`no such host|ENOTFOUND|not known`)
 
 func unresolved(f *finding.Finding) bool {
-	return f.Policy.Name == "" && (f.Is(diagnosis.DNSTimeout) || f.Is(diagnosis.DNSNotFound) && !answered.MatchString(f.Message))
+	return f.Policy.Name == "" &&
+		(f.Is(diagnosis.DNSTimeout) || f.Is(diagnosis.DNSNotFound) && !answered.MatchString(f.Message))
 }
 
 // unattended is an object that a program should have acted on, and has not.
@@ -189,12 +201,17 @@ func unattended(f *finding.Finding) bool {
 	case f.Is(diagnosis.VolumeAttach):
 		return !f.Is(finding.VolumeHeld, finding.FileServer)
 	}
-	return len(f.Awaits) > 0 || f.Root.Is("PersistentVolumeClaim") && f.Is(diagnosis.VolumeUnbound) && f.Message != "" ||
+	claimFails := f.Root.Is("PersistentVolumeClaim") && f.Is(diagnosis.VolumeUnbound) && f.Message != ""
+	return len(f.Awaits) > 0 || claimFails ||
 		f.Is(diagnosis.NoController, diagnosis.NoProgress) && (f.Pod() == nil || f.Stage == finding.Mounting)
 }
 
 func awaitsSchema(f *finding.Finding) bool {
-	return f.Stage == finding.Running && (f.Is(finding.OldSchema) || unexplained(f) && strings.Contains(strings.ToLower(f.Message+f.Container), "migrat"))
+	if f.Stage != finding.Running {
+		return false
+	}
+	said := f.Message + f.Container
+	return f.Is(finding.OldSchema) || unexplained(f) && strings.Contains(strings.ToLower(said), "migrat")
 }
 
 func onlyCalls(f *finding.Finding) bool    { return f.Traced && f.OnlySymptom }

@@ -12,16 +12,18 @@ type rule struct {
 	symptom func(*finding.Finding) bool
 	cause   func(*Hypothesis) bool
 	score   int
-	// live marks a dependency that is needed all the time, so that only an outage of it counts, and shows at once.
+	// live marks a dependency that is needed all the time. Only an outage of it counts, and that shows at once.
 	live bool
 }
 
 const live = true
 
-// lastResort is for a missed deadline and the silent wait behind it, which are one fault. Any cause of the wait comes first.
+// lastResort is the score that joins a missed deadline and the silent wait behind it, which are one fault. It is low so
+// that any cause of the wait wins.
 const lastResort = 1
 
-// table has no order: every rule that fits is weighed. See signs.go for what is added to a score, and for the score to beat.
+// table has no order: every rule that fits is weighed. See signs.go for what is added to a score, and for the score to
+// beat.
 var table = []rule{
 	// Within one object.
 	{topology.Is, relayed, explainsStatus, 12, !live},

@@ -10,7 +10,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
-// maxRivals bounds the close calls that one verdict tells of.
+// maxRivals bounds the rivals that one verdict names.
 const maxRivals = 3
 
 func (t *trial) verdicts() []Verdict {
@@ -38,7 +38,8 @@ func (t *trial) verdicts() []Verdict {
 func (t *trial) rivals() map[*finding.Finding][]Rival {
 	rivals := map[*finding.Finding][]Rival{}
 	note := func(root, other *finding.Finding, h *Hypothesis) {
-		if known := rivals[root]; len(known) < maxRivals && !slices.ContainsFunc(known, func(r Rival) bool { return r.OtherRoot == other }) {
+		isOther := func(r Rival) bool { return r.OtherRoot == other }
+		if known := rivals[root]; len(known) < maxRivals && !slices.ContainsFunc(known, isOther) {
 			rivals[root] = append(known, Rival{Symptom: h.Symptom, Cause: h.Cause, OtherRoot: other})
 		}
 	}
@@ -67,7 +68,7 @@ func (t *trial) confidenceSigns(v Verdict) []finding.Sign {
 	}) {
 		signs = append(signs, closeRival)
 	}
-	if endsInTheDark(root, v.StandIn) {
+	if mayHideDeeperFault(root, v.StandIn) {
 		signs = append(signs, mayBeDeeper)
 	}
 	if slices.ContainsFunc(v.Members[1:], t.isNarrow) {
@@ -76,13 +77,15 @@ func (t *trial) confidenceSigns(v Verdict) []finding.Sign {
 	return signs
 }
 
-// endsInTheDark is true of a call to nobody knows where, a driver's error that was not understood, and a server that is blamed though it looks well.
-func endsInTheDark(root *finding.Finding, standIn *StandIn) bool {
+// mayHideDeeperFault is true of a call to an unknown address, of a driver's error that was not understood, and of a
+// server that is blamed though it looks well.
+func mayHideDeeperFault(root *finding.Finding, standIn *StandIn) bool {
 	if standIn != nil {
 		return store.IsWorkload(root.Root) && standIn.Grouping != ScaledToZero
 	}
 	unread := root.Message != "" && (root.Match == nil || root.Match.Rank == signature.Vague)
-	return root.IsCall() && !root.Traced && !root.Target.Known() && root.Policy.Name == "" || unread && root.Is(diagnosis.VolumeUnbound, diagnosis.VolumeAttach, diagnosis.PodNetwork)
+	callsUnknown := root.IsCall() && !root.Traced && !root.Target.Known() && root.Policy.Name == ""
+	return callsUnknown || unread && root.Is(diagnosis.VolumeUnbound, diagnosis.VolumeAttach, diagnosis.PodNetwork)
 }
 
 // isNarrow is true of a symptom that could well have a fault of its own, which the fold would then hide.
@@ -95,11 +98,14 @@ func (t *trial) isNarrow(f *finding.Finding) bool {
 // maxStartupGrace is how long a symptom may last before its root is reported, even if that root is still starting.
 const maxStartupGrace = 15 * time.Minute
 
-// urgency makes a verdict as severe as its worst symptom. Symptoms share their root's grace period only while the root is on its way up.
-func (t *trial) urgency(root *finding.Finding, symptoms []*finding.Finding) (inGracePeriod bool, severity diagnosis.Severity) {
+// urgency makes a verdict as severe as its worst symptom. Symptoms share their root's grace period only while the root
+// is on its way up.
+func (t *trial) urgency(
+	root *finding.Finding, symptoms []*finding.Finding,
+) (inGracePeriod bool, severity diagnosis.Severity) {
 	inGracePeriod, severity = root.InGracePeriod, root.Severity
 	for _, f := range symptoms {
-		// A fault that was found in what it calls leaves no hope for the next run.
+		// A symptom that is retrying counts once its root is a confirmed fault, since its next run will fail too.
 		if f.InGracePeriod && (!f.Retrying || root.InGracePeriod) || f.Severity == diagnosis.Info {
 			continue
 		}
@@ -123,5 +129,6 @@ func comingUp(root *finding.Finding) bool {
 		return false
 	}
 	pod := root.Pod()
-	return pod == nil || root.Stage != finding.Running || root.Class == diagnosis.CrashLoop || !pod.LostReadiness(root.Container)
+	return pod == nil || root.Stage != finding.Running || root.Class == diagnosis.CrashLoop ||
+		!pod.LostReadiness(root.Container)
 }

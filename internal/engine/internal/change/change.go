@@ -19,7 +19,7 @@ import (
 // sameWrite is how far apart two traces of one write may be.
 const sameWrite = 5 * time.Second
 
-// What a change says where it has no fields to tell of.
+// These are the texts of a change that has no fields to list.
 const (
 	created = "created"
 	deleted = "deleted"
@@ -29,7 +29,8 @@ const (
 // derived are the kinds that Kubernetes keeps in step with others.
 var derived = []string{
 	"Pod", "ReplicaSet", "ControllerRevision", "Endpoints", "EndpointSlice", "Lease", "Event",
-	"PersistentVolume", "VolumeAttachment", "CSINode", "CSIStorageCapacity", "IPAddress", "ResourceSlice", "CertificateSigningRequest",
+	"PersistentVolume", "VolumeAttachment", "CSINode", "CSIStorageCapacity", "IPAddress", "ResourceSlice",
+	"CertificateSigningRequest",
 }
 
 // Reader finds changes in a log and in the objects as they are.
@@ -56,7 +57,8 @@ func (r Reader) Since(from time.Time) (all []diagnosis.Change) {
 	return all
 }
 
-// isChosen is false of an object that a program makes as a matter of course, such as a pod, a run or a report.
+// isChosen is true of an object that someone chose to make. It is false of one that a program makes routinely, such as
+// a pod, a run or a report.
 func isChosen(o *observation.Object) bool {
 	if !o.BuiltIn() {
 		return o.GenerateName == "" && o.Get("spec").Exists()
@@ -64,12 +66,13 @@ func isChosen(o *observation.Object) bool {
 	return !slices.Contains(derived, o.Kind) && o.GenerateName == "" && (o.Kind != "Job" || len(o.Owners) == 0)
 }
 
-// comesWithOwner is true of an object whose making and deleting tell no more than its owner's do.
+// comesWithOwner is true of an object whose creation and deletion say no more than its owner's do.
 func comesWithOwner(o *observation.Object) bool {
 	return len(o.Owners) > 0 && o.Template == nil && !isConfiguration(o.Ref)
 }
 
-// complete adds who uses the object. It is false of a ConfigMap or a Secret that no workload reads.
+// complete fills in a change's object and its users. It returns false for a ConfigMap or a Secret that no workload
+// reads.
 func (r Reader) complete(c *diagnosis.Change, o *observation.Object) bool {
 	c.Time, c.Object, c.UsedBy = c.Time.UTC(), o.Ref, usersOf(r.Store, o)
 	return len(c.UsedBy) > 0 || !isConfiguration(o.Ref)
@@ -94,10 +97,12 @@ func (r Reader) traces(e *store.Entry, from time.Time) (found []diagnosis.Change
 		add(e.Created(), created)
 	}
 	// With the strategy Recreate, a revision comes only once the old pods are gone.
-	if revisions := e.Revisions(); len(revisions) > 1 && !r.Log.sawRollout(e.Ref(), revisions[0].Created().Add(-time.Minute)) {
-		add(revisions[0].Created(), rollout(writer.Differences(revisions[1].Template().Spec, revisions[0].Template().Spec, "")))
+	revisions := e.Revisions()
+	if len(revisions) > 1 && !r.Log.sawRollout(e.Ref(), revisions[0].Created().Add(-time.Minute)) {
+		differences := writer.Differences(revisions[1].Template().Spec, revisions[0].Template().Spec, "")
+		add(revisions[0].Created(), rollout(differences))
 	}
-	// A watch has told apart the writes that matter from those that do not.
+	// Writes since the watch began are left out, as the log already holds those that matter.
 	watched := e.WatchedSince()
 	for _, m := range e.Managers() {
 		if isAuthor(m) && m.Time.Sub(e.Created()) >= sameWrite && (watched.IsZero() || m.Time.Before(watched)) {
@@ -107,7 +112,7 @@ func (r Reader) traces(e *store.Entry, from time.Time) (found []diagnosis.Change
 	return found
 }
 
-// isAuthor is false of the managers that only keep an object's books.
+// isAuthor is false of the managers that only do bookkeeping, such as writers of the status.
 func isAuthor(m observation.Manager) bool {
 	return m.Subresource != "status" && !strings.HasPrefix(m.Name, "kube-") && m.Name != "kubelet"
 }

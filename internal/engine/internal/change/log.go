@@ -11,7 +11,7 @@ const (
 	maxLogged      = 10000
 	maxInNamespace = 500
 	// maxByWriter keeps one busy writer of an object, such as an autoscaler, from crowding out the others.
-	// It is also how many of its changes are news within an hour.
+	// It is also how many of that writer's changes TakeNews returns within an hour.
 	maxByWriter = 16
 	maxNews     = 2000
 )
@@ -25,13 +25,13 @@ type entry struct {
 
 // Log holds the latest changes that were watched. The zero value is empty.
 type Log struct {
-	// Dropped counts the changes that were not told as news.
+	// Dropped counts the changes that were left out of TakeNews.
 	Dropped int64
 
 	byNamespace map[string][]entry // oldest first
 	count       int
 	news        []diagnosis.Change
-	// unfielded holds a rollout that a new state has shown, for a write that comes after it with no fields.
+	// unfielded holds a rollout that was seen in a new state, in case the write that follows comes with no fields.
 	unfielded entry
 }
 
@@ -68,7 +68,8 @@ func (l *Log) add(e entry) {
 
 func (l *Log) remove(namespace string, i int) {
 	l.count--
-	if l.byNamespace[namespace] = slices.Delete(l.byNamespace[namespace], i, i+1); len(l.byNamespace[namespace]) == 0 {
+	l.byNamespace[namespace] = slices.Delete(l.byNamespace[namespace], i, i+1)
+	if len(l.byNamespace[namespace]) == 0 {
 		delete(l.byNamespace, namespace)
 	}
 }

@@ -19,7 +19,7 @@ const (
 	onsetError = time.Minute
 	// onsetRounding allows for the times in a status, which are cut to the second.
 	onsetRounding = 2 * time.Second
-	// longestDormant is how long before the restart that brought it to light an edit is still shown.
+	// longestDormant is how old an edit may be and still be shown, where only a later restart made it take effect.
 	longestDormant = 7 * 24 * time.Hour
 	maxShown       = 6
 )
@@ -41,7 +41,8 @@ func (r Reader) Before(root *finding.Finding, via []diagnosis.Ref, onset time.Ti
 		if e := r.Find(ref); e != nil && e.Known {
 			changes = append(changes, r.traces(e, since)...)
 		}
-		found = append(found, slices.DeleteFunc(changes, func(c diagnosis.Change) bool { return c.Time.Before(since) })...)
+		tooOld := func(c diagnosis.Change) bool { return c.Time.Before(since) }
+		found = append(found, slices.DeleteFunc(changes, tooOld)...)
 	}
 	for _, namespace := range slices.Compact([]string{root.Root.Namespace, ""}) {
 		for _, e := range r.Log.byNamespace[namespace] {
@@ -50,7 +51,8 @@ func (r Reader) Before(root *finding.Finding, via []diagnosis.Ref, onset time.Ti
 			}
 		}
 	}
-	return latest(slices.DeleteFunc(found, func(c diagnosis.Change) bool { return c.Time.After(to) || cameWithRoot(c, root) }))
+	irrelevant := func(c diagnosis.Change) bool { return c.Time.After(to) || cameWithRoot(c, root) }
+	return latest(slices.DeleteFunc(found, irrelevant))
 }
 
 // Until returns the last moment at which a change may have caused an onset, which is before any attempt at a repair.
@@ -71,7 +73,8 @@ func Until(w *store.Store, subject *store.Entry, onset time.Time) time.Time {
 	return until
 }
 
-// repairs reports whether a write after an onset takes back the one before it, or follows one that fits the onset better.
+// repairs reports whether a write after an onset takes back the one before it, or follows one that fits the onset
+// better.
 func repairs(write, before store.Write, onset time.Time) bool {
 	after := write.Time.Sub(onset)
 	return after > onsetRounding && (write.To == before.From || before.Time.Sub(onset).Abs() < after)
@@ -88,13 +91,15 @@ func (r Reader) pathOf(root *finding.Finding) []diagnosis.Ref {
 	}
 	if !root.Root.BuiltIn() && root.Root.Kind != diagnosis.External {
 		name := phrase.Plural(strings.ToLower(root.Root.Kind)) + "." + root.Root.Group()
-		path = append(path, diagnosis.Ref{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition", Name: name})
+		path = append(path, diagnosis.Ref{
+			APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition", Name: name,
+		})
 	}
 	return slices.DeleteFunc(path, func(ref diagnosis.Ref) bool { return ref.Name == "" })
 }
 
-// dormantSince reaches back to the rollout before the last, where the last was just before the onset:
-// pods read their configuration as they start, so a bad edit does no harm until then.
+// dormantSince returns how far back to look for edits of configuration. Pods read it as they start, so a bad edit does
+// no harm until the next rollout. If that came just before the onset, the search goes back to the one before.
 func dormantSince(workload *store.Entry, from time.Time) time.Time {
 	if workload == nil {
 		return from
@@ -126,18 +131,22 @@ func bearsOn(e entry, root *finding.Finding) bool {
 	return false
 }
 
-// cameWithRoot is true of the making of what was installed together with the root, or before it.
+// cameWithRoot is true of the creation of an object that was installed together with the root, or before it.
 func cameWithRoot(c diagnosis.Change, root *finding.Finding) bool {
-	return c.Text == created && !c.Object.Same(root.Root) && root.Subject != nil && c.Time.Before(root.Subject.Created().Add(justMade))
+	return c.Text == created && !c.Object.Same(root.Root) &&
+		root.Subject != nil && c.Time.Before(root.Subject.Created().Add(justMade))
 }
 
-// latest keeps each writer's last change to an object before any earlier ones, so that an autoscaler does not hide an edit.
+// latest keeps at most maxShown changes. It prefers each writer's last change to an object, so that an autoscaler's
+// many writes do not hide an edit.
 func latest(changes []diagnosis.Change) []diagnosis.Change {
 	slices.SortFunc(changes, diagnosis.LatestChangeFirst)
-	changes = slices.CompactFunc(changes, func(a, b diagnosis.Change) bool { return diagnosis.LatestChangeFirst(a, b) == 0 })
+	isSame := func(a, b diagnosis.Change) bool { return diagnosis.LatestChangeFirst(a, b) == 0 }
+	changes = slices.CompactFunc(changes, isSame)
 	var last, earlier []diagnosis.Change
 	for _, c := range changes {
-		if slices.ContainsFunc(last, func(later diagnosis.Change) bool { return later.Object.Same(c.Object) && later.Writer == c.Writer }) {
+		follows := func(next diagnosis.Change) bool { return next.Object.Same(c.Object) && next.Writer == c.Writer }
+		if slices.ContainsFunc(last, follows) {
 			earlier = append(earlier, c)
 		} else {
 			last = append(last, c)

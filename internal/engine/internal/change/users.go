@@ -18,7 +18,7 @@ var workloadKinds = []string{"Deployment", "StatefulSet", "DaemonSet", "CronJob"
 
 func isConfiguration(ref diagnosis.Ref) bool { return ref.Is("ConfigMap") || ref.Is("Secret") }
 
-// usersOf returns the workloads that an object bears on.
+// usersOf returns the workloads that an object affects.
 func usersOf(w *store.Store, o *observation.Object) (users []diagnosis.Ref) {
 	switch {
 	case isConfiguration(o.Ref):
@@ -42,7 +42,7 @@ func usersOf(w *store.Store, o *observation.Object) (users []diagnosis.Ref) {
 			}
 		}
 	}
-	return slices.Clone(users[:min(len(users), maxUsers)]) // lets go of the rest
+	return slices.Clone(users[:min(len(users), maxUsers)]) // the copy frees the rest
 }
 
 func selected(w *store.Store, namespace string, fits func(*store.Entry) bool) (workloads []diagnosis.Ref) {
@@ -54,7 +54,7 @@ func selected(w *store.Store, namespace string, fits func(*store.Entry) bool) (w
 	return workloads
 }
 
-// served goes through only the workloads that have the rarest label of a Service's selector.
+// served returns the workloads that a Service selects. It visits only those with the selector's rarest label.
 func served(w *store.Store, service *observation.Object) (workloads []diagnosis.Ref) {
 	byLabel := index(w, "workloads by label", service.Namespace, func(e *store.Entry) (labels []string) {
 		for key, value := range e.Template().Labels.All {
@@ -81,7 +81,8 @@ func served(w *store.Store, service *observation.Object) (workloads []diagnosis.
 // bound returns the workloads whose ServiceAccounts a binding names.
 func bound(w *store.Store, binding *observation.Object) (workloads []diagnosis.Ref) {
 	binding.Get(`subjects.#(kind=="ServiceAccount")#`).ForEach(func(_, account gjson.Result) bool {
-		workloads = append(workloads, selected(w, cmp.Or(account.Get("namespace").Str, binding.Namespace), func(e *store.Entry) bool {
+		namespace := cmp.Or(account.Get("namespace").Str, binding.Namespace)
+		workloads = append(workloads, selected(w, namespace, func(e *store.Entry) bool {
 			return cmp.Or(e.Template().Spec.ServiceAccount, "default") == account.Get("name").Str
 		})...)
 		return len(workloads) < maxUsers
@@ -124,11 +125,12 @@ func workloadsIn(w *store.Store, namespace string) (workloads []*store.Entry) {
 	return slices.DeleteFunc(workloads, func(e *store.Entry) bool { return e.Template() == nil || !e.BuiltIn() })
 }
 
-// configurationOf adds the Secrets with which a workload's images are pulled to what its pods read.
+// configurationOf returns what a workload's pods read, and the Secrets with which their images are pulled.
 func configurationOf(e *store.Entry) []diagnosis.Ref {
 	sources := writer.Sources(e)
 	for i := 0; e.Template() != nil && i < len(e.Template().Spec.PullSecrets); i++ {
-		sources = append(sources, diagnosis.Ref{APIVersion: "v1", Kind: "Secret", Namespace: e.Namespace, Name: e.Template().Spec.PullSecrets[i]})
+		name := e.Template().Spec.PullSecrets[i]
+		sources = append(sources, diagnosis.Ref{APIVersion: "v1", Kind: "Secret", Namespace: e.Namespace, Name: name})
 	}
 	return sources
 }

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -13,12 +12,13 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// justMade is how old an object may be at first sight, for its creation to be news.
+// justMade is how old an object may be when it is first seen, for its creation to be logged.
 const justMade = time.Minute
 
 // nodeSoftware names the fields of a node's nodeInfo that an upgrade changes.
 var nodeSoftware = [][2]string{
-	{"kubeletVersion", "the kubelet"}, {"containerRuntimeVersion", "the container runtime"}, {"kernelVersion", "the kernel"}, {"osImage", "the system"},
+	{"kubeletVersion", "the kubelet"}, {"containerRuntimeVersion", "the container runtime"},
+	{"kernelVersion", "the kernel"}, {"osImage", "the system"},
 }
 
 // Watch logs the change that an observation tells of, if any. The store must not have taken it in yet.
@@ -51,7 +51,8 @@ func (r Reader) watchState(at time.Time, state *observation.Object) {
 	switch old := r.Find(state.Ref); {
 	case old == nil || !old.Known || old.UID() != state.UID:
 		if at.Sub(state.Created).Abs() < justMade && !comesWithOwner(state) {
-			r.log(entry{Change: diagnosis.Change{Time: state.Created, Writer: r.writerAt(state, state.Created), Text: created}}, state)
+			creation := diagnosis.Change{Time: state.Created, Writer: r.writerAt(state, state.Created), Text: created}
+			r.log(entry{Change: creation}, state)
 		}
 	case state.Is("Node"):
 		if text := upgrade(old.Object(), state); text != "" {
@@ -76,11 +77,13 @@ func upgrade(before, after *observation.Object) string {
 
 func (r Reader) watchWrite(at time.Time, o *observation.Object, write *observation.Change) {
 	e := entry{Change: diagnosis.Change{Time: at, Writer: r.writerAt(o, at), Text: written}}
-	fields := slices.DeleteFunc(slices.Clone(write.Fields), func(field observation.FieldChange) bool { return !r.matters(o, field) })
+	isNoise := func(field observation.FieldChange) bool { return !r.matters(o, field) }
+	fields := slices.DeleteFunc(slices.Clone(write.Fields), isNoise)
 	switch shown := r.Log.unfielded; {
 	case len(fields) > 0:
 		e.Text, e.rollout = describe(fields, write.Omitted)
-		if i := slices.IndexFunc(fields, func(field observation.FieldChange) bool { return field.Writer != "" }); i >= 0 {
+		hasWriter := func(field observation.FieldChange) bool { return field.Writer != "" }
+		if i := slices.IndexFunc(fields, hasWriter); i >= 0 {
 			e.Writer = r.name(o, fields[i].Writer, fields[i].Subresource)
 		}
 	case len(write.Fields) > 0:
@@ -96,10 +99,11 @@ func (r Reader) watchWrite(at time.Time, o *observation.Object, write *observati
 // matters is false of the fields that follow from others, or that programs keep for themselves.
 func (r Reader) matters(o *observation.Object, field observation.FieldChange) bool {
 	top, _, _ := strings.Cut(field.Path, ".")
+	byControllers := field.Writer == "" || field.Writer == "kube-controller-manager"
 	switch {
 	case field.Reordered, field.Writer == "kubelet", r.Rules.For(o.Ref).IsBusy(field.Path):
 		return false
-	case o.Is("Node") && cmp.Or(field.Writer, "kube-controller-manager") == "kube-controller-manager" && field.Path != "spec.unschedulable":
+	case o.Is("Node") && byControllers && field.Path != "spec.unschedulable":
 		return false
 	case strings.HasPrefix(field.Path, "metadata.annotations"): // these kinds are configured by them
 		return o.Is("Service") || o.Is("Ingress") || o.Is("ServiceAccount")

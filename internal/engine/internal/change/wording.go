@@ -40,7 +40,8 @@ func describe(fields []observation.FieldChange, omitted int) (text string, isRol
 	if more := len(fields) - len(parts) + omitted; more > 0 {
 		parts = append(parts, fmt.Sprint(more, " more"))
 	}
-	if slices.ContainsFunc(fields, func(field observation.FieldChange) bool { return inTemplate.MatchString(field.Path) }) {
+	changesTemplate := func(field observation.FieldChange) bool { return inTemplate.MatchString(field.Path) }
+	if slices.ContainsFunc(fields, changesTemplate) {
 		return "rolled out: " + strings.Join(parts, ", "), true
 	}
 	return strings.Join(parts, ", "), false

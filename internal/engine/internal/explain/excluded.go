@@ -11,7 +11,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// admitExcluded says what the root depends on in the namespaces that are not watched. An exclusion is no gap, so nothing else would.
+// admitExcluded adds to NotSeen what the root depends on in excluded namespaces. Nothing else would report that, since
+// an exclusion is not a gap.
 func admitExcluded(root *finding.Finding, adviser remedy.Adviser) {
 	w := adviser.Store
 	if !w.ExcludesSome() {
@@ -23,7 +24,8 @@ func admitExcluded(root *finding.Finding, adviser remedy.Adviser) {
 	called, mayBeThere := wiring.IntoExcluded(w, target, cmp.Or(root.Scope, root.Root.Namespace))
 	named = slices.DeleteFunc(append(named, called), func(namespace string) bool { return !w.Excludes(namespace) })
 	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(named))) {
-		root.NotSeen = append(root.NotSeen, "namespace "+namespace+", which it depends on and which is excluded from watching")
+		root.NotSeen = append(root.NotSeen,
+			"namespace "+namespace+", which it depends on and which is excluded from watching")
 		root.AddInspection("Look at namespace "+namespace+" by hand", phrase.Kubectl(namespace, "get", "pods,services"))
 	}
 	excluded := "the namespaces that are excluded from watching (" + phrase.List(w.Exclusions()) + ")"
@@ -36,7 +38,7 @@ func admitExcluded(root *finding.Finding, adviser remedy.Adviser) {
 	}
 }
 
-// namespacesNeeded returns those of the objects that the root waits for or names.
+// namespacesNeeded returns the namespaces of the objects that the root waits for or names.
 func namespacesNeeded(root *finding.Finding, adviser remedy.Adviser) (namespaces []string) {
 	for _, ref := range root.Needs {
 		namespaces = append(namespaces, ref.Home())
@@ -49,15 +51,18 @@ func namespacesNeeded(root *finding.Finding, adviser remedy.Adviser) (namespaces
 		namespaces = append(namespaces, named.Home())
 	}
 	// These are the Service of an APIService, and the Gateways and backends of a route.
-	for _, namespace := range s.Get(`[spec.service.namespace,spec.parentRefs.#.namespace,spec.rules.#.backendRefs.#.namespace]|@flatten:{"deep":true}`).Array() {
+	const paths = `[spec.service.namespace,spec.parentRefs.#.namespace,spec.rules.#.backendRefs.#.namespace]`
+	for _, namespace := range s.Get(paths + `|@flatten:{"deep":true}`).Array() {
 		namespaces = append(namespaces, namespace.Str)
 	}
 	return namespaces
 }
 
-// mayRestOnAnyNamespace is true of a fault that other pods on a node take part in, or whose controller or server may run anywhere.
+// mayRestOnAnyNamespace is true of a fault that other pods on a node take part in, or whose controller or server may
+// run anywhere.
 func mayRestOnAnyNamespace(root *finding.Finding) bool {
 	return root.Root.Is("Node") || len(root.Awaits) > 0 || root.Is(
 		diagnosis.InsufficientResources, "placement_constraints.host_port", diagnosis.DisruptionBudget,
-		diagnosis.NoController, diagnosis.DNSTimeout, diagnosis.PodNetwork, diagnosis.VolumeAttach, diagnosis.APIUnavailable)
+		diagnosis.NoController, diagnosis.DNSTimeout, diagnosis.PodNetwork, diagnosis.VolumeAttach,
+		diagnosis.APIUnavailable)
 }

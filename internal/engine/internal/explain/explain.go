@@ -27,10 +27,11 @@ const (
 	podsShown = 5
 )
 
-// Diagnosis writes a verdict. The result has no identity yet, and its symptoms are for ListSymptoms.
+// Diagnosis writes a verdict. The result has no identity yet, and ListSymptoms adds its symptoms.
 func Diagnosis(v blame.Verdict, adviser remedy.Adviser, now time.Time) diagnosis.Diagnosis {
 	root := *v.Members[0]
-	root.Facts, root.Evidence, root.Sentences = maps.Clone(root.Facts), slices.Clone(root.Evidence), slices.Clip(root.Sentences)
+	root.Facts, root.Evidence = maps.Clone(root.Facts), slices.Clone(root.Evidence)
+	root.Sentences = slices.Clip(root.Sentences)
 	if root.Field != "" {
 		root.Facts["field"] = root.Field
 	}
@@ -48,16 +49,20 @@ func Diagnosis(v blame.Verdict, adviser remedy.Adviser, now time.Time) diagnosis
 	}
 	tellOfSymptoms(&root, v)
 	d := diagnosis.Diagnosis{
-		Root: root.Root, Class: root.Class, Cause: root.Cause, Severity: v.Severity, Confidence: finding.ConfidenceAt(diagnosis.Sum(v.Signs)), Since: root.Since,
-		Title: title(&root), NotSeen: root.NotSeen, Facts: root.Facts, Evidence: root.Evidence[:min(len(root.Evidence), maxEvidence)],
-		Timeline: root.Timeline, Fight: root.Fight, Trigger: root.Trigger, Rule: root.Rule, Runbook: root.Runbook, Team: root.Team, RowOnly: root.RowOnly,
+		Root: root.Root, Class: root.Class, Cause: root.Cause, Since: root.Since,
+		Severity: v.Severity, Confidence: finding.ConfidenceAt(diagnosis.Sum(v.Signs)),
+		Title: title(&root), NotSeen: root.NotSeen, Facts: root.Facts,
+		Evidence: root.Evidence[:min(len(root.Evidence), maxEvidence)],
+		Timeline: root.Timeline, Fight: root.Fight, Trigger: root.Trigger,
+		Rule: root.Rule, Runbook: root.Runbook, Team: root.Team, RowOnly: root.RowOnly,
 		TooEarly: v.InGracePeriod && !root.Advisory, Shared: shared(adviser.Store, v),
 		Traced: root.Traced, Traces: root.Traces, DelayMS: int(root.Delay.Milliseconds()),
 	}
 	for _, rival := range v.Rivals {
 		other := phrase.Object(rival.OtherRoot.Root)
 		if slices.Contains(v.Members, rival.Symptom) {
-			root.Explain("The fault in %s, reported apart, may also explain %s", other, phrase.Object(rival.Symptom.Root))
+			root.Explain("The fault in %s, reported apart, may also explain %s",
+				other, phrase.Object(rival.Symptom.Root))
 		} else {
 			root.Explain("This may also be behind the fault in %s, which is reported apart", other)
 		}
@@ -98,7 +103,8 @@ func summary(f *finding.Finding) string {
 	return f.Symptom + ": " + f.Why
 }
 
-// actions fills up the next steps from what is known of the cause: its usual fix where nothing more exact is known, and how to tell if we are wrong.
+// actions completes the next steps from the list of causes. It adds the cause's usual fix where no more exact one is
+// known, and how to tell if the diagnosis is wrong.
 func actions(f *finding.Finding, inGracePeriod bool) []diagnosis.Action {
 	steps := slices.Clone(f.Fixes)
 	entry, known := causes.Lookup(f.Cause)
@@ -118,10 +124,11 @@ func actions(f *finding.Finding, inGracePeriod bool) []diagnosis.Action {
 	return append(steps, filler.Action(diagnosis.Verify, entry.WrongIf, namespace))
 }
 
-// runnable leaves a step without its command, where that needs a name which the input does not give.
+// runnable removes a step's command where that needs a name which the input does not give.
 func runnable(steps []diagnosis.Action) []diagnosis.Action {
+	lacksName := func(word string) bool { return strings.Contains(word, observation.Nameless) }
 	for i, step := range steps {
-		if slices.ContainsFunc(step.Command, func(word string) bool { return strings.Contains(word, observation.Nameless) }) {
+		if slices.ContainsFunc(step.Command, lacksName) {
 			steps[i].Command = nil
 		}
 	}

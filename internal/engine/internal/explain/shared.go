@@ -23,7 +23,9 @@ import (
 func shared(w *store.Store, v blame.Verdict) string {
 	f := v.Members[0]
 	if v.StandIn != nil {
-		passesOn := []blame.Grouping{vertex(topology.Host), vertex(topology.Webhook), blame.SameFault, blame.LikeTheRest}
+		passesOn := []blame.Grouping{
+			vertex(topology.Host), vertex(topology.Webhook), blame.SameFault, blame.LikeTheRest,
+		}
 		if !slices.Contains(passesOn, v.StandIn.Grouping) || f.Root.Is("Node") || f.Root.Is("ConfigMap") {
 			return ""
 		}
@@ -53,12 +55,15 @@ func sharedPull(w *store.Store, f *finding.Finding) string {
 	lacksSecret := f.Pod() != nil && f.Pod().Event("FailedToRetrieveImagePullSecret") != nil
 	switch {
 	case f.Image == "", !isOutsideRegistry(w, registry):
-	case f.Is("image_not_found.never_pull", "image_not_found.short_name", "rate_limited.kubelet", "response_timeout.pull"): // of the node
+	case f.Is("image_not_found.never_pull", "image_not_found.short_name",
+		"rate_limited.kubelet", "response_timeout.pull"): // these are faults of the node
 	case f.Is(diagnosis.ImageAuth) && lacksSecret:
 	case f.Is(diagnosis.ImageNotFound, diagnosis.WrongArchitecture, "version_mismatch.image", "image_auth.or_absent"):
 		return "image " + image
-	// The error may name a token server or a store of layers, so the name is taken from the image. A local mirror's fault is not the registry's.
-	case f.Is(diagnosis.ImageAuth), isOfTheOtherEnd(f) && (f.Target.Name() == hostOf(registry) || isOutside(w, f.Target)):
+	// The error may name a token server or a store of layers, so the name is taken from the image. A local mirror's
+	// fault is not the registry's.
+	case f.Is(diagnosis.ImageAuth),
+		isOfTheOtherEnd(f) && (f.Target.Name() == hostOf(registry) || isOutside(w, f.Target)):
 		return "registry " + registry
 	}
 	return ""
@@ -72,7 +77,7 @@ func isOfTheOtherEnd(f *finding.Finding) bool {
 
 func hostOf(registry string) string { return (&url.URL{Host: registry}).Hostname() }
 
-// isOutsideRegistry takes two labels for a domain, since a node's resolver knows no Services.
+// isOutsideRegistry takes even a name of two labels for a domain, since a node's resolver knows no Services.
 func isOutsideRegistry(w *store.Store, registry string) bool {
 	host := hostOf(registry)
 	if _, err := netip.ParseAddr(host); err == nil {
@@ -84,7 +89,8 @@ func isOutsideRegistry(w *store.Store, registry string) bool {
 var (
 	// localName has the zones that each cluster or network has for itself.
 	localName = regex.New(`\.svc(\.|$)|\.(local|localhost|localdomain|internal|arpa)$`)
-	// likeAService is service.namespace, or the same after the name of a StatefulSet's pod. Many top-level domains are likely names of namespaces.
+	// likeAService matches service.namespace, with or without the name of a StatefulSet's pod before it. Many top-level
+	// domains could also be the name of a namespace.
 	likeAService = regex.New(`^([^.]+-\d+\.)?[^.]+\.[^.]+$`)
 	commonDomain = regex.New(`\.(com|net|org|io)$`)
 )
@@ -101,6 +107,7 @@ func isOutside(w *store.Store, target signature.Target) bool {
 	}
 	last := host[strings.LastIndex(host, ".")+1:]
 	inNamespace := strings.Count(host, ".") <= 2 && (w.Get("Namespace", "", last) != nil || w.Excludes(last))
-	mayBeService := (inNamespace || likeAService.MatchString(host)) && !commonDomain.MatchString(host) && !wiring.IsPublic(target.IP)
+	mayBeService := (inNamespace || likeAService.MatchString(host)) &&
+		!commonDomain.MatchString(host) && !wiring.IsPublic(target.IP)
 	return isFullName(host) && !mayBeService
 }

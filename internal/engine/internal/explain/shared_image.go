@@ -35,7 +35,8 @@ func crashesByItself(f *finding.Finding) bool {
 
 var settingsFile = regex.New(`\.(ya?ml|json|toml|ini|conf|cfg|config|properties|xml|env|pem|crt|key|sock)$`)
 
-// bringsCode is true where the command holds a script or may lead to one in a volume. Unrelated programs then share an interpreter's image.
+// bringsCode is true where the command holds a script or may lead to one in a volume. Unrelated programs then share an
+// interpreter's image.
 func bringsCode(spec *observation.PodSpec, c observation.Container) bool {
 	return slices.ContainsFunc(c.Command, func(word string) bool {
 		if word == "-c" || strings.ContainsAny(word, " \n") {
@@ -57,7 +58,8 @@ func mayHoldCode(spec *observation.PodSpec, volume string) bool {
 	})
 }
 
-// onlyImageChanged reports whether another revision gave the same command to another image, which clears the command.
+// onlyImageChanged reports whether another revision gave the same command to another image. If so, the command is not
+// at fault.
 func onlyImageChanged(workload *store.Entry, c observation.Container) bool {
 	return workload != nil && slices.ContainsFunc(workload.Revisions(), func(revision *store.Entry) bool {
 		former := revision.Template().Spec.Container(c.Name)

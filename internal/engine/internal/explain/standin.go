@@ -21,7 +21,8 @@ func rewordStandIn(root *finding.Finding, v blame.Verdict) {
 	root.Sentences = slices.Insert(root.Sentences, 0, phrase.Object(first.Root)+" "+first.Symptom)
 	if len(victims) > 1 {
 		root.Symptom = "makes " + count(victims) + " fail"
-		root.Sentences = slices.Insert(root.Sentences, 0, fmt.Sprintf("%d objects fail in the same way, so the fault is not theirs", len(victims)))
+		notTheirs := fmt.Sprintf("%d objects fail in the same way, so the fault is not theirs", len(victims))
+		root.Sentences = slices.Insert(root.Sentences, 0, notTheirs)
 		root.Evidence = append(root.Evidence, victims[1].Evidence[max(0, len(victims[1].Evidence)-1):]...)
 	}
 	switch v.StandIn.Grouping {
@@ -30,19 +31,28 @@ func rewordStandIn(root *finding.Finding, v blame.Verdict) {
 	case blame.SameOnset:
 		root.Headline, root.Why = count(victims)+" began to crash together", "their logs were not read"
 	case vertex(topology.APIServer):
-		root.Why, root.Fixes, root.OwnCheck, root.WrongIf = "it is too slow or out of reach, so leaders lose their leases", nil, false, diagnosis.Action{}
+		root.Why = "it is too slow or out of reach, so leaders lose their leases"
+		dropAdvice(root)
 	case vertex(topology.EmptyService):
-		root.Why, root.Fixes, root.OwnCheck, root.WrongIf = "its selector "+store.SelectorOf(root.Subject.Get("spec.selector")).String()+" matches no pod", nil, false, diagnosis.Action{}
-		root.AddFix("Deploy what it should select, or make its selector fit the pods' labels", phrase.KubectlOn(root.Root, "edit"))
+		root.Why = "its selector " + store.SelectorOf(root.Subject.Get("spec.selector")).String() + " matches no pod"
+		dropAdvice(root)
+		root.AddFix("Deploy what it should select, or make its selector fit the pods' labels",
+			phrase.KubectlOn(root.Root, "edit"))
 	case vertex(topology.NodeLoad):
-		root.Symptom, root.Why = "seems to be starved of CPU or I/O", "probes and starts time out in "+count(victims)+" on it"
-		root.Sentences = []string{"Unrelated programs on this node answer too late at the same time, so the fault is likely not theirs"}
+		root.Symptom = "seems to be starved of CPU or I/O"
+		root.Why = "probes and starts time out in " + count(victims) + " on it"
+		root.Sentences = []string{
+			"Unrelated programs on this node answer too late at the same time, so the fault is likely not theirs",
+		}
 		root.Fixes, root.Inspections, root.NotSeen = nil, nil, []string{"the node's load"}
-		root.AddFix("Find what uses up the node, and limit it or move it", phrase.Kubectl("", "top", "pods", "-A", "--sort-by=cpu"))
+		root.AddFix("Find what uses up the node, and limit it or move it",
+			phrase.Kubectl("", "top", "pods", "-A", "--sort-by=cpu"))
 		root.SetCheck("If the node is idle, look for one slow thing that all of these probes call.")
-		if root.Joined = ""; root.Traced {
+		root.Joined = ""
+		if root.Traced {
 			root.Why = "requests are slow in " + count(victims) + " on it"
-			root.SetCheck("If the node is idle, look for one slow thing that all of these call and that sends no spans.")
+			root.SetCheck("If the node is idle, look for one slow thing that all of these call " +
+				"and that sends no spans.")
 		}
 	case vertex(topology.Scheduler), vertex(topology.Manager):
 		root.Symptom, root.Why = "seems to have stopped", count(victims)+" wait for it"
@@ -55,6 +65,11 @@ func rewordStandIn(root *finding.Finding, v blame.Verdict) {
 		rewordNetwork(root, victims)
 	default:
 	}
+}
+
+// dropAdvice removes the fixes and the check that a stand-in took from its first victim.
+func dropAdvice(root *finding.Finding) {
+	root.Fixes, root.OwnCheck, root.WrongIf = nil, false, diagnosis.Action{}
 }
 
 func count(group []*finding.Finding) string {
@@ -92,11 +107,12 @@ func rewordNetwork(root *finding.Finding, victims []*finding.Finding) {
 	if hosts = slices.Compact(slices.Sorted(slices.Values(hosts))); hosts[0] == "" {
 		hosts = hosts[1:]
 	}
-	root.Fixes, root.OwnCheck, root.WrongIf = nil, false, diagnosis.Action{}
+	dropAdvice(root)
 	delete(root.Facts, "endpoint")
 	if root.Root.Is("Node") {
 		root.Why = "calls from its pods get no answer, whatever they go to"
-		root.AddFix("Restart the network agent and kube-proxy on that node, or cordon it", phrase.Kubectl("", "get", "pods", "-A", "--field-selector", "spec.nodeName="+root.Root.Name))
+		root.AddFix("Restart the network agent and kube-proxy on that node, or cordon it",
+			phrase.Kubectl("", "get", "pods", "-A", "--field-selector", "spec.nodeName="+root.Root.Name))
 	} else {
 		root.Why = "calls to unrelated outside hosts get no answer"
 		root.AddFix("Check what all outbound calls pass through: the NAT gateway, routes, firewall or proxy", nil)

@@ -12,7 +12,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// waysTold is for how many kinds of dependency the explanation names the direct symptoms.
+// waysTold is the number of kinds of dependency for which the explanation names the direct symptoms.
 const waysTold = 3
 
 // ListSymptoms counts a verdict's symptoms and lists the first of them.
@@ -36,7 +36,8 @@ func ListSymptoms(d *diagnosis.Diagnosis, v blame.Verdict) {
 		if hasRoom(f.Root) {
 			h := v.Cases[f].Chosen
 			d.Symptoms = append(d.Symptoms, diagnosis.Symptom{
-				Object: f.Root, Summary: phrase.Clip(summary(f), 240), Since: f.Since, CausedBy: h.Cause.Root, Through: through(h, v),
+				Object: f.Root, Summary: phrase.Clip(summary(f), 240), Since: f.Since,
+				CausedBy: h.Cause.Root, Through: through(h, v),
 			})
 		}
 	}
@@ -52,13 +53,16 @@ func listPods(d *diagnosis.Diagnosis, v blame.Verdict, listed map[diagnosis.Ref]
 	for _, f := range v.Members {
 		for i, pod := range f.Pods {
 			before := len(pods)
-			// A storm has too many pods to look each up by its name, and only one with no workload can be listed already.
-			if pods[pod] = (struct{}{}); len(pods) == before || listsPods && pod.Subject() == pod && listed[pod.Ref()] {
+			// A storm has too many pods to look each up by name. Only a pod with no workload can be listed already.
+			pods[pod] = struct{}{}
+			if len(pods) == before || listsPods && pod.Subject() == pod && listed[pod.Ref()] {
 				continue
 			}
-			if d.SymptomCount++; len(d.Symptoms) < maxSymptoms && i < podsShown {
+			d.SymptomCount++
+			if len(d.Symptoms) < maxSymptoms && i < podsShown {
 				d.Symptoms = append(d.Symptoms, diagnosis.Symptom{
-					Object: pod.Ref(), Summary: podSummary(f, pod), Since: detect.Later(f.Since, pod.Created()), CausedBy: f.Root, Through: "its workload",
+					Object: pod.Ref(), Summary: podSummary(f, pod), Since: detect.Later(f.Since, pod.Created()),
+					CausedBy: f.Root, Through: "its workload",
 				})
 			}
 		}
@@ -78,7 +82,7 @@ func podSummary(f *finding.Finding, pod *store.Entry) string {
 	return phrase.Clip(f.Symptom, 240)
 }
 
-// tellOfSymptoms adds to the explanation what the root takes with it, and how.
+// tellOfSymptoms adds to the explanation what fails because of the root, and through what.
 func tellOfSymptoms(root *finding.Finding, v blame.Verdict) {
 	var ways []string
 	var further []*finding.Finding
@@ -109,7 +113,8 @@ func tellOfSymptoms(root *finding.Finding, v blame.Verdict) {
 		default:
 			further = append(further, f)
 		}
-		if told[f.Root] = true; len(root.Evidence) >= maxEvidence/2 {
+		told[f.Root] = true
+		if len(root.Evidence) >= maxEvidence/2 {
 			continue
 		}
 		if seen, found := lastSeen(f); found && !slices.Contains(root.Evidence, seen) {
@@ -130,7 +135,7 @@ func tellOfSymptoms(root *finding.Finding, v blame.Verdict) {
 
 func objectOf(f *finding.Finding) string { return phrase.Object(f.Root) }
 
-// lastSeen is a symptom's last evidence. What changed just before it is none of its root.
+// lastSeen returns a symptom's last evidence. It skips the symptom's trigger, which says nothing about the root.
 func lastSeen(f *finding.Finding) (diagnosis.Evidence, bool) {
 	for _, e := range slices.Backward(f.Evidence) {
 		if f.Trigger == nil || e != *f.Trigger {

@@ -82,7 +82,7 @@ type Detail struct {
 	Message string
 	Match   *signature.Match
 	Target  signature.Target
-	// CalledAt is, for a Culprit, where its accuser's call went.
+	// CalledAt is set on a Culprit: it is where the call of the finding that accuses it went.
 	CalledAt signature.Target
 	// Around is what stands beside Message in the log, and Topic what the two are about.
 	Around string
@@ -93,7 +93,7 @@ type Detail struct {
 	Culprit *Finding
 	// WrongSetting is the object that holds the address of that call, where the address is what is wrong.
 	WrongSetting diagnosis.Ref
-	// LastFailed is when a call of a program that runs on was last seen to fail.
+	// LastFailed is when a call was last seen to fail, for a program that keeps running.
 	LastFailed time.Time
 	// Needs lists the objects that it waits for, and Missing is the one that does not exist or lacks a key.
 	Needs   []diagnosis.Ref
@@ -117,7 +117,8 @@ type Detail struct {
 type Flags struct {
 	// InGracePeriod marks what is still within its usual time.
 	InGracePeriod bool
-	// Retrying marks a crash loop that is in its grace period only because what it calls has just come up, or was just changed.
+	// Retrying marks a crash loop that is in its grace period only because what it calls has just come up, or was just
+	// changed.
 	Retrying bool
 	// Relayed marks an object that may only be passing on the trouble of what it owns or names.
 	Relayed bool
@@ -135,7 +136,7 @@ type Flags struct {
 	OnlySymptom bool
 	// Isolated marks a fault in the object's own spec, which no repair elsewhere would mend.
 	Isolated bool
-	// Waiting marks a container that runs on and says that it waits, as init containers do without saying so.
+	// Waiting marks a container that keeps running and says that it waits, or an init container that waits silently.
 	Waiting bool
 	// Changed marks a Trigger that did more than restart the pods.
 	Changed bool
@@ -147,9 +148,10 @@ type Flags struct {
 	NamedByError bool
 	// Undated marks an onset that is only the object's creation, as nothing says when the fault began.
 	Undated bool
-	// LogUnread marks a cause that a log would sharpen, were it to arrive.
+	// LogUnread marks a cause that could be more exact if the log arrived.
 	LogUnread bool
-	// Installer marks the failure of a client outside the cluster, and RowOnly a pod that was seen in a table and nowhere else.
+	// Installer marks the failure of a client outside the cluster, and RowOnly a pod that was seen in a table and
+	// nowhere else.
 	Installer, RowOnly bool
 }
 
@@ -186,7 +188,8 @@ func (f *Finding) Adopt(m *signature.Match, namespace string) {
 	if m.Target.Known() {
 		f.Facts["endpoint"] = m.Target.String()
 	}
-	if f.OwnCheck = m.OwnCheck; m.WrongIf != "" {
+	f.OwnCheck = m.OwnCheck
+	if m.WrongIf != "" {
 		f.WrongIf = m.Action(diagnosis.Verify, m.WrongIf, namespace)
 	}
 	if m.Fix != "" {
@@ -250,9 +253,10 @@ func (f *Finding) IsVague() bool {
 // IsCall reports whether the cause is a call that got no proper answer, so that its target may be to blame.
 func (f *Finding) IsCall() bool { return IsCall(f.Cause) }
 
-// WasNotReached is true of a call that never got to a program, which so cannot have passed on the fault of another.
+// WasNotReached is true of a call that never reached a program. That program cannot have passed on another's fault.
 func (f *Finding) WasNotReached() bool {
-	return f.IsCall() && !f.Is(diagnosis.ResponseTimeout, "connection_refused.reset", "connection_refused.not_serving", "connection_refused.registry")
+	return f.IsCall() && !f.Is(diagnosis.ResponseTimeout,
+		"connection_refused.reset", "connection_refused.not_serving", "connection_refused.registry")
 }
 
 // IsTurnedAway is true of a call that reached a server, such as a database, which will not do what it is asked.
@@ -261,11 +265,12 @@ func (f *Finding) IsTurnedAway() bool {
 		"rate_limited.connections", "wrong_endpoint.replica", "out_of_memory.server")
 }
 
-// Accuse starts the Culprit, which has this finding's onset and quoted error.
+// Accuse sets and returns a new Culprit on an object, with this finding's onset and quoted error.
 func (f *Finding) Accuse(e *store.Entry, symptom string) *Finding {
 	c := New(diagnosis.Stuck, symptom, f.Since)
 	c.Root, c.Subject, c.Undated, c.CalledAt = e.Ref(), e, f.Undated, f.Target
-	if i := slices.IndexFunc(f.Evidence, func(seen diagnosis.Evidence) bool { return seen.Source == diagnosis.FromLog }); i >= 0 {
+	fromLog := func(seen diagnosis.Evidence) bool { return seen.Source == diagnosis.FromLog }
+	if i := slices.IndexFunc(f.Evidence, fromLog); i >= 0 {
 		c.Evidence = append(c.Evidence, f.Evidence[i])
 		c.Explain("The log of %s says %s", phrase.Object(f.Root), phrase.Quote(f.Evidence[i].Text))
 	}

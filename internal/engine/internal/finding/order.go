@@ -8,7 +8,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 )
 
-// ranked is a finding beside what it is mostly sorted by, so that this is worked out once.
+// ranked is a finding with its main sort keys, so that they are worked out once.
 type ranked struct {
 	*Finding
 	// weakness is least for the one that says most.
@@ -53,7 +53,7 @@ func SortedByRoot(findings []*Finding) []*Finding {
 	return inOrder(findings, func(i, j int) int { return store.CompareRefs(findings[i].Root, findings[j].Root) })
 }
 
-// inOrder sorts places and not pointers, each move of which is slow while garbage is being collected.
+// inOrder sorts indexes and not pointers, since moving a pointer is slow while garbage is being collected.
 func inOrder(findings []*Finding, compare func(i, j int) int) []*Finding {
 	places := make([]int, len(findings))
 	for i := range places {

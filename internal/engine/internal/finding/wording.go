@@ -18,7 +18,8 @@ type Wording struct {
 	Symptom, Why string
 	// Headline stands in the title in place of the subject's name and Symptom.
 	Headline string
-	// Affected goes before the title: "checkout times out". Joined is a word that stands before Why, in place of a colon.
+	// Affected goes before the title: "checkout times out". Joined is a word that stands before Why, in place of a
+	// colon.
 	Affected, Joined string
 	Traces           []diagnosis.Trace
 	Sentences        []string
@@ -28,7 +29,7 @@ type Wording struct {
 	NotSeen []string
 
 	Fixes, Inspections []diagnosis.Action
-	// OwnCheck sets aside the cause's usual last step, for WrongIf or for none.
+	// OwnCheck replaces the cause's usual last step with WrongIf, or with nothing if that is empty.
 	OwnCheck bool
 	WrongIf  diagnosis.Action
 }

@@ -26,7 +26,8 @@ func (t *Tracker) Adopt(episodes []*Episode) {
 	for _, e := range episodes {
 		d := e.Published
 		own := t.open[d.Fingerprint]
-		later := own == nil || d.UpdatedAt.After(own.Published.UpdatedAt) || d.ID == own.Published.ID && d.Revision > own.Published.Revision
+		later := own == nil || d.UpdatedAt.After(own.Published.UpdatedAt) ||
+			d.ID == own.Published.ID && d.Revision > own.Published.Revision
 		if later && !t.resolved(d.ID) && len(t.open) < MaxOpen {
 			t.open[d.Fingerprint], e.adopted = e, true
 		}

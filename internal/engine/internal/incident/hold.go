@@ -14,8 +14,8 @@ import (
 type blamed struct {
 	fingerprint  string
 	root         diagnosis.Ref
-	peer         bool      // it has the same fault, and is no consequence of it
-	since, until time.Time // until is zero while it is
+	peer         bool      // it has the same fault as the root, and does not follow from it
+	since, until time.Time // until is zero while it is still a symptom
 }
 
 // noteBlame remembers each symptom for as long as it may outlast its root.
@@ -38,7 +38,8 @@ func (u *update) noteBlame(incidents []Incident) {
 		fingerprint := u.Fingerprint(in.Diagnosis)
 		u.found[fingerprint] = true
 		for _, ref := range in.Peers {
-			u.blamed[ref] = blamed{fingerprint: fingerprint, root: in.Root, peer: true, since: cmp.Or(u.blamed[ref].since, now)}
+			since := cmp.Or(u.blamed[ref].since, now)
+			u.blamed[ref] = blamed{fingerprint: fingerprint, root: in.Root, peer: true, since: since}
 		}
 		for _, ref := range in.Dependents {
 			u.blamed[ref] = blamed{fingerprint: fingerprint, root: in.Root, since: cmp.Or(u.blamed[ref].since, now)}
@@ -51,12 +52,13 @@ func (u *update) noteBlame(incidents []Incident) {
 	}
 }
 
-// holds reports whether an incident with no episode must wait for one. A final update holds
-// nothing back, and shows as info what is only left over from a root that has recovered.
+// holds reports whether an incident that has no episode must wait before it gets one. A final update holds nothing
+// back, and shows as info what is only left over from a root that has recovered.
 func (u *update) holds(in *Incident, fingerprint string, held map[string]time.Time) bool {
 	if u.leftOver(in) {
 		in.Severity = diagnosis.Info
-		in.Explanation = phrase.Sentences(in.Explanation, "It has not had time to recover since the fault that it was a symptom of")
+		in.Explanation = phrase.Sentences(in.Explanation,
+			"It has not had time to recover since the fault that it was a symptom of")
 		return !u.final
 	}
 	since, wasHeld := held[fingerprint]
@@ -71,11 +73,12 @@ func (u *update) holds(in *Incident, fingerprint string, held map[string]time.Ti
 	return true
 }
 
-// firstLook is how long objects and logs may take to arrive. A root that lasted less may only have come of their order.
+// firstLook is how long objects and logs may take to arrive. A root that lasted less than this may have come only from
+// the order of their arrival.
 const firstLook = 15 * time.Second
 
-// leftOver is true of a former symptom that has not had its chance to recover:
-// the quiet period, and for a crash loop a run that began after the root was well.
+// leftOver is true of a former symptom that has not had time to recover. It gets the quiet period, and a crash loop
+// also gets one run that begins after the root has recovered.
 func (u *update) leftOver(in *Incident) bool {
 	b, was := u.blamed[in.Root]
 	if !was || b.until.IsZero() || in.InGracePeriod || u.final && b.until.Sub(b.since) < firstLook {

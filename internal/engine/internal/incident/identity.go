@@ -11,7 +11,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
-// Fingerprint names a problem, whatever its episode: its root and its class. An episode whose class has changed keeps the one that it began with.
+// Fingerprint names a problem, whatever its episode: its root and its class. An episode whose class has changed keeps
+// the one that it began with.
 func (t *Tracker) Fingerprint(d diagnosis.Diagnosis) string {
 	own := t.ownFingerprint(d)
 	return cmp.Or(t.carried[own], own)
@@ -26,8 +27,8 @@ func digest(parts ...any) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// noteCarried works out the fingerprints of the episodes that have changed their class. The class that
-// such an episode has left gets another, so that it is a problem apart if it comes back.
+// noteCarried works out the fingerprints of the episodes that have changed their class. The class that such an episode
+// began with gets a new fingerprint, so that it is a separate problem if it comes back.
 func (t *Tracker) noteCarried() {
 	t.carried = map[string]string{}
 	for fingerprint, e := range t.open {
@@ -38,15 +39,17 @@ func (t *Tracker) noteCarried() {
 	}
 }
 
-// forerunner returns the episode of the same root that has no incident any more, which a fault of another class
-// carries on: a rollout that timed out turns out to crash. A loop is another matter than an outage.
+// forerunner returns an episode of the same root whose incident has gone, for a fault of another class to continue. For
+// example, a rollout that timed out turns out to crash. A loop and an outage never share an episode.
 func (u *update) forerunner(in Incident) *Episode {
 	if !u.vacated[in.Root] || in.Class == diagnosis.ReconcileLoop {
 		return nil
 	}
 	for _, fingerprint := range slices.Sorted(maps.Keys(u.open)) {
 		e := u.open[fingerprint]
-		if d := e.Published; d.Root == in.Root && !u.found[fingerprint] && !u.present[fingerprint] && d.Class != diagnosis.ReconcileLoop && (in.Severity != diagnosis.Info || !d.Pages()) {
+		d := e.Published
+		isVacant := d.Root == in.Root && !u.found[fingerprint] && !u.present[fingerprint]
+		if isVacant && d.Class != diagnosis.ReconcileLoop && (in.Severity != diagnosis.Info || !d.Pages()) {
 			return e
 		}
 	}

@@ -45,7 +45,8 @@ func (p *Past) Merge(more Past) {
 	for _, e := range slices.Backward(all) {
 		expired := all[len(all)-1].ResolvedAt.Sub(e.ResolvedAt) > pastLength
 		if !expired && !known[e.ID] && ofRoot[e.Root] < maxPastOfRoot && len(kept) < maxPast {
-			known[e.ID], kept = true, append(kept, e)
+			known[e.ID] = true
+			kept = append(kept, e)
 			ofRoot[e.Root]++
 		}
 	}
@@ -69,5 +70,7 @@ func (p *Past) like(d diagnosis.Diagnosis, opened time.Time) (latest []diagnosis
 
 // endedSince reports whether an episode with a diagnosis's root and class ended at or after a moment.
 func (p *Past) endedSince(d diagnosis.Diagnosis, moment time.Time) bool {
-	return slices.ContainsFunc(*p, func(e Ended) bool { return !e.ResolvedAt.Before(moment) && e.Class == d.Class && e.Root.Same(d.Root) })
+	return slices.ContainsFunc(*p, func(e Ended) bool {
+		return !e.ResolvedAt.Before(moment) && e.Class == d.Class && e.Root.Same(d.Root)
+	})
 }

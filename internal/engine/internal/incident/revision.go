@@ -9,7 +9,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// exactMembers is up to how many affected objects each new one is worth a revision.
+// exactMembers is the number of affected objects up to which each new one is worth a revision.
 const exactMembers = 16
 
 // RevisionKey is what is material in a diagnosis. Counts are kept by their order of magnitude.
@@ -24,7 +24,8 @@ type RevisionKey struct {
 	Members    int                  `json:"members"`
 	Pods       int                  `json:"pods"`
 	Tally      int                  `json:"tally"`
-	// Fix is a digest of the first step's command, where that changes the cluster, and FixParts how many commands it chains.
+	// Fix is a digest of the first step's command, where that changes the cluster, and FixParts how many commands it
+	// chains.
 	Fix      string `json:"fix,omitempty"`
 	FixParts int    `json:"fix_parts,omitempty"`
 }
@@ -60,13 +61,16 @@ type change int
 
 const (
 	same change = iota
-	// worse is news to be told at once, and milder only once it has lasted.
+	// A worse diagnosis is published at once, and a milder one only once it has lasted.
 	worse
 	milder
 )
 
 func (g RevisionKey) against(old RevisionKey) change {
 	g.Tally = max(g.Tally, old.Tally) // a new pod starts to count anew
+	saysOther := g.Cause != old.Cause || g.Endpoint != old.Endpoint || g.Confidence != old.Confidence
+	rerouted := g.Team != old.Team || g.Runbook != old.Runbook || g.Labels != old.Labels
+	grew := g.Members > old.Members || g.Pods > old.Pods || g.Tally > old.Tally || g.FixParts > old.FixParts
 	switch {
 	case g == old:
 		return same
@@ -74,8 +78,7 @@ func (g RevisionKey) against(old RevisionKey) change {
 		return worse
 	case g.Confidence.Rank() < old.Confidence.Rank() || g.Cause == diagnosis.Unknown && old.Cause != diagnosis.Unknown:
 		return milder
-	case g.Cause != old.Cause || g.Endpoint != old.Endpoint || g.Confidence != old.Confidence || g.Team != old.Team || g.Runbook != old.Runbook ||
-		g.Labels != old.Labels || g.Members > old.Members || g.Pods > old.Pods || g.Tally > old.Tally || g.FixParts > old.FixParts:
+	case saysOther || rerouted || grew:
 		return worse
 	}
 	return milder

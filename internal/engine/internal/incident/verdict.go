@@ -35,7 +35,10 @@ type Incident struct {
 // From makes an incident of a verdict. Its Diagnosis is for package explain to write.
 func From(v blame.Verdict) Incident {
 	root := v.Members[0]
-	in := Incident{Finding: root, Via: via(v), InGracePeriod: v.InGracePeriod, Tally: root.Tally, Target: root.Target, LastTry: lastTry(root)}
+	in := Incident{
+		Finding: root, Via: via(v), InGracePeriod: v.InGracePeriod,
+		Tally: root.Tally, Target: root.Target, LastTry: lastTry(root),
+	}
 	in.Unsettled = root.LogUnread || root.Relayed || root.IsCall() && (!root.Traced || !root.Isolated) ||
 		root.Is(diagnosis.PodNetwork, diagnosis.WebhookUnavailable, diagnosis.APIUnavailable) && root.Subject != nil
 	members := finding.SortedByRoot(v.Members)
@@ -74,7 +77,8 @@ func via(v blame.Verdict) (refs []diagnosis.Ref) {
 	for _, f := range v.Members[1:] {
 		path := v.Cases[f].Chosen.Path
 		for i, edge := range path {
-			if add(edge.Via); i < len(path)-1 && edge.To != nil {
+			add(edge.Via)
+			if i < len(path)-1 && edge.To != nil {
 				add(edge.To.Ref())
 			}
 		}
@@ -83,7 +87,8 @@ func via(v blame.Verdict) (refs []diagnosis.Ref) {
 }
 
 func lastTry(f *finding.Finding) (latest time.Time) {
-	if f.Class != diagnosis.CrashLoop || !f.IsCall() && !f.IsVague() && !f.Is(diagnosis.LivenessProbe, diagnosis.Panic) {
+	mayBeSymptom := f.IsCall() || f.IsVague() || f.Is(diagnosis.LivenessProbe, diagnosis.Panic)
+	if f.Class != diagnosis.CrashLoop || !mayBeSymptom {
 		return latest
 	}
 	for _, pod := range f.Pods {
@@ -94,13 +99,22 @@ func lastTry(f *finding.Finding) (latest time.Time) {
 	return latest
 }
 
-// Order puts first the diagnosis to fix first: the most severe, then the one that takes most with it, then the oldest.
-// One that only waits comes after those with a cause of their own, and so does one that is not understood and affects only its own pods.
+// Order sorts diagnoses by which to fix first: the most severe, then the one with most symptoms, then the oldest. One
+// that only waits comes after those with a cause of their own, and so does one that is not understood and affects only
+// its own pods.
 func Order(a, b diagnosis.Diagnosis) int {
 	falseFirst := finding.FalseFirst
-	return cmp.Or(falseFirst(a.State == diagnosis.Resolved, b.State == diagnosis.Resolved), falseFirst(!a.Pages(), !b.Pages()),
-		falseFirst(bystander(a), bystander(b)), falseFirst(onlyWaits(a), onlyWaits(b)), b.Severity.Rank()-a.Severity.Rank(), falseFirst(unclear(a), unclear(b)),
-		b.DelayMS-a.DelayMS, (b.SymptomCount-b.PodCount)-(a.SymptomCount-a.PodCount), b.PodCount-a.PodCount, b.Confidence.Rank()-a.Confidence.Rank(),
+	return cmp.Or(
+		falseFirst(a.State == diagnosis.Resolved, b.State == diagnosis.Resolved),
+		falseFirst(!a.Pages(), !b.Pages()),
+		falseFirst(bystander(a), bystander(b)),
+		falseFirst(onlyWaits(a), onlyWaits(b)),
+		b.Severity.Rank()-a.Severity.Rank(),
+		falseFirst(unclear(a), unclear(b)),
+		b.DelayMS-a.DelayMS,
+		(b.SymptomCount-b.PodCount)-(a.SymptomCount-a.PodCount),
+		b.PodCount-a.PodCount,
+		b.Confidence.Rank()-a.Confidence.Rank(),
 		a.Since.Compare(b.Since), store.CompareRefs(a.Root, b.Root), cmp.Compare(a.Class, b.Class))
 }
 
@@ -109,7 +123,8 @@ func onlyWaits(d diagnosis.Diagnosis) bool {
 }
 
 func unclear(d diagnosis.Diagnosis) bool {
-	onlyPods := d.SymptomCount <= d.PodCount || !slices.ContainsFunc(d.Symptoms, func(s diagnosis.Symptom) bool { return !s.Object.Is("Pod") })
+	isNoPod := func(s diagnosis.Symptom) bool { return !s.Object.Is("Pod") }
+	onlyPods := d.SymptomCount <= d.PodCount || !slices.ContainsFunc(d.Symptoms, isNoPod)
 	return d.Confidence == diagnosis.Low && onlyPods
 }
 

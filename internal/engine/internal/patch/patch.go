@@ -1,4 +1,4 @@
-// Package patch writes the commands that change a workload's pods. It only writes them down.
+// Package patch writes the commands that change a workload's pods. It never runs them.
 package patch
 
 import (
@@ -9,7 +9,8 @@ import (
 
 // templates says where the kinds whose pods can be changed keep their spec.
 var templates = map[string]string{
-	"Deployment": "spec.template.spec", "StatefulSet": "spec.template.spec", "DaemonSet": "spec.template.spec", "CronJob": "spec.jobTemplate.spec.template.spec",
+	"Deployment": "spec.template.spec", "StatefulSet": "spec.template.spec", "DaemonSet": "spec.template.spec",
+	"CronJob": "spec.jobTemplate.spec.template.spec",
 }
 
 // Pods merges fields into the spec of a workload's pods. It is nil for a Job or a pod, whose spec is fixed.
@@ -35,10 +36,12 @@ func Restart(workload *store.Entry) []string {
 	if workload == nil || templates[workload.Kind] == "" || workload.IsBatch() {
 		return nil
 	}
-	return Replacing(workload, phrase.Kubectl(workload.Namespace, "rollout", "restart", phrase.Resource(workload.Ref())+"/"+workload.Name()))
+	name := phrase.Resource(workload.Ref()) + "/" + workload.Name()
+	return Replacing(workload, phrase.Kubectl(workload.Namespace, "rollout", "restart", name))
 }
 
-// Replacing follows a change to a StatefulSet by deleting its pod that is not ready, which it would otherwise never replace.
+// Replacing follows a change to a StatefulSet by deleting its pod that is not ready, which it would otherwise never
+// replace.
 func Replacing(workload *store.Entry, change []string) []string {
 	if !workload.Is("StatefulSet") {
 		return change

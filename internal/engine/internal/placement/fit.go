@@ -20,7 +20,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// This file puts slim pods and nodes to the scheduler's own code, so that the two cannot disagree.
+// This file hands slim pods and nodes to the scheduler's own code, so that the answers are the scheduler's.
 
 // Matcher returns a test for a node selector and for terms of which a node must fit one.
 func Matcher(selector map[string]string, terms ...[]observation.Requirement) func(*store.Entry) bool {
@@ -34,7 +34,9 @@ func Matcher(selector map[string]string, terms ...[]observation.Requirement) fun
 		for _, term := range terms {
 			required.NodeSelectorTerms = append(required.NodeSelectorTerms, typedTerm(term))
 		}
-		affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: required}}
+		affinity = &corev1.Affinity{
+			NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: required},
+		}
 	}
 	rule, node := nodeaffinity.NewRequiredNodeAffinity(selector, affinity), &corev1.Node{}
 	node.Labels = map[string]string{}
@@ -54,7 +56,9 @@ func Matcher(selector map[string]string, terms ...[]observation.Requirement) fun
 
 func typedTerm(term []observation.Requirement) (typed corev1.NodeSelectorTerm) {
 	for _, r := range term {
-		requirement := corev1.NodeSelectorRequirement{Key: r.Key, Operator: corev1.NodeSelectorOperator(r.Operator), Values: r.Values}
+		requirement := corev1.NodeSelectorRequirement{
+			Key: r.Key, Operator: corev1.NodeSelectorOperator(r.Operator), Values: r.Values,
+		}
 		if r.Field {
 			typed.MatchFields = append(typed.MatchFields, requirement)
 		} else {
@@ -71,7 +75,8 @@ func TolerationsOf(spec *observation.PodSpec) (typed []corev1.Toleration) {
 		if t.Exists {
 			operator = corev1.TolerationOpExists
 		}
-		typed = append(typed, corev1.Toleration{Key: t.Key, Operator: operator, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
+		effect := corev1.TaintEffect(t.Effect)
+		typed = append(typed, corev1.Toleration{Key: t.Key, Operator: operator, Value: t.Value, Effect: effect})
 	}
 	return typed
 }
@@ -80,12 +85,14 @@ func TolerationsOf(spec *observation.PodSpec) (typed []corev1.Toleration) {
 func Barriers(tolerations []corev1.Toleration, node *store.Entry) (taints []string) {
 	bar := func(taint corev1.Taint) {
 		// The zero logger discards.
-		if taint.Effect != corev1.TaintEffectPreferNoSchedule && !schedulinghelper.TolerationsTolerateTaint(klog.Logger{}, tolerations, &taint, true) {
+		if taint.Effect != corev1.TaintEffectPreferNoSchedule &&
+			!schedulinghelper.TolerationsTolerateTaint(klog.Logger{}, tolerations, &taint, true) {
 			taints = append(taints, taint.ToString())
 		}
 	}
 	node.Get("spec.taints").ForEach(func(_, taint gjson.Result) bool {
-		bar(corev1.Taint{Key: taint.Get("key").Str, Value: taint.Get("value").Str, Effect: corev1.TaintEffect(taint.Get("effect").Str)})
+		effect := corev1.TaintEffect(taint.Get("effect").Str)
+		bar(corev1.Taint{Key: taint.Get("key").Str, Value: taint.Get("value").Str, Effect: effect})
 		return true
 	})
 	if len(taints) == 0 && node.Get("spec.unschedulable").Bool() {
@@ -98,7 +105,8 @@ func Barriers(tolerations []corev1.Toleration, node *store.Entry) (taints []stri
 func Reserved(w *store.Store, pod *store.Entry) map[string]int64 {
 	compute := func() map[string]int64 {
 		amounts := map[string]int64{}
-		for name, amount := range resourcehelper.PodRequests(typedPod(pod), resourcehelper.PodResourcesOptions{UseStatusResources: true}) {
+		options := resourcehelper.PodResourcesOptions{UseStatusResources: true}
+		for name, amount := range resourcehelper.PodRequests(typedPod(pod), options) {
 			amounts[string(name)] = amount.MilliValue()
 		}
 		return amounts
@@ -106,8 +114,9 @@ func Reserved(w *store.Store, pod *store.Entry) map[string]int64 {
 	if pod.Condition(observation.ResizePending).True() || pod.Condition(observation.ResizeInProgress).True() {
 		return compute()
 	}
-	// A storm has more specs than are remembered, and few sets of amounts.
-	return w.Requests(pod.PodSpec().Hash, func() map[string]int64 { return w.Requests(hashAmounts(pod.Pod()), compute) })
+	// A storm has more specs than the cache holds but few distinct amounts, so the result is cached by both.
+	byAmounts := func() map[string]int64 { return w.Requests(hashAmounts(pod.Pod()), compute) }
+	return w.Requests(pod.PodSpec().Hash, byAmounts)
 }
 
 // hashAmounts covers all that typedPod reads of a pod that is not being resized.
@@ -131,10 +140,11 @@ func hashAmounts(pod *observation.Pod) uint64 {
 func typedPod(pod *store.Entry) *corev1.Pod {
 	spec := pod.PodSpec()
 	typed := &corev1.Pod{Spec: corev1.PodSpec{Overhead: quantities(spec.Overhead)}}
-	// A limit stands for a request that is not given, and for the pod's only where no container has one.
+	// A limit stands in for a missing request. The pod's own limit does so only where no container has an amount.
 	ofPod := quantities(spec.Limits)
 	for _, c := range spec.Containers {
-		container := corev1.Container{Name: c.Name, Resources: corev1.ResourceRequirements{Requests: quantities(c.Limits, c.Requests)}}
+		resources := corev1.ResourceRequirements{Requests: quantities(c.Limits, c.Requests)}
+		container := corev1.Container{Name: c.Name, Resources: resources}
 		maps.DeleteFunc(ofPod, func(name corev1.ResourceName, _ resource.Quantity) bool {
 			return cmp.Or(c.Requests[string(name)], c.Limits[string(name)]) != ""
 		})
@@ -147,7 +157,8 @@ func typedPod(pod *store.Entry) *corev1.Pod {
 			typed.Spec.Containers = append(typed.Spec.Containers, container)
 		}
 		inForce := &corev1.ResourceRequirements{Requests: quantities(pod.Pod().InForce(c).Requests)}
-		typed.Status.ContainerStatuses = append(typed.Status.ContainerStatuses, corev1.ContainerStatus{Name: c.Name, Resources: inForce})
+		typed.Status.ContainerStatuses = append(typed.Status.ContainerStatuses,
+			corev1.ContainerStatus{Name: c.Name, Resources: inForce})
 	}
 	maps.Copy(ofPod, quantities(spec.Requests))
 	typed.Spec.Resources = &corev1.ResourceRequirements{Requests: ofPod}

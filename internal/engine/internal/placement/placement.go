@@ -36,7 +36,8 @@ func NewFilter(w *store.Store, pod *store.Entry) *Filter {
 		fits := Matcher(spec.NodeSelector, spec.NodeAffinity...)
 		// A node from a table has no labels to go by.
 		return func(n *store.Entry) bool {
-			return pod.NodeName() == n.Name() && n.Partial() || (pod.NodeName() == "" || pod.NodeName() == n.Name()) && fits(n)
+			isItsNode := pod.NodeName() == n.Name()
+			return isItsNode && n.Partial() || (pod.NodeName() == "" || isItsNode) && fits(n)
 		}
 	})
 	s.NearVolumes = s.Labelled
@@ -51,7 +52,7 @@ func NewFilter(w *store.Store, pod *store.Entry) *Filter {
 	return s
 }
 
-// keep applies the latest of the rules. Its test is built, and run, once for all pods that have the same.
+// keep returns the nodes that pass the rule last added to Key. The result is cached for all pods with that Key.
 func (s *Filter) keep(nodes []*store.Entry, build func() nodeTest) []*store.Entry {
 	return store.OfNodes(s.store, s.Key, func() []*store.Entry {
 		fits := build()
@@ -77,7 +78,8 @@ func (s *Filter) keepNear(claimName string) {
 	s.Key += fmt.Sprint(" near ", terms)
 	s.NearVolumes = s.keep(s.NearVolumes, func() nodeTest { return Matcher(nil, terms...) })
 	if len(s.NearVolumes) < before {
-		s.VolumeRule = fmt.Sprintf("volume %s of claim %s is tied to %s", volume.Name(), claimName, store.Selector(terms[0]))
+		s.VolumeRule = fmt.Sprintf("volume %s of claim %s is tied to %s",
+			volume.Name(), claimName, store.Selector(terms[0]))
 	}
 }
 
@@ -97,7 +99,8 @@ func volumeTerms(volume *store.Entry) (terms [][]observation.Requirement) {
 	return terms
 }
 
-// Candidates returns the nodes that a pod could use if they were well and not cordoned. The caller must not change the list.
+// Candidates returns the nodes that a pod could use if they were well and not cordoned. The caller must not change the
+// list.
 func Candidates(w *store.Store, pod *store.Entry) []*store.Entry {
 	s := NewFilter(w, pod)
 	s.Key += " for good"

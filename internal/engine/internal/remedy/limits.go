@@ -23,7 +23,8 @@ func raiseQuota(root *finding.Finding, symptoms []*finding.Finding) {
 	}
 	var refused []diagnosis.Ref
 	for _, f := range append([]*finding.Finding{root}, symptoms...) {
-		if f.Captured("quota") != quota || f.Subject == nil || f.Root.Is("ResourceQuota") || slices.Contains(refused, f.Root) {
+		isRefused := f.Captured("quota") == quota && f.Subject != nil && !f.Root.Is("ResourceQuota")
+		if !isRefused || slices.Contains(refused, f.Root) {
 			continue
 		}
 		refused = append(refused, f.Root)
@@ -42,7 +43,8 @@ func raiseQuota(root *finding.Finding, symptoms []*finding.Finding) {
 	}
 	ref := diagnosis.Ref{APIVersion: "v1", Kind: "ResourceQuota", Namespace: refused[0].Namespace, Name: quota}
 	root.Fixes = nil
-	root.AddFix("Raise the quota's "+phrase.List(lines)+", or else free that much in the namespace", phrase.Patch(ref, phrase.Nest("spec.hard", hard)))
+	root.AddFix("Raise the quota's "+phrase.List(lines)+", or else free that much in the namespace",
+		phrase.Patch(ref, phrase.Nest("spec.hard", hard)))
 }
 
 // amounts reads a list such as "limits.cpu=2,pods=1".
@@ -72,14 +74,17 @@ func fitLimitRange(root *finding.Finding) {
 		fitted := map[string]any{}
 		var changes []string
 		for _, own := range []struct{ field, amount string }{{"request", c.Requests[name]}, {"limit", c.Limits[name]}} {
-			if amount, unset := resource.ParseQuantity(own.amount); err == nil && unset == nil && amount.Cmp(bound) == beyond {
-				fitted[own.field+"s"], changes = map[string]any{name: written}, append(changes, own.field+" from "+own.amount)
+			amount, unset := resource.ParseQuantity(own.amount)
+			if err == nil && unset == nil && amount.Cmp(bound) == beyond {
+				fitted[own.field+"s"] = map[string]any{name: written}
+				changes = append(changes, own.field+" from "+own.amount)
 			}
 		}
 		if len(changes) > 0 {
 			root.Fixes = nil
-			root.AddFix(fmt.Sprintf("Change the %s %s to %s in container %s", name, phrase.List(changes), written, c.Name),
-				patch.Container(root.Subject, c, phrase.Nest("resources", fitted)))
+			sentence := fmt.Sprintf("Change the %s %s to %s in container %s",
+				name, phrase.List(changes), written, c.Name)
+			root.AddFix(sentence, patch.Container(root.Subject, c, phrase.Nest("resources", fitted)))
 			root.AddFix("Or widen the range", phrase.Kubectl(root.Root.Namespace, "edit", "limitrange"))
 			return
 		}

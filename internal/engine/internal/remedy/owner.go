@@ -26,9 +26,11 @@ func (a Adviser) place(root *finding.Finding, symptoms []*finding.Finding) {
 		release, isReleased := rules.ReleaseOf(e.Object())
 		switch tool, source := a.Rules.DeployerOf(e.Object()); {
 		case len(e.Owners()) > 0 && !e.Owners()[0].BuiltIn():
-			where = "Make this change in " + phrase.Object(e.Owners()[0]) + ", whose controller would undo one in " + phrase.Object(e.Ref())
+			where = "Make this change in " + phrase.Object(e.Owners()[0]) +
+				", whose controller would undo one in " + phrase.Object(e.Ref())
 		case tool != nil:
-			where = "Make this change in Git, in the source of " + cmp.Or(source, e.Name()) + ", since " + cmp.Or(tool.Title, "its GitOps tool") + " undoes one in the cluster"
+			where = "Make this change in Git, in the source of " + cmp.Or(source, e.Name()) +
+				", since " + cmp.Or(tool.Title, "its GitOps tool") + " undoes one in the cluster"
 		case isReleased:
 			placeInRelease(root, i, e, release)
 			return
@@ -45,14 +47,16 @@ func (a Adviser) place(root *finding.Finding, symptoms []*finding.Finding) {
 	}
 }
 
-// placeInRelease rolls back only where the last write was an upgrade. A later one by hand would be kept.
+// placeInRelease advises a rollback only where the last write was an upgrade, since a rollback would keep a later edit
+// by hand.
 func placeInRelease(root *finding.Finding, i int, e *store.Entry, release rules.Release) {
 	fix := &root.Fixes[i]
 	upgraded := slices.ContainsFunc(e.Managers(), func(m observation.Manager) bool {
 		return m.Name == release.Manager && m.Time.Equal(wiring.LastWritten(e))
 	})
 	if upgraded && strings.Contains(phrase.CommandLine(fix.Command), " rollout undo ") {
-		fix.Command, fix.Text = release.Rollback, phrase.Sentences(fix.Text, "This takes back the whole last upgrade of "+release.Title)
+		fix.Command = release.Rollback
+		fix.Text = phrase.Sentences(fix.Text, "This takes back the whole last upgrade of "+release.Title)
 		return
 	}
 	note := "Make the same change in the values of " + release.Title + ", or its next upgrade undoes it"
@@ -64,7 +68,8 @@ var restartsOnly = regex.New(`^kubectl (?:-n \S+ )?rollout restart `)
 // changedBy returns the object that a fix patches or opens in an editor, or nil.
 func (a Adviser) changedBy(fix diagnosis.Action, root *finding.Finding, symptoms []*finding.Finding) *store.Entry {
 	line := phrase.CommandLine(fix.Command) + " "
-	if !fix.Changes() && !slices.Contains(fix.Command, "edit") || slices.Contains(fix.Command, "expose") || restartsOnly.MatchString(line) {
+	edits := fix.Changes() || slices.Contains(fix.Command, "edit")
+	if !edits || slices.Contains(fix.Command, "expose") || restartsOnly.MatchString(line) {
 		return nil
 	}
 	candidates := []diagnosis.Ref{root.WrongSetting, root.Root, root.Policy}
@@ -74,7 +79,7 @@ func (a Adviser) changedBy(fix diagnosis.Action, root *finding.Finding, symptoms
 	if len(symptoms) > 0 {
 		candidates = append(candidates, symptoms[0].Root)
 	}
-	// What follows the change itself only makes the pods anew.
+	// The commands after the first only restart the pods.
 	line, _, _ = strings.Cut(line, "&&")
 	for _, ref := range candidates {
 		if ref.Name != "" && strings.Contains(line, " "+phrase.Resource(ref)+"/"+ref.Name+" ") {

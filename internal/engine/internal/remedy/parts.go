@@ -36,19 +36,29 @@ const (
 )
 
 var parts = []part{
-	{"image", []finding.Stage{creating, pulling, mounting, running}, ofContainers(func(c observation.Container) any { return c.Image })},
+	{"image", []finding.Stage{creating, pulling, mounting, running},
+		ofContainers(func(c observation.Container) any { return c.Image })},
 	{"pull secrets", []finding.Stage{pulling}, func(s *observation.PodSpec) any { return s.PullSecrets }},
-	{"command", []finding.Stage{mounting, running}, ofContainers(func(c observation.Container) any { return c.Command })},
+	{"command", []finding.Stage{mounting, running},
+		ofContainers(func(c observation.Container) any { return c.Command })},
 	{"variables", []finding.Stage{mounting, running}, ofContainers(func(c observation.Container) any { return c.Env })},
 	{"mounts", []finding.Stage{mounting, running}, ofContainers(func(c observation.Container) any { return c.Mounts })},
-	{"volumes", []finding.Stage{creating, scheduling, mounting, running}, func(s *observation.PodSpec) any { return s.Volumes }},
+	{"volumes", []finding.Stage{creating, scheduling, mounting, running},
+		func(s *observation.PodSpec) any { return s.Volumes }},
 	{"ports", []finding.Stage{scheduling, running}, ofContainers(func(c observation.Container) any { return c.Ports })},
-	{probes, []finding.Stage{running}, ofContainers(func(c observation.Container) any { return [...]*observation.Probe{c.Startup, c.Readiness, c.Liveness} })},
-	{resources, []finding.Stage{creating, scheduling, mounting, running}, ofContainers(func(c observation.Container) any { return [...]map[string]string{c.Requests, c.Limits} })},
-	{"security context", []finding.Stage{creating, mounting, running}, ofContainers(func(c observation.Container) any { return c.Security })},
-	{"service account", []finding.Stage{creating, running}, func(s *observation.PodSpec) any { return s.ServiceAccount }},
-	{"priority or runtime class", []finding.Stage{creating, scheduling, mounting}, func(s *observation.PodSpec) any { return []string{s.PriorityClass, s.RuntimeClass} }},
-	{"network settings", []finding.Stage{creating, running}, func(s *observation.PodSpec) any { return []any{s.HostNetwork, s.DNSPolicy, s.OwnNames} }},
+	{probes, []finding.Stage{running}, ofContainers(func(c observation.Container) any {
+		return [...]*observation.Probe{c.Startup, c.Readiness, c.Liveness}
+	})},
+	{resources, []finding.Stage{creating, scheduling, mounting, running},
+		ofContainers(func(c observation.Container) any { return [...]map[string]string{c.Requests, c.Limits} })},
+	{"security context", []finding.Stage{creating, mounting, running},
+		ofContainers(func(c observation.Container) any { return c.Security })},
+	{"service account", []finding.Stage{creating, running},
+		func(s *observation.PodSpec) any { return s.ServiceAccount }},
+	{"priority or runtime class", []finding.Stage{creating, scheduling, mounting},
+		func(s *observation.PodSpec) any { return []string{s.PriorityClass, s.RuntimeClass} }},
+	{"network settings", []finding.Stage{creating, running},
+		func(s *observation.PodSpec) any { return []any{s.HostNetwork, s.DNSPolicy, s.OwnNames} }},
 	{"placement", []finding.Stage{scheduling}, func(s *observation.PodSpec) any {
 		return []any{s.NodeSelector, s.NodeAffinity, s.Tolerations, s.Spread, s.Scheduler, s.Gates}
 	}},
@@ -79,7 +89,8 @@ func canCause(part string, f *finding.Finding) bool {
 	case part == probes:
 		return f.Is(diagnosis.LivenessProbe, diagnosis.ReadinessProbe)
 	case part == resources && f.Stage == running:
-		return f.Is(diagnosis.OutOfMemory, diagnosis.Evicted, diagnosis.LivenessProbe, diagnosis.ReadinessProbe, diagnosis.ResponseTimeout)
+		return f.Is(diagnosis.OutOfMemory, diagnosis.Evicted,
+			diagnosis.LivenessProbe, diagnosis.ReadinessProbe, diagnosis.ResponseTimeout)
 	}
 	return true
 }

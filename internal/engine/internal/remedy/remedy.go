@@ -41,7 +41,8 @@ func (a Adviser) Advise(root *finding.Finding, symptoms []*finding.Finding) {
 }
 
 func dropServiceLinks(root *finding.Finding) {
-	if command := patch.Pods(root.Subject, phrase.Nest("enableServiceLinks", false)); root.Is("bad_config.service_link") && command != nil {
+	command := patch.Pods(root.Subject, phrase.Nest("enableServiceLinks", false))
+	if root.Is("bad_config.service_link") && command != nil {
 		root.Fixes = nil
 		root.AddFix("Set enableServiceLinks to false, unless it finds other Services by those variables", command)
 	}

@@ -21,16 +21,20 @@ func rerun(root *finding.Finding, symptoms []*finding.Finding) {
 	commands, names := [][]string{root.Fixes[0].Command}, []string(nil)
 	for _, f := range append([]*finding.Finding{root}, symptoms...) {
 		job := f.Subject
-		if job == nil || !job.Is("Job") || !job.Condition("Failed").True() || len(job.Owners()) > 0 || len(names) == most || slices.Contains(names, job.Name()) {
+		gaveUp := job != nil && job.Is("Job") && job.Condition("Failed").True()
+		if !gaveUp || len(job.Owners()) > 0 || len(names) == most || slices.Contains(names, job.Name()) {
 			continue
 		}
-		fresh := phrase.Nest("spec", map[string]any{"selector": nil, "template": phrase.Nest("metadata.labels", generatedLabels)})
+		template := phrase.Nest("metadata.labels", generatedLabels)
+		fresh := phrase.Nest("spec", map[string]any{"selector": nil, "template": template})
 		fresh["metadata"], fresh["status"] = phrase.Nest("labels", generatedLabels), nil
 		copied := append(phrase.Patch(job.Ref(), fresh), "--type=merge", "--dry-run=client", "-o", "json")
-		commands, names = append(commands, phrase.Pipe(copied, strings.Fields("kubectl replace --force -f -"))), append(names, job.Name())
+		commands = append(commands, phrase.Pipe(copied, strings.Fields("kubectl replace --force -f -")))
+		names = append(names, job.Name())
 	}
 	if len(names) > 0 {
 		again := "Then run Job " + phrase.List(names) + " again, if that is safe to repeat"
-		root.Fixes[0] = diagnosis.NewAction(diagnosis.Fix, phrase.Sentences(root.Fixes[0].Text, again), phrase.Chain(commands...))
+		sentence := phrase.Sentences(root.Fixes[0].Text, again)
+		root.Fixes[0] = diagnosis.NewAction(diagnosis.Fix, sentence, phrase.Chain(commands...))
 	}
 }

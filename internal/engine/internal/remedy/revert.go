@@ -20,7 +20,8 @@ import (
 // A write to a ConfigMap whose values are hidden, as most are, is only pointed out.
 func (a Adviser) revert(root *finding.Finding) {
 	change := root.Trigger
-	if change == nil || !root.Changed || root.Since.Sub(change.Time) > withRollout || slices.ContainsFunc(root.Fixes, diagnosis.Action.Changes) {
+	justChanged := change != nil && root.Changed && root.Since.Sub(change.Time) <= withRollout
+	if !justChanged || slices.ContainsFunc(root.Fixes, diagnosis.Action.Changes) {
 		return
 	}
 	e := a.Store.Find(change.Object)
@@ -29,7 +30,8 @@ func (a Adviser) revert(root *finding.Finding) {
 		return
 	}
 	steps, fields := stepsBack(e, change.Time)
-	command, sentence := phrase.KubectlOn(e.Ref(), "edit"), "Undo the change to "+phrase.Object(e.Ref())+" at "+change.Time.UTC().Format("15:04:05 MST")
+	command := phrase.KubectlOn(e.Ref(), "edit")
+	sentence := "Undo the change to " + phrase.Object(e.Ref()) + " at " + change.Time.UTC().Format("15:04:05 MST")
 	if len(steps) > 0 {
 		command, sentence = phrase.PatchSteps(e.Ref(), steps...), sentence+": set "+phrase.List(fields)
 		if isConfiguration {
@@ -39,7 +41,8 @@ func (a Adviser) revert(root *finding.Finding) {
 	root.AddFirstFix(sentence, command)
 }
 
-// stepsBack returns the JSON patch that undoes the writes of one moment, or none unless all of them are known whole and are the last.
+// stepsBack returns the JSON patch that undoes the writes of one moment. It returns none if any old value is not fully
+// known, or if a field was written again later.
 func stepsBack(e *store.Entry, at time.Time) (steps []map[string]any, fields []string) {
 	for _, field := range e.History().Fields {
 		if field.InStatus() || strings.HasPrefix(field.Path, "metadata") || field.Last().Time.Before(at) {
@@ -48,15 +51,22 @@ func stepsBack(e *store.Entry, at time.Time) (steps []map[string]any, fields []s
 		write := field.Last()
 		// An item that came or went has moved the others in its list.
 		movesItems := (write.From == "" || write.To == "") && strings.HasSuffix(field.Path, "]")
-		hidden := strings.Contains(write.From+field.Pointer, redact.Mask) || write.From != "" && !json.Valid([]byte(write.From))
+		hidden := strings.Contains(write.From+field.Pointer, redact.Mask) ||
+			write.From != "" && !json.Valid([]byte(write.From))
 		switch {
 		case write.Time.After(at) || field.Pointer == "" || movesItems || hidden:
 			return nil, nil
 		case write.From == "":
-			steps, fields = append(steps, map[string]any{"op": "remove", "path": field.Pointer}), append(fields, field.Path+" back to absent")
+			steps = append(steps, map[string]any{"op": "remove", "path": field.Pointer})
+			fields = append(fields, field.Path+" back to absent")
 		default:
-			steps = append(steps, map[string]any{"op": map[bool]string{true: "add", false: "replace"}[write.To == ""], "path": field.Pointer, "value": json.RawMessage(write.From)})
-			fields = append(fields, fmt.Sprintf("%s from %s back to %s", field.Path, cmp.Or(write.To, "absent"), write.From))
+			op := "replace"
+			if write.To == "" {
+				op = "add"
+			}
+			steps = append(steps, map[string]any{"op": op, "path": field.Pointer, "value": json.RawMessage(write.From)})
+			present := cmp.Or(write.To, "absent")
+			fields = append(fields, fmt.Sprintf("%s from %s back to %s", field.Path, present, write.From))
 		}
 	}
 	return steps, fields

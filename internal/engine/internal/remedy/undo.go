@@ -13,15 +13,18 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// withRollout is how soon after a rollout a fault must begin to be taken for its work.
+// withRollout is how soon after a rollout a fault must begin for the rollout to be taken as its cause.
 const withRollout = 3 * time.Minute
 
-// rolledOut returns the finding whose rollout may be behind a root: its own, or that of the one workload which asks for a claim.
+// rolledOut returns the finding whose rollout may be behind a root: its own, or that of the one workload which asks for
+// a claim.
 func rolledOut(root *finding.Finding, symptoms []*finding.Finding) *finding.Finding {
-	if root.Root.Is("PersistentVolumeClaim") && root.Subject != nil && len(symptoms) > 0 && symptoms[0].Stage == finding.Scheduling {
+	isClaim := root.Root.Is("PersistentVolumeClaim") && root.Subject != nil
+	if isClaim && len(symptoms) > 0 && symptoms[0].Stage == finding.Scheduling {
 		root = symptoms[0]
 	}
-	if root.Subject == nil || root.Subject.Template() == nil || !root.Subject.BuiltIn() || root.Subject.IsBatch() || root.IsLoop() {
+	s := root.Subject
+	if s == nil || s.Template() == nil || !s.BuiltIn() || s.IsBatch() || root.IsLoop() {
 		return nil
 	}
 	return root
@@ -50,7 +53,8 @@ func undo(root, f *finding.Finding) {
 	command = patch.Replacing(f.Subject, command)
 	sentence := fmt.Sprintf("Undo the last rollout of %s, which changed its %s", f.Root.Name, phrase.List(changed))
 	if serving > 0 {
-		sentence = fmt.Sprintf("Take %s back to the revision that still serves, since which its %s changed", f.Root.Name, phrase.List(changed))
+		sentence = fmt.Sprintf("Take %s back to the revision that still serves, since which its %s changed",
+			f.Root.Name, phrase.List(changed))
 	}
 	if root != f && root.Subject.Get("status.phase").Str == "Pending" {
 		sentence += ", and delete the claim, which has never had a volume"
@@ -59,7 +63,7 @@ func undo(root, f *finding.Finding) {
 	root.AddFirstFix(sentence, command)
 }
 
-// stillServes reports whether a revision has a ready pod. That shows nothing where it is ready pods that fail.
+// stillServes reports whether a revision has a ready pod. It is false where the fault is one that ready pods have.
 func stillServes(f *finding.Finding, revision *store.Entry) bool {
 	for pod := range f.Subject.Pods {
 		if isOf(pod, revision) && store.IsReady(pod) && pod.Deleting().IsZero() {
@@ -93,10 +97,11 @@ func wasTroubled(f *finding.Finding, before *store.Entry, began time.Time) bool 
 		neverServed := available.Since.Sub(before.Created()) < sameMoment
 		return neverServed || began.Sub(available.Since) > stopping
 	}
-	// A StatefulSet's pods keep their names, and with those their forerunners' events.
+	// A StatefulSet's pods keep their names, so they also have the events of the pods that they replaced.
 	return slices.ContainsFunc(f.Pods, func(pod *store.Entry) bool {
 		return slices.ContainsFunc(pod.History().Events, func(event *store.Event) bool {
-			return event.Warning && event.Reason != "Unhealthy" && event.Last.Before(began) && began.Sub(event.Last) < withRollout
+			justBefore := event.Last.Before(began) && began.Sub(event.Last) < withRollout
+			return event.Warning && event.Reason != "Unhealthy" && justBefore
 		})
 	})
 }

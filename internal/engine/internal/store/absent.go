@@ -11,7 +11,7 @@ func (e *Entry) hasWarnings() bool {
 	return slices.ContainsFunc(e.History().Events, func(event *Event) bool { return event.Warning })
 }
 
-// fileAbsent must follow whatever can change whether an entry is an absent pod.
+// fileAbsent updates the index of absent pods. Call it after anything that can change whether an entry is one.
 func (w *Store) fileAbsent(e *Entry) {
 	if !e.Is("Pod") {
 		return
@@ -27,22 +27,25 @@ func (w *Store) fileAbsent(e *Entry) {
 	default:
 		pods[e] = struct{}{}
 	}
-	if w.absent[e.Namespace] = pods; len(pods) == 0 {
+	w.absent[e.Namespace] = pods
+	if len(pods) == 0 {
 		delete(w.absent, e.Namespace)
 	}
 	w.derived.changed(absentPods, e.Namespace)
 }
 
-// absentPods stands for them among the kinds of Derive.
+// absentPods is the kind by which a caller of Derive depends on the absent pods.
 const absentPods = "/absent"
 
-// AbsentPods returns, in order, the absent pods of a namespace whose names begin in some way.
+// AbsentPods returns, in order, the absent pods of a namespace whose names have a prefix.
 func (w *Store) AbsentPods(namespace, prefix string) []*Entry {
 	if w.absent[namespace] == nil {
 		return nil
 	}
-	pods := Derive(w, "absent pods", namespace, []string{absentPods}, func() []*Entry { return sorted(w.absent[namespace]) })
-	first, _ := slices.BinarySearchFunc(pods, prefix, func(e *Entry, name string) int { return strings.Compare(e.Name(), name) })
+	inOrder := func() []*Entry { return sorted(w.absent[namespace]) }
+	pods := Derive(w, "absent pods", namespace, []string{absentPods}, inOrder)
+	byName := func(e *Entry, name string) int { return strings.Compare(e.Name(), name) }
+	first, _ := slices.BinarySearchFunc(pods, prefix, byName)
 	end := first
 	for end < len(pods) && strings.HasPrefix(pods[end].Name(), prefix) {
 		end++

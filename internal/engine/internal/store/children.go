@@ -20,7 +20,7 @@ func (e *Entry) isCalm() bool {
 	return e.Known && e.history == nil && e.isPod && e.isSettled() && e.Phase() == "Running" && e.partOf(e.owner)
 }
 
-// refile must follow whatever can change whether an entry is calm.
+// refile updates an entry's place among its siblings. Call it after anything that can change whether it is calm.
 func (e *Entry) refile() {
 	if e.owner != nil {
 		e.owner.children.file(e, e.isCalm())
@@ -43,11 +43,13 @@ func (w *Store) adopt(e, owner *Entry) {
 	if former != nil {
 		siblings := former.children
 		siblings.file(e, false)
-		if siblings.all = siblings.all.without(e, placeInOwner); len(siblings.all) == 0 {
+		siblings.all = siblings.all.without(e, placeInOwner)
+		if len(siblings.all) == 0 {
 			former.ownTies().children = nil
 		}
 	}
-	if e.owner = owner; owner != nil {
+	e.owner = owner
+	if owner != nil {
 		if owner.children == nil {
 			owner.ownTies().children = &children{}
 		}

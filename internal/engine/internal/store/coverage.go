@@ -42,7 +42,8 @@ type Coverage struct {
 	// live is set once a source has shown itself to be a receiver, and no dump.
 	live bool
 
-	// shown holds the gaps in order until shownUntil, and is nil after a change. podsHiddenBy is the text of one of them.
+	// shown caches the sorted gaps until shownUntil, and is nil after a change. podsHiddenBy is the text of a gap that
+	// hides the pods.
 	shown        []diagnosis.Gap
 	shownUntil   time.Time
 	podsHiddenBy string
@@ -93,7 +94,8 @@ func (w *Store) removeUnlisted(s scope, since uint32, all bool) {
 	var gone []*Entry
 	for namespace, entries := range w.byKind[s.kind] {
 		for _, e := range entries {
-			inScope := (s.namespace == "" || s.namespace == namespace) && e.Group() == s.group && (s.node == "" || e.IsPod() && e.NodeName() == s.node)
+			inScope := (s.namespace == "" || s.namespace == namespace) && e.Group() == s.group &&
+				(s.node == "" || e.IsPod() && e.NodeName() == s.node)
 			if inScope && (all || e.listing < since) {
 				gone = append(gone, e)
 			}
@@ -114,13 +116,18 @@ func (w *Store) Listed(kind, namespace string) bool {
 	if w.Excludes(namespace) || kind == "Namespace" && w.ExcludesSome() {
 		return false
 	}
-	return (w.listed[scope{kind: kind}] || w.listed[scope{kind: kind, namespace: namespace}]) && !w.Hidden(kind, namespace)
+	listed := w.listed[scope{kind: kind}] || w.listed[scope{kind: kind, namespace: namespace}]
+	return listed && !w.Hidden(kind, namespace)
 }
 
 // Hidden reports whether a gap keeps the kind from being read in the namespace.
 func (c *Coverage) Hidden(kind, namespace string) bool {
 	for _, g := range c.gaps {
-		if g.scope.kind == kind && g.hides() && (g.scope.namespace == namespace || g.scope.namespace == "" && !c.listed[scope{kind: kind, namespace: namespace}]) {
+		if g.scope.kind != kind || !g.hides() {
+			continue
+		}
+		if g.scope.namespace == namespace ||
+			g.scope.namespace == "" && !c.listed[scope{kind: kind, namespace: namespace}] {
 			return true
 		}
 	}
@@ -130,9 +137,12 @@ func (c *Coverage) Hidden(kind, namespace string) bool {
 // Silent reports whether the source has stopped saying that it is alive.
 func (w *Store) Silent() bool { return !w.aliveUntil.IsZero() && w.Now.After(w.aliveUntil) }
 
-// Blind reports whether what is known of an object may be out of date, so that no sign of trouble is no recovery.
+// Blind reports whether what is known of an object may be out of date, so that silence does not mean recovery.
 func (w *Store) Blind(ref observation.Ref) bool {
-	if w.Outage != nil || w.Silent() || w.syncing || w.Hidden(KindKey(ref), ref.Namespace) || IsWorkload(ref) && w.Hidden("Pod", ref.Namespace) {
+	if w.Outage != nil || w.Silent() || w.syncing {
+		return true
+	}
+	if w.Hidden(KindKey(ref), ref.Namespace) || IsWorkload(ref) && w.Hidden("Pod", ref.Namespace) {
 		return true
 	}
 	for s := range w.listings {
@@ -156,7 +166,7 @@ func (c *Coverage) EverListed(kind string) bool {
 	return false
 }
 
-// AwaitSync makes an empty world count as unseen, and not as recovered, until the first lists are in.
+// AwaitSync makes an empty store count as unseen, and not as recovered, until the first lists are in.
 func (c *Coverage) AwaitSync() { c.syncing = !c.synced }
 
 // MayBeUnseen reports whether an object that only events name may exist all the same, and was not merely deleted.

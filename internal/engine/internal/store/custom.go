@@ -17,7 +17,8 @@ func isOwnKind(kind string) bool {
 // CustomKinds is Kinds without Kubernetes' own, so that a walk through them need not put all pods in order.
 func (w *Store) CustomKinds() []string { return slices.DeleteFunc(w.Kinds(), isOwnKind) }
 
-// customTopic stands, among the kinds of Derive, for the custom objects of a namespace or for those that have none.
+// customTopic is the kind by which a caller of Derive depends on the custom objects of a namespace, or with "" on those
+// that have none.
 func customTopic(namespace string) string {
 	if namespace == "" {
 		return "/custom of the cluster"

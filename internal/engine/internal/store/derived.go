@@ -6,7 +6,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// maxDerived bounds the values that are kept. A full table lets go of those of single namespaces.
+// maxDerived bounds the values that are kept. A full table drops those of single namespaces.
 const maxDerived = 1024
 
 type derivedKey struct{ name, namespace string }
@@ -14,7 +14,7 @@ type derivedKey struct{ name, namespace string }
 // derived holds what was worked out from all the objects of some kinds.
 type derived struct {
 	values map[derivedKey]any
-	// resting has the values that rest on each kind, in one namespace or in all.
+	// resting has the keys of the values that depend on each kind, in one namespace or in all.
 	resting map[topic]map[derivedKey]struct{}
 }
 
@@ -55,12 +55,14 @@ func (d *derived) makeRoom() {
 	}
 }
 
-// Templates stands, among the kinds of Derive, for the pod templates of Deployments, StatefulSets and DaemonSets. They change far less often than a status.
+// Templates is the kind by which a caller of Derive depends on the pod templates of Deployments, StatefulSets and
+// DaemonSets. Those change far less often than a status.
 const Templates = "/templates"
 
 // SameTemplate compares two pod templates, either of which may be nil.
 func SameTemplate(a, b *observation.Template) bool {
-	return a == b || a != nil && b != nil && a.Spec != nil && b.Spec != nil && a.Spec.Hash == b.Spec.Hash && a.Labels == b.Labels
+	hasSpecs := a != nil && b != nil && a.Spec != nil && b.Spec != nil
+	return a == b || hasSpecs && a.Spec.Hash == b.Spec.Hash && a.Labels == b.Labels
 }
 
 func isLongRunning(kind string) bool {

@@ -34,9 +34,11 @@ type Entry struct {
 
 	listing uint32
 	watched uint32 // Unix time of the first timed observation
-	turned  uint32 // Unix time at which a pod last got ready, or a watch saw a write of another's spec that left no time
-	owner   *Entry
-	next    *Entry // in its chain of the table
+	// turned is a Unix time with two uses, to save room. Use ReadySince and noteReady for a pod, and specSeen and
+	// noteSpecSeen for any other object.
+	turned uint32
+	owner  *Entry
+	next   *Entry // in its chain of the table
 
 	// object is the state unpacked. An entry that was ever Known has this, a packed state or both.
 	object *observation.Object
@@ -44,13 +46,13 @@ type Entry struct {
 	family *observation.Object
 }
 
-// ties holds what most entries lack. Those share noTies, so write only through ownTies.
+// ties holds what most entries lack. Those entries share noTies, so write only through ownTies.
 type ties struct {
 	children *children // nil where there are none
 	history  *History
 	// template is left out of the packed state, since other objects share it.
 	template *observation.Template
-	// trouble is the status of a packed pod that has anything to tell.
+	// trouble is the status of a packed pod that does not run well.
 	trouble *podStatus
 }
 
@@ -91,12 +93,30 @@ func (e *Entry) WatchedSince() time.Time {
 	return time.Unix(int64(e.watched), 0)
 }
 
+// ReadySince is when a pod last got ready, or zero.
+func (e *Entry) ReadySince() time.Time {
+	if !e.isPod || e.turned == 0 {
+		return time.Time{}
+	}
+	return time.Unix(int64(e.turned), 0)
+}
+
+func (e *Entry) noteReady(since time.Time) { e.turned = uint32(max(since.Unix(), 0)) }
+
+// specSeen is when a watch last saw a write of the spec that left no time in managedFields. It is zero for a pod.
+func (e *Entry) specSeen() time.Time {
+	if e.isPod || e.turned == 0 {
+		return time.Time{}
+	}
+	return timeOf(e.turned)
+}
+
+func (e *Entry) noteSpecSeen(at time.Time) { e.turned = uint32(max(at.Unix(), 1)) }
+
 // SpecWritten is the latest known write of anything but the status, or zero. The managers' times
 // are not enough, since a write through the scale subresource leaves none.
-func (e *Entry) SpecWritten() (at time.Time) {
-	if !e.isPod && e.turned != 0 {
-		at = timeOf(e.turned)
-	}
+func (e *Entry) SpecWritten() time.Time {
+	at := e.specSeen()
 	for _, m := range e.Managers() {
 		if m.Subresource != "status" && m.Time.After(at) {
 			at = m.Time
@@ -153,7 +173,7 @@ func (e *Entry) common() *observation.Object {
 	return e.state()
 }
 
-// Template is nil but for a built-in workload.
+// Template is nil except for a built-in workload.
 func (e *Entry) Template() *observation.Template {
 	if !e.hasTemplate || e.template != nil {
 		return e.template
@@ -197,13 +217,13 @@ func (e *Entry) Generation() int64 { return e.common().Generation }
 // Labels returns all its labels.
 func (e *Entry) Labels() observation.Pairs { return e.common().Labels }
 
-// Annotations returns the short ones.
+// Annotations returns its short annotations.
 func (e *Entry) Annotations() observation.Pairs { return e.common().Annotations }
 
 // Owners returns its owner references, the controller first.
 func (e *Entry) Owners() []observation.Ref { return e.common().Owners }
 
-// Finalizers returns what must let go before it is deleted.
+// Finalizers returns the finalizers that must be removed before it is deleted.
 func (e *Entry) Finalizers() []string { return e.common().Finalizers }
 
 // Managers returns who has written to it.

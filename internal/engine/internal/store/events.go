@@ -15,7 +15,7 @@ type Event = observation.Event
 
 func (w *Store) observeEvent(event *Event) {
 	w.Events++
-	if event.Object.Name == "" || !telling(event) {
+	if event.Object.Name == "" || !isWorthKeeping(event) {
 		return
 	}
 	if isEviction(event) {
@@ -28,7 +28,8 @@ func (w *Store) observeEvent(event *Event) {
 	e := w.entry(ref)
 	h := w.historyOf(e)
 	same := slices.IndexFunc(h.Events, func(other *Event) bool {
-		return other.Name == event.Name && other.Reason == event.Reason && (event.Name != "" || other.Message == event.Message)
+		return other.Name == event.Name && other.Reason == event.Reason &&
+			(event.Name != "" || other.Message == event.Message)
 	})
 	switch {
 	case same < 0:
@@ -37,7 +38,8 @@ func (w *Store) observeEvent(event *Event) {
 		h.Events[same] = event
 	}
 	slices.SortFunc(h.Events, func(a, b *Event) int {
-		return cmp.Or(b.Last.Compare(a.Last), b.Count-a.Count, cmp.Compare(a.Name, b.Name), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(b.Last.Compare(a.Last), b.Count-a.Count,
+			cmp.Compare(a.Name, b.Name), cmp.Compare(a.Message, b.Message))
 	})
 	if len(h.Events) > maxEvents {
 		i := leastSpecific(h.Events)
@@ -52,21 +54,26 @@ func (w *Store) observeEvent(event *Event) {
 // leastSpecific is the oldest event whose reason a later one repeats, or else the oldest.
 func leastSpecific(events []*Event) int {
 	for i, event := range slices.Backward(events) {
-		if slices.ContainsFunc(events[:i], func(later *Event) bool { return later.Reason == event.Reason && later.Count >= event.Count }) {
+		repeats := func(later *Event) bool { return later.Reason == event.Reason && later.Count >= event.Count }
+		if slices.ContainsFunc(events[:i], repeats) {
 			return i
 		}
 	}
 	return len(events) - 1
 }
 
-// telling leaves out the events of every ordinary start and stop, which are most.
-func telling(event *Event) bool {
+// startReasons are those of the normal events that show why a pod is slow to start.
+var startReasons = []string{"Pulling", "Pulled", "TriggeredScaleUp", "NotTriggerScaleUp", "Nominated", "SandboxChanged"}
+
+// isWorthKeeping is false of the events of an ordinary start or stop, which are most events.
+func isWorthKeeping(event *Event) bool {
 	switch {
 	case event.Warning || !event.Object.BuiltIn():
 		return true
 	case event.Object.Is("Pod"):
-		return event.Reason == "Killing" && strings.Contains(event.Message, "probe") || strings.Contains(event.Message, " evicted ") || event.Reason == "Preempted" ||
-			slices.Contains([]string{"Pulling", "Pulled", "TriggeredScaleUp", "NotTriggerScaleUp", "Nominated", "SandboxChanged"}, event.Reason)
+		killedByProbe := event.Reason == "Killing" && strings.Contains(event.Message, "probe")
+		pushedOut := strings.Contains(event.Message, " evicted ") || event.Reason == "Preempted"
+		return killedByProbe || pushedOut || slices.Contains(startReasons, event.Reason)
 	}
 	return event.Count >= 3 || !IsWorkload(event.Object)
 }

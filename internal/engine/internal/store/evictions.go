@@ -12,7 +12,7 @@ import (
 // DeletesDeadPods reports whether a kind of workload deletes a failed pod before it makes the next.
 func DeletesDeadPods(kind string) bool { return kind == "StatefulSet" || kind == "DaemonSet" }
 
-// isEviction is true of the kubelet's own. What a drain or an autoscaler sends is no warning.
+// isEviction is true of an eviction by the kubelet. The events of a drain or an autoscaler are not warnings.
 func isEviction(event *Event) bool {
 	return event.Warning && event.Reason == "Evicted" && event.Object.Is("Pod")
 }
@@ -22,7 +22,7 @@ func podsOf(namespace, workload string) observation.Ref {
 	return observation.Ref{APIVersion: "v1", Kind: "Pod", Namespace: namespace, Name: workload + "-*"}
 }
 
-// noteEviction keeps one event for each evicted pod, where it outlasts the pod.
+// noteEviction keeps one event for each evicted pod. It keeps them on the series, which outlasts the pod.
 func (w *Store) noteEviction(event *Event) {
 	end := strings.LastIndexByte(event.Object.Name, '-')
 	if end < 0 {
@@ -47,7 +47,8 @@ func (w *Store) noteEviction(event *Event) {
 	w.touch(series)
 }
 
-// Evictions returns the kubelet's evictions of the pods of a StatefulSet or DaemonSet, deleted ones too, the latest first.
+// Evictions returns the kubelet's evictions of the pods of a StatefulSet or DaemonSet, deleted ones too, the latest
+// first.
 func (w *Store) Evictions(workload *Entry) []*Event {
 	if !DeletesDeadPods(workload.Kind) {
 		return nil

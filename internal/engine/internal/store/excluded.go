@@ -16,5 +16,6 @@ func (c *Coverage) ExcludesSome() bool { return len(c.excluded) > 0 }
 
 // Excludes reports whether the source leaves a namespace out.
 func (c *Coverage) Excludes(namespace string) bool {
-	return namespace != "" && slices.ContainsFunc(c.excluded, func(pattern string) bool { return rules.Wildcard(pattern, namespace) })
+	matches := func(pattern string) bool { return rules.Wildcard(pattern, namespace) }
+	return namespace != "" && slices.ContainsFunc(c.excluded, matches)
 }

@@ -31,7 +31,9 @@ func (g gap) hides() bool {
 }
 
 func (g gap) hidesPods() bool {
-	return g.hides() && (g.scope.kind == "Pod" && g.scope.group == "" || g.Subject == observation.DiscoverySubject || g.Subject == observation.IdentitySubject)
+	ofPods := g.scope.kind == "Pod" && g.scope.group == ""
+	ofEverything := g.Subject == observation.DiscoverySubject || g.Subject == observation.IdentitySubject
+	return g.hides() && (ofPods || ofEverything)
 }
 
 // room is how many gaps may be open for g to be added. Hundreds of forbidden
@@ -71,7 +73,8 @@ func (w *Store) addGap(c *observation.Coverage, s scope) {
 
 func (c *Coverage) closeGaps(which func(gap) bool) {
 	before := len(c.gaps)
-	if maps.DeleteFunc(c.gaps, func(_ gapKey, g gap) bool { return which(g) }); len(c.gaps) != before {
+	maps.DeleteFunc(c.gaps, func(_ gapKey, g gap) bool { return which(g) })
+	if len(c.gaps) != before {
 		c.shown = nil
 	}
 }
@@ -83,22 +86,26 @@ func (w *Store) Gaps() []diagnosis.Gap {
 	}
 	gaps := []diagnosis.Gap{}
 	if why, blind := w.Blindness(); blind {
-		gaps = append(gaps, diagnosis.Gap{Reason: diagnosis.GapBlind, Subject: "cluster", Text: "No pod can be read, so finding nothing wrong would mean nothing. " + why})
+		text := "No pod can be read, so finding nothing wrong would mean nothing. " + why
+		gaps = append(gaps, diagnosis.Gap{Reason: diagnosis.GapBlind, Subject: "cluster", Text: text})
 	}
 	gaps = append(gaps, w.shown...)
 	if w.Silent() && w.Outage == nil {
-		gaps = append(gaps, diagnosis.Gap{Reason: "silent", Subject: "cluster", Text: "Nothing has arrived from the cluster's receiver for a while, so nothing resolves. Check that it runs and can send."})
+		const text = "Nothing has arrived from the cluster's receiver for a while, so nothing resolves. " +
+			"Check that it runs and can send."
+		gaps = append(gaps, diagnosis.Gap{Reason: "silent", Subject: "cluster", Text: text})
 		slices.SortStableFunc(gaps, func(a, b diagnosis.Gap) int { return cmp.Compare(a.Reason, b.Reason) })
 	}
 	return gaps
 }
 
-// sortGaps drops what has lapsed, and tells a subject's gaps in several namespaces as one.
+// sortGaps drops the gaps that have lapsed, and merges a subject's gaps in several namespaces into one.
 func (w *Store) sortGaps() {
 	w.closeGaps(func(g gap) bool { return !g.until.IsZero() && w.Now.After(g.until) })
 	w.shown, w.shownUntil, w.podsHiddenBy = []diagnosis.Gap{}, time.Time{}, ""
 	keys := slices.SortedFunc(maps.Keys(w.gaps), func(a, b gapKey) int {
-		return cmp.Or(cmp.Compare(a.reason, b.reason), cmp.Compare(a.subject, b.subject), cmp.Compare(a.namespace, b.namespace))
+		return cmp.Or(cmp.Compare(a.reason, b.reason), cmp.Compare(a.subject, b.subject),
+			cmp.Compare(a.namespace, b.namespace))
 	})
 	var others []string
 	for i, key := range keys {
@@ -114,14 +121,16 @@ func (w *Store) sortGaps() {
 		} else {
 			w.shown = append(w.shown, g.Gap)
 		}
-		if last := i+1 == len(keys) || keys[i+1].reason != key.reason || keys[i+1].subject != key.subject; last && len(others) > 0 {
+		last := i+1 == len(keys) || keys[i+1].reason != key.reason || keys[i+1].subject != key.subject
+		if last && len(others) > 0 {
 			told := &w.shown[len(w.shown)-1]
 			told.Text, others = "This also holds in "+phrase.List(others)+". "+told.Text, nil
 		}
 	}
 }
 
-// Blindness reports whether no pod of a live cluster can be read, and why. A first list that is under way is not that.
+// Blindness reports whether no pod of a live cluster can be read, and why. A first list that is still under way does
+// not count.
 func (w *Store) Blindness() (why string, blind bool) {
 	if !w.live && !w.Watching() {
 		return "", false

@@ -115,7 +115,7 @@ func latest[T any](items []T, item T, limit int) []T {
 func (w *Store) Mention(ref observation.Ref) {
 	e := w.entry(ref)
 	if !e.Known {
-		w.historyOf(e) // which lets go of it in time
+		w.historyOf(e) // the entry is dropped when this history expires
 	}
 	w.dirty[e] = struct{}{}
 }

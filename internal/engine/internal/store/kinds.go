@@ -59,7 +59,8 @@ func (w *Store) learn(o *observation.Object) {
 	}
 	ready := cmp.Or(o.Condition("Ready"), o.Condition("Available"))
 	// Some controllers of outside resources say no more than that the resource is synced.
-	if i := slices.IndexFunc(o.Conditions, func(c observation.Condition) bool { return strings.HasSuffix(c.Type, "ResourceSynced") }); i >= 0 {
+	isSynced := func(c observation.Condition) bool { return strings.HasSuffix(c.Type, "ResourceSynced") }
+	if i := slices.IndexFunc(o.Conditions, isSynced); i >= 0 {
 		ready = cmp.Or(ready, o.Conditions[i])
 	}
 	if took := ready.Since.Sub(o.Created); ready.True() && took >= 0 && took < slowestSample {
@@ -79,8 +80,9 @@ func (s *KindStats) add(sample Sample) {
 // HasStatus reports whether a controller has written anything of its own into the status.
 func HasStatus(o *observation.Object) bool { return health.HasStatus(o) }
 
-// KindKey is the name under which a kind is looked up. That is its own, unless a custom kind has the name of one of
-// Kubernetes', as "Node.example.com" has. A custom workload goes with its built-in namesake, whose part it plays.
+// KindKey is the name under which a kind is looked up. That is the kind's own name, unless a custom kind has the name
+// of a built-in one: it is then "Node.example.com". A custom workload is filed with the built-in kind of its name,
+// since it plays the same part.
 func KindKey(ref observation.Ref) string {
 	if ref.BuiltIn() || IsWorkload(ref) {
 		return ref.Kind

@@ -7,7 +7,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// maxIndexedKeys bounds the index of one namespace. A selector with only further keys goes through all its pods.
+// maxIndexedKeys bounds the index of one namespace. A selector with no indexed key goes through all its pods.
 const maxIndexedKeys = 16
 
 // labelIndex finds pods by the labels that selectors have asked for, so that
@@ -45,7 +45,7 @@ func (x *labelIndex) updateKey(pod *Entry, key string, sign int) {
 	}
 }
 
-// covers reports whether a key is indexed, which it sees to while there is room.
+// covers reports whether a key is indexed. It indexes a new key while there is room.
 func (x *labelIndex) covers(namespace, key string, pods roster) bool {
 	keys := x.keys[namespace]
 	if known := slices.Contains(keys, key); known || len(keys) == maxIndexedKeys || len(pods) == 0 {

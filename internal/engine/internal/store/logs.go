@@ -30,7 +30,7 @@ type Log struct {
 	parsed            *logread.Log
 	ending, complaint *logread.Reading
 	complaints        *[]logread.Complaint
-	// earlier holds those of the tail that this one took the place of.
+	// earlier holds the complaints of the tail that this one replaced.
 	earlier []logread.Complaint
 }
 
@@ -62,12 +62,14 @@ func (l *Log) RecurringError(rules signature.Catalogue) logread.Reading {
 func (l *Log) Complaints(rules signature.Catalogue, now time.Time) []logread.Complaint {
 	if l.complaints == nil {
 		// A dump holds thousands of healthy logs, which are not worth parsing.
-		if l.complaints = new([]logread.Complaint); logread.MayComplain(l.Text) {
+		l.complaints = new([]logread.Complaint)
+		if logread.MayComplain(l.Text) {
 			*l.complaints = l.Parsed().Complaints(rules, now)
 		}
 		// A busy log's tail spans only seconds, so how long an error has lasted shows from one tail to the next.
 		for i, c := range *l.complaints {
-			if j := slices.IndexFunc(l.earlier, func(old logread.Complaint) bool { return old.Key() == c.Key() && !old.Over }); c.Cut && j >= 0 {
+			goesOn := func(old logread.Complaint) bool { return old.Key() == c.Key() && !old.Over }
+			if j := slices.IndexFunc(l.earlier, goesOn); c.Cut && j >= 0 {
 				(*l.complaints)[i].First, (*l.complaints)[i].Cut = l.earlier[j].First, l.earlier[j].Cut
 			}
 		}
@@ -122,7 +124,8 @@ func (w *Store) observeLog(at time.Time, in *observation.Log) {
 	if s := e.status(in.Container); s != nil {
 		log.date(s)
 	}
-	if i := slices.IndexFunc(h.Logs, log.replaces); i >= 0 && h.Logs[i].complaints != nil && at.Sub(h.Logs[i].Time) < sameSpell {
+	i := slices.IndexFunc(h.Logs, log.replaces)
+	if i >= 0 && h.Logs[i].complaints != nil && at.Sub(h.Logs[i].Time) < sameSpell {
 		log.earlier = *h.Logs[i].complaints
 	}
 	h.Logs = latest(slices.DeleteFunc(h.Logs, log.replaces), log, maxLogsPerPod)
@@ -163,7 +166,9 @@ func (w *Store) Asides() []*Log { return w.asides }
 func (w *Store) LogOf(pod *Entry, container string, previous bool) *Log {
 	for _, logs := range [][]*Log{pod.History().Logs, pod.Subject().History().Logs} {
 		for _, log := range logs {
-			if (log.Container == container || log.Container == "" || container == "" && pod.Partial()) && (log.Previous == previous || log.Container == "" || !log.Object.Is("Pod")) {
+			fitsContainer := log.Container == container || log.Container == "" || container == "" && pod.Partial()
+			fitsRun := log.Previous == previous || log.Container == "" || !log.Object.Is("Pod")
+			if fitsContainer && fitsRun {
 				return log
 			}
 		}

@@ -37,14 +37,17 @@ func (w *Store) Mounting(claim *Entry) []*Entry {
 func (w *Store) WorkloadsMatching(namespace string, selector Selector) []*Entry {
 	index := Derive(w, "templates by label", namespace, []string{Templates}, func() *ByLabel[*Entry] {
 		var index ByLabel[*Entry]
-		for _, e := range slices.Concat(w.InOrder("Deployment", namespace), w.InOrder("StatefulSet", namespace), w.InOrder("DaemonSet", namespace)) {
+		workloads := slices.Concat(
+			w.InOrder("Deployment", namespace), w.InOrder("StatefulSet", namespace), w.InOrder("DaemonSet", namespace))
+		for _, e := range workloads {
 			if e.Template() != nil {
 				index.Add(e, e.Template().Labels)
 			}
 		}
 		return &index
 	})
-	return slices.DeleteFunc(slices.Clone(index.Candidates(selector)), func(e *Entry) bool { return !selector.Matches(e.Template().Labels) })
+	differs := func(e *Entry) bool { return !selector.Matches(e.Template().Labels) }
+	return slices.DeleteFunc(slices.Clone(index.Candidates(selector)), differs)
 }
 
 // ByLabel finds things that carry labels by a selector, without a look at each.
@@ -61,7 +64,8 @@ func (x *ByLabel[T]) Add(thing T, labels observation.Pairs) {
 		}
 		return append(things, thing)
 	}
-	if x.all = with(x.all); x.byPair == nil {
+	x.all = with(x.all)
+	if x.byPair == nil {
 		x.byPair = map[[2]string][]T{}
 	}
 	for key, value := range labels.All {

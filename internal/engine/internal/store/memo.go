@@ -22,7 +22,7 @@ func OfNodes[V any](w *Store, key string, compute func() V) V {
 // maxSpecMemos is above the number of specs on the nodes that one waiting pod is weighed against.
 const maxSpecMemos = 8192
 
-// Requests returns what compute gives, once for each hash but 0. The caller must not change it.
+// Requests returns what compute gives, and caches it under any hash but 0. The caller must not change it.
 func (w *Store) Requests(hash uint64, compute func() map[string]int64) map[string]int64 {
 	if amounts, kept := w.requests[hash]; kept && hash != 0 {
 		return amounts

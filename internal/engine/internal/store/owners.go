@@ -24,9 +24,11 @@ func (w *Store) ownerOf(o *observation.Object) *Entry {
 		return nil
 	}
 	owner := w.entry(o.Owners[0])
-	// A ReplicaSet that was not seen still tells its Deployment by its name.
-	if deployment, found := strings.CutSuffix(owner.Name(), "-"+o.Labels.Get("pod-template-hash")); found && !owner.Known && owner.owner == nil && owner.Kind == "ReplicaSet" {
-		w.adopt(owner, w.entry(observation.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: o.Namespace, Name: deployment}))
+	// The name of a ReplicaSet that was not seen still gives that of its Deployment.
+	name, found := strings.CutSuffix(owner.Name(), "-"+o.Labels.Get("pod-template-hash"))
+	if found && !owner.Known && owner.owner == nil && owner.Kind == "ReplicaSet" {
+		deployment := observation.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: o.Namespace, Name: name}
+		w.adopt(owner, w.entry(deployment))
 	}
 	return owner
 }
@@ -102,7 +104,8 @@ func IsReady(pod *Entry) bool {
 	if ready := pod.Condition("Ready"); ready.Status != "" {
 		return ready.True()
 	}
-	return len(pod.Statuses()) > 0 && !slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return !s.Ready })
+	isUnready := func(s observation.ContainerStatus) bool { return !s.Ready }
+	return len(pod.Statuses()) > 0 && !slices.ContainsFunc(pod.Statuses(), isUnready)
 }
 
 // PodsOn returns the pods bound to a node, in order.

@@ -27,13 +27,15 @@ type podObject struct {
 
 func copyOfPod(o *observation.Object) *observation.Object {
 	both := &podObject{Object: *o}
-	if both.Pod = &both.pod; o.Pod != nil {
+	both.Pod = &both.pod
+	if o.Pod != nil {
 		both.pod = *o.Pod
 	}
 	return &both.Object
 }
 
-// packedPod is what follows the UID: the Unix time of creation, the length of the address, the address in binary, and the node.
+// packedPod is what follows the UID: the Unix time of creation, the length of the address, the address in binary, and
+// the node.
 type packedPod string
 
 const timeBytes = 4

@@ -6,7 +6,7 @@ import (
 	"github.com/google/uuid"
 )
 
-// packedUID is a zero and the 16 bytes of a UUID, or else one more than its length and its text.
+// packedUID is a zero byte and the 16 bytes of a UUID. Any other UID is its length plus one, and then its text.
 type packedUID string
 
 const uuidMark, uuidBytes = 0, 16

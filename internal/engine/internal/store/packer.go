@@ -73,7 +73,8 @@ func (p *packer) pack(e *Entry) {
 		packRest = packPod
 	}
 	text, ok := packRest(appendUID(append(p.scratch[:0], name...), e.object.UID), e)
-	if p.scratch = text; ok && len(text)-len(name) <= math.MaxUint16 {
+	p.scratch = text
+	if ok && len(text)-len(name) <= math.MaxUint16 {
 		e.text, e.packedLength = string(text), uint16(len(text)-len(name))
 	}
 }
@@ -108,7 +109,8 @@ func (p *packer) packObject(into []byte, e *Entry) ([]byte, bool) {
 func (p *packer) unpackObject(packed string, e *Entry) *observation.Object {
 	o := &observation.Object{}
 	text, err := p.dictionaries.Of(e.Ref()).Expand(p.scratch, packed)
-	if p.scratch = text; err == nil {
+	p.scratch = text
+	if err == nil {
 		err = json.Unmarshal(text, o)
 	}
 	if err != nil {

@@ -5,7 +5,8 @@ import "github.com/rootspan/rootspan/internal/model/observation"
 // IsPod reports whether the state of a pod was seen.
 func (e *Entry) IsPod() bool { return e.isPod }
 
-// Pod is nil unless IsPod. It may have to unpack the pod, which the methods below never do. They need IsPod.
+// Pod is nil unless IsPod. It may have to unpack the pod. The methods below never do, and must be called only where
+// IsPod.
 func (e *Entry) Pod() *observation.Pod {
 	if !e.isPod {
 		return nil

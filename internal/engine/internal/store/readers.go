@@ -13,14 +13,14 @@ const maxExactTopics = 8
 // in one namespace, or a kind in all. An empty part stands for any.
 type topic struct{ kind, namespace, name string }
 
-// A topicKey is a topic's hash. Where two have the same, a subject is only judged once too often.
+// A topicKey is a topic's hash. A collision only has a subject judged once too often.
 type topicKey uint64
 
 func (t topic) key() topicKey {
 	return topicKey(keyOf(observation.Ref{Kind: t.kind, Namespace: t.namespace, Name: t.name}))
 }
 
-// What is looked up and is no object goes by names that no object can have.
+// Topics that are not objects have names that no object can have.
 const (
 	coverageOfKind = "/coverage"
 	statusOfKind   = "/status"
@@ -51,7 +51,7 @@ func (r *readers) read(t topic) {
 	}
 }
 
-// changed tells a topic's readers once. Further changes cost nothing until they have read it again.
+// changed marks a topic's readers as outdated. Further changes cost nothing until they have read it again.
 func (r *readers) changed(t topic) {
 	for subject := range r.byTopic[t.key()] {
 		r.untie(subject)
@@ -67,7 +67,8 @@ func (r *readers) objectChanged(e *Entry) {
 
 func (r *readers) untie(subject *Entry) {
 	for _, t := range r.topics[subject] {
-		if delete(r.byTopic[t], subject); len(r.byTopic[t]) == 0 {
+		delete(r.byTopic[t], subject)
+		if len(r.byTopic[t]) == 0 {
 			delete(r.byTopic, t)
 		}
 	}

@@ -11,7 +11,8 @@ import (
 // Revisions returns a workload's latest ReplicaSets or ControllerRevisions, the newest first.
 // An older one is among them only while it has pods.
 func (e *Entry) Revisions() []*Entry {
-	revisions := slices.DeleteFunc(slices.Concat(e.Children("ReplicaSet"), e.Children("ControllerRevision")), func(e *Entry) bool { return !e.hasTemplate })
+	revisions := slices.Concat(e.Children("ReplicaSet"), e.Children("ControllerRevision"))
+	revisions = slices.DeleteFunc(revisions, func(e *Entry) bool { return !e.hasTemplate })
 	slices.SortStableFunc(revisions, func(a, b *Entry) int {
 		return cmp.Or(cmp.Compare(b.Revision(), a.Revision()), b.Created().Compare(a.Created()))
 	})
@@ -27,12 +28,14 @@ func (e *Entry) Revision() int64 {
 // retireRevisions keeps little more than the names of an entry's older siblings.
 // A workload keeps ten by default, which would be most of a cluster's memory.
 func (w *Store) retireRevisions(e *Entry) {
-	if !e.hasTemplate || e.Kind == "Job" || e.owner == nil || !e.partOf(e.owner) || len(e.owner.children.all)-e.owner.children.calm <= observation.KeptRevisions {
+	isRevision := e.hasTemplate && e.Kind != "Job" && e.owner != nil && e.partOf(e.owner)
+	if !isRevision || len(e.owner.children.all)-e.owner.children.calm <= observation.KeptRevisions {
 		return
 	}
 	revisions := e.owner.Revisions()
 	for _, old := range revisions[min(len(revisions), observation.KeptRevisions):] {
-		if old.Deleting().IsZero() && len(old.Conditions()) == 0 && old.Get("spec.replicas").Int() == 0 && old.Get("status.replicas").Int() == 0 {
+		isQuiet := old.Deleting().IsZero() && len(old.Conditions()) == 0
+		if isQuiet && old.Get("spec.replicas").Int() == 0 && old.Get("status.replicas").Int() == 0 {
 			w.shared.store(old, observation.Retired(old.Object()))
 		}
 	}

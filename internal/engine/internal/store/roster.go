@@ -3,7 +3,7 @@ package store
 // A roster is a set of entries, each of which knows its place in it. That is a third of the size of a map.
 type roster []*Entry
 
-// A place gives where an entry keeps its place in one sort of roster.
+// A place returns the field in which an entry keeps its index in one sort of roster.
 type place func(*Entry) *int32
 
 func placeInKind(e *Entry) *int32 { return &e.kindSlot }

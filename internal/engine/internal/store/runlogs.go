@@ -8,7 +8,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// borrowFor covers a loop that is faster than a workload's logs may be read, which is every 30 s.
+// borrowFor is how long an earlier run's log may stand in for the last run's. A workload's logs are read at most every
+// 30 s, and a crash loop can be faster.
 const borrowFor = 45 * time.Second
 
 // alignLogs keeps each log with the run that wrote it as the container moves on:
@@ -65,12 +66,14 @@ func (l *Log) align(s *observation.ContainerStatus, all []*Log) bool {
 	case l.Started.Before(last.Started):
 		l.Previous, l.Borrowed = true, true
 		return l.endedLike(last) && !slices.ContainsFunc(all, func(newer *Log) bool {
-			return newer.Container == l.Container && newer.Started.After(l.Started) && !newer.Started.After(last.Started)
+			return newer.Container == l.Container && newer.Started.After(l.Started) &&
+				!newer.Started.After(last.Started)
 		})
 	}
 	return true
 }
 
 func (l *Log) endedLike(last *observation.Run) bool {
-	return l.run != nil && l.run.ExitCode == last.ExitCode && l.run.Reason == last.Reason && last.Finished.Sub(l.run.Finished) <= borrowFor
+	return l.run != nil && l.run.ExitCode == last.ExitCode && l.run.Reason == last.Reason &&
+		last.Finished.Sub(l.run.Finished) <= borrowFor
 }

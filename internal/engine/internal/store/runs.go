@@ -31,7 +31,7 @@ func (e *Entry) Runs(container string) []observation.Run {
 	return nil
 }
 
-// ExitsSince counts a container's exits from one of its Runs on, those that the kubelet's updates skipped included.
+// ExitsSince counts a container's exits from one of its Runs on, including those that no status update showed.
 func (e *Entry) ExitsSince(container string, index int) int {
 	for _, c := range e.History().Runs {
 		if c.Container == container && index < len(c.Runs) {
@@ -49,14 +49,6 @@ func (e *Entry) LastRun(container string) *observation.Run {
 	return nil
 }
 
-// ReadySince is when a pod last got ready, or zero.
-func (e *Entry) ReadySince() time.Time {
-	if !e.isPod || e.turned == 0 {
-		return time.Time{}
-	}
-	return time.Unix(int64(e.turned), 0)
-}
-
 func (e *Entry) status(container string) *observation.ContainerStatus {
 	if !e.IsPod() {
 		return nil
@@ -71,10 +63,10 @@ func (e *Entry) status(container string) *observation.ContainerStatus {
 
 func (w *Store) notePod(e *Entry, state *observation.Object) {
 	if ready := state.Condition("Ready"); ready.True() {
-		e.turned = uint32(max(ready.Since.Unix(), 0))
+		e.noteReady(ready.Since)
 	}
 	if settled(e.Object()) {
-		// What a pod said while it started is of no more use; a controller's log is.
+		// The events of a pod's start are of no more use. A history with a log is kept, as it may be a controller's.
 		if h := e.history; h != nil && len(h.Logs) == 0 && len(h.Births) == 0 && e.OftenUnready() == nil {
 			w.forgetHistory(e)
 			w.touch(e)

@@ -10,7 +10,7 @@ import (
 // maxSavedHistories bounds what is saved to the objects written most recently.
 const maxSavedHistories = 2000
 
-// Saved is the part of a world that a fresh list cannot bring back.
+// Saved is the part of a store that a fresh list cannot bring back.
 type Saved struct {
 	Histories []SavedHistory        `json:"histories,omitempty"`
 	Kinds     map[string]*KindStats `json:"kinds,omitempty"`
@@ -64,7 +64,8 @@ func (w *Store) Restore(saved Saved) {
 		e := w.entry(old.Ref)
 		h := w.historyOf(e)
 		if len(h.Fields)+len(h.Births)+len(h.Losses) == 0 {
-			h.Fields = slices.DeleteFunc(old.History.Fields, func(f *Field) bool { return f == nil || len(f.Writes) == 0 })
+			isEmpty := func(f *Field) bool { return f == nil || len(f.Writes) == 0 }
+			h.Fields = slices.DeleteFunc(old.History.Fields, isEmpty)
 			h.Births, h.Losses = old.History.Births, old.History.Losses
 		}
 		w.weigh(h)

@@ -30,7 +30,8 @@ func (w *Store) ServiceAt(target signature.Target, from string) *Entry {
 		candidates = [][2]string{{labels[2], labels[1]}}
 	}
 	for _, c := range candidates {
-		if e := w.Find(observation.Ref{APIVersion: "v1", Kind: "Service", Namespace: c[0], Name: c[1]}); e != nil && e.Known {
+		service := observation.Ref{APIVersion: "v1", Kind: "Service", Namespace: c[0], Name: c[1]}
+		if e := w.Find(service); e != nil && e.Known {
 			return e
 		}
 	}
@@ -47,7 +48,9 @@ func (w *Store) LoadBalancers() []*Entry {
 func (e *Entry) Endpoints() (ready, unready int64, seen bool) {
 	for _, kind := range []string{"EndpointSlice", "Endpoints"} {
 		for _, slice := range e.Children(kind) {
-			ready, unready, seen = ready+slice.Get("ready").Int(), unready+slice.Get("unready").Int(), true
+			ready += slice.Get("ready").Int()
+			unready += slice.Get("unready").Int()
+			seen = true
 		}
 		if seen {
 			break

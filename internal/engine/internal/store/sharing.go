@@ -52,7 +52,8 @@ func (s *sharing) store(e *Entry, in *observation.Object) {
 	if e.ties != noTies {
 		e.template, e.trouble = nil, nil
 	}
-	e.isPod, e.hasTemplate = in.Pod != nil || in.Kind == "Pod" && in.BuiltIn(), in.Template != nil
+	e.isPod = in.Pod != nil || in.Kind == "Pod" && in.BuiltIn()
+	e.hasTemplate = in.Template != nil
 	e.hasConditions = len(in.Conditions) > 0
 	if e.isPod && was.Pod == nil {
 		e.object = copyOfPod(unseen)
@@ -68,7 +69,8 @@ func (s *sharing) store(e *Entry, in *observation.Object) {
 	if in.Template != nil {
 		o.Template = &observation.Template{Labels: in.Template.Labels, Spec: s.spec(nil, in.Template.Spec)}
 	}
-	// All these templates are read to find who calls whom. Those of revisions and Jobs are read only after a fault.
+	// These templates stay unpacked, since all are read to find who calls whom. Those of revisions and Jobs are read
+	// only after a fault.
 	if e.hasTemplate && isLongRunning(e.Kind) {
 		e.ownTies().template = o.Template
 	}
@@ -90,7 +92,8 @@ func (s *sharing) store(e *Entry, in *observation.Object) {
 
 func (s *sharing) storePod(pod, in *observation.Pod) {
 	was := *pod
-	if *pod = (observation.Pod{}); in != nil {
+	*pod = observation.Pod{}
+	if in != nil {
 		*pod = *in
 	}
 	pod.Spec, pod.IP = s.spec(was.Spec, pod.Spec), keep(was.IP, pod.IP)
@@ -104,7 +107,8 @@ func (s *sharing) collectionOf(ref observation.Ref) *collection {
 	if known := s.collections[key]; known != nil {
 		return known
 	}
-	return s.collections.Share(key, &collection{s.text("", ref.APIVersion), s.text("", ref.Kind), s.text("", ref.Namespace), s.packer})
+	added := &collection{s.text("", ref.APIVersion), s.text("", ref.Kind), s.text("", ref.Namespace), s.packer}
+	return s.collections.Share(key, added)
 }
 
 func (s *sharing) setVersion(e *Entry, apiVersion string) {

@@ -10,40 +10,10 @@ import (
 func (w *Store) observeState(at time.Time, state *observation.Object) {
 	e := w.entry(state.Ref)
 	isNew := !e.Known && e.history == nil && e.children == nil && e.owner == nil
-	replaced, wasSettled := e.UID() != "" && state.UID != "" && e.UID() != state.UID, e.isSettled()
-	if e.Known && replaced {
-		w.noteDeath(e)
-	}
-	// Most updates are of a pod that stays where it is.
-	inPlace := e.Known && e.IsPod() && state.Pod != nil && e.Scheduled() == state.Pod.Scheduled && e.NodeName() == state.Pod.Node && e.Labels() == state.Labels
-	if !e.Known {
-		w.shared.setVersion(e, state.APIVersion) // whatever named it first may have left out its group
-		w.enrol(e, +1)
-	} else if !inPlace {
-		w.index(e, -1)
-	}
-	if replaced {
-		w.noteRebirth(e, state)
-	}
-	if !e.Known || !SameTemplate(e.Template(), state.Template) {
-		w.templateChanged(state)
-	}
-	var specWritten time.Time
-	specChanged := e.Known && !e.isPod && !at.IsZero() && 0 < e.Generation() && e.Generation() < state.Generation
-	if specChanged {
-		specWritten = e.SpecWritten()
-	}
+	wasSettled, inPlace := e.isSettled(), e.staysInPlace(state)
+	w.prepareFor(e, state, inPlace)
 	formerOwners := e.Owners()
-	w.shared.store(e, state)
-	// A scale leaves no time in managedFields, so it is timed from when it was seen.
-	if specChanged && !e.SpecWritten().After(specWritten) {
-		e.turned = uint32(max(at.Unix(), 1))
-	}
-	e.Known, e.Gone, e.listing = true, false, w.listing
-	w.fileAbsent(e)
-	if e.watched == 0 && !at.IsZero() {
-		e.watched = uint32(max(at.Unix(), 1))
-	}
+	w.storeState(at, e, state)
 	if !inPlace {
 		w.index(e, +1)
 	}
@@ -63,8 +33,53 @@ func (w *Store) observeState(at time.Time, state *observation.Object) {
 	}
 }
 
-// followOwner has the former subject of an object judged too. A new one had none, and
-// marking it would queue every pod of a first list.
+// staysInPlace is true of a pod that keeps its node and labels, and so its place in the indexes. Most updates are such.
+func (e *Entry) staysInPlace(state *observation.Object) bool {
+	return e.Known && e.IsPod() && state.Pod != nil &&
+		e.Scheduled() == state.Pod.Scheduled && e.NodeName() == state.Pod.Node && e.Labels() == state.Labels
+}
+
+// prepareFor does the work that needs an entry's old state, before a new one is written over it.
+func (w *Store) prepareFor(e *Entry, state *observation.Object, inPlace bool) {
+	replaced := e.UID() != "" && state.UID != "" && e.UID() != state.UID
+	if e.Known && replaced {
+		w.noteDeath(e)
+	}
+	if !e.Known {
+		w.shared.setVersion(e, state.APIVersion) // whatever named it first may have left out its group
+		w.enrol(e, +1)
+	} else if !inPlace {
+		w.index(e, -1)
+	}
+	if replaced {
+		w.noteRebirth(e, state)
+	}
+	if !e.Known || !SameTemplate(e.Template(), state.Template) {
+		w.templateChanged(state)
+	}
+}
+
+// storeState writes a state into its entry, which is Known from then on.
+func (w *Store) storeState(at time.Time, e *Entry, state *observation.Object) {
+	var specWritten time.Time
+	specChanged := e.Known && !e.isPod && !at.IsZero() && 0 < e.Generation() && e.Generation() < state.Generation
+	if specChanged {
+		specWritten = e.SpecWritten()
+	}
+	w.shared.store(e, state)
+	// A scale leaves no time in managedFields, so it is timed from when it was seen.
+	if specChanged && !e.SpecWritten().After(specWritten) {
+		e.noteSpecSeen(at)
+	}
+	e.Known, e.Gone, e.listing = true, false, w.listing
+	w.fileAbsent(e)
+	if e.watched == 0 && !at.IsZero() {
+		e.watched = uint32(max(at.Unix(), 1))
+	}
+}
+
+// followOwner moves an entry to its present owner, and has its former subject judged too. A new entry had no former
+// subject, and marking it would queue every pod of a first list.
 func (w *Store) followOwner(e *Entry, isNew bool) {
 	owner := w.ownerOf(e.Object())
 	if owner == e.owner {
@@ -84,13 +99,16 @@ func (e *Entry) isSettled() bool {
 }
 
 func settled(o *observation.Object) bool {
-	return o.Pod != nil && o.Deleting.IsZero() && o.Condition("Ready").True() && restarts(o.Pod.Statuses) == 0 && !anyUnready(o) &&
+	isReady := o.Pod != nil && o.Deleting.IsZero() && o.Condition("Ready").True()
+	return isReady && restarts(o.Pod.Statuses) == 0 && !anyUnready(o) &&
 		(len(o.Conditions) == 1 || !slices.ContainsFunc(o.Conditions, observation.Condition.Impaired))
 }
 
 // anyUnready is true in the moment between a container's exit and its pod's Ready condition following.
 func anyUnready(pod *observation.Object) bool {
-	return slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool { return !s.Ready && (s.Ended == nil || s.Ended.ExitCode != 0) })
+	return slices.ContainsFunc(pod.Pod.Statuses, func(s observation.ContainerStatus) bool {
+		return !s.Ready && (s.Ended == nil || s.Ended.ExitCode != 0)
+	})
 }
 
 // entry finds or makes the entry for a reference.
@@ -103,7 +121,7 @@ func (w *Store) entry(ref observation.Ref) *Entry {
 	return e
 }
 
-// enrol counts an entry in or out of the Known.
+// enrol adds an entry to the count and the lists of Known objects or, with a negative sign, removes it.
 func (w *Store) enrol(e *Entry, sign int) {
 	w.Objects += sign
 	kind := KindKey(e.Ref())
@@ -134,12 +152,14 @@ func (w *Store) index(e *Entry, sign int) {
 		} else if w.serviceByIP[ip] == e {
 			delete(w.serviceByIP, ip)
 		}
-		if delete(w.balancers, e); sign > 0 && e.Get("spec.type").Str == "LoadBalancer" {
+		delete(w.balancers, e)
+		if sign > 0 && e.Get("spec.type").Str == "LoadBalancer" {
 			w.balancers[e] = struct{}{}
 		}
 	case !e.BuiltIn() && HasStatus(e.Object()):
 		stats := w.Stats(e.Ref())
-		if stats.WithStatus += sign; stats.WithStatus == 1 {
+		stats.WithStatus += sign
+		if stats.WithStatus == 1 {
 			w.readers.changed(topic{kind: e.Kind, name: statusOfKind})
 		}
 	}
@@ -156,8 +176,10 @@ func (w *Store) remove(e *Entry) {
 	w.enrol(e, -1)
 	e.Known, e.Gone, w.sawDeletion = false, true, true
 	w.adopt(e, nil)
-	// A generated name never comes back; any other may, which is a recreate loop. Of a pod that never ran, only events say why.
-	if e.GenerateName() != "" && e.Labels().Get(statefulPodLabel) == "" && (!e.IsPod() || everRan(e) || !e.hasWarnings()) {
+	// The history is kept where the name may come back, which would be a recreate loop. It is also kept for a pod that
+	// never ran, since only its events say why.
+	neverReturns := e.GenerateName() != "" && e.Labels().Get(statefulPodLabel) == ""
+	if neverReturns && (!e.IsPod() || everRan(e) || !e.hasWarnings()) {
 		w.forgetHistory(e)
 	} else {
 		w.historyOf(e)

@@ -21,7 +21,7 @@ type Store struct {
 	// NowAssumed says why Now may be too early, where a dump does not tell when it was taken.
 	NowAssumed string
 	Coverage
-	// Dropped counts what bounded buffers let go, by buffer.
+	// Dropped counts what each bounded buffer has dropped.
 	Dropped map[string]int64
 	// Objects, Events and Logs count what is known and what was read.
 	Objects, Events, Logs int
@@ -49,7 +49,7 @@ type Store struct {
 	clients       []*ClientLog
 }
 
-// New returns an empty world.
+// New returns an empty store.
 func New() *Store {
 	return &Store{
 		Coverage: newCoverage(), Dropped: map[string]int64{},
@@ -57,7 +57,8 @@ func New() *Store {
 		byLabel:     labelIndex{keys: map[string][]string{}, pods: map[uint64][]*Entry{}},
 		readers:     readers{byTopic: map[topicKey]set{}, topics: map[*Entry][]topicKey{}},
 		serviceByIP: map[string]*Entry{}, balancers: set{}, kinds: map[string]*KindStats{}, shared: newSharing(),
-		nodeMemos: map[string]any{}, dirty: set{}, taken: set{}, aging: list.New(), logged: set{}, absent: map[string]set{},
+		nodeMemos: map[string]any{}, dirty: set{}, taken: set{}, aging: list.New(),
+		logged: set{}, absent: map[string]set{},
 	}
 }
 
@@ -152,9 +153,9 @@ func (w *Store) Kinds() []string {
 }
 
 // TakeDirty returns the subjects whose judgement may have changed since the last call.
-// The set is the caller's until the next.
+// The caller may use the set until the next call.
 func (w *Store) TakeDirty() map[*Entry]struct{} {
-	// Clearing costs as much as a set has ever held, so a storm's is not used again.
+	// Clearing a map costs as much as it has ever held, so a storm's is not used again.
 	const reusable = 512
 	if len(w.taken) > reusable {
 		w.taken = set{}

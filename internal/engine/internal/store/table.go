@@ -8,7 +8,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// table finds entries by name. They are chained through a field of their own, which takes a quarter of the memory of a map.
+// table finds entries by name. They are chained through a field of their own, which takes a quarter of the memory of a
+// map.
 type table struct {
 	// chains has a length that is a power of two. Each has its newest entry first.
 	chains []*Entry

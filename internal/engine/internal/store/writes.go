@@ -13,7 +13,7 @@ import (
 
 const (
 	maxWrites = 32
-	// maxFields holds for the status and for the rest, so that neither crowds the other out.
+	// maxFields applies to the status and to the rest separately, so that neither crowds the other out.
 	maxFields = 24
 	maxLives  = 12
 	// shortLife is how soon after its creation a deleted child counts as lost.
@@ -57,7 +57,7 @@ type Loss struct {
 	// Generation is the owner's at that time: a change of spec explains a loss.
 	Generation int64 `json:"generation,omitempty"`
 	WasReady   bool  `json:"wasReady,omitempty"`
-	// Eviction is the event that says who evicted it, which would go with it.
+	// Eviction is the text of the event that says who evicted it. The event itself is dropped with the child.
 	Eviction string `json:"eviction,omitempty"`
 	Creator  string `json:"creator,omitempty"`
 }
@@ -70,7 +70,10 @@ func (w *Store) observeChange(at time.Time, change *observation.Change) {
 	e := w.entry(change.Object)
 	h := w.historyOf(e)
 	for _, c := range change.Fields {
-		write := Write{Time: at, From: c.From, To: c.To, Writer: c.Writer, Subresource: c.Subresource, Reordered: c.Reordered, Difference: c.Difference}
+		write := Write{
+			Time: at, From: c.From, To: c.To, Writer: c.Writer, Subresource: c.Subresource,
+			Reordered: c.Reordered, Difference: c.Difference,
+		}
 		field := h.field(c)
 		if n := len(field.Writes); n > 0 && (slices.Contains(field.Writes, write) || at.Before(field.Last().Time)) {
 			continue
@@ -94,7 +97,7 @@ func (h *History) field(c observation.FieldChange) *Field {
 		}
 		if f.InStatus() == added.InStatus() {
 			alike++
-			if weakest == nil || cmp.Or(min(f.Total, 2)-min(weakest.Total, 2), f.Last().Time.Compare(weakest.Last().Time)) < 0 {
+			if weakest == nil || f.isWeakerThan(weakest) {
 				weakest = f
 			}
 		}
@@ -104,6 +107,11 @@ func (h *History) field(c observation.FieldChange) *Field {
 	}
 	h.Fields = append(h.Fields, added)
 	return added
+}
+
+// isWeakerThan says which field to drop first: one that was written only once, and then the one written longer ago.
+func (f *Field) isWeakerThan(other *Field) bool {
+	return cmp.Or(min(f.Total, 2)-min(other.Total, 2), f.Last().Time.Compare(other.Last().Time)) < 0
 }
 
 // noteRebirth starts a new object's history under an old name.
@@ -121,18 +129,21 @@ func (w *Store) noteRebirth(e *Entry, reborn *observation.Object) {
 
 func (w *Store) noteDeath(e *Entry) {
 	verdict := health.Read(e.Object())
-	if e.owner == nil && e.GenerateName() != "" && w.Now.Sub(e.Created()) <= shortLife && !verdict.Final && !everRan(e) {
+	isYoung := w.Now.Sub(e.Created()) <= shortLife
+	if e.owner == nil && e.GenerateName() != "" && isYoung && !verdict.Final && !everRan(e) {
 		w.noteLoss(w.entry(e.Series()), e, verdict)
 	}
-	if e.owner == nil || w.Now.Sub(e.Created()) > shortLife || verdict.Final && verdict.State == health.Healthy || e.Subject() != e && !e.IsPod() {
+	succeeded := verdict.Final && verdict.State == health.Healthy
+	if e.owner == nil || !isYoung || succeeded || e.Subject() != e && !e.IsPod() {
 		return
 	}
 	owner := e.owner.Subject()
 	if !owner.Known || !owner.Deleting().IsZero() {
 		return
 	}
-	// Clearing away a pod that the kubelet evicted is not what lost it.
-	if DeletesDeadPods(owner.Kind) && slices.ContainsFunc(w.Evictions(owner), func(event *Event) bool { return event.Object.Name == e.Name() && event.UID == e.UID() }) {
+	// A pod that the kubelet evicted was lost by that eviction, and not by its deletion.
+	evictedIt := func(event *Event) bool { return event.Object.Name == e.Name() && event.UID == e.UID() }
+	if DeletesDeadPods(owner.Kind) && slices.ContainsFunc(w.Evictions(owner), evictedIt) {
 		return
 	}
 	// A DaemonSet's pods come and go with the nodes.
@@ -151,7 +162,8 @@ func (w *Store) nodeLeft(name string) bool {
 	return node.Gone || !node.Deleting().IsZero()
 }
 
-// Series names the entry that keeps the losses of all ownerless objects with one generateName. No object can be called so.
+// Series names the entry that keeps the losses of all ownerless objects with one generateName. No object can be called
+// so.
 func (e *Entry) Series() observation.Ref {
 	ref := e.Ref()
 	ref.Name = e.GenerateName() + "*"
@@ -163,9 +175,11 @@ func (e *Entry) IsSeries() bool { return !e.Known && strings.HasSuffix(e.Name(),
 
 // everRan tells the pods of a CI system, which come and go by design, from those that are lost before they start.
 func everRan(e *Entry) bool {
-	return e.IsPod() && (e.Phase() == "Running" || e.Phase() == "Succeeded" || slices.ContainsFunc(e.Statuses(), func(s observation.ContainerStatus) bool {
+	started := func(s observation.ContainerStatus) bool {
 		return !s.Running.IsZero() || s.Last != nil || s.Ended != nil && !s.Ended.Started.IsZero()
-	}))
+	}
+	return e.IsPod() &&
+		(e.Phase() == "Running" || e.Phase() == "Succeeded" || slices.ContainsFunc(e.Statuses(), started))
 }
 
 // Creator is the first writer of the object itself, or empty.
@@ -181,8 +195,8 @@ func (e *Entry) Creator() string {
 func (w *Store) noteLoss(owner, e *Entry, verdict health.Verdict) {
 	h := w.historyOf(owner)
 	h.Losses = latest(h.Losses, Loss{
-		Ref: e.Ref(), Created: e.Created(), Time: w.Now, Generation: owner.Generation(), WasReady: verdict.State == health.Healthy, Eviction: evictionOf(e),
-		Creator: e.Creator(),
+		Ref: e.Ref(), Created: e.Created(), Time: w.Now, Generation: owner.Generation(),
+		WasReady: verdict.State == health.Healthy, Eviction: evictionOf(e), Creator: e.Creator(),
 	}, maxLives)
 	w.touch(owner)
 }
@@ -190,7 +204,10 @@ func (w *Store) noteLoss(owner, e *Entry, verdict health.Verdict) {
 func evictionOf(e *Entry) string {
 	for _, event := range e.History().Events {
 		said := event.Reason + ": " + event.Message
-		if lower := strings.ToLower(said); event.Reason != "FailedScheduling" && (strings.Contains(lower, "evict") || strings.Contains(lower, "preempted") || strings.Contains(said, "Drifted")) {
+		lower := strings.ToLower(said)
+		evicts := strings.Contains(lower, "evict") || strings.Contains(lower, "preempted") ||
+			strings.Contains(said, "Drifted")
+		if evicts && event.Reason != "FailedScheduling" {
 			return phrase.Clip(said, 160)
 		}
 	}

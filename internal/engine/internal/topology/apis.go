@@ -16,7 +16,9 @@ var (
 	apiGroup = regex.New(`[a-z0-9-]+(?:\.[a-z0-9-]+){2,}`)
 	// metricGroups has the API that serves each type of an autoscaler's metrics.
 	metricGroups = map[string]string{
-		"Resource": "metrics.k8s.io", "ContainerResource": "metrics.k8s.io", "Pods": "custom.metrics.k8s.io", "Object": "custom.metrics.k8s.io", "External": "external.metrics.k8s.io",
+		"Resource": "metrics.k8s.io", "ContainerResource": "metrics.k8s.io",
+		"Pods": "custom.metrics.k8s.io", "Object": "custom.metrics.k8s.io",
+		"External": "external.metrics.k8s.io",
 	}
 )
 
@@ -63,12 +65,16 @@ func (g *Graph) serversOfAPI(group string, basis Basis) []Edge {
 	return nil
 }
 
-// definers leads to what fails to install a kind that is not served: a deployer whose spec has the words of its group, or one that fails at a definition.
+// definers leads to what fails to install a kind that is not served: a deployer whose spec has the words of its group,
+// or one that fails at a definition.
 func (g *Graph) definers(f *finding.Finding) []Edge {
-	atDefinition := func(other *finding.Finding) bool { return strings.Contains(other.Message, "CustomResourceDefinition") }
+	atDefinition := func(other *finding.Finding) bool {
+		return strings.Contains(other.Message, "CustomResourceDefinition")
+	}
 	installers := memo(g, DefinedBy, func() []*finding.Finding {
 		return slices.DeleteFunc(slices.Clone(g.findings), func(other *finding.Finding) bool {
-			return other.Is(diagnosis.APIMissing) || !IsDeployer(g.rules, other.Root) && (!other.Subject.IsBatch() || !atDefinition(other))
+			return other.Is(diagnosis.APIMissing) ||
+				!IsDeployer(g.rules, other.Root) && (!other.Subject.IsBatch() || !atDefinition(other))
 		})
 	})
 	group, _, _ := strings.Cut(f.Captured("version"), "/")
@@ -78,22 +84,28 @@ func (g *Graph) definers(f *finding.Finding) []Edge {
 			return group == "" && atDefinition(other) && other.Root.Namespace == f.Root.Namespace
 		}
 		source := other.Subject.Get("[spec.chart,spec.path,spec.source]").Raw
-		return 2*count(wanted, DistinctiveWords(source)) >= len(wanted) || atDefinition(other) && strings.Contains(other.Message, group)
+		hasItsWords := 2*count(wanted, DistinctiveWords(source)) >= len(wanted)
+		return hasItsWords || atDefinition(other) && strings.Contains(other.Message, group)
 	})
 	return backed(edges)
 }
 
-// exporters leads from an autoscaler to the failing workloads of its namespace whose image has the first word of its metric, as exporters name theirs.
+// exporters leads from an autoscaler to the failing workloads of its namespace whose image has the first word of its
+// metric. Exporters begin their metrics' names with their own.
 func (g *Graph) exporters(f *finding.Finding) (edges []Edge) {
 	if f.Subject == nil || !strings.Contains(f.Message, "metric") {
 		return nil
 	}
-	for _, metric := range f.Subject.Get("spec.metrics.#.[external.metric.name,pods.metric.name,object.metric.name]|@flatten").Array() {
+	const metricNames = "spec.metrics.#.[external.metric.name,pods.metric.name,object.metric.name]|@flatten"
+	for _, metric := range f.Subject.Get(metricNames).Array() {
 		prefix, _, _ := strings.Cut(metric.Str, "_")
+		exports := func(c observation.Container) bool {
+			return slices.Contains(DistinctiveWords(c.Repository()), prefix)
+		}
 		type key struct{ namespace, prefix string }
 		edges = append(edges, memo(g, key{f.Root.Namespace, prefix}, func() []Edge {
 			return toSubjects(Guessed, g.byNamespace[f.Root.Namespace], func(other *finding.Finding) bool {
-				return slices.ContainsFunc(containers(other), func(c observation.Container) bool { return slices.Contains(DistinctiveWords(c.Repository()), prefix) })
+				return slices.ContainsFunc(containers(other), exports)
 			})
 		})...)
 	}

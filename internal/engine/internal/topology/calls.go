@@ -18,9 +18,11 @@ import (
 func (g *Graph) called(f *finding.Finding) []Edge {
 	if f.Root.Kind == "APIService" && f.Subject != nil {
 		service := f.Subject.Get("spec.service")
-		return g.at(signature.Target{Host: service.Get("name").Str + "." + service.Get("namespace").Str + ".svc"}, "", Declared)
+		host := service.Get("name").Str + "." + service.Get("namespace").Str + ".svc"
+		return g.at(signature.Target{Host: host}, "", Declared)
 	}
-	if service := g.ServiceAt(f.Target, f.Root.Namespace); service != nil && lacksPort(service, f.Target) && logread.Names(f.Message, f.Target.Port) {
+	service := g.ServiceAt(f.Target, f.Root.Namespace)
+	if service != nil && lacksPort(service, f.Target) && logread.Names(f.Message, f.Target.Port) {
 		return nil
 	}
 	edges := g.at(f.Target, f.Root.Namespace, Observed)
@@ -32,7 +34,8 @@ func (g *Graph) called(f *finding.Finding) []Edge {
 	}
 	for _, a := range address.In(f.Message) {
 		if target := (signature.Target{Host: a.Host, IP: a.Host}); a.Sure {
-			edges = append(edges, edgesTo(Observed, append(g.routedTo(f, target), g.ServiceAt(target, f.Root.Namespace))...)...)
+			services := append(g.routedTo(f, target), g.ServiceAt(target, f.Root.Namespace))
+			edges = append(edges, edgesTo(Observed, services...)...)
 		}
 	}
 	return edges
@@ -46,7 +49,8 @@ func (g *Graph) callees(f *finding.Finding) (edges []Edge) {
 	return edges
 }
 
-// Behind returns the findings at the end of an edge. Spans can lead on through a caller that is a mere symptom.
+// Behind returns the findings at the end of an edge. A Traced edge also leads to an OnlySymptom finding from spans, so
+// that a chain of calls can be followed.
 func (g *Graph) Behind(edge Edge) []*finding.Finding {
 	if caller := g.traced[edge.To]; caller != nil && edge.Kind == Traced {
 		return append(slices.Clip(g.On(edge.To)), caller)
@@ -54,14 +58,17 @@ func (g *Graph) Behind(edge Edge) []*finding.Finding {
 	return g.On(edge.To)
 }
 
-// lacksPort is true of a call that would fail however well the Service's pods were. A headless one forwards nothing, and a proxy may show the pod's port.
+// lacksPort is true of a call to a port that the Service does not have, which fails however well its pods are. A
+// headless Service does not count, as it forwards nothing. Nor does a pod's port, which a proxy may show.
 func lacksPort(service *store.Entry, target signature.Target) bool {
 	ip := service.Get("spec.clusterIP").Str
-	return target.Port != "" && ip != "" && ip != "None" && service.Get("spec.ports.#").Int() > 0 && !offers(service, target.Port) &&
-		!slices.ContainsFunc(service.Get("spec.ports.#.targetPort").Array(), func(port gjson.Result) bool { return port.Type == gjson.String })
+	forwards := ip != "" && ip != "None" && service.Get("spec.ports.#").Int() > 0
+	isNamed := func(port gjson.Result) bool { return port.Type == gjson.String }
+	return target.Port != "" && forwards && !offers(service, target.Port) &&
+		!slices.ContainsFunc(service.Get("spec.ports.#.targetPort").Array(), isNamed)
 }
 
-// at leads to what has an address.
+// at leads to the Service or workload that has an address.
 func (g *Graph) at(target signature.Target, from string, basis Basis) []Edge {
 	if service := g.ServiceAt(target, from); service != nil || !target.Known() {
 		return edgesTo(basis, service)
@@ -80,14 +87,19 @@ func (g *Graph) at(target signature.Target, from string, basis Basis) []Edge {
 	type key struct{ host, namespace string }
 	return memo(g, key{name, from}, func() []Edge {
 		return toSubjects(Guessed, g.byNamespace[from], func(f *finding.Finding) bool {
-			return store.IsWorkload(f.Root) && (strings.HasPrefix(name, f.Root.Name) || strings.HasPrefix(f.Root.Name, name))
+			namedAlike := strings.HasPrefix(name, f.Root.Name) || strings.HasPrefix(f.Root.Name, name)
+			return store.IsWorkload(f.Root) && namedAlike
 		})
 	})
 }
 
-// IsOutside reports whether a call clearly left the cluster: it went to a public address, or to a full name that leads to no Service.
+// IsOutside reports whether a call clearly left the cluster: it went to a public address, or to a full name that leads
+// to no Service.
 func (g *Graph) IsOutside(target signature.Target, from string) bool {
-	if g.ServiceAt(target, from) != nil || strings.Contains(target.Host, ".svc") || g.routes()[target.Host] != nil || g.routes()[target.IP] != nil {
+	if g.ServiceAt(target, from) != nil || strings.Contains(target.Host, ".svc") {
+		return false
+	}
+	if g.routes()[target.Host] != nil || g.routes()[target.IP] != nil {
 		return false
 	}
 	if namespace, _ := wiring.IntoExcluded(g.Store, target, from); namespace != "" {
@@ -117,10 +129,12 @@ func (g *Graph) failingPodAt(ip string) *store.Entry {
 	})[ip]
 }
 
-// backends leads from a Service to the workloads and pods that it selects, or to the Service that it is another name for.
+// backends leads from a Service to the workloads and pods that it selects, or to the Service that it is another name
+// for.
 func (g *Graph) backends(service *store.Entry) []Edge {
 	if alias := service.Get("spec.externalName").Str; alias != "" {
-		return ofKind(Calls, edgesTo(Declared, g.ServiceAt(signature.Target{Host: strings.TrimSuffix(alias, ".")}, service.Namespace)))
+		target := signature.Target{Host: strings.TrimSuffix(alias, ".")}
+		return ofKind(Calls, edgesTo(Declared, g.ServiceAt(target, service.Namespace)))
 	}
 	selector := store.SelectorOf(service.Get("spec.selector"))
 	if selector == nil {
@@ -128,11 +142,12 @@ func (g *Graph) backends(service *store.Entry) []Edge {
 	}
 	selected := slices.DeleteFunc(g.WorkloadsMatching(service.Namespace, selector), (*store.Entry).IsBatch)
 	for pod := range g.Selected(service.Namespace, selector) {
-		if subject := pod.Subject(); len(selected) < maxEdges && !subject.IsBatch() && !slices.Contains(selected, subject) {
+		subject := pod.Subject()
+		if len(selected) < maxEdges && !subject.IsBatch() && !slices.Contains(selected, subject) {
 			selected = append(selected, subject)
 		}
 	}
-	if len(selected) == 0 { // its operator has not come as far as to make the pods
+	if len(selected) == 0 { // its operator has not made the pods yet
 		return ofKind(OwnedBy, edgesTo(Declared, g.Owners(service)...))
 	}
 	return ofKind(Selects, edgesTo(Declared, selected...))

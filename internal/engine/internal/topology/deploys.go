@@ -21,13 +21,14 @@ func IsDeployer(known *rules.Set, ref diagnosis.Ref) bool {
 func Deployers(s *store.Store, known *rules.Set, e *store.Entry) (found []*store.Entry) {
 	for _, kind := range s.CustomKinds() {
 		if all := s.InOrder(kind, ""); len(all) > 0 && !all[0].BuiltIn() && IsDeployer(known, all[0].Ref()) {
-			found = append(found, slices.DeleteFunc(slices.Clone(all), func(source *store.Entry) bool { return !IsDeployedBy(known, e, source) })...)
+			unrelated := func(source *store.Entry) bool { return !IsDeployedBy(known, e, source) }
+			found = append(found, slices.DeleteFunc(slices.Clone(all), unrelated)...)
 		}
 	}
 	return found
 }
 
-// IsDeployedBy reports whether an object bears the mark of a custom object, or stands in its inventory.
+// IsDeployedBy reports whether an object has a label or annotation of a custom object, or is in its inventory.
 func IsDeployedBy(known *rules.Set, e, source *store.Entry) bool {
 	if source == e || source.BuiltIn() {
 		return false
@@ -51,7 +52,8 @@ func IsDeployedBy(known *rules.Set, e, source *store.Entry) bool {
 	if namespace, release := Destination(source); e.Namespace == namespace && Release(e) == release {
 		return true
 	}
-	return strings.Contains(string(source.Body()), `"`+e.Name()+`"`) && slices.ContainsFunc(inventory(source), func(r reference) bool { return r.fits("", e.Ref()) })
+	return strings.Contains(string(source.Body()), `"`+e.Name()+`"`) &&
+		slices.ContainsFunc(inventory(source), func(r reference) bool { return r.fits("", e.Ref()) })
 }
 
 // marksFor reports whether a key is one that an object's controller would label with: under its own API group,
@@ -83,8 +85,9 @@ func Release(e *store.Entry) string {
 
 // Destination returns where a deployer installs, and under which name.
 func Destination(source *store.Entry) (namespace, release string) {
-	return cmp.Or(source.Get("spec.targetNamespace").Str, source.Get("spec.destination.namespace").Str, source.Namespace),
-		cmp.Or(source.Get("spec.releaseName").Str, source.Name())
+	namespace = cmp.Or(
+		source.Get("spec.targetNamespace").Str, source.Get("spec.destination.namespace").Str, source.Namespace)
+	return namespace, cmp.Or(source.Get("spec.releaseName").Str, source.Name())
 }
 
 func inventory(source *store.Entry) []reference {
@@ -111,21 +114,25 @@ func (g *Graph) deployed(f *finding.Finding) []Edge {
 		}
 	}
 	slices.SortFunc(marked, finding.Compare)
+	isDeployed := func(e *store.Entry) bool { return IsDeployedBy(g.rules, e, source) }
 	return toSubjects(Declared, slices.Compact(marked), func(other *finding.Finding) bool {
-		return slices.ContainsFunc(g.withOwners(other.Subject), func(e *store.Entry) bool { return IsDeployedBy(g.rules, e, source) })
+		return slices.ContainsFunc(g.withOwners(other.Subject), isDeployed)
 	})
 }
 
 func (g *Graph) failingDeployers() []*finding.Finding {
 	return memo(g, DeployedBy, func() []*finding.Finding {
-		return slices.DeleteFunc(slices.Clone(g.findings), func(f *finding.Finding) bool { return f.Root.BuiltIn() || !IsDeployer(g.rules, f.Root) })
+		return slices.DeleteFunc(slices.Clone(g.findings), func(f *finding.Finding) bool {
+			return f.Root.BuiltIn() || !IsDeployer(g.rules, f.Root)
+		})
 	})
 }
 
-// deployers leads only to those that loop, since any other's fault leaves what it has deployed alone.
+// deployers leads only to deployers that loop, since any other fault of theirs leaves the deployed objects alone.
 func (g *Graph) deployers(f *finding.Finding) []Edge {
 	looping := memo(g, "looping deployers", func() []*finding.Finding {
-		return slices.DeleteFunc(slices.Clone(g.failingDeployers()), func(source *finding.Finding) bool { return !source.IsLoop() })
+		noLoop := func(source *finding.Finding) bool { return !source.IsLoop() }
+		return slices.DeleteFunc(slices.Clone(g.failingDeployers()), noLoop)
 	})
 	return toSubjects(Declared, looping, func(source *finding.Finding) bool {
 		return f.Subject != nil && IsDeployedBy(g.rules, f.Subject, source.Subject)
@@ -135,7 +142,8 @@ func (g *Graph) deployers(f *finding.Finding) []Edge {
 // listers leads to the failing deployers that have an object in their inventory, whether it exists or not.
 func (g *Graph) listers(ref diagnosis.Ref) []Edge {
 	return toSubjects(Declared, g.failingDeployers(), func(source *finding.Finding) bool {
-		return strings.Contains(string(source.Subject.Body()), `"`+ref.Name+`"`) && g.Get(ref.Kind, ref.Namespace, ref.Name) == nil &&
+		return strings.Contains(string(source.Subject.Body()), `"`+ref.Name+`"`) &&
+			g.Get(ref.Kind, ref.Namespace, ref.Name) == nil &&
 			slices.ContainsFunc(inventory(source.Subject), func(r reference) bool { return r.fits("", ref) })
 	})
 }
@@ -144,14 +152,17 @@ func (g *Graph) listers(ref diagnosis.Ref) []Edge {
 func (g *Graph) installed(f *finding.Finding) []Edge {
 	for _, fits := range []func(*finding.Finding) bool{
 		func(other *finding.Finding) bool {
-			return f.Release != "" && (Release(other.Subject) == f.Release || strings.HasPrefix(other.Root.Name, f.Release))
+			return f.Release != "" &&
+				(Release(other.Subject) == f.Release || strings.HasPrefix(other.Root.Name, f.Release))
 		},
 		func(other *finding.Finding) bool { return f.Scope != "" && other.Root.Namespace == f.Scope },
 		func(other *finding.Finding) bool {
-			return f.Scope == "" && f.Release == "" && !other.InGracePeriod && g.Get(f.Root.Kind, f.Root.Namespace, f.Root.Name) == nil
+			namesNothing := f.Scope == "" && f.Release == ""
+			return namesNothing && !other.InGracePeriod && g.Get(f.Root.Kind, f.Root.Namespace, f.Root.Name) == nil
 		},
 	} {
-		if edges := toSubjects(Declared, g.findings, func(other *finding.Finding) bool { return other.Severity != diagnosis.Info && fits(other) }); edges != nil {
+		isFittingFault := func(other *finding.Finding) bool { return other.Severity != diagnosis.Info && fits(other) }
+		if edges := toSubjects(Declared, g.findings, isFittingFault); edges != nil {
 			return edges
 		}
 	}

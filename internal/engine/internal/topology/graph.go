@@ -31,7 +31,7 @@ type Graph struct {
 	below               map[*store.Entry][]*finding.Finding
 	byKind, byNamespace findingsBy
 	memos               map[any]any
-	// traced has the mere symptoms that spans show.
+	// traced has the OnlySymptom findings that come from spans.
 	traced map[*store.Entry]*finding.Finding
 	names  index[findingsBy]
 	marks  index[*markIndex]
@@ -40,8 +40,9 @@ type Graph struct {
 // New indexes findings that are in the order of finding.Compare.
 func New(s *store.Store, known *rules.Set, findings []*finding.Finding) *Graph {
 	g := &Graph{
-		Store: s, rules: known, on: make(map[*store.Entry][]*finding.Finding, len(findings)), below: map[*store.Entry][]*finding.Finding{},
-		byKind: findingsBy{}, byNamespace: findingsBy{}, memos: map[any]any{}, traced: map[*store.Entry]*finding.Finding{},
+		Store: s, rules: known, memos: map[any]any{},
+		on: make(map[*store.Entry][]*finding.Finding, len(findings)), below: map[*store.Entry][]*finding.Finding{},
+		byKind: findingsBy{}, byNamespace: findingsBy{}, traced: map[*store.Entry]*finding.Finding{},
 	}
 	g.names = index[findingsBy]{value: findingsBy{}, add: addNames}
 	g.marks = index[*markIndex]{value: newMarkIndex(), add: g.addMarks}
@@ -52,7 +53,8 @@ func New(s *store.Store, known *rules.Set, findings []*finding.Finding) *Graph {
 		if f.Subject == nil || f.OnlySymptom {
 			continue
 		}
-		if g.on[f.Subject] = append(g.on[f.Subject], f); f.Advisory {
+		g.on[f.Subject] = append(g.on[f.Subject], f)
+		if f.Advisory {
 			continue
 		}
 		g.findings = append(g.findings, f)
@@ -71,7 +73,7 @@ func aliases(f *finding.Finding) []diagnosis.Ref {
 	return appendAliases(make([]diagnosis.Ref, 0, 1+2*podsNamed), f)
 }
 
-// appendAliases is apart so that aliases is inlined, which keeps the list on the stack.
+// appendAliases is a separate function so that aliases is inlined, which keeps the list on the stack.
 func appendAliases(refs []diagnosis.Ref, f *finding.Finding) []diagnosis.Ref {
 	refs = append(refs, f.Root)
 	for _, pod := range f.Pods[:min(len(f.Pods), podsNamed)] {
@@ -87,7 +89,8 @@ func appendAliases(refs []diagnosis.Ref, f *finding.Finding) []diagnosis.Ref {
 // On returns the findings on the subject of an object.
 func (g *Graph) On(e *store.Entry) []*finding.Finding { return g.on[e.Subject()] }
 
-// memo keeps what many findings ask for, so that a storm does not cost the square of its size. The caller must not change it.
+// memo keeps what many findings ask for, so that a storm does not cost the square of its size. The caller must not
+// change it.
 func memo[V any](g *Graph, key any, compute func() V) V {
 	value, kept := g.memos[key].(V)
 	if !kept {
@@ -98,7 +101,8 @@ func memo[V any](g *Graph, key any, compute func() V) V {
 }
 
 // toSubjects returns edges to the subjects of those findings that pass a test, or with nil of all.
-// Of a long list it keeps the strongest, and any that began earlier than those, since a symptom may be older than they are.
+// Of a long list it keeps the strongest, and any that began earlier than those, since a symptom may be older than they
+// are.
 func toSubjects(basis Basis, findings []*finding.Finding, fits func(*finding.Finding) bool) (edges []Edge) {
 	var earliest time.Time
 	for _, f := range findings {

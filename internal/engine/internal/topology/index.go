@@ -25,7 +25,7 @@ func (x *index[V]) upTo(findings []*finding.Finding, count int) V {
 func (x *index[V]) of(g *Graph) V { return x.upTo(g.findings, len(g.findings)) }
 
 const (
-	// manyFindings are too many to index within the step of one.
+	// manyFindings is the number from which building an index at once would overrun a slice.
 	manyFindings = 1000
 	indexCost    = 15
 )
@@ -41,7 +41,8 @@ func PlanIndexes(plan *work.Plan, graph func() *Graph) {
 		hasCustom = slices.ContainsFunc(g.findings, func(f *finding.Finding) bool { return !f.Subject.BuiltIn() })
 		return g.findings
 	}, work.Flat[*finding.Finding](indexCost), func(*finding.Finding) {
-		if g.names.upTo(g.findings, g.names.added+1); hasCustom {
+		g.names.upTo(g.findings, g.names.added+1)
+		if hasCustom {
 			g.marks.upTo(g.findings, g.names.added)
 		}
 	})

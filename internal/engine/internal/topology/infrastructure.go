@@ -22,7 +22,8 @@ func (g *Graph) controllersOf(e *store.Entry) []Edge {
 	return g.providers(ControllerOf(e))
 }
 
-// awaited leads to the programs that a finding waits for: the controller of its kind, its volumes' drivers, and those that it names.
+// awaited leads to the programs that a finding waits for: the controller of its kind, its volumes' drivers, and those
+// that it names.
 func (g *Graph) awaited(f *finding.Finding) (edges []Edge) {
 	names := slices.Clone(f.Awaits)
 	switch {
@@ -98,7 +99,8 @@ func (g *Graph) networkAgents(f *finding.Finding) []Edge {
 }
 
 func (g *Graph) serviceProxies(f *finding.Finding) []Edge {
-	if f.Is(diagnosis.DNSTimeout, diagnosis.PodNetwork) || IsAPIServer(f.Target) || g.ServiceAt(f.Target, f.Root.Namespace) != nil {
+	if f.Is(diagnosis.DNSTimeout, diagnosis.PodNetwork) ||
+		IsAPIServer(f.Target) || g.ServiceAt(f.Target, f.Root.Namespace) != nil {
 		return onNodesOf(g, f, g.withRole(rules.ServiceProxy))
 	}
 	return nil
@@ -106,8 +108,9 @@ func (g *Graph) serviceProxies(f *finding.Finding) []Edge {
 
 // DNSPods returns the pods of the cluster's DNS server, in order. A cache on each node is left out.
 func DNSPods(s *store.Store, known *rules.Set) []*store.Entry {
+	servesDNS := func(h rules.Holding) bool { return h.Role == rules.DNS && !h.ByName }
 	for _, p := range knownPrograms(s, known) {
-		if p.Kind != "DaemonSet" && slices.ContainsFunc(p.roles, func(h rules.Holding) bool { return h.Role == rules.DNS && !h.ByName }) {
+		if p.Kind != "DaemonSet" && slices.ContainsFunc(p.roles, servesDNS) {
 			return slices.SortedFunc(p.Pods, store.Compare)
 		}
 	}
@@ -116,8 +119,9 @@ func DNSPods(s *store.Store, known *rules.Set) []*store.Entry {
 
 // ServiceProxyOf returns the workload that routes calls to Services, or nil where it does not run as pods.
 func ServiceProxyOf(s *store.Store, known *rules.Set) *store.Entry {
+	isProxy := func(h rules.Holding) bool { return h.Role == rules.ServiceProxy && !h.ByName }
 	for _, p := range knownPrograms(s, known) {
-		if slices.ContainsFunc(p.roles, func(h rules.Holding) bool { return h.Role == rules.ServiceProxy && !h.ByName }) {
+		if slices.ContainsFunc(p.roles, isProxy) {
 			return p.Entry
 		}
 	}
@@ -128,7 +132,9 @@ var resolverAddress = regex.New(`([\d.]+):53\b`)
 
 // resolvers leads to the cluster's DNS. An image is pulled with the node's resolver, and some pods ask for that too.
 func (g *Graph) resolvers(f *finding.Finding) []Edge {
-	if spec := podSpec(f); f.Stage == finding.Pulling || spec != nil && (spec.DNSPolicy == "Default" || spec.HostNetwork && spec.DNSPolicy == "ClusterFirst") {
+	spec := podSpec(f)
+	usesNodeDNS := spec != nil && (spec.DNSPolicy == "Default" || spec.HostNetwork && spec.DNSPolicy == "ClusterFirst")
+	if f.Stage == finding.Pulling || usesNodeDNS {
 		return nil
 	}
 	edges := onNodesOf(g, f, g.withRole(rules.DNS))
@@ -143,27 +149,32 @@ func (g *Graph) resolvers(f *finding.Finding) []Edge {
 
 // IsAPIServer reports whether a call went to the cluster's own API server.
 func IsAPIServer(t signature.Target) bool {
-	return t.Port == "6443" || t.Port == "443" && strings.HasSuffix(t.IP, ".0.1") || strings.HasPrefix(t.Host, "kubernetes.default")
+	return t.Port == "6443" || t.Port == "443" && strings.HasSuffix(t.IP, ".0.1") ||
+		strings.HasPrefix(t.Host, "kubernetes.default")
 }
 
 func (g *Graph) controlPlane(f *finding.Finding) []Edge {
 	isLease := f.Root.Is("Lease")
 	lease := func(name string) []Edge { return edgesTo(Declared, g.Get("Lease", "kube-system", name)) }
+	leadsToIt := func(edge Edge) bool { return edge.To == f.Subject }
 	switch {
 	case f.Is("no_controller.scheduler"), f.Stage == finding.Scheduling && f.Message == "" && f.IsVague(),
 		isLease && f.Root.Name == "kube-scheduler":
 		return slices.Concat(g.withRole(rules.Scheduler), lease("kube-scheduler"))
-	case f.Is("no_controller.manager"), isLease, store.IsWorkload(f.Root) && f.Relayed && !f.Overdue && len(f.Pods) == 0 && f.Class == diagnosis.Stuck:
+	case f.Is("no_controller.manager"), isLease,
+		store.IsWorkload(f.Root) && f.Relayed && !f.Overdue && len(f.Pods) == 0 && f.Class == diagnosis.Stuck:
 		return slices.Concat(g.withRole(rules.ControllerManager), lease("kube-controller-manager"))
-	case f.Is(diagnosis.LeaderElectionLost), f.Is(diagnosis.APIUnavailable) && f.Root.Kind != "APIService", f.IsCall() && IsAPIServer(f.Target):
+	case f.Is(diagnosis.LeaderElectionLost), f.Is(diagnosis.APIUnavailable) && f.Root.Kind != "APIService",
+		f.IsCall() && IsAPIServer(f.Target):
 		return slices.Concat(g.withRole(rules.APIServer), g.withRole(rules.Datastore))
-	case f.IsCall() && f.Target.Port == "2379" && slices.ContainsFunc(g.withRole(rules.APIServer), func(edge Edge) bool { return edge.To == f.Subject }):
+	case f.IsCall() && f.Target.Port == "2379" && slices.ContainsFunc(g.withRole(rules.APIServer), leadsToIt):
 		return g.withRole(rules.Datastore)
 	}
 	return nil
 }
 
-// migrations leads to the failed Jobs of a namespace that have that role. The same image, release or server backs one that has it by its name.
+// migrations leads to the failed Jobs of a namespace that have the migration role. Where only a Job's name gives it
+// that role, a shared image, release or server backs the guess.
 func (g *Graph) migrations(f *finding.Finding) (edges []Edge) {
 	servers := g.configured(&finding.Finding{Root: f.Root, Subject: f.Subject, Pods: f.Pods})
 	jobs := memo(g, MigratedBy, func() map[string][]Edge {
@@ -175,9 +186,10 @@ func (g *Graph) migrations(f *finding.Finding) (edges []Edge) {
 		}
 		return byNamespace
 	})
+	hasItsImage := func(c observation.Container) bool { return c.Image == f.Image }
 	for _, edge := range jobs[f.Root.Namespace] {
 		job := &finding.Finding{Root: edge.To.Ref(), Subject: edge.To}
-		sameImage := slices.ContainsFunc(containers(job), func(c observation.Container) bool { return c.Image == f.Image })
+		sameImage := slices.ContainsFunc(containers(job), hasItsImage)
 		theirs := g.configured(job)
 		sameServer := slices.ContainsFunc(theirs, func(server Edge) bool {
 			return slices.ContainsFunc(servers, func(own Edge) bool { return own.To == server.To })

@@ -19,15 +19,18 @@ func (g *Graph) makersOfMissing(f *finding.Finding) (edges []Edge) {
 	if missing.Name == "" {
 		return nil
 	}
+	lacksIt := func(other *finding.Finding) bool { return other.Missing == missing }
 	for _, maker := range g.makers(missing) {
-		lacksItToo := slices.ContainsFunc(g.On(maker.To), func(other *finding.Finding) bool { return other.Missing == missing })
+		lacksItToo := slices.ContainsFunc(g.On(maker.To), lacksIt)
 		if maker.To == f.Subject || lacksItToo {
 			continue
 		}
-		if edges = append(edges, maker); len(g.On(maker.To)) == 0 {
+		edges = append(edges, maker)
+		if len(g.On(maker.To)) == 0 {
 			for _, controller := range g.controllersOf(maker.To) {
 				// That the controller is down is the second sign for the maker, but not for the controller.
-				if controller.Via = missing; controller.Basis != Guessed && maker.Basis == Guessed {
+				controller.Via = missing
+				if controller.Basis != Guessed && maker.Basis == Guessed {
 					controller.Basis, controller.Backed = Guessed, maker.Backed
 				}
 				edges = append(edges, controller)
@@ -39,7 +42,10 @@ func (g *Graph) makersOfMissing(f *finding.Finding) (edges []Edge) {
 
 // missingService is the Service that a name within the cluster would be, where that name does not resolve.
 func (g *Graph) missingService(f *finding.Finding) diagnosis.Ref {
-	if !f.Is(diagnosis.DNSNotFound) || f.Target.Host == "" || g.IsOutside(f.Target, f.Root.Namespace) || g.ServiceAt(f.Target, f.Root.Namespace) != nil {
+	if !f.Is(diagnosis.DNSNotFound) || f.Target.Host == "" {
+		return diagnosis.Ref{}
+	}
+	if g.IsOutside(f.Target, f.Root.Namespace) || g.ServiceAt(f.Target, f.Root.Namespace) != nil {
 		return diagnosis.Ref{}
 	}
 	labels := append(strings.Split(f.Target.Host, "."), f.Root.Namespace)
@@ -57,8 +63,11 @@ func (g *Graph) makersOfRead(f *finding.Finding) (edges []Edge) {
 	}
 	for _, ref := range refs {
 		for _, maker := range g.makers(ref) {
-			// A certificate is no password.
-			if maker.Basis != Guessed && len(g.On(maker.To)) > 0 && (!f.Is(diagnosis.Unauthorized) || !g.rules.KindHasRole(maker.To.Ref(), rules.CertificateIssuer)) {
+			if maker.Basis == Guessed || len(g.On(maker.To)) == 0 {
+				continue
+			}
+			// A certificate that is out of date does not explain a refused password.
+			if !f.Is(diagnosis.Unauthorized) || !g.rules.KindHasRole(maker.To.Ref(), rules.CertificateIssuer) {
 				edges = append(edges, maker)
 			}
 		}
@@ -66,10 +75,12 @@ func (g *Graph) makersOfRead(f *finding.Finding) (edges []Edge) {
 	return edges
 }
 
-// makers returns what makes an object, by the evidence of its namespace's Jobs and custom objects, and of what deploys it.
+// makers returns what makes an object, by the evidence of its namespace's Jobs and custom objects, and of what deploys
+// it.
 func (g *Graph) makers(made diagnosis.Ref) []Edge {
 	byName := func(name string) []Edge { return g.makersOf(made.Namespace, name) }
-	edges := slices.Concat(byName(made.Kind+"/"+made.Name), byName(made.Name), g.makersOf("", made.Name), g.listers(made))
+	edges := slices.Concat(byName(made.Kind+"/"+made.Name), byName(made.Name),
+		g.makersOf("", made.Name), g.listers(made))
 	for i, c := range made.Name {
 		if c == '-' {
 			edges = append(edges, byName(made.Name[:i+1])...)
@@ -77,8 +88,9 @@ func (g *Graph) makers(made diagnosis.Ref) []Edge {
 	}
 	// Some operators put the name of what ordered it, and its kind, between dots.
 	if parts := strings.Split(made.Name, "."); len(parts) > 2 {
+		isOtherKind := func(edge Edge) bool { return !slices.Contains(parts, strings.ToLower(edge.To.Kind)) }
 		for _, part := range parts {
-			edges = append(edges, slices.DeleteFunc(byName(part), func(edge Edge) bool { return !slices.Contains(parts, strings.ToLower(edge.To.Kind)) })...)
+			edges = append(edges, slices.DeleteFunc(byName(part), isOtherKind)...)
 		}
 	}
 	for i := range edges {
@@ -91,7 +103,8 @@ func (g *Graph) makers(made diagnosis.Ref) []Edge {
 var output = regex.New(`(?i)target|write|output|destination|export|generate`)
 
 // writesSecret is how a Job's command or variables name a Secret or a ConfigMap that it does not mount.
-var writesSecret = regex.New(`(?i:secret|configmap|cert)[\w-]*(?: generic| tls| [a-z]+-registry)?[ =/]["']?([a-z0-9][a-z0-9.-]*)`)
+var writesSecret = regex.New(`(?i:secret|configmap|cert)[\w-]*(?: generic| tls| [a-z]+-registry)?` +
+	`[ =/]["']?([a-z0-9][a-z0-9.-]*)`)
 
 // makerIndex lists makers by Kind/name, by name alone, and by a prefix that ends in a dash.
 type makerIndex map[string][]Edge
@@ -102,7 +115,8 @@ func (x makerIndex) add(name string, edge Edge) {
 	}
 }
 
-// makersOf returns a list of the caller's own. What custom objects make is kept from round to round.
+// makersOf returns the makers of a name, in a list that the caller may change. What custom objects make is cached from
+// round to round.
 func (g *Graph) makersOf(namespace, name string) []Edge {
 	edges := slices.Clone(store.OfCustom(g.Store, "makers", namespace, func(custom []*store.Entry) makerIndex {
 		index := makerIndex{}
@@ -134,7 +148,8 @@ func (g *Graph) failingMakers(namespace string) makerIndex {
 		// An init container may fail at making the Secret that is named after its workload.
 		if !f.Subject.IsBatch() {
 			if c := containers(f); f.Container != "" && len(c) == 1 && c[0].Init && f.Class == diagnosis.CrashLoop {
-				add("Secret/"+f.Root.Name, Edge{Basis: Guessed, To: f.Subject, Backed: strings.Contains(strings.ToLower(f.Message), "secret")})
+				namesSecret := strings.Contains(strings.ToLower(f.Message), "secret")
+				add("Secret/"+f.Root.Name, Edge{Basis: Guessed, To: f.Subject, Backed: namesSecret})
 			}
 			continue
 		}
@@ -157,16 +172,21 @@ func (g *Graph) madeBy(e *store.Entry, makes func(name string, edge Edge)) {
 	declared := Edge{Basis: Declared, To: e}
 	reads := map[string]bool{}
 	for _, named := range g.rules.For(e.Ref()).Referents(e.Object()) {
-		if reads[named.Name] = !named.Creates; named.Creates {
+		reads[named.Name] = !named.Creates
+		if named.Creates {
 			makes(named.Kind+"/"+named.Name, declared)
 		}
 	}
-	makesSecrets := g.rules.KindHasRole(e.Ref(), rules.SecretStore) || g.rules.KindHasRole(e.Ref(), rules.CertificateIssuer)
+	makesSecrets := g.rules.KindHasRole(e.Ref(), rules.SecretStore) ||
+		g.rules.KindHasRole(e.Ref(), rules.CertificateIssuer)
 	if makesSecrets {
 		makes("Secret/"+e.Name(), declared)
 	}
 	eachText(e.Get("spec"), "", func(path, name string) {
-		if !reads[name] && (output.MatchString(path) || makesSecrets && strings.HasSuffix(path, ".secretName")) && !strings.Contains(path, scaleTarget) {
+		if reads[name] || strings.Contains(path, scaleTarget) {
+			return
+		}
+		if output.MatchString(path) || makesSecrets && strings.HasSuffix(path, ".secretName") {
 			makes(name, declared)
 		}
 	})

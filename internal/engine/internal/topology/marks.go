@@ -9,9 +9,9 @@ import (
 // markIndex has the findings by each way in which their subjects, or the owners of those, can be tied to a deployer.
 // Its keys are more than a name, since one name can be in every namespace and of every kind.
 type markIndex struct {
-	// keys has those of the labels and annotations that hold each name.
+	// keys has, for each name, the keys of the labels and annotations that hold it.
 	keys map[string][]string
-	// Each is by a name, after a label's key, a namespace or a kind.
+	// The key of each is a pair: a label's key, a namespace or a kind, and then a name.
 	byMark, byRelease, byPlace, byKind byPair
 }
 

@@ -21,7 +21,7 @@ var nameLike = regex.New(`[a-z0-9][a-z0-9.-]*[a-z0-9]`)
 func (g *Graph) named(f *finding.Finding) (edges []Edge) {
 	text, namespace := f.Message, f.Root.Namespace
 	if f.Stage == finding.Networking || f.Is(diagnosis.VolumeAttach) {
-		namespace = "" // it is the node that speaks
+		namespace = "" // the error is the node's, which has no namespace
 	}
 	if text == "" && f.Subject != nil && f.Relayed {
 		for _, c := range f.Subject.Conditions() {
@@ -35,10 +35,12 @@ func (g *Graph) named(f *finding.Finding) (edges []Edge) {
 			text += " " + strings.Join(c.Command, " ")
 		}
 	}
+	isMentioned := func(other *finding.Finding) bool {
+		return other.Subject != f.Subject && mentions(text, namespace, other)
+	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(nameLike.FindAllString(text, 256)))) {
-		edges = append(edges, toSubjects(Observed, g.withName(name, namespace, qualifier(text, name)), func(other *finding.Finding) bool {
-			return other.Subject != f.Subject && mentions(text, namespace, other)
-		})...)
+		namesakes := g.withName(name, namespace, qualifier(text, name))
+		edges = append(edges, toSubjects(Observed, namesakes, isMentioned)...)
 	}
 	return edges
 }
@@ -51,7 +53,8 @@ func qualifier(text, name string) string {
 
 // Mentions reports whether the error of one finding names the object of another.
 func Mentions(f, other *finding.Finding) bool {
-	return f.Subject != other.Subject && mentions(f.Message, f.Root.Namespace, other) && !strings.Contains(f.Root.Name, other.Root.Name)
+	return f.Subject != other.Subject && mentions(f.Message, f.Root.Namespace, other) &&
+		!strings.Contains(f.Root.Name, other.Root.Name)
 }
 
 // mentions needs a kind or a namespace beside a name that is one word, since any word may be an object's name.
@@ -61,19 +64,23 @@ func mentions(text, namespace string, f *finding.Finding) bool {
 			return false
 		}
 		near := ref.Namespace == namespace || namespace == "" || ref.Namespace == ""
-		withKind := strings.Contains(strings.Join(phrase.Words(text), ""), strings.Join(phrase.Words(ref.Kind+" "+ref.Name), ""))
-		return ref.Namespace != "" && strings.Contains(text, ref.Namespace+"/"+ref.Name) || near && strings.Contains(ref.Name, "-") || withKind
+		kindAndName := strings.Join(phrase.Words(ref.Kind+" "+ref.Name), "")
+		withKind := strings.Contains(strings.Join(phrase.Words(text), ""), kindAndName)
+		withNamespace := ref.Namespace != "" && strings.Contains(text, ref.Namespace+"/"+ref.Name)
+		return withNamespace || near && strings.Contains(ref.Name, "-") || withKind
 	})
 }
 
-// SpeaksOf reports whether an error has a word of a workload's name or images that is no word of the failing object's own.
+// SpeaksOf reports whether an error has a word of a workload's name or images that is no word of the failing object's
+// own.
 func SpeaksOf(f *finding.Finding, e *store.Entry) bool {
 	if f.Subject == nil || e.PodTemplate() == nil {
 		return false
 	}
 	own, said := append(wordsOf(f.Subject), phrase.Words(f.Root.Namespace)...), phrase.Words(f.Message+" "+f.Around)
 	return slices.ContainsFunc(wordsOf(e), func(word string) bool {
-		return len(word) >= 4 && !slices.Contains(own, word) && !signature.IsGeneric(word) && count(said, []string{word}) > 0
+		isTelling := len(word) >= 4 && !slices.Contains(own, word) && !signature.IsGeneric(word)
+		return isTelling && count(said, []string{word}) > 0
 	})
 }
 

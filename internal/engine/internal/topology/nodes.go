@@ -31,7 +31,8 @@ func (g *Graph) nodes(f *finding.Finding) []Edge {
 	return edgesTo(Declared, fewNodes(nodes)...)
 }
 
-// fewNodes keeps the first and the last of a list. Nodes that fail together are grouped anyway, and a lost zone has thousands of findings on them.
+// fewNodes keeps the first and the last of a list. Nodes that fail together are grouped anyway, and a lost zone has
+// thousands of findings on them.
 func fewNodes[T any](list []T) []T {
 	const few = 3
 	if len(list) <= few {
@@ -61,10 +62,12 @@ func (g *Graph) possibleNodes(f *finding.Finding) []Edge {
 // Where that pod is gone and the error names none, any lost node may hold the volume.
 func (g *Graph) lostNodes(f *finding.Finding) (edges []Edge) {
 	lost := memo(g, VolumeHeldBy, func() []Edge {
-		return toSubjects(Guessed, g.byKind["Node"], func(node *finding.Finding) bool { return node.Is(diagnosis.NodeNotReady) })
+		isLost := func(node *finding.Finding) bool { return node.Is(diagnosis.NodeNotReady) }
+		return toSubjects(Guessed, g.byKind["Node"], isLost)
 	})
+	holdsItsClaim := func(other *store.Entry) bool { return sharesClaim(f.Pod(), other) }
 	for _, edge := range lost {
-		if f.Pod() != nil && slices.ContainsFunc(g.PodsOn(edge.To.Name()), func(other *store.Entry) bool { return sharesClaim(f.Pod(), other) }) {
+		if f.Pod() != nil && slices.ContainsFunc(g.PodsOn(edge.To.Name()), holdsItsClaim) {
 			edges = append(edges, Edge{Basis: Declared, To: edge.To})
 		}
 	}
@@ -77,15 +80,19 @@ func (g *Graph) lostNodes(f *finding.Finding) (edges []Edge) {
 func sharesClaim(a, b *store.Entry) bool {
 	return a.Namespace == b.Namespace && slices.ContainsFunc(a.PodSpec().Volumes, func(own observation.Volume) bool {
 		claim := own.Claim(a.Name())
-		return claim != "" && slices.ContainsFunc(b.PodSpec().Volumes, func(v observation.Volume) bool { return v.Claim(b.Name()) == claim })
+		isSame := func(v observation.Volume) bool { return v.Claim(b.Name()) == claim }
+		return claim != "" && slices.ContainsFunc(b.PodSpec().Volumes, isSame)
 	})
 }
 
 func (g *Graph) fillers(f *finding.Finding) []Edge {
 	all := memo(g, FilledBy, func() []*finding.Finding {
-		return slices.DeleteFunc(slices.Clone(g.findings), func(other *finding.Finding) bool { return !other.Is(finding.FillsNode) })
+		fillsNone := func(other *finding.Finding) bool { return !other.Is(finding.FillsNode) }
+		return slices.DeleteFunc(slices.Clone(g.findings), fillsNone)
 	})
-	return toSubjects(Observed, all, func(filler *finding.Finding) bool { return filler.Node == f.Root.Name && filler.Resource == f.Resource })
+	return toSubjects(Observed, all, func(filler *finding.Finding) bool {
+		return filler.Node == f.Root.Name && filler.Resource == f.Resource
+	})
 }
 
 // budgets leads from a node, or the machine behind it, to the budgets that keep it from being drained.
@@ -99,18 +106,21 @@ func (g *Graph) budgets(f *finding.Finding) []Edge {
 	})
 }
 
-// nodeProvisioners leads to the failing autoscalers, and to the machines that never became nodes and could have taken the pod.
+// nodeProvisioners leads to the failing autoscalers, and to the machines that never became nodes and could have taken
+// the pod.
 func (g *Graph) nodeProvisioners(f *finding.Finding) []Edge {
 	spec := cmp.Or(podSpec(f), &observation.PodSpec{})
 	type key struct{ needsNode string }
-	return memo(g, key{fmt.Sprint(spec.NodeSelector, spec.NodeAffinity, spec.Tolerations, f.Constraint, f.Awaits)}, func() (edges []Edge) {
+	needs := fmt.Sprint(spec.NodeSelector, spec.NodeAffinity, spec.Tolerations, f.Constraint, f.Awaits)
+	couldHostIt := func(pool *store.Entry) bool { return g.couldHost(pool, f, spec) }
+	return memo(g, key{needs}, func() (edges []Edge) {
 		var machines []*finding.Finding
 		for _, edge := range g.withRole(rules.NodeProvisioner) {
 			if e := edge.To; !store.IsWorkload(e.Ref()) {
-				if e.Deleting().IsZero() && !e.Get("status.nodeRef").Exists() && g.couldHost(e, f, spec) {
+				if e.Deleting().IsZero() && !e.Get("status.nodeRef").Exists() && couldHostIt(e) {
 					machines = append(machines, g.On(e)...)
 				}
-			} else if f.Constraint == "" || slices.ContainsFunc(g.pools(), func(pool *store.Entry) bool { return g.couldHost(pool, f, spec) }) {
+			} else if f.Constraint == "" || slices.ContainsFunc(g.pools(), couldHostIt) {
 				edges = append(edges, edge)
 			}
 		}
@@ -131,13 +141,15 @@ func (g *Graph) pools() []*store.Entry {
 	})
 }
 
-// couldHost reports whether a machine, or what owns it, spells the labels that a pod lacks a node for, and has no taint that keeps the pod off.
+// couldHost reports whether a machine could take a pod. The machine or its owners must name the labels that the pod
+// asks for, and have no taint that keeps it off.
 func (g *Graph) couldHost(machine *store.Entry, f *finding.Finding, spec *observation.PodSpec) bool {
 	var offered strings.Builder
 	for _, e := range g.withOwners(machine) {
 		fmt.Fprint(&offered, e.Labels().Map(), e.Body())
 		for _, taint := range e.Get("spec.@dig:taints|@flatten").Array() {
-			if !slices.ContainsFunc(spec.Tolerations, func(t observation.Toleration) bool { return t.Key == "" || t.Key == taint.Get("key").Str }) {
+			tolerates := func(t observation.Toleration) bool { return t.Key == "" || t.Key == taint.Get("key").Str }
+			if !slices.ContainsFunc(spec.Tolerations, tolerates) {
 				return false
 			}
 		}
@@ -152,18 +164,21 @@ func (g *Graph) couldHost(machine *store.Entry, f *finding.Finding, spec *observ
 			return false
 		}
 	}
-	return len(spec.NodeAffinity) == 0 || slices.ContainsFunc(spec.NodeAffinity, func(term []observation.Requirement) bool {
+	spellsAll := func(term []observation.Requirement) bool {
 		return !slices.ContainsFunc(term, func(r observation.Requirement) bool { return !spells(r) })
-	})
+	}
+	return len(spec.NodeAffinity) == 0 || slices.ContainsFunc(spec.NodeAffinity, spellsAll)
 }
 
-// drainers leads to the failed Jobs that were to drain or cordon a node which a pod could use, and which is still cordoned.
+// drainers leads to the failed Jobs that were to drain or cordon a node which a pod could use, and which is still
+// cordoned.
 func (g *Graph) drainers(f *finding.Finding) []Edge {
 	if f.Pod() == nil || !strings.Contains(f.Constraint, "node.kubernetes.io/unschedulable") {
 		return nil
 	}
 	return memo(g, CordonedBy, func() []Edge {
-		cordoned := slices.DeleteFunc(slices.Clone(g.InOrder("Node", "")), func(node *store.Entry) bool { return !node.Get("spec.unschedulable").Bool() })
+		isSchedulable := func(node *store.Entry) bool { return !node.Get("spec.unschedulable").Bool() }
+		cordoned := slices.DeleteFunc(slices.Clone(g.InOrder("Node", "")), isSchedulable)
 		return toSubjects(Declared, g.byKind["Job"], func(job *finding.Finding) bool {
 			said := fmt.Sprint(job.Subject.Labels().Map())
 			for _, c := range containers(&finding.Finding{Subject: job.Subject}) {

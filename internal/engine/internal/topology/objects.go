@@ -39,8 +39,12 @@ func (g *Graph) lookUp(ref diagnosis.Ref) *store.Entry {
 func (g *Graph) needed(f *finding.Finding) (edges []Edge) {
 	for _, ref := range append(slices.Clip(f.Needs), f.Missing) {
 		e := g.lookUp(ref)
-		// An object that was never given a status may not be reported itself.
-		if edges = append(edges, Edge{Basis: Declared, To: e}); e != nil && e.Known && !f.Installer && !e.Get("status").Exists() && len(e.Conditions()) == 0 && len(g.On(e)) == 0 {
+		edges = append(edges, Edge{Basis: Declared, To: e})
+		if e == nil || !e.Known || f.Installer {
+			continue
+		}
+		// An object that was never given a status may have no finding, so the edges go on to its controllers.
+		if !e.Get("status").Exists() && len(e.Conditions()) == 0 && len(g.On(e)) == 0 {
 			edges = append(edges, g.controllersOf(e)...)
 		}
 	}
@@ -53,18 +57,20 @@ type reference struct {
 	field string
 }
 
-// references finds the fields that refer to another object by convention: sourceRef, parentRefs, dependsOn, or a kind beside a name.
+// references finds the fields that refer to another object by convention: sourceRef, parentRefs, dependsOn, or a kind
+// beside a name.
 func references(node gjson.Result, field string, found []reference) []reference {
 	refers := strings.HasSuffix(field, "Ref") || strings.HasSuffix(field, "Refs") || field == "dependsOn"
 	if name := node.Get("name").Str; name != "" && (refers || node.Get("kind").Exists()) {
-		return append(found, reference{diagnosis.Ref{Kind: node.Get("kind").Str, Namespace: node.Get("namespace").Str, Name: name}, field})
+		ref := diagnosis.Ref{Kind: node.Get("kind").Str, Namespace: node.Get("namespace").Str, Name: name}
+		return append(found, reference{ref, field})
 	}
 	if node.Type == gjson.String && (refers || strings.HasSuffix(field, "Name") || field == "cluster") {
 		return append(found, reference{diagnosis.Ref{Name: node.Str}, field})
 	}
 	if node.IsObject() || node.IsArray() {
 		node.ForEach(func(key, value gjson.Result) bool {
-			// So cluster: {name: db} reads as clusterName: db.
+			// This makes "cluster: {name: db}" read as "clusterName: db".
 			if key.Str == "name" && value.Type == gjson.String {
 				key.Str = field + "Name"
 			}
@@ -79,7 +85,8 @@ func references(node gjson.Result, field string, found []reference) []reference 
 func (r reference) fits(from string, to diagnosis.Ref) bool {
 	ofKind := r.Kind == to.Kind || r.Kind == "" && !to.BuiltIn() && strings.Contains(r.field, "Ref") ||
 		r.Kind == "" && (r.field == "dependsOn" && !to.BuiltIn() || r.hintsAt(to.Kind))
-	return ofKind && to.Name == r.Name && (to.Namespace == "" || from == "" && r.Namespace == "" || to.Namespace == cmp.Or(r.Namespace, from))
+	inNamespace := to.Namespace == "" || from == "" && r.Namespace == "" || to.Namespace == cmp.Or(r.Namespace, from)
+	return ofKind && to.Name == r.Name && inNamespace
 }
 
 // hintsAt reports whether its field is named after a kind, as clusterName and issuerRef are.
@@ -116,11 +123,13 @@ func (g *Graph) referred(f *finding.Finding) (edges []Edge) {
 		if strings.HasSuffix(r.field, scaleTarget) {
 			continue
 		}
-		to := toSubjects(Declared, g.withName(r.Name, cmp.Or(r.Namespace, s.Namespace)), func(other *finding.Finding) bool {
-			return r.fits(s.Namespace, other.Root) && (r.Kind != "" || r.hintsAt(other.Root.Kind) || vendor(other.Root) == vendor(s.Ref()))
+		namespace := cmp.Or(r.Namespace, s.Namespace)
+		to := toSubjects(Declared, g.withName(r.Name, namespace), func(other *finding.Finding) bool {
+			return r.fits(s.Namespace, other.Root) &&
+				(r.Kind != "" || r.hintsAt(other.Root.Kind) || vendor(other.Root) == vendor(s.Ref()))
 		})
 		if len(to) == 0 {
-			to = edgesTo(Declared, g.Get(cmp.Or(r.Kind, kindInField[r.field]), cmp.Or(r.Namespace, s.Namespace), r.Name))
+			to = edgesTo(Declared, g.Get(cmp.Or(r.Kind, kindInField[r.field]), namespace, r.Name))
 		}
 		edges = append(edges, to...)
 	}
@@ -135,10 +144,12 @@ func (g *Graph) scaled(f *finding.Finding) []Edge {
 		return nil
 	}
 	target := f.Subject.Get("spec." + scaleTarget)
-	return edgesTo(Declared, g.Get(cmp.Or(target.Get("kind").Str, "Deployment"), f.Root.Namespace, target.Get("name").Str))
+	kind := cmp.Or(target.Get("kind").Str, "Deployment")
+	return edgesTo(Declared, g.Get(kind, f.Root.Namespace, target.Get("name").Str))
 }
 
-// contents leads from a namespace or a definition that is being deleted to what it holds, and from a status to the namespaces that it speaks for.
+// contents leads from a namespace or a definition that is being deleted to the objects in it. From any other object it
+// leads to the namespaces that its status lists as related.
 func (g *Graph) contents(f *finding.Finding) (edges []Edge) {
 	terminating := func(other *finding.Finding) bool { return other.Stage == finding.Terminating }
 	switch {
@@ -149,8 +160,9 @@ func (g *Graph) contents(f *finding.Finding) (edges []Edge) {
 	case f.Root.Kind == "CustomResourceDefinition":
 		return toSubjects(Declared, g.byKind[f.Subject.Get("spec.names.kind").Str], terminating)
 	}
+	hasPods := func(other *finding.Finding) bool { return len(other.Pods) > 0 }
 	for _, namespace := range f.Subject.Get(`status.relatedObjects.#(resource=="namespaces")#.name`).Array() {
-		edges = append(edges, toSubjects(Declared, g.byNamespace[namespace.Str], func(other *finding.Finding) bool { return len(other.Pods) > 0 })...)
+		edges = append(edges, toSubjects(Declared, g.byNamespace[namespace.Str], hasPods)...)
 	}
 	return edges
 }
@@ -163,10 +175,12 @@ func (g *Graph) read(f *finding.Finding) []Edge {
 	return edgesTo(Declared, sources...)
 }
 
-// configurationOf returns the ConfigMaps and Secrets that the container of a finding reads, or else any container of its pods.
+// configurationOf returns the ConfigMaps and Secrets that the container of a finding reads, or else any container of
+// its pods.
 func configurationOf(f *finding.Finding) (refs []diagnosis.Ref) {
 	add := func(kind, name string) {
-		if ref := (diagnosis.Ref{Kind: kind, Namespace: f.Root.Namespace, Name: name}); (kind == "ConfigMap" || kind == "Secret") && !slices.Contains(refs, ref) {
+		ref := diagnosis.Ref{Kind: kind, Namespace: f.Root.Namespace, Name: name}
+		if (kind == "ConfigMap" || kind == "Secret") && !slices.Contains(refs, ref) {
 			refs = append(refs, ref)
 		}
 	}

@@ -30,14 +30,17 @@ func newProgram(known *rules.Set, e *store.Entry) *program {
 	if len(p.roles) == 0 && e.Kind != "DaemonSet" {
 		return nil
 	}
-	if p.nameWords = phrase.Words(e.Namespace + " " + e.Name()); template == nil {
+	p.nameWords = phrase.Words(e.Namespace + " " + e.Name())
+	if template == nil {
 		return p
 	}
 	var settings []string
 	for _, c := range template.Spec.Containers {
-		if settings = append(settings, c.Settings()...); !c.Init {
+		settings = append(settings, c.Settings()...)
+		if !c.Init {
 			p.imageWords = append(p.imageWords, phrase.Words(c.Repository())...)
-			p.binaries = append(p.binaries, path.Base(c.Repository()), path.Base(append(slices.Clone(c.Command), "")[0]))
+			executable := append(slices.Clone(c.Command), "")[0]
+			p.binaries = append(p.binaries, path.Base(c.Repository()), path.Base(executable))
 		}
 	}
 	for _, v := range template.Spec.Volumes {
@@ -49,7 +52,7 @@ func newProgram(known *rules.Set, e *store.Entry) *program {
 	return p
 }
 
-// reading is what was made of a workload's template. Most workloads are no program.
+// reading is what was worked out from a workload's template. For most workloads its program is nil.
 type reading struct {
 	template *observation.Template
 	program  *program
@@ -70,7 +73,8 @@ func (all readings) of(known *rules.Set, e *store.Entry) reading {
 	return reading{e.Template(), r.program}
 }
 
-// ReadAhead reads a workload's template as it changes, so that the first fault does not wait for those of a whole cluster.
+// ReadAhead reads a workload's template as it changes, so that the first fault does not wait for those of a whole
+// cluster.
 func ReadAhead(s *store.Store, known *rules.Set, e *store.Entry) {
 	if e.Kind != "Deployment" && e.Kind != "StatefulSet" && e.Kind != "DaemonSet" {
 		return
@@ -87,9 +91,11 @@ func knownPrograms(s *store.Store, known *rules.Set) []*program {
 	return store.Derive(s, "programs", "", []string{store.Templates}, func() (programs []*program) {
 		kept := readingsOf(s)
 		current := make(readings, len(*kept))
-		for _, e := range slices.Concat(s.InOrder("Deployment", ""), s.InOrder("StatefulSet", ""), s.InOrder("DaemonSet", "")) {
+		all := slices.Concat(s.InOrder("Deployment", ""), s.InOrder("StatefulSet", ""), s.InOrder("DaemonSet", ""))
+		for _, e := range all {
 			r := kept.of(known, e)
-			if current[e] = r; r.program != nil {
+			current[e] = r
+			if r.program != nil {
 				programs = append(programs, r.program)
 			}
 		}
@@ -98,7 +104,8 @@ func knownPrograms(s *store.Store, known *rules.Set) []*program {
 	})
 }
 
-// programs adds the failing objects that are not among those: static pods, Jobs, machines, and workloads of which only pods were seen.
+// programs returns the known programs, and the failing objects that are not among them: static pods, Jobs, machines,
+// and workloads of which only pods were seen.
 func (g *Graph) programs() []*program {
 	return memo(g, "programs", func() []*program {
 		programs, seen := slices.Clone(knownPrograms(g.Store, g.rules)), map[*store.Entry]bool{}
@@ -114,7 +121,7 @@ func (g *Graph) programs() []*program {
 	})
 }
 
-// withRole leads to all that has one of the roles.
+// withRole leads to every program that has a role.
 func (g *Graph) withRole(role rules.Role) []Edge {
 	return memo(g, role, func() (edges []Edge) {
 		for _, p := range g.programs() {
@@ -166,7 +173,7 @@ func (g *Graph) providers(r Request) []Edge {
 	})
 }
 
-// The ways in which a program can fit a request, the surest last. Words that fit are added to the first two.
+// The ways in which a program can fit a request, the surest last. The first two gain points for each word that fits.
 const (
 	fitsByName = 100 * (iota + 1)
 	fitsByImage
@@ -200,7 +207,8 @@ func bestFit(programs []*program, r Request) (edges []Edge) {
 	// A driver's agent spells its name, and its controller may only share the agent's image.
 	if best == fitsBySpec && r.Kind == "" {
 		for _, p := range programs {
-			if fit := p.fit(r, domain, words, needed); p.Namespace == edges[0].To.Namespace && fit >= fitsByImage && fit < fitsBySpec {
+			fit := p.fit(r, domain, words, needed)
+			if p.Namespace == edges[0].To.Namespace && fit >= fitsByImage && fit < fitsBySpec {
 				edges = append(edges, Edge{Kind: ServedBy, Basis: Declared, To: p.Entry})
 			}
 		}
@@ -214,7 +222,8 @@ func (p *program) fit(r Request, domain string, words []string, needed int) int 
 		if !h.ByName && (h.Provides(r.Name) || h.Provides(domain) || h.Provides(r.Kind+"."+domain)) {
 			return fitsBySpec
 		}
-		if servesOthers = servesOthers || len(h.Serves) > 0; !h.ByName {
+		servesOthers = servesOthers || len(h.Serves) > 0
+		if !h.ByName {
 			hasRole = 1
 		}
 	}
@@ -233,11 +242,13 @@ func (p *program) fit(r Request, domain string, words []string, needed int) int 
 	return 0
 }
 
-// count allows for a plural or a suffix: widget stands for widgets and widgetd.
+// count returns how many of the words are among others. It allows for a plural or a suffix: widget matches widgets and
+// widgetd.
 func count(words, among []string) (found int) {
 	for _, word := range words {
 		if slices.ContainsFunc(among, func(own string) bool {
-			return own == word || len(own) >= 4 && strings.HasPrefix(word, own) || len(word) >= 5 && strings.HasPrefix(own, word)
+			return own == word || len(own) >= 4 && strings.HasPrefix(word, own) ||
+				len(word) >= 5 && strings.HasPrefix(own, word)
 		}) {
 			found++
 		}
@@ -246,8 +257,9 @@ func count(words, among []string) (found int) {
 }
 
 // commonWords are in too many names to tell one program from another.
-var commonWords = strings.Fields(`k8s sigs io com org dev net sh x kubernetes kube controller controllers manager operator main system api csi node storage
-	apps app server services service core config cluster default finalizer finalizers resources resource v1 go http client example`)
+var commonWords = strings.Fields(`k8s sigs io com org dev net sh x kubernetes kube controller controllers manager
+	operator main system api csi node storage apps app server services service core config cluster default
+	finalizer finalizers resources resource v1 go http client example`)
 
 // DistinctiveWords returns the words of some names that can identify a program.
 func DistinctiveWords(names ...string) (words []string) {

@@ -21,14 +21,17 @@ type route struct {
 	path     string
 }
 
-const publicAddresses = `[status.loadBalancer.ingress.#.ip,status.loadBalancer.ingress.#.hostname,spec.externalIPs]|@flatten`
+const publicAddresses = `[status.loadBalancer.ingress.#.ip,status.loadBalancer.ingress.#.hostname,` +
+	`spec.externalIPs]|@flatten`
 
 func (g *Graph) routes() map[string][]route {
-	return store.Derive(g.Store, "routes by host", "", []string{"Service", "Ingress", "HTTPRoute", "Route"}, func() map[string][]route {
+	kinds := []string{"Service", "Ingress", "HTTPRoute", "Route"}
+	return store.Derive(g.Store, "routes by host", "", kinds, func() map[string][]route {
 		routes := map[string][]route{}
 		add := func(hosts gjson.Result, r route) {
 			for _, host := range hosts.Array() {
-				if known := routes[host.Str]; r.service != nil && host.Str != "" && len(known) < maxEdges && !slices.Contains(known, r) {
+				known := routes[host.Str]
+				if r.service != nil && host.Str != "" && len(known) < maxEdges && !slices.Contains(known, r) {
 					routes[host.Str] = append(known, r)
 				}
 			}
@@ -39,7 +42,8 @@ func (g *Graph) routes() map[string][]route {
 		for _, e := range slices.Concat(g.InOrder("Ingress", ""), g.InOrder("HTTPRoute", ""), g.InOrder("Route", "")) {
 			for _, rule := range append(e.Get("spec.rules").Array(), e.Get("spec")) {
 				// The ingress controller is behind the Service that has the same address.
-				for _, r := range slices.Concat(routes[e.Get(publicAddresses+"|0").Str], g.backendsOf(rule, e.Namespace)) {
+				entrances := routes[e.Get(publicAddresses+"|0").Str]
+				for _, r := range slices.Concat(entrances, g.backendsOf(rule, e.Namespace)) {
 					add(rule.Get("host"), r)
 					add(e.Get("spec.hostnames"), r)
 				}
@@ -59,7 +63,8 @@ func (g *Graph) backendsOf(rule gjson.Result, namespace string) (routes []route)
 	return routes
 }
 
-// routedTo returns the Services that a call from outside can have failed on. One that got no connection never reached a backend.
+// routedTo returns the Services that a call from outside can have failed on. One that got no connection never reached a
+// backend.
 func (g *Graph) routedTo(f *finding.Finding, target signature.Target) []*store.Entry {
 	if f.Is(diagnosis.DNSNotFound, diagnosis.DNSTimeout) {
 		return nil
@@ -73,7 +78,8 @@ func (g *Graph) routedTo(f *finding.Finding, target signature.Target) []*store.E
 		}
 	}
 	return servicesOf(slices.DeleteFunc(routes, func(r route) bool {
-		return !r.entrance && (f.WasNotReached() || hasPath && (len(r.path) != longest || !strings.HasPrefix("/"+called, r.path)))
+		takesOtherPath := hasPath && (len(r.path) != longest || !strings.HasPrefix("/"+called, r.path))
+		return !r.entrance && (f.WasNotReached() || takesOtherPath)
 	}))
 }
 

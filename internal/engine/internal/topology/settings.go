@@ -18,7 +18,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
-// configuredAddresses returns what may be a host in the variables, command and ConfigMaps of a container, or in the spec of a custom object. The sure ones come first.
+// configuredAddresses returns what may be a host in the variables, command and ConfigMaps of a container, or in the
+// spec of a custom object. The sure ones come first.
 func (g *Graph) configuredAddresses(f *finding.Finding) []address.Address {
 	type key struct {
 		subject   *store.Entry
@@ -38,7 +39,8 @@ func (g *Graph) readAddresses(f *finding.Finding) (found []address.Address) {
 	}
 	for _, c := range containers(f) {
 		// A last argument that is one word is a whole value, as a variable's is.
-		if last := len(c.Command) - 1; last > 0 && !strings.HasPrefix(c.Command[last-1], "-") && !strings.ContainsAny(c.Command[last], " =") {
+		last := len(c.Command) - 1
+		if last > 0 && !strings.HasPrefix(c.Command[last-1], "-") && !strings.ContainsAny(c.Command[last], " =") {
 			found = append(found, address.In("argument="+c.Command[last])...)
 		}
 		found = append(found, address.In(strings.Join(c.Settings(), " "))...)
@@ -51,8 +53,8 @@ func (g *Graph) readAddresses(f *finding.Finding) (found []address.Address) {
 	return found
 }
 
-// servicesAt returns the Services that an address may mean. A hidden value may mean those whose names have its mark,
-// which holds a length and one byte of a hash, so that another word seldom has it.
+// servicesAt returns the Services that an address may mean. A redacted value may mean those whose names have the same
+// mark. A mark holds a length and one byte of a hash, so another word seldom shares it.
 func (g *Graph) servicesAt(a address.Address, from string) []*store.Entry {
 	if a.Hidden {
 		return store.Derive(g.Store, "Services by mark", from, []string{"Service"}, func() map[string][]*store.Entry {
@@ -72,7 +74,8 @@ func (g *Graph) servicesAt(a address.Address, from string) []*store.Entry {
 	return servicesOf(g.routes()[a.Host])
 }
 
-// configured leads to the Services that something is set up to call, unless its error shows that the call went elsewhere.
+// configured leads to the Services that something is set up to call, unless its error shows that the call went
+// elsewhere.
 func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
 	if wentElsewhere(f) {
 		return nil
@@ -80,14 +83,16 @@ func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
 	lastLines := sync.OnceValue(func() string { return g.lastLines(f) })
 	for _, a := range g.configuredAddresses(f) {
 		for _, service := range g.servicesAt(a, f.Root.Namespace) {
-			// An address with no name may be that of a pod which is gone, but as well that of a host outside.
+			// A bare IP address may be that of a pod which is gone, or that of a host outside, so the port must fit.
 			onPort := offers(service, f.Target.Port) && (a.Sure || a.Hidden && a.Assigned)
-			if f.Target.Known() && !f.Target.Local() && !onPort || slices.ContainsFunc(edges, func(edge Edge) bool { return edge.To == service }) {
+			missedIt := f.Target.Known() && !f.Target.Local() && !onPort
+			if missedIt || slices.ContainsFunc(edges, func(edge Edge) bool { return edge.To == service }) {
 				continue
 			}
 			edge := Edge{Basis: Guessed, To: service, Backed: a.Assigned || offers(service, a.Port)}
 			calledItsPod := onPort && !f.Target.Local() && service.Get("spec.clusterIP").Str == "None"
-			if calledItsPod || logread.Names(f.Message, service.Name()) || logread.Names(lastLines(), service.Name()) || logread.Names(lastLines(), a.Host) {
+			if calledItsPod || logread.Names(f.Message, service.Name()) ||
+				logread.Names(lastLines(), service.Name()) || logread.Names(lastLines(), a.Host) {
 				edge.Basis = Observed
 			} else if a.Sure {
 				edge.Basis = Declared
@@ -101,7 +106,8 @@ func (g *Graph) configured(f *finding.Finding) (edges []Edge) {
 	return edges[:min(len(edges), maxEdges)]
 }
 
-// wentElsewhere is true of a call to a named host, of a pull, which the node makes, and of a call to the pod itself with no proxy beside it.
+// wentElsewhere reports whether a failed call cannot have gone to a configured Service. That is so for a call to a
+// named host, for a pull, which the node makes, and for a call to the pod itself with no proxy beside it.
 func wentElsewhere(f *finding.Finding) bool {
 	if f.Target.Local() {
 		return podSpec(f) == nil || len(podSpec(f).Containers) < 2
@@ -110,7 +116,8 @@ func wentElsewhere(f *finding.Finding) bool {
 }
 
 func offers(service *store.Entry, port string) bool {
-	return slices.ContainsFunc(service.Get("[spec.ports.#.port,spec.ports.#.targetPort]|@flatten").Array(), func(own gjson.Result) bool { return own.String() == port })
+	ports := service.Get("[spec.ports.#.port,spec.ports.#.targetPort]|@flatten").Array()
+	return slices.ContainsFunc(ports, func(own gjson.Result) bool { return own.String() == port })
 }
 
 // lastLines returns the end of a log, and the failed calls just before it.
@@ -125,11 +132,14 @@ func (g *Graph) lastLines(f *finding.Finding) string {
 	}
 	lines := strings.Split(strings.TrimSpace(log.Text[max(0, len(log.Text)-recent):]), "\n")
 	end := max(0, len(lines)-last)
-	failed := slices.DeleteFunc(slices.Clone(lines[:end]), func(line string) bool { return f.Topic == signature.Itself || !signature.QuotesFailedCall(line) })
+	failed := slices.DeleteFunc(slices.Clone(lines[:end]), func(line string) bool {
+		return f.Topic == signature.Itself || !signature.QuotesFailedCall(line)
+	})
 	return strings.Join(append(failed, lines[end:]...), "\n")
 }
 
-// serversBeside leads to the stateful workloads that a client shares a Secret, a release or an owner with, since an address in a Secret is never seen.
+// serversBeside leads to the stateful workloads that a client shares a Secret, a release or an owner with, since an
+// address in a Secret is never seen.
 func (g *Graph) serversBeside(f *finding.Finding) (edges []Edge) {
 	ties := func(f *finding.Finding) (ties []string) {
 		for _, ref := range configurationOf(&finding.Finding{Root: f.Root, Pods: f.Pods, Subject: f.Subject}) {
@@ -145,12 +155,13 @@ func (g *Graph) serversBeside(f *finding.Finding) (edges []Edge) {
 		}
 		return ties
 	}
+	isClaim := func(v observation.Volume) bool { return v.Claim("") != "" }
 	type key struct{ serversIn string }
 	servers := memo(g, key{f.Root.Namespace}, func() map[string][]*finding.Finding {
 		byTie := map[string][]*finding.Finding{}
 		for _, server := range g.byNamespace[f.Root.Namespace] {
 			spec := podSpec(server)
-			if spec != nil && (server.Root.Kind == "StatefulSet" || slices.ContainsFunc(spec.Volumes, func(v observation.Volume) bool { return v.Claim("") != "" })) {
+			if spec != nil && (server.Root.Kind == "StatefulSet" || slices.ContainsFunc(spec.Volumes, isClaim)) {
 				for _, tie := range ties(server) {
 					byTie[tie] = append(byTie[tie], server)
 				}

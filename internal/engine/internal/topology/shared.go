@@ -37,23 +37,38 @@ const (
 	Manager      Vertex = "kube-controller-manager"
 )
 
-// vertices says for each kind which one a finding fails on, if any, and names the one that a group of findings shares.
+// vertices has two functions for each kind of vertex: key says which one a finding fails on, if any, and name names the
+// one that a group of findings shares.
 var vertices = map[Vertex]struct {
 	key  func(*Graph, *finding.Finding) string
 	name func(*Graph, []*finding.Finding) diagnosis.Ref
 }{
-	Webhook: {webhookKey, webhookRef}, Quota: {quotaKey, quotaRef}, PodSecurity: {podSecurityKey, namespaceRef},
-	PodNetwork: {networkKey, networkRef}, APIServer: {apiServerKey, outside(APIServer)}, Resolver: {resolverKey, resolverRef},
-	Host: {hostKey, hostRef}, Credentials: {credentialsKey, credentialsRef}, NodeNetwork: {cutOffKey, nodeRef},
-	Egress: {egressKey, outside(Egress)}, Node: {nodeKey, nodeRef}, Zone: {zoneKey, zoneRef}, Capacity: {capacityKey, capacityRef},
-	NodeLoad: {loadKey, loadedNode}, Provisioner: {provisionerKey, classRef}, Output: {outputKey, noRef}, EmptyService: {emptyServiceKey, serviceRef},
-	Scheduler: {schedulerKey, outside(Scheduler)}, Manager: {managerKey, outside(Manager)},
+	Webhook:      {webhookKey, webhookRef},
+	Quota:        {quotaKey, quotaRef},
+	PodSecurity:  {podSecurityKey, namespaceRef},
+	PodNetwork:   {networkKey, networkRef},
+	APIServer:    {apiServerKey, outside(APIServer)},
+	Resolver:     {resolverKey, resolverRef},
+	Host:         {hostKey, hostRef},
+	Credentials:  {credentialsKey, credentialsRef},
+	NodeNetwork:  {cutOffKey, nodeRef},
+	Egress:       {egressKey, outside(Egress)},
+	Node:         {nodeKey, nodeRef},
+	Zone:         {zoneKey, zoneRef},
+	Capacity:     {capacityKey, capacityRef},
+	NodeLoad:     {loadKey, loadedNode},
+	Provisioner:  {provisionerKey, classRef},
+	Output:       {outputKey, noRef},
+	EmptyService: {emptyServiceKey, serviceRef},
+	Scheduler:    {schedulerKey, outside(Scheduler)},
+	Manager:      {managerKey, outside(Manager)},
 }
 
 // FailsOn returns a key that is equal for findings which fail on one vertex of that kind, and empty for the rest.
 func (g *Graph) FailsOn(f *finding.Finding, v Vertex) string { return vertices[v].key(g, f) }
 
-// Name returns the object that stands for the vertex of some findings. It is zero where none does better than the first of them.
+// Name returns the object that stands for the vertex of some findings. It is zero where the first finding should be the
+// root.
 func (g *Graph) Name(v Vertex, group []*finding.Finding) diagnosis.Ref {
 	return vertices[v].name(g, group)
 }
@@ -79,7 +94,9 @@ func webhookKey(_ *Graph, f *finding.Finding) string {
 
 func webhookRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 	name := group[0].Captured("webhook")
-	for _, configuration := range slices.Concat(g.InOrder("MutatingWebhookConfiguration", ""), g.InOrder("ValidatingWebhookConfiguration", "")) {
+	configurations := slices.Concat(
+		g.InOrder("MutatingWebhookConfiguration", ""), g.InOrder("ValidatingWebhookConfiguration", ""))
+	for _, configuration := range configurations {
 		if strings.Contains(configuration.Get("webhooks.#.name").Raw, `"`+name+`"`) {
 			return configuration.Ref()
 		}
@@ -98,7 +115,9 @@ func quotaKey(_ *Graph, f *finding.Finding) string {
 }
 
 func quotaRef(_ *Graph, group []*finding.Finding) diagnosis.Ref {
-	return diagnosis.Ref{APIVersion: "v1", Kind: "ResourceQuota", Namespace: group[0].Root.Namespace, Name: group[0].Captured("quota")}
+	return diagnosis.Ref{
+		APIVersion: "v1", Kind: "ResourceQuota", Namespace: group[0].Root.Namespace, Name: group[0].Captured("quota"),
+	}
 }
 
 func podSecurityKey(_ *Graph, f *finding.Finding) string {
@@ -115,7 +134,9 @@ func apiServerKey(_ *Graph, f *finding.Finding) string {
 
 // schedulerKey and managerKey are for a managed cluster, which shows neither a pod nor a Lease of those programs.
 func schedulerKey(_ *Graph, f *finding.Finding) string {
-	return keyIf(f.Is("no_controller.scheduler") && f.Pod() != nil && cmp.Or(f.Pod().PodSpec().Scheduler, "default-scheduler") == "default-scheduler", f.InGracePeriod)
+	waitsForDefault := f.Is("no_controller.scheduler") && f.Pod() != nil &&
+		cmp.Or(f.Pod().PodSpec().Scheduler, "default-scheduler") == "default-scheduler"
+	return keyIf(waitsForDefault, f.InGracePeriod)
 }
 
 func managerKey(_ *Graph, f *finding.Finding) string {
@@ -124,7 +145,8 @@ func managerKey(_ *Graph, f *finding.Finding) string {
 
 // provisionerKey is equal for the claims of one class that its provisioner fails to serve for one cause.
 func provisionerKey(_ *Graph, f *finding.Finding) string {
-	if !f.Root.Is("PersistentVolumeClaim") || f.Subject == nil || f.Message == "" || f.Is(diagnosis.MissingReference, diagnosis.InvalidSpec) {
+	isClaim := f.Root.Is("PersistentVolumeClaim") && f.Subject != nil
+	if !isClaim || f.Message == "" || f.Is(diagnosis.MissingReference, diagnosis.InvalidSpec) {
 		return ""
 	}
 	return keyIf(f.Stage != finding.Terminating, f.Subject.Get("spec.storageClassName").Str, f.Cause, f.InGracePeriod)
@@ -154,13 +176,15 @@ func noRef(*Graph, []*finding.Finding) diagnosis.Ref { return diagnosis.Ref{} }
 
 var holdsCredential = regex.New(`(?i)pass|pwd|token|key|secret|dsn|ur[il]`)
 
-// credentialsKey is equal for workloads that are refused with the credentials of one Secret, and for the objects of one provider, whatever their kinds.
+// credentialsKey is equal for workloads that are refused with the credentials of one Secret, and for the objects of one
+// provider, whatever their kinds.
 func credentialsKey(_ *Graph, f *finding.Finding) string {
 	switch {
 	case f.Subject == nil || f.Match == nil:
 	case f.Pod() != nil && f.Is(diagnosis.Unauthorized):
 		for env := range f.Pod().PodSpec().Container(f.Container).Env.All {
-			if source := env.From; source.Kind == "Secret" && (source.Key == "" || holdsCredential.MatchString(env.Name)) {
+			source := env.From
+			if source.Kind == "Secret" && (source.Key == "" || holdsCredential.MatchString(env.Name)) {
 				return fmt.Sprintln(f.Root.Namespace, source.Name, f.Match.Key(), f.InGracePeriod)
 			}
 		}
@@ -179,7 +203,10 @@ func providerConfig(f *finding.Finding) string {
 func credentialsRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 	first := group[0]
 	_, provider, _ := strings.Cut(first.Root.Group(), ".")
-	config := g.Find(diagnosis.Ref{APIVersion: provider + "/v1", Kind: "ProviderConfig", Namespace: first.Root.Namespace, Name: providerConfig(first)})
+	config := g.Find(diagnosis.Ref{
+		APIVersion: provider + "/v1", Kind: "ProviderConfig",
+		Namespace: first.Root.Namespace, Name: providerConfig(first),
+	})
 	if config == nil || OfOneKind(group) {
 		return diagnosis.Ref{}
 	}

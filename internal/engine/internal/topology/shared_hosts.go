@@ -38,11 +38,13 @@ func resolverRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 // policyOf returns the NetworkPolicy that blocks all of some findings' calls.
 func policyOf(group []*finding.Finding) (diagnosis.Ref, bool) {
 	policy := group[0].Policy
-	return policy, policy.Name != "" && !slices.ContainsFunc(group, func(f *finding.Finding) bool { return f.Policy != policy })
+	differs := func(f *finding.Finding) bool { return f.Policy != policy }
+	return policy, policy.Name != "" && !slices.ContainsFunc(group, differs)
 }
 
 func hostKey(g *Graph, f *finding.Finding) string {
-	if !f.Target.Known() && f.Stage == finding.Running && f.Pod() != nil && (f.IsCall() || f.IsVague() && mayBeOfACall(f)) {
+	mayBeCall := f.IsCall() || f.IsVague() && mayBeOfACall(f)
+	if !f.Target.Known() && f.Stage == finding.Running && f.Pod() != nil && mayBeCall {
 		f = cmp.Or(g.callerOfSameHost(f), f)
 	}
 	if !f.Target.Known() || f.Target.Local() {
@@ -58,7 +60,8 @@ func hostKey(g *Graph, f *finding.Finding) string {
 	if user := f.Captured("user"); user != "" && f.Is(diagnosis.Unauthorized) {
 		return user + "@" + host
 	}
-	shares := f.IsCall() || f.Is(finding.FileServer, diagnosis.TLSError, diagnosis.RateLimited) || f.Stage == finding.Pulling && f.Cause == diagnosis.ImageAuth
+	shares := f.IsCall() || f.Is(finding.FileServer, diagnosis.TLSError, diagnosis.RateLimited) ||
+		f.Stage == finding.Pulling && f.Cause == diagnosis.ImageAuth
 	// A host that refuses is up, and each of its ports is a program of its own.
 	if f.Cause == diagnosis.ConnectionRefused {
 		host += ":" + cmp.Or(f.Target.Port, targetOf(g.callers()[fullName(f.Target.Name(), f.Root.Namespace)]).Port)
@@ -85,7 +88,8 @@ func (g *Graph) callers() map[string]*finding.Finding {
 			if f.Target.Host != "" && f.Target.IP != "" {
 				callers[f.Target.IP] = f
 			}
-			if known := callers[fullName(f.Target.Host, f.Root.Namespace)]; f.IsCall() && f.Target.Host != "" && (f.Target.Port != "" || targetOf(known).Port == "") {
+			known := callers[fullName(f.Target.Host, f.Root.Namespace)]
+			if f.IsCall() && f.Target.Host != "" && (f.Target.Port != "" || targetOf(known).Port == "") {
 				callers[fullName(f.Target.Host, f.Root.Namespace)] = f
 				callers[fullName(redact.Mark(f.Target.Host), f.Root.Namespace)] = f
 			}
@@ -101,23 +105,25 @@ func targetOf(caller *finding.Finding) signature.Target {
 	return caller.Target
 }
 
-// sameOnset ties an error that says nothing to another's failed call.
+// sameOnset is how close in time a vague error must begin to another object's failed call, to be tied to it.
 const sameOnset = 10 * time.Minute
 
 // callerOfSameHost finds a finding that names the host which this one is only set up to call.
 func (g *Graph) callerOfSameHost(f *finding.Finding) *finding.Finding {
 	for _, a := range g.configuredAddresses(f) {
 		other, found := g.callers()[fullName(a.Host, f.Root.Namespace)]
-		if found && other.IsCall() && (a.Sure || strings.Contains(a.Host, ".")) && (f.IsCall() || f.Since.Sub(other.Since).Abs() < sameOnset) {
+		isHost := a.Sure || strings.Contains(a.Host, ".")
+		if found && other.IsCall() && isHost && (f.IsCall() || f.Since.Sub(other.Since).Abs() < sameOnset) {
 			return other
 		}
 	}
 	return nil
 }
 
-// fullestTarget returns the fullest form in which any of a group knows its target.
+// fullestTarget returns the first finding of a group that knows both host and port, or else the first.
 func fullestTarget(group []*finding.Finding) *finding.Finding {
-	return group[max(0, slices.IndexFunc(group, func(f *finding.Finding) bool { return f.Target.Host != "" && f.Target.Port != "" }))]
+	knowsBoth := func(f *finding.Finding) bool { return f.Target.Host != "" && f.Target.Port != "" }
+	return group[max(0, slices.IndexFunc(group, knowsBoth))]
 }
 
 func hostRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
@@ -127,12 +133,15 @@ func hostRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 		return policy
 	}
 	node, one := g.onlyNode(group...)
-	switch wrong := first.WrongSetting; {
-	case wrong.Is("ConfigMap") && !slices.ContainsFunc(group, func(f *finding.Finding) bool { return f.WrongSetting != wrong && f.Target.Known() }):
+	wrong := first.WrongSetting
+	hasOtherSetting := func(f *finding.Finding) bool { return f.WrongSetting != wrong && f.Target.Known() }
+	staysInCluster := IsAPIServer(first.Target) || service != nil
+	switch {
+	case wrong.Is("ConfigMap") && !slices.ContainsFunc(group, hasOtherSetting):
 		return wrong
 	case wrong.Name != "" && first.Missing.Name == "":
 		return diagnosis.Ref{}
-	case one && (IsAPIServer(first.Target) || service != nil) && first.Is(diagnosis.ConnectTimeout, diagnosis.NetworkUnreachable):
+	case one && staysInCluster && first.Is(diagnosis.ConnectTimeout, diagnosis.NetworkUnreachable):
 		return node
 	case service != nil && service.Name() != "kubernetes":
 		return service.Ref()
@@ -144,13 +153,15 @@ func hostRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 	return External(first.Target.String())
 }
 
-// emptyServiceKey is the Service that a call went to, where it selects no pod and no workload. That is no fault until something needs it.
+// emptyServiceKey is the Service that a call went to, where it selects no pod and no workload. That is no fault until
+// something needs it.
 func emptyServiceKey(g *Graph, f *finding.Finding) string {
 	if f.Cause != diagnosis.ConnectionRefused || f.InGracePeriod {
 		return ""
 	}
 	service := g.ServiceAt(f.Target, f.Root.Namespace)
-	if service == nil || !service.Get("spec.selector").IsObject() || !g.Listed("Pod", service.Namespace) || len(g.backends(service)) > 0 {
+	hasSelector := service != nil && service.Get("spec.selector").IsObject()
+	if !hasSelector || !g.Listed("Pod", service.Namespace) || len(g.backends(service)) > 0 {
 		return ""
 	}
 	return service.String()
@@ -161,7 +172,8 @@ func serviceRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 }
 
 func getsNoAnswer(f *finding.Finding) bool {
-	return f.Is(diagnosis.ConnectTimeout, diagnosis.NetworkUnreachable) && !f.InGracePeriod && !f.Target.Local() && f.Policy.Name == ""
+	return f.Is(diagnosis.ConnectTimeout, diagnosis.NetworkUnreachable) &&
+		!f.InGracePeriod && !f.Target.Local() && f.Policy.Name == ""
 }
 
 // egressOnset is how close to now calls to different hosts must have begun to fail, to be taken for one fault.
@@ -169,5 +181,6 @@ const egressOnset = 6 * time.Hour
 
 // egressKey is equal for the calls to public addresses that get no answer.
 func egressKey(g *Graph, f *finding.Finding) string {
-	return keyIf(getsNoAnswer(f) && g.Now.Sub(f.Since) <= egressOnset && g.IsOutside(signature.Target{IP: f.Target.IP}, ""))
+	isRecent := g.Now.Sub(f.Since) <= egressOnset
+	return keyIf(getsNoAnswer(f) && isRecent && g.IsOutside(signature.Target{IP: f.Target.IP}, ""))
 }

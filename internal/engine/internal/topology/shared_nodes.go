@@ -22,7 +22,8 @@ func (g *Graph) onlyNode(group ...*finding.Finding) (diagnosis.Ref, bool) {
 		nodes = append(nodes, f.Nodes()...)
 	}
 	nodes = slices.Compact(nodes)
-	return diagnosis.Ref{APIVersion: "v1", Kind: "Node", Name: nodes[0]}, len(nodes) == 1 && nodes[0] != "" && len(g.InOrder("Node", "")) > 1
+	one := len(nodes) == 1 && nodes[0] != "" && len(g.InOrder("Node", "")) > 1
+	return diagnosis.Ref{APIVersion: "v1", Kind: "Node", Name: nodes[0]}, one
 }
 
 func nodeRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
@@ -48,12 +49,14 @@ func slowNode(f *finding.Finding) string {
 		return ""
 	case f.Overdue && store.IsWorkload(f.Root):
 		pods = slices.DeleteFunc(slices.Collect(f.Subject.NotablePods), store.IsReady)
-	case f.Slow && !f.Isolated && (f.IsVague() || f.Class == diagnosis.Timeout || f.Is(diagnosis.LivenessProbe, diagnosis.ReadinessProbe)):
+	case f.Slow && !f.Isolated &&
+		(f.IsVague() || f.Class == diagnosis.Timeout || f.Is(diagnosis.LivenessProbe, diagnosis.ReadinessProbe)):
 	case f.Is(diagnosis.NoProgress) && !f.InGracePeriod:
 	default:
 		return ""
 	}
-	if len(pods) == 0 || slices.ContainsFunc(pods, func(pod *store.Entry) bool { return pod.NodeName() != pods[0].NodeName() }) {
+	isElsewhere := func(pod *store.Entry) bool { return pod.NodeName() != pods[0].NodeName() }
+	if len(pods) == 0 || slices.ContainsFunc(pods, isElsewhere) {
 		return ""
 	}
 	return pods[0].NodeName()
@@ -65,7 +68,7 @@ func loadKey(g *Graph, f *finding.Finding) string {
 	return keyIf(node != "" && g.Get("Node", "", node) != nil, node)
 }
 
-// loadedNode names the node only if the slow workloads began together, and are more than a few of many.
+// loadedNode names the node only if the slow workloads began together, and are a fair share of those on it.
 func loadedNode(g *Graph, group []*finding.Finding) diagnosis.Ref {
 	const together, fairShare = 20 * time.Minute, 5
 	node, workloads := slowNode(group[0]), map[*store.Entry]bool{}
@@ -74,7 +77,9 @@ func loadedNode(g *Graph, group []*finding.Finding) diagnosis.Ref {
 			workloads[pod.Subject()] = true
 		}
 	}
-	apart := slices.ContainsFunc(group, func(f *finding.Finding) bool { return !f.OnlySymptom && f.Since.Sub(group[0].Since).Abs() > together })
+	apart := slices.ContainsFunc(group, func(f *finding.Finding) bool {
+		return !f.OnlySymptom && f.Since.Sub(group[0].Since).Abs() > together
+	})
 	if apart || fairShare*len(group) < len(workloads) {
 		return diagnosis.Ref{}
 	}
@@ -101,7 +106,8 @@ func networkRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 	if node, one := g.onlyNode(group...); one {
 		return node
 	}
-	agents := slices.DeleteFunc(slices.Clone(g.withRole(rules.NetworkAgent)), func(edge Edge) bool { return edge.Basis == Guessed })
+	isGuessed := func(edge Edge) bool { return edge.Basis == Guessed }
+	agents := slices.DeleteFunc(slices.Clone(g.withRole(rules.NetworkAgent)), isGuessed)
 	if plugin := networkPlugin.FindStringSubmatch(group[0].Message); plugin != nil {
 		for _, named := range g.providers(Request{Name: plugin[1]}) {
 			if slices.ContainsFunc(agents, func(agent Edge) bool { return agent.To == named.To }) {
@@ -126,7 +132,10 @@ func zoneKey(_ *Graph, f *finding.Finding) string {
 
 func zoneRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 	zone := group[0].Subject.Labels().Get(zoneLabel)
-	if slices.ContainsFunc(g.InOrder("Node", ""), func(n *store.Entry) bool { return n.Labels().Get(zoneLabel) == zone && n.Condition("Ready").True() }) {
+	isReadyThere := func(n *store.Entry) bool {
+		return n.Labels().Get(zoneLabel) == zone && n.Condition("Ready").True()
+	}
+	if slices.ContainsFunc(g.InOrder("Node", ""), isReadyThere) {
 		return diagnosis.Ref{}
 	}
 	return External(zone)
@@ -134,7 +143,8 @@ func zoneRef(g *Graph, group []*finding.Finding) diagnosis.Ref {
 
 // capacityKey is equal for all that lack room for one resource, whatever nodes they ask for.
 func capacityKey(_ *Graph, f *finding.Finding) string {
-	return keyIf(f.Resource != "" && !f.InGracePeriod && f.Stage == finding.Scheduling && f.Is(diagnosis.InsufficientResources), f.Resource)
+	lacksRoom := f.Stage == finding.Scheduling && f.Is(diagnosis.InsufficientResources)
+	return keyIf(f.Resource != "" && !f.InGracePeriod && lacksRoom, f.Resource)
 }
 
 func capacityRef(_ *Graph, group []*finding.Finding) diagnosis.Ref {

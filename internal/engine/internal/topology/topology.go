@@ -74,16 +74,44 @@ const (
 
 // finders has, for each kind of edge that can start at a finding, the function that finds such edges.
 var finders = map[Kind]func(*Graph, *finding.Finding) []Edge{
-	Is: (*Graph).itself, Owns: (*Graph).owned, OwnedBy: (*Graph).owners, Deploys: (*Graph).deployed, DeployedBy: (*Graph).deployers,
-	RefersTo: (*Graph).referred, Scales: (*Graph).scaled, WaitsFor: (*Graph).needed, Names: (*Graph).named, Contains: (*Graph).contents,
-	MadeBy: (*Graph).makersOfMissing, Reads: (*Graph).read, ReadsOutputOf: (*Graph).makersOfRead,
-	Calls: (*Graph).called, MayCall: (*Graph).configured, UsesAPI: (*Graph).aggregatedAPIs, ServedBy: (*Graph).awaited,
-	RunsOn: (*Graph).nodes, CouldRunOn: (*Graph).possibleNodes, VolumeHeldBy: (*Graph).lostNodes, FilledBy: (*Graph).fillers, DrainHeldBy: (*Graph).budgets,
-	ResolvesWith: (*Graph).resolvers, NetworkedBy: (*Graph).networkAgents, ProxiedBy: (*Graph).serviceProxies,
-	NeedsNodeFrom: (*Graph).nodeProvisioners, MigratedBy: (*Graph).migrations, ControlPlane: (*Graph).controlPlane,
-	Echoes: (*Graph).echoed, Installs: (*Graph).installed, StartsWith: (*Graph).startingServers,
-	NeedsAgent: (*Graph).localAgents, StartsAfter: (*Graph).otherParts, TunnelledBy: (*Graph).tunnels, DefinedBy: (*Graph).definers, CordonedBy: (*Graph).drainers,
-	MeasuredBy: (*Graph).exporters, Traced: (*Graph).callees,
+	Is:            (*Graph).itself,
+	Owns:          (*Graph).owned,
+	OwnedBy:       (*Graph).owners,
+	Deploys:       (*Graph).deployed,
+	DeployedBy:    (*Graph).deployers,
+	RefersTo:      (*Graph).referred,
+	Scales:        (*Graph).scaled,
+	WaitsFor:      (*Graph).needed,
+	Names:         (*Graph).named,
+	Contains:      (*Graph).contents,
+	MadeBy:        (*Graph).makersOfMissing,
+	Reads:         (*Graph).read,
+	ReadsOutputOf: (*Graph).makersOfRead,
+	Calls:         (*Graph).called,
+	Traced:        (*Graph).callees,
+	MayCall:       (*Graph).configured,
+	UsesAPI:       (*Graph).aggregatedAPIs,
+	ServedBy:      (*Graph).awaited,
+	RunsOn:        (*Graph).nodes,
+	CouldRunOn:    (*Graph).possibleNodes,
+	VolumeHeldBy:  (*Graph).lostNodes,
+	FilledBy:      (*Graph).fillers,
+	DrainHeldBy:   (*Graph).budgets,
+	ResolvesWith:  (*Graph).resolvers,
+	NetworkedBy:   (*Graph).networkAgents,
+	ProxiedBy:     (*Graph).serviceProxies,
+	NeedsNodeFrom: (*Graph).nodeProvisioners,
+	MigratedBy:    (*Graph).migrations,
+	ControlPlane:  (*Graph).controlPlane,
+	Echoes:        (*Graph).echoed,
+	Installs:      (*Graph).installed,
+	StartsWith:    (*Graph).startingServers,
+	NeedsAgent:    (*Graph).localAgents,
+	StartsAfter:   (*Graph).otherParts,
+	TunnelledBy:   (*Graph).tunnels,
+	DefinedBy:     (*Graph).definers,
+	MeasuredBy:    (*Graph).exporters,
+	CordonedBy:    (*Graph).drainers,
 }
 
 // Edge leads to an object that another depends on.
@@ -93,7 +121,7 @@ type Edge struct {
 	To    *store.Entry
 	// Backed marks a guess that a second sign supports.
 	Backed bool
-	// Via is what the edge passes through that is no stop of its own, such as a Secret that was never made.
+	// Via is an object that the edge passes through without stopping, such as a Secret that was never made.
 	Via diagnosis.Ref
 }
 
@@ -122,7 +150,8 @@ func (g *Graph) Onward(e *store.Entry) []Edge {
 func ofKind(kind Kind, edges []Edge) []Edge {
 	kept := make([]Edge, 0, len(edges))
 	for _, edge := range edges {
-		if edge.Kind = kind; edge.To != nil {
+		edge.Kind = kind
+		if edge.To != nil {
 			kept = append(kept, edge)
 		}
 	}

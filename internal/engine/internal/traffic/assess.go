@@ -40,14 +40,14 @@ func (a *assessment) of(n *node) *Trouble {
 	return a.troubles[n]
 }
 
-// strongest tests a stream as a whole, and each of its pods, since one of many would be lost in the whole.
+// strongest tests a stream as a whole, and each of its pods, since a rise in one pod of many is lost in the whole.
 func (t test) strongest(s *stream, pods map[string]*window) *rise {
 	best := t.find(s, &s.window)
 	if len(pods) < 2 {
 		return best
 	}
 	for _, pod := range slices.Sorted(maps.Keys(pods)) {
-		// What all pods share is left to the test of the whole, which chance has fewer tries at.
+		// A rise that all pods share is left to the test of the whole, since one test has fewer false alarms than many.
 		if r := t.find(s, pods[pod]); r != nil && r.sparesSome(pods) {
 			best = stronger(best, r)
 		}
@@ -91,7 +91,7 @@ func (a *assessment) findInside(t test) (found map[*node]*Fault) {
 	return found
 }
 
-// inOneOperation finds what is lost among the other requests, such as health checks.
+// inOneOperation finds a rise in one operation that the other requests, such as health checks, would hide.
 func (t test) inOneOperation(n *node) (f *Fault) {
 	var best *rise
 	operations := n.own.operations()
@@ -101,7 +101,7 @@ func (t test) inOneOperation(n *node) (f *Fault) {
 		if r == nil || stronger(best, r) != r {
 			continue
 		}
-		// One that is new and fails from the start may be a scanner's, or not in use yet.
+		// An operation that is new and fails from the start may come from a scanner, or not be in use yet.
 		if before := alone.before(r.from); before.Count > 0 {
 			best, f = r, describe(Inside, alone, r, nil)
 			f.Operation = called
@@ -117,7 +117,8 @@ func (a *assessment) findCallers(t test) {
 				calls := describe(Onward, &e.whole, r, nil)
 				called := *calls
 				calls.Peers, called.Peers = []observation.Ref{e.to.ref}, []observation.Ref{n.ref}
-				a.of(n).Calls, a.of(e.to).Callers = append(a.of(n).Calls, calls), append(a.of(e.to).Callers, &called)
+				a.of(n).Calls = append(a.of(n).Calls, calls)
+				a.of(e.to).Callers = append(a.of(e.to).Callers, &called)
 			}
 		}
 	}

@@ -34,7 +34,8 @@ type Fault struct {
 	Since   time.Time
 	// Sure marks evidence far beyond what is needed.
 	Sure bool
-	// Bad of All were slow or failed in the latest minutes, where UsualShare is usual. Timeouts of them were given up on.
+	// All counts the requests of the latest minutes, Bad those that were slow or failed, and Timeouts those that the
+	// caller gave up on. UsualShare is the share of bad ones before the fault.
 	Bad, All, Timeouts int
 	UsualShare         float64
 	// Usual is what this part takes as a rule, and Extra what a slow one takes beyond that.
@@ -43,16 +44,18 @@ type Fault struct {
 	UsualCall time.Duration
 	// Peers are the other ends of the calls that show it, and CalmPeers of those that do not.
 	Peers, CalmPeers []observation.Ref
-	// Pods are those that show it, by name or address. They are set only if others are calm, of which there are CalmPods.
+	// Pods are those that show it, by name or address. They are set only if other pods do not, and CalmPods counts
+	// those.
 	Pods     []string
 	CalmPods int
-	// Operation is set where only one shows it. NewCallees are those that an Unplaced one has just begun to call.
+	// Operation is set where only one operation shows it. NewCallees are, for an Unplaced fault, the callees that the
+	// object has just begun to call.
 	Operation  string
 	NewCallees []observation.Ref
 	Examples   []Example
 }
 
-// Share is that of the bad.
+// Share is the share of requests that were slow or failed.
 func (f *Fault) Share() float64 { return float64(f.Bad) / float64(max(f.All, 1)) }
 
 // Delay is what the fault adds to the average request.
@@ -60,9 +63,10 @@ func (f *Fault) Delay() time.Duration { return time.Duration(f.Share() * float64
 
 // Trouble is all that the spans show of one object.
 type Trouble struct {
-	// Own holds the faults that begin at it, and Calls those of its calls to each callee, whose one peer that is.
+	// Own holds the faults that begin at the object. Calls holds those of its calls, each with the callee as its one
+	// peer.
 	Own, Calls []*Fault
-	// Callers holds the faults of others' calls to it, whose one peer is the caller.
+	// Callers holds the faults of others' calls to it, each with the caller as its one peer.
 	Callers []*Fault
 	// Usual is what one of its requests takes as a rule. Load is its present rate of requests against that before.
 	Usual time.Duration
@@ -78,9 +82,9 @@ func seconds(sum, count float32) time.Duration {
 	return time.Duration(float64(sum/max(count, 1)) * float64(time.Second))
 }
 
-// describe also keeps the rise from being learned.
+// describe turns a rise into a Fault. It also keeps the rise from being learned as usual.
 func describe(place Place, s *stream, r *rise, pods map[string]*window) *Fault {
-	s.hold(r)
+	s.markFault(r)
 	f := &Fault{Place: place, Failing: r.level < 0, Since: s.onset(r.from).time(), Sure: r.surprise >= sureSurprise}
 	var shown tally
 	for _, pod := range slices.Sorted(maps.Keys(pods)) {
@@ -97,8 +101,10 @@ func describe(place Place, s *stream, r *rise, pods map[string]*window) *Fault {
 	plain := r.measure
 	plain.level = min(plain.level, 0)
 	bad, all := plain.of(shown)
-	f.Bad, f.All, f.Timeouts, f.UsualShare = int(bad), int(all), int(shown.Timeouts), plain.share(s.before(r.from))
-	if f.Usual = seconds(shown.Usual, shown.Timed); !f.Failing {
+	f.Bad, f.All, f.Timeouts = int(bad), int(all), int(shown.Timeouts)
+	f.UsualShare = plain.share(s.before(r.from))
+	f.Usual = seconds(shown.Usual, shown.Timed)
+	if !f.Failing {
 		f.Extra = seconds(shown.Extra, shown.Slow[0])
 	}
 	f.Examples = examplesOf(s, f)
@@ -121,12 +127,13 @@ func examplesOf(s *stream, f *Fault) (all []Example) {
 
 // sumUp adds what its requests as a whole show.
 func (t *Trouble) sumUp(n *node) {
-	onset := slices.MinFunc(slices.Concat(t.Own, t.Calls), func(a, b *Fault) int { return a.Since.Compare(b.Since) }).Since
+	bySince := func(a, b *Fault) int { return a.Since.Compare(b.Since) }
+	onset := slices.MinFunc(slices.Concat(t.Own, t.Calls), bySince).Since
 	from, cells := tickAt(onset), n.whole.cells
-	n.whole.hold(&rise{from: from, to: n.whole.last()})
+	n.whole.markFault(&rise{from: from, to: n.whole.last()})
 	since := n.whole.since(from)
 	t.Usual, t.Failed = seconds(since.Usual, since.Timed), failure[0].share(since)
-	// Idle intervals are left out, which understates a rise in a trickle and so claims none by chance.
+	// Idle intervals are left out. That understates a rise in sparse traffic, so none is claimed by chance.
 	if i := slices.IndexFunc(cells, func(c cell) bool { return c.at >= from }); i >= leastCells {
 		earlier := n.whole.since(0).Count - since.Count
 		t.Load = float64(since.Count/float32(len(cells)-i)) / float64(max(earlier/float32(i), independent/2))

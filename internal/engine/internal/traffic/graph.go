@@ -10,7 +10,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// stream is the tracks that turn out to measure the same thing, as one.
+// stream joins the tracks that turn out to measure the same thing.
 type stream struct {
 	window
 	first  tick
@@ -73,7 +73,7 @@ func (s *stream) continues(from tick) bool {
 	return slices.ContainsFunc(s.tracks, func(tr *track) bool { return from <= tr.FaultTo+1 })
 }
 
-// onset may be older than the window.
+// onset returns when the fault behind a rise began, which may be before the window does.
 func (s *stream) onset(from tick) tick {
 	onset := from
 	for _, tr := range s.tracks {
@@ -84,8 +84,8 @@ func (s *stream) onset(from tick) tick {
 	return onset
 }
 
-// hold keeps a rise from being learned as usual.
-func (s *stream) hold(r *rise) {
+// markFault keeps a rise from being learned as usual.
+func (s *stream) markFault(r *rise) {
 	from := s.onset(r.from)
 	for _, tr := range s.tracks {
 		tr.FaultFrom, tr.FaultTo = from, max(tr.FaultTo, r.to)
@@ -120,7 +120,8 @@ func (t *Table) graph(w *store.Store) []*node {
 		if nodes[ref] == nil {
 			nodes[ref] = &node{ref: ref, names: map[name]bool{}}
 		}
-		nodes[ref].names[n], nodes[ref].sendsSpans = true, nodes[ref].sendsSpans || n.Address == ""
+		nodes[ref].names[n] = true
+		nodes[ref].sendsSpans = nodes[ref].sendsSpans || n.Address == ""
 		if p := t.programs[n]; p != nil {
 			nodes[ref].newest = max(nodes[ref].newest, p.newest)
 		}
@@ -144,7 +145,8 @@ func (t *Table) graph(w *store.Store) []*node {
 		e := edges[[2]*node{from, to}]
 		if e == nil && from != to {
 			e = &edge{from: from, to: to}
-			edges[[2]*node{from, to}], from.out, to.in = e, append(from.out, e), append(to.in, e)
+			edges[[2]*node{from, to}] = e
+			from.out, to.in = append(from.out, e), append(to.in, e)
 		}
 		if e != nil {
 			e.add(k, tr)
@@ -159,7 +161,8 @@ func (t *Table) graph(w *store.Store) []*node {
 	return slices.SortedFunc(maps.Values(nodes), func(a, b *node) int { return store.CompareRefs(a.ref, b.ref) })
 }
 
-// noteAddresses lets the calls that get no span from an object be held against those that did.
+// noteAddresses records which program answers at each address of an object, so that calls for which it sends no span
+// can be compared with those for which it did.
 func (t *Table) noteAddresses(n *node) {
 	names := slices.SortedFunc(maps.Keys(n.names), compareNames)
 	sender := slices.IndexFunc(names, func(n name) bool { return n.Address == "" })
@@ -170,7 +173,8 @@ func (t *Table) noteAddresses(n *node) {
 	}
 }
 
-// takeQuietCalls puts the whole time of the calls on the way, once the callee has all but stopped sending spans, as a starved one does.
+// takeQuietCalls counts the whole time of calls as time on the way, once the callee has nearly stopped sending spans. A
+// starved callee does that.
 func (e *edge) takeQuietCalls() {
 	const usualAtMost, quietFrom = 0.25, 0.5
 	isQuiet := func(c cell) bool { return c.Unpaired > quietFrom*c.Count }
@@ -207,6 +211,6 @@ func compareKeys(a, b key) int {
 }
 
 func compareNames(a, b name) int {
-	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Workload, b.Workload), cmp.Compare(a.Service, b.Service),
-		cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Address, b.Address))
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Workload, b.Workload),
+		cmp.Compare(a.Service, b.Service), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Address, b.Address))
 }

@@ -17,10 +17,11 @@ import (
 const locateEvery = 5 * time.Minute
 
 var apiVersions = map[string]string{
-	"Deployment": "apps/v1", "StatefulSet": "apps/v1", "DaemonSet": "apps/v1", "ReplicaSet": "apps/v1", "CronJob": "batch/v1", "Job": "batch/v1",
+	"Deployment": "apps/v1", "StatefulSet": "apps/v1", "DaemonSet": "apps/v1", "ReplicaSet": "apps/v1",
+	"CronJob": "batch/v1", "Job": "batch/v1",
 }
 
-// locator finds the objects that programs are. Its indexes are built when first needed.
+// locator finds the object that each program runs as. Its indexes are built when first needed.
 type locator struct {
 	*store.Store
 	table     *Table
@@ -87,8 +88,9 @@ func (l *locator) at(address, from string) observation.Ref {
 	// With no Service in sight, a host may still be named after a program that sends spans.
 	short, rest, _ := strings.Cut(host, ".")
 	namespace, domain, _ := strings.Cut(rest, ".")
+	isInCluster := domain == "" || strings.HasPrefix(domain, "svc")
 	for _, n := range l.programsCalled(short) {
-		if rest == "" && n.Namespace == from || rest != "" && n.Namespace == namespace && (domain == "" || strings.HasPrefix(domain, "svc")) {
+		if rest == "" && n.Namespace == from || rest != "" && n.Namespace == namespace && isInCluster {
 			return l.object(n)
 		}
 	}
@@ -153,7 +155,9 @@ func (l *locator) programsCalled(called string) []name {
 		l.byService = map[string][]name{}
 		for n := range l.table.programs {
 			if n.Address == "" {
-				l.byService[n.Service], l.byService[n.Workload] = append(l.byService[n.Service], n), append(l.byService[n.Workload], n)
+				for _, key := range slices.Compact([]string{n.Service, n.Workload}) {
+					l.byService[key] = append(l.byService[key], n)
+				}
 			}
 		}
 		delete(l.byService, "")

@@ -15,7 +15,8 @@ var levels = [...]struct {
 }{{2.5, 20 * time.Millisecond, 0.05}, {8, 80 * time.Millisecond, 0.015}, {40, 500 * time.Millisecond, 0.005}}
 
 const (
-	// A slow duration is also well above most usual ones, which matters where they are of two kinds, as behind a cache.
+	// A slow duration must also be well above most usual ones. That matters where they are of two kinds, as behind a
+	// cache.
 	most, aboveMost = 0.9, 1.5
 	// halfLife is how fast usual durations are forgotten, so long as enough are left.
 	halfLife, enoughDurations = time.Hour, 200
@@ -41,7 +42,8 @@ func (o *operation) slowFrom() (median time.Duration, buckets [len(levels)]int) 
 	high := o.Usual.Quantile(min(most, 1-2/float64(o.Usual.Count())))
 	median = o.Usual.Quantile(0.5)
 	for i, level := range levels {
-		limit := max(time.Duration(level.times*float64(median)), median+level.atLeast, time.Duration(aboveMost*float64(high)))
+		limit := max(time.Duration(level.times*float64(median)), median+level.atLeast,
+			time.Duration(aboveMost*float64(high)))
 		buckets[i] = observation.BucketOf(limit) + 1
 	}
 	return median, buckets
@@ -49,14 +51,17 @@ func (o *operation) slowFrom() (median time.Duration, buckets [len(levels)]int) 
 
 func split(times observation.Latency, bucket int) (below, rest observation.Latency) {
 	i := min(max(bucket-times.First, 0), len(times.Counts))
-	return observation.Latency{First: times.First, Counts: times.Counts[:i]}, observation.Latency{First: times.First + i, Counts: times.Counts[i:]}
+	below = observation.Latency{First: times.First, Counts: times.Counts[:i]}
+	rest = observation.Latency{First: times.First + i, Counts: times.Counts[i:]}
+	return below, rest
 }
 
 func (o *operation) isNew(at tick) bool { return o.Usual.Count() == 0 || at-o.First < ticks(Learning) }
 
 // judge counts the slow durations, and tells them from the usual ones.
 func (o *operation) judge(times observation.Latency, at tick, counted *tally) (usual, slow observation.Latency) {
-	if o.Last = max(o.Last, at); times.Count() == 0 {
+	o.Last = max(o.Last, at)
+	if times.Count() == 0 {
 		return usual, slow
 	}
 	if o.isNew(at) {
@@ -74,7 +79,8 @@ func (o *operation) judge(times observation.Latency, at tick, counted *tally) (u
 	return usual, slow
 }
 
-// learn takes nothing from the time of a fault. Requests that fail are often fast, and would make the recovery look slow.
+// learn takes nothing from the time of a fault. Requests that fail are often fast, and would make the recovery look
+// slow.
 func (o *operation) learn(s sample, usual, slow observation.Latency, at, lastFault tick) {
 	inFault := lastFault > 0 && at-lastFault <= ticks(lately)
 	if inFault {
@@ -95,7 +101,8 @@ func (o *operation) learn(s sample, usual, slow observation.Latency, at, lastFau
 		o.Usual.Merge(o.slow)
 		o.slow = observation.Latency{}
 	}
-	if o.halved = max(o.halved, o.First); at-o.halved > ticks(halfLife) && o.Usual.Count() > enoughDurations {
+	o.halved = max(o.halved, o.First)
+	if at-o.halved > ticks(halfLife) && o.Usual.Count() > enoughDurations {
 		for i := range o.Usual.Counts {
 			o.Usual.Counts[i] /= 2
 		}

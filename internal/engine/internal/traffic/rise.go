@@ -36,10 +36,11 @@ const (
 	priorWeight = 8
 	// These are surprises: minus the logarithm of the chance of so many bad samples. A root needs about 1 in 160,000.
 	rootSurprise, symptomSurprise, sureSurprise = 12, 6, 24
-	// A rise must show in so many intervals, and a collector waits for it to last.
+	// A rise must show in leastCells intervals. A collector also waits until it has gone on for lasts.
 	leastCells = 3
 	lasts      = time.Minute
-	// lately is how old its last sign may be. Someone who asks is told of what a collector would not have resolved yet.
+	// lately is how old the last sign of a rise may be. latelyIfAsked is longer, so that a person who asks is told of
+	// what a collector would not have resolved yet.
 	lately, latelyIfAsked = 90 * time.Second, 2 * time.Minute
 )
 
@@ -89,7 +90,7 @@ type test struct {
 
 func (m moment) test(measures []measure, needed float64) test { return test{m, measures, needed} }
 
-// mayRise is the cheap look that spares most streams the test.
+// mayRise is a cheap check that spares most streams the full test.
 func (t test) mayRise(s *stream) bool {
 	stirs := func(w *window) bool {
 		return slices.ContainsFunc(w.cells, func(c cell) bool {
@@ -114,7 +115,8 @@ func (t test) mayRise(s *stream) bool {
 	return false
 }
 
-// find returns the most surprising rise in a stream, or in one pod's window of it. It is nil if there is none that holds.
+// find returns the most surprising rise in a stream, or in one pod's window of it. It is nil if there is none that
+// holds.
 func (t test) find(s *stream, w *window) (best *rise) {
 	for _, m := range t.measures {
 		end := len(w.cells)
@@ -122,12 +124,13 @@ func (t test) find(s *stream, w *window) (best *rise) {
 			end--
 		}
 		for start := range max(0, end-leastCells+1) {
-			if r := weigh(m, s, w, w.cells[start:end]); r.surprise >= t.needed && (best == nil || r.surprise > best.surprise) {
+			r := weigh(m, s, w, w.cells[start:end])
+			if r.surprise >= t.needed && (best == nil || r.surprise > best.surprise) {
 				best = &r
 			}
 		}
 	}
-	// The likeliest rise is found first, so that chance around a short burst does not make it last.
+	// Only the likeliest rise is checked for its length, so that noise around a short burst cannot lengthen it.
 	if best == nil || !t.holds(best, w.cells) || !t.asked && best.lasted < ticks(lasts) && !s.continues(best.from) {
 		return nil
 	}
@@ -142,18 +145,19 @@ func (t test) holds(r *rise, cells []cell) bool {
 	} else if age > max(ticks(lately), 3*usualPause) {
 		return false
 	}
-	// So many bad samples would be in the tail, if it went on.
+	// The tail is made long enough to hold this many bad samples, if the rise still went on.
 	const expected = 4
 	var tail tally
 	for i, c := range slices.Backward(cells) {
-		if tail.add(c.atMost(independent), 1); len(cells)-i >= leastCells && float64(tail.Count)*r.risen >= expected {
+		tail.add(c.atMost(independent), 1)
+		if len(cells)-i >= leastCells && float64(tail.Count)*r.risen >= expected {
 			break
 		}
 	}
 	return r.share(tail) >= r.usual+(r.risen-r.usual)/3
 }
 
-// weigh holds some cells against all before them.
+// weigh compares some cells with all before them.
 func weigh(m measure, s *stream, w *window, cells []cell) rise {
 	r := rise{measure: m, from: cells[0].at}
 	if r.from-s.first < ticks(Learning) || m.share(cells[0].tally) < m.least/2 {
@@ -180,7 +184,7 @@ func weigh(m measure, s *stream, w *window, cells []cell) rise {
 
 // isSteady tells a rise from a few bursts, and notes how long it has lasted.
 func (r *rise) isSteady(cells []cell, all tally) bool {
-	// A calm stretch in which so many bad samples were due is no chance.
+	// A calm stretch in which due bad samples were expected, and none came, is a real break.
 	const longestPause, due = 3, 4
 	pause := min((cells[len(cells)-1].at-r.from+1)/tick(len(cells)), longestPause)
 	bad, halfway := 0, (r.usual+r.risen)/2
@@ -193,7 +197,7 @@ func (r *rise) isSteady(cells []cell, all tally) bool {
 		bad, r.to, r.lasted = bad+1, c.at, r.lasted+pause
 		calm, longestCalm = 0, max(longestCalm, calm)
 	}
-	// In a trickle, many intervals have no bad sample.
+	// In sparse traffic, many intervals have no bad sample.
 	trickle := r.risen*float64(all.Count) < 2*float64(len(cells)) && longestCalm*r.risen < due
 	return r.share(cells[0].tally) >= halfway && bad >= leastCells && (3*bad >= 2*len(cells) || trickle)
 }

@@ -8,13 +8,14 @@ import (
 // maxSaved keeps what is saved to a small part of a ConfigMap.
 const maxSaved = 200
 
-// Saved is what was usual before a fault that is still going on. Without it, a new leader would learn the fault as normal.
+// Saved is what was usual before a fault that is still going on. Without it, a new leader would learn the fault as
+// normal.
 type Saved struct {
 	Key   key   `json:"key"`
 	Track track `json:"track"`
 }
 
-// Save returns the tracks that show a fault, those where one can begin first.
+// Save returns the tracks that show a fault. Those in which a fault can begin come first.
 func (t *Table) Save() (saved []Saved) {
 	for _, k := range slices.SortedFunc(maps.Keys(t.tracks), compareKeys) {
 		if tr := *t.tracks[k]; tr.FaultTo > 0 && t.seen.last-tr.FaultTo < relapse {

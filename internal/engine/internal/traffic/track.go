@@ -59,10 +59,11 @@ type sample struct {
 	observation.Examples
 }
 
-// isNewNormal is never true of failures.
+// isNewNormal reports whether a slowdown has lasted so long that it counts as usual. Failures never do.
 func (tr *track) isNewNormal() bool {
 	m := failure[0]
-	return tr.FaultTo-tr.FaultFrom > ticks(newNormal) && m.share(tr.Window.since(0)) < m.share(tr.Window.Learned)+m.least
+	return tr.FaultTo-tr.FaultFrom > ticks(newNormal) &&
+		m.share(tr.Window.since(0)) < m.share(tr.Window.Learned)+m.least
 }
 
 // count adds a sample to a track, and to its windows for some pods.
@@ -78,7 +79,10 @@ func (t *Table) count(k key, at tick, s sample, pods ...instance) {
 		t.windows++
 	}
 	tr.last = max(tr.last, at)
-	counted := tally{Count: float32(s.count), Failed: float32(s.failed), Timeouts: float32(s.timeouts), Unpaired: float32(s.unpaired)}
+	counted := tally{
+		Count: float32(s.count), Failed: float32(s.failed),
+		Timeouts: float32(s.timeouts), Unpaired: float32(s.unpaired),
+	}
 	if o := t.operation(tr, s.operation, at); o != nil {
 		usual, slow := o.judge(s.times, at, &counted)
 		o.learn(s, usual, slow, at, tr.FaultTo)
@@ -113,7 +117,8 @@ func latest(examples []Example, e Example) []Example {
 
 func (tr *track) learns(at tick) bool { return at < tr.FaultFrom || at > tr.FaultTo }
 
-// anyOperation stands for the name that only the callee's span would give. What is usual for it starts as that of all the others.
+// anyOperation stands for the name that only the callee's span would give. What is usual for it starts as that of all
+// the others.
 const anyOperation = "call"
 
 func (t *Table) operation(tr *track, called string, at tick) *operation {
@@ -135,7 +140,7 @@ func (t *Table) operation(tr *track, called string, at tick) *operation {
 	return tr.Operations[called]
 }
 
-// takeWindow makes one for a pod or an operation. A quarter of the room is kept for whole programs.
+// takeWindow makes a window for a pod or an operation. A quarter of the room is kept for whole programs.
 func (t *Table) takeWindow(w **window) bool {
 	if t.windows >= maxWindows*3/4 {
 		t.Dropped++

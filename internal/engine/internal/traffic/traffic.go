@@ -1,7 +1,8 @@
 // Package traffic learns what is usual in an application's requests, and says where extra time or errors begin.
 //
-// Each duration is held against the median of its own operation as it arrives, so only counts are kept: how many
-// there were in an interval, and how many were slow or failed. A fault is a rise in that share which chance would not explain.
+// Each duration is compared with the median of its own operation as it arrives, so only counts are kept: how many
+// there were in an interval, and how many were slow or failed. A fault is a rise in that share which chance would not
+// explain.
 //
 // It cannot see what was already slow when the first spans came, or what gets slower over many minutes.
 package traffic
@@ -21,7 +22,7 @@ const (
 	maxPods       = 50000
 	// Learning is how long a new stream is taken to be normal, and how long a new pod may take to warm up.
 	Learning = 30 * time.Second
-	// forgetAfter is how long something may be idle before it is let go.
+	// forgetAfter is how long something may be idle before it is dropped.
 	forgetAfter = time.Hour
 )
 
@@ -74,7 +75,7 @@ type Table struct {
 // program is one that sends spans, or that is called.
 type program struct {
 	span
-	// spoke is when it last sent spans, or with none was called. newest is when its latest pod came.
+	// spoke is when it last sent spans or, if it sends none, was last called. newest is when its latest pod came.
 	spoke, newest tick
 	// latest is the party that spoke last, and object what it was found to be.
 	latest  observation.Party
@@ -111,7 +112,8 @@ func (t *Table) Silent(now time.Time, of observation.Ref) bool {
 func (t *Table) Observe(now time.Time, in *observation.Traffic) {
 	at := tickAt(in.Start)
 	if !now.IsZero() {
-		// An application's clock that is ahead would make all else look old, and one that is behind itself.
+		// The time is clamped: a clock that is ahead would make all other traffic look old, and one that is behind
+		// would make its own look old.
 		at = max(min(at, tickAt(now)), tickAt(now)-ticks(time.Minute))
 	}
 	if t.seen == (span{}) {
@@ -125,10 +127,13 @@ func (t *Table) Observe(now time.Time, in *observation.Traffic) {
 	t.program(self.of, at).spoke = at
 	for i := range in.Requests {
 		r := &in.Requests[i]
-		whole := sample{operation: r.Operation, times: r.Total, count: r.Total.Count(), failed: r.Errors, spoilt: r.Errors}
+		whole := sample{
+			operation: r.Operation, times: r.Total, count: r.Total.Count(), failed: r.Errors, spoilt: r.Errors,
+		}
 		own := whole
 		own.times, own.failed, own.Examples = r.Own, r.OwnErrors, r.Examples
-		if t.Requests += r.Total.Count(); warm {
+		t.Requests += r.Total.Count()
+		if warm {
 			t.count(key{Part: ownTime, From: self.of}, at, own, self)
 			t.count(key{Part: wholeRequest, From: self.of}, at, whole)
 		}
@@ -139,17 +144,23 @@ func (t *Table) Observe(now time.Time, in *observation.Traffic) {
 }
 
 func (t *Table) observeCalls(caller instance, warm bool, at tick, c *observation.Calls) {
-	// Callees that were folded together are no one program, so a fault among them shows only in their caller.
-	if c.Callee == (observation.Party{}) && c.Operation == observation.Folded && cmp.Or(c.Address, c.Operation) == c.Operation {
+	// Callees that were merged into one are no single program, so a fault among them shows only in their caller.
+	isMerged := c.Operation == observation.Folded && (c.Address == "" || c.Address == c.Operation)
+	if c.Callee == (observation.Party{}) && isMerged {
 		return
 	}
-	whole := sample{operation: c.Operation, times: c.Total, count: c.Total.Count(), failed: c.Errors, timeouts: c.Timeouts, spoilt: c.Errors, Examples: c.Examples}
+	whole := sample{
+		operation: c.Operation, times: c.Total, count: c.Total.Count(),
+		failed: c.Errors, timeouts: c.Timeouts, spoilt: c.Errors, Examples: c.Examples,
+	}
 	// With no span at the other end, nothing tells the callee from the way to it.
-	callee, outside := instance{of: name{Namespace: caller.of.Namespace, Address: cmp.Or(c.Address, c.Operation)}}, whole
+	callee := instance{of: name{Namespace: caller.of.Namespace, Address: cmp.Or(c.Address, c.Operation)}}
+	outside := whole
 	called := callee.of
 	if c.Callee == (observation.Party{}) {
 		p := t.program(callee.of, at)
-		if p.spoke = at; t.tracks[key{wholeCall, caller.of, p.answeredBy}] != nil {
+		p.spoke = at
+		if t.tracks[key{wholeCall, caller.of, p.answeredBy}] != nil {
 			called, whole.operation, whole.unpaired = p.answeredBy, anyOperation, whole.count
 		}
 	} else {
@@ -188,7 +199,8 @@ func (t *Table) meet(party observation.Party, at tick) (_ instance, warm bool) {
 func (t *Table) program(n name, at tick) *program {
 	p := t.programs[n]
 	if p == nil {
-		if p = (&program{span: span{first: at}}); len(t.programs) < maxWindows {
+		p = &program{span: span{first: at}}
+		if len(t.programs) < maxWindows {
 			put(&t.programs, n, p)
 		}
 	}
@@ -203,7 +215,7 @@ func put[K comparable, V any](m *map[K]V, k K, v V) {
 	(*m)[k] = v
 }
 
-// Expire lets go of what has been idle, and of everything once no spans come at all.
+// Expire drops what has been idle, and everything once no spans come at all.
 func (t *Table) Expire(now time.Time) {
 	if t.heard.IsZero() {
 		t.heard = now
@@ -220,7 +232,8 @@ func (t *Table) Expire(now time.Time) {
 	for _, tr := range t.tracks {
 		maps.DeleteFunc(tr.pods, func(_ instance, w *window) bool { return w.last() < t.seen.last-ticks(windowLength) })
 		maps.DeleteFunc(tr.Operations, func(_ string, o *operation) bool { return o.Last < oldest })
-		t.windows, t.operations = t.windows+1+len(tr.pods), t.operations+len(tr.Operations)
+		t.windows += 1 + len(tr.pods)
+		t.operations += len(tr.Operations)
 		for _, o := range tr.Operations {
 			if o.window != nil {
 				t.windows++

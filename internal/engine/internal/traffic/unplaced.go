@@ -10,12 +10,12 @@ import (
 const (
 	// unplacedLasts gives the tests that say where a fault begins the time to do so.
 	unplacedLasts = 2 * time.Minute
-	// unplacedShare is high, since a whole call gathers the chance of all that is below it.
+	// unplacedShare is high, since a whole call adds up the noise of all the calls below it.
 	unplacedShare = 0.6
 )
 
-// findUnplaced blames an object whose callers suffer, though no part of it is unusual by itself. It may have begun to call
-// something else, which has no past to compare with, or a proxy in front of it may fail.
+// findUnplaced blames an object whose callers suffer, though no part of it is unusual by itself. It may have begun to
+// call something else, which has no past to compare with, or a proxy in front of it may fail.
 func (a *assessment) findUnplaced() {
 	for _, n := range a.nodes {
 		if t := a.troubles[n]; t != nil && t.hasFaults() {
@@ -58,12 +58,12 @@ func (a *assessment) lasting(measures []measure, n *node, s *stream) *Fault {
 	if r == nil || r.risen-r.usual < unplacedShare {
 		return nil
 	}
-	s.hold(r)
+	s.markFault(r)
 	needed := unplacedLasts
 	if a.asked {
 		needed = lasts
 	}
-	// The warm-up of a new pod is not counted at that pod, and is in all the calls above it.
+	// A new pod's warm-up is not counted at that pod, but shows in all the calls above it. So the wait starts again.
 	if from := max(s.onset(r.from), newestBelow(n, map[*node]bool{})); r.to+1-from < ticks(needed) {
 		return nil
 	}
@@ -84,5 +84,7 @@ func newestBelow(n *node, visited map[*node]bool) tick {
 
 // SpoilsCallsTo reports whether its calls to a callee are slow or fail on its own way out.
 func (t *Trouble) SpoilsCallsTo(callee observation.Ref) bool {
-	return slices.ContainsFunc(t.Own, func(own *Fault) bool { return own.Place == WayOut && slices.Contains(own.Peers, callee) })
+	return slices.ContainsFunc(t.Own, func(own *Fault) bool {
+		return own.Place == WayOut && slices.Contains(own.Peers, callee)
+	})
 }

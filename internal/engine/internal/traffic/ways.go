@@ -23,8 +23,8 @@ func (s *side) peer(e *edge) observation.Ref {
 	return e.from.ref
 }
 
-// blameWays puts the time and the failures that neither end of a call accounts for on the end that explains most of them.
-// A starved or cut-off caller spoils all its calls, and such a callee those of all its callers.
+// blameWays takes the time and the failures that neither end of a call accounts for, and blames the end that explains
+// most of them. A starved or cut-off caller spoils all its calls, and such a callee spoils those of all its callers.
 func (a *assessment) blameWays(t test, inside map[*node]*Fault) {
 	sides := map[*node][]*side{}
 	var suspects []*node
@@ -57,9 +57,11 @@ func (a *assessment) blameWays(t test, inside map[*node]*Fault) {
 	}
 }
 
-// answerable returns the calls for which a caller can be to blame. A callee that has gone quiet answers for itself, unless several have.
+// answerable returns the calls for which a caller can be to blame. A callee that has gone quiet answers for itself,
+// unless several have.
 func (n *node) answerable() []*edge {
-	if heard := slices.DeleteFunc(slices.Clone(n.out), func(e *edge) bool { return e.quiet }); len(heard) == len(n.out)-1 {
+	heard := slices.DeleteFunc(slices.Clone(n.out), func(e *edge) bool { return e.quiet })
+	if len(heard) == len(n.out)-1 {
 		return heard
 	}
 	return n.out
@@ -103,14 +105,16 @@ func (r *rise) mattersTo(e *edge) bool {
 	return r.level != 0 || 2*seconds(way.Extra, way.Slow[0]) >= seconds(whole.Usual, whole.Timed)
 }
 
-// outweighs reports whether a fault inside an object speaks for blaming its calls on it too. A little waiting for a connection
-// is what a slow database brings about, so against callees with no spans it must be the greater part.
+// outweighs reports whether a fault inside an object is a reason to blame its slow calls on it too. A slow database
+// makes its callers wait a little for connections. So where the callees send no spans, the extra time inside must be
+// more than that of the calls.
 func outweighs(inside *Fault, sides []*side) bool {
 	if inside == nil {
 		return false
 	}
+	isHeard := func(e *edge) bool { return e.to.sendsSpans && !e.quiet }
 	for _, s := range sides {
-		if s.place == WayOut && !slices.ContainsFunc(s.shows, func(e *edge) bool { return e.to.sendsSpans && !e.quiet }) {
+		if s.place == WayOut && !slices.ContainsFunc(s.shows, isHeard) {
 			calls := ways(s.shows).since(s.from)
 			return inside.Extra > seconds(calls.Extra, calls.Slow[0])
 		}
@@ -118,7 +122,8 @@ func outweighs(inside *Fault, sides []*side) bool {
 	return true
 }
 
-// explains scores an object by the edges that it would explain and those that speak against it. A tie goes to the callee.
+// explains scores an object by the edges that it would explain and those that speak against it. A tie goes to the
+// callee.
 func explains(sides []*side, inside bool, explained map[*edge]bool) (score int, possible bool) {
 	const perEdge, forInside, forCallee = 2, 4, 1
 	if inside {
@@ -134,7 +139,8 @@ func explains(sides []*side, inside bool, explained map[*edge]bool) (score int, 
 		if left == 0 {
 			continue
 		}
-		if score += perEdge * (left - len(s.calm)); s.place == WayIn {
+		score += perEdge * (left - len(s.calm))
+		if s.place == WayIn {
 			score += forCallee
 		}
 		possible = possible || s.place == WayIn || left > 1 || inside
@@ -143,7 +149,7 @@ func explains(sides []*side, inside bool, explained map[*edge]bool) (score int, 
 }
 
 func (a *assessment) blame(t test, s *side, explained map[*edge]bool) {
-	// What others have left of its edges must be a rise by itself.
+	// The edges that no other object has explained must show a rise by themselves.
 	isExplained := func(e *edge) bool { return explained[e] }
 	if slices.ContainsFunc(s.shows, isExplained) {
 		s = t.examine(s.node, s.place, slices.DeleteFunc(slices.Concat(s.shows, s.calm), isExplained))
@@ -159,7 +165,8 @@ func (a *assessment) blame(t test, s *side, explained map[*edge]bool) {
 	f := describe(place, all, s.rise, all.pods(s.isNamed))
 	var whole tally
 	for _, e := range edges {
-		f.Peers, explained[e] = append(f.Peers, s.peer(e)), true
+		f.Peers = append(f.Peers, s.peer(e))
+		explained[e] = true
 		whole.add(e.whole.since(s.from), 1)
 	}
 	f.UsualCall = seconds(whole.Usual, whole.Timed)

@@ -9,7 +9,8 @@ const (
 	// A window holds the latest intervals that had any traffic, so that of a quiet service reaches further back.
 	windowCells  = 18
 	windowLength = 30 * time.Minute
-	// Requests of one interval share their luck, as in a pause of the garbage collector, so they count as at most so many.
+	// independent is the most samples that one interval counts for. Its requests are not independent, as one pause of
+	// the garbage collector slows them all.
 	independent = 20
 	// maxLearned bounds the trust in a usual share, which drifts.
 	maxLearned = 400

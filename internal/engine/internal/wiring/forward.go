@@ -33,10 +33,10 @@ type Misfit struct {
 	Proven bool
 }
 
-// besideTheWork marks a port that a program has for its operators, so that its real one may well be undeclared.
+// besideTheWork matches the name of a port that a program has for its operators. Its main port may be undeclared.
 var besideTheWork = regex.New(`(?i)health|metric|admin|manage|mgmt|monitor|status|probe|prom|debug|telemetry|read|live`)
 
-// Forward holds one of a Service's ports against a ready pod.
+// Forward checks one of a Service's ports against a ready pod.
 func Forward(w *store.Store, service *store.Entry, port Port, pod *store.Entry) (Misfit, bool) {
 	spec := pod.PodSpec()
 	if !ShowsTargets(service) {
@@ -50,13 +50,15 @@ func Forward(w *store.Store, service *store.Entry, port Port, pod *store.Entry) 
 	}
 	m := Misfit{
 		Cause: WrongTargetPort, Port: port, Why: "its targetPort " + port.Target + " is no port of its pods",
-		Seen: "Pod " + pod.Name() + " is ready and declares " + cmp.Or(Declared(spec), "no port"), Fix: "Set targetPort to the port that the program listens on",
+		Seen: "Pod " + pod.Name() + " is ready and declares " + cmp.Or(Declared(spec), "no port"),
+		Fix:  "Set targetPort to the port that the program listens on",
 	}
 	if only := slices.Compact(slices.Sorted(slices.Values(workingPorts(spec)))); len(only) == 1 {
 		m.set("targetPort", port.Target, only[0])
 	}
 	if IsName(port.Target) {
-		m.Proven = !pod.Partial() || Declared(spec) != "" && !slices.ContainsFunc(declared(spec), func(own observation.Port) bool { return own.Name == "" })
+		isUnnamed := func(own observation.Port) bool { return own.Name == "" }
+		m.Proven = !pod.Partial() || Declared(spec) != "" && !slices.ContainsFunc(declared(spec), isUnnamed)
 		return m, true
 	}
 	var heard []string
@@ -75,7 +77,8 @@ func Forward(w *store.Store, service *store.Entry, port Port, pod *store.Entry) 
 }
 
 func (m *Misfit) set(field, from, to string) {
-	m.Field, m.Value, m.Fix = field, phrase.PortValue(to), fmt.Sprintf("Change %s of its port %s from %s to %s", field, m.Port.Number, from, to)
+	m.Field, m.Value = field, phrase.PortValue(to)
+	m.Fix = fmt.Sprintf("Change %s of its port %s from %s to %s", field, m.Port.Number, from, to)
 }
 
 // NotTCP is the misfit of a port that is called over TCP, and has another protocol.
@@ -105,19 +108,24 @@ func workingPorts(spec *observation.PodSpec) (numbers []string) {
 func unserved(w *store.Store, service *store.Entry, port Port, pod *store.Entry) string {
 	spec := pod.PodSpec()
 	working := workingPorts(spec)
+	undeclared := slices.ContainsFunc(spec.Containers, func(c observation.Container) bool {
+		return len(c.Ports) == 0 && (!c.Init || c.Sidecar)
+	})
 	// A webhook's server is seldom declared.
-	undeclared := slices.ContainsFunc(spec.Containers, func(c observation.Container) bool { return len(c.Ports) == 0 && (!c.Init || c.Sidecar) })
-	if len(working) != 1 || undeclared || strings.HasSuffix(port.Number, "443") || besideTheWork.MatchString(port.Name) {
+	mayBeWebhook := strings.HasSuffix(port.Number, "443")
+	if len(working) != 1 || undeclared || mayBeWebhook || besideTheWork.MatchString(port.Name) {
 		return ""
 	}
 	meant := working[0]
 	heard := slices.ContainsFunc(spec.Containers, func(c observation.Container) bool {
 		return slices.ContainsFunc(Listeners(w, pod, c.Name), func(l Listener) bool { return l.Port == meant })
 	})
+	targetsIt := func(p Port) bool { return NumberOf(spec, p.Target) == meant }
 	leadsThere := func(other *store.Entry) bool {
-		return Forwards(other) && slices.ContainsFunc(Ports(other), func(p Port) bool { return NumberOf(spec, p.Target) == meant }) && other.Serves(pod.Subject())
+		return Forwards(other) && slices.ContainsFunc(Ports(other), targetsIt) && other.Serves(pod.Subject())
 	}
-	if !heard && !slices.Contains(Probed(spec), meant) || slices.ContainsFunc(w.InOrder("Service", service.Namespace), leadsThere) {
+	works := heard || slices.Contains(Probed(spec), meant)
+	if !works || slices.ContainsFunc(w.InOrder("Service", service.Namespace), leadsThere) {
 		return ""
 	}
 	return meant
@@ -136,19 +144,22 @@ func protocol(w *store.Store, service *store.Entry, port Port, pod *store.Entry)
 		return Misfit{}, false
 	}
 	// A program may take both protocols on one port, and declare one.
+	isTwin := func(twin Port) bool { return NumberOf(spec, twin.Target) == number && twin.Protocol == protocols[0] }
 	hasTwin := func(other *store.Entry) bool {
 		return (other == service || Forwards(other) && other.Serves(pod.Subject())) &&
-			slices.ContainsFunc(Ports(other), func(twin Port) bool { return NumberOf(spec, twin.Target) == number && twin.Protocol == protocols[0] })
+			slices.ContainsFunc(Ports(other), isTwin)
 	}
 	if slices.ContainsFunc(w.InOrder("Service", service.Namespace), hasTwin) {
 		return Misfit{}, false
 	}
 	m := Misfit{
-		Cause: WrongProtocol, Why: fmt.Sprintf("its port %s is %s, and its pods take %s there", port.Number, port.Protocol, protocols[0]),
-		Seen: fmt.Sprintf("Pod %s is ready and declares %s/%s", pod.Name(), number, protocols[0]), Port: port,
-		// TCP is what a declaration says when nobody thought about it.
-		Proven: protocols[0] != "TCP" || IsName(port.Target) || number != "53" && slices.Contains(Probed(spec), number) || overTCP.MatchString(port.Name),
+		Cause: WrongProtocol, Port: port,
+		Why:  fmt.Sprintf("its port %s is %s, and its pods take %s there", port.Number, port.Protocol, protocols[0]),
+		Seen: fmt.Sprintf("Pod %s is ready and declares %s/%s", pod.Name(), number, protocols[0]),
 	}
+	// TCP is the default of a declaration, so it needs a second sign.
+	isProbed := number != "53" && slices.Contains(Probed(spec), number)
+	m.Proven = protocols[0] != "TCP" || IsName(port.Target) || isProbed || overTCP.MatchString(port.Name)
 	m.set("protocol", port.Protocol, protocols[0])
 	return m, true
 }
@@ -174,7 +185,8 @@ func Backends(w *store.Store, service *store.Entry) (ready []*store.Entry) {
 	}
 	for pod := range w.Selected(service.Namespace, selector) {
 		if store.IsReady(pod) && pod.Deleting().IsZero() {
-			if ready = append(ready, pod); len(ready) == EnoughBackends {
+			ready = append(ready, pod)
+			if len(ready) == EnoughBackends {
 				break
 			}
 		}
@@ -182,7 +194,8 @@ func Backends(w *store.Store, service *store.Entry) (ready []*store.Entry) {
 	return ready
 }
 
-// ReadySince is when a pod got ready. A description does not say, but its last failed probe comes close.
+// ReadySince is when a pod got ready. The output of kubectl describe does not say, so there the last failed probe is
+// used.
 func ReadySince(pod *store.Entry) time.Time {
 	if since := pod.ReadySince(); !since.IsZero() {
 		return since

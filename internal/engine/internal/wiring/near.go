@@ -13,7 +13,7 @@ import (
 
 // Meant is what an address that leads nowhere was likely meant for.
 type Meant struct {
-	// Entry is a Service, or a workload of that very name which has lost its own.
+	// Entry is a Service, or a workload of that very name which has no Service.
 	*store.Entry
 	// Plain marks one that leaves little doubt, even where no call was seen to fail.
 	Plain bool
@@ -39,10 +39,11 @@ func stem(name string) string {
 	return strings.TrimSuffix(fillers.ReplaceAllString(strings.ToLower(name), ""), "s")
 }
 
-// Near finds what a caller's address was meant for, where there is no such Service. The others are all of the caller's addresses.
+// Near finds what a caller's address was meant for, where there is no such Service. The others are all of the caller's
+// addresses.
 func Near(w *store.Store, caller *store.Entry, call Call, others []Call) Meant {
 	absent, _ := ServiceName(w, call.Host, caller.Namespace)
-	// One that the caller knows under its right name, or its own, was not meant.
+	// A Service that the caller already knows by its right name was not meant, and neither was the caller's own.
 	isFree := func(service *store.Entry) bool {
 		return !service.Serves(caller) && !slices.ContainsFunc(others, func(other Call) bool {
 			known, _ := ServiceOf(w, other, caller.Namespace)
@@ -53,9 +54,11 @@ func Near(w *store.Store, caller *store.Entry, call Call, others []Call) Meant {
 		return Meant{former, true}
 	}
 	here, edits := w.Names("Service", absent.Namespace), min(2, len(absent.Name)/4)
-	byStem := store.Derive(w, "Services by stem", absent.Namespace, []string{"Service"}, func() *phrase.Index[*store.Entry] {
-		return phrase.NewIndex(w.InOrder("Service", absent.Namespace), func(e *store.Entry) string { return stem(e.Name()) })
-	})
+	indexByStem := func() *phrase.Index[*store.Entry] {
+		stemOf := func(e *store.Entry) string { return stem(e.Name()) }
+		return phrase.NewIndex(w.InOrder("Service", absent.Namespace), stemOf)
+	}
+	byStem := store.Derive(w, "Services by stem", absent.Namespace, []string{"Service"}, indexByStem)
 	alike := slices.Concat(byStem.Named(stem(absent.Name)), here.Near(absent.Name, edits))
 	// That a Service is named like the key shows little, unless it has the port too.
 	if call.Port != "" {
@@ -65,17 +68,21 @@ func Near(w *store.Store, caller *store.Entry, call Call, others []Call) Meant {
 		alike = append(alike, own)
 	}
 	for _, service := range alike {
-		if isFree(service) && (call.Port == "" || HasPort(service, call.Port)) && !differInFigures(service.Name(), absent.Name) {
+		fitsPort := call.Port == "" || HasPort(service, call.Port)
+		if isFree(service) && fitsPort && !differInFigures(service.Name(), absent.Name) {
 			return Meant{service, true}
 		}
 	}
 	for _, kind := range []string{"Deployment", "StatefulSet"} {
-		if workload := w.Get(kind, absent.Namespace, absent.Name); workload != nil && workload != caller && workload.Template() != nil {
+		workload := w.Get(kind, absent.Namespace, absent.Name)
+		if workload != nil && workload != caller && workload.Template() != nil {
 			_, ready := workload.CountPods()
 			return Meant{workload, ready > 0 && (call.Port == "" || KnowsPort(workload.Template().Spec, call.Port))}
 		}
 	}
-	if faint := slices.Concat(alike, w.Names("Service", "").Named(absent.Name), here.Near(absent.Name, 2), here.Containing(absent.Name), here.PartsOf(absent.Name)); len(faint) > 0 {
+	faint := slices.Concat(alike, w.Names("Service", "").Named(absent.Name),
+		here.Near(absent.Name, 2), here.Containing(absent.Name), here.PartsOf(absent.Name))
+	if len(faint) > 0 {
 		return Meant{Entry: faint[0]}
 	}
 	return Meant{}
@@ -99,8 +106,9 @@ func calledBefore(w *store.Store, caller *store.Entry, call Call) *store.Entry {
 
 // Former returns what the same setting held in the caller's other kept revision, where that differs.
 func Former(w *store.Store, caller *store.Entry, call Call) (Call, bool) {
+	isOtherSetting := func(old Call) bool { return old.Key != call.Key || old.Container != call.Container }
 	for _, revision := range caller.Revisions() {
-		calls := slices.DeleteFunc(Calls(w, caller.Namespace, revision.Template().Spec), func(old Call) bool { return old.Key != call.Key || old.Container != call.Container })
+		calls := slices.DeleteFunc(Calls(w, caller.Namespace, revision.Template().Spec), isOtherSetting)
 		isSame := func(old Call) bool { return old.Host == call.Host && (old.Port == call.Port || old.Port == "") }
 		if len(calls) > 0 && !slices.ContainsFunc(calls, isSame) {
 			return calls[0], true

@@ -23,28 +23,35 @@ const (
 // Isolates reports whether a policy limits a pod's traffic in one direction.
 func Isolates(policy, pod *store.Entry, direction string) bool {
 	types := strings.ToLower(policy.Get("spec.policyTypes").Raw)
-	limits := strings.Contains(types, direction) || types == "" && (direction == Ingress || policy.Get("spec.egress").Exists())
-	return limits && !pod.PodSpec().HostNetwork && store.SelectorOf(policy.Get("spec.podSelector")).Matches(pod.Labels())
+	byDefault := types == "" && (direction == Ingress || policy.Get("spec.egress").Exists())
+	limits := strings.Contains(types, direction) || byDefault
+	return limits && !pod.PodSpec().HostNetwork && selects(policy, pod)
+}
+
+func selects(policy, pod *store.Entry) bool {
+	return store.SelectorOf(policy.Get("spec.podSelector")).Matches(pod.Labels())
 }
 
 // Flow is a connection as the policies on one pod see it.
 type Flow struct {
 	Pod       *store.Entry
 	Direction string
-	// Port is that of the pod which is called. Peer is the pod at the other end and IP its address, as far as they are known.
+	// Port is that of the pod which is called. Peer is the pod at the other end and IP its address, as far as they are
+	// known.
 	Port string
 	Peer *store.Entry
 	IP   netip.Addr
 }
 
-// Blocking returns the policy to mend, where some isolate the pod and none lets the flow through. What is not known passes any rule.
-// Of several it is the one that nearly does, since a policy that denies all is meant to stay.
+// Blocking returns the policy to mend, where some policies isolate the pod and none lets the flow through. What is not
+// known passes any rule. Of several policies it returns the one that comes closest to allowing the flow, since a policy
+// that denies all is meant to stay.
 func Blocking(w *store.Store, flow Flow) *store.Entry {
 	var nearest *store.Entry
 	best := -1
 	for _, policy := range w.InOrder("NetworkPolicy", flow.Pod.Namespace) {
 		// A table's row shows whom a policy selects, and none of its rules.
-		if policy.Partial() && !policy.Get("spec.policyTypes").Exists() && store.SelectorOf(policy.Get("spec.podSelector")).Matches(flow.Pod.Labels()) {
+		if policy.Partial() && !policy.Get("spec.policyTypes").Exists() && selects(policy, flow.Pod) {
 			return nil
 		}
 		if !policy.BuiltIn() || !Isolates(policy, flow.Pod, flow.Direction) {
@@ -94,7 +101,8 @@ func (f Flow) fitsPeer(w *store.Store, rule gjson.Result, namespace string) bool
 	peers := slices.Concat(rule.Get("from").Array(), rule.Get("to").Array())
 	return len(peers) == 0 || f.Peer == nil && !f.IP.IsValid() || slices.ContainsFunc(peers, func(p gjson.Result) bool {
 		if block := p.Get("ipBlock"); block.Exists() {
-			return !f.IP.IsValid() || f.isIn(block.Get("cidr")) && !slices.ContainsFunc(block.Get("except").Array(), f.isIn)
+			return !f.IP.IsValid() ||
+				f.isIn(block.Get("cidr")) && !slices.ContainsFunc(block.Get("except").Array(), f.isIn)
 		}
 		if f.Peer == nil {
 			return f.IP.IsPrivate() // it may be some pod's

@@ -21,7 +21,8 @@ type Port struct{ Name, Number, Target, Protocol string }
 func Ports(service *store.Entry) (ports []Port) {
 	for _, port := range service.Get("spec.ports").Array() {
 		number := port.Get("port").String()
-		ports = append(ports, Port{port.Get("name").Str, number, cmp.Or(port.Get("targetPort").String(), number), cmp.Or(port.Get("protocol").Str, "TCP")})
+		target, protocol := cmp.Or(port.Get("targetPort").String(), number), cmp.Or(port.Get("protocol").Str, "TCP")
+		ports = append(ports, Port{port.Get("name").Str, number, target, protocol})
 	}
 	return ports
 }
@@ -49,7 +50,8 @@ func HasPort(service *store.Entry, number string) bool {
 
 // Forwards is false of a Service that is only a name, behind which any port can be called.
 func Forwards(service *store.Entry) bool {
-	return service.Get("spec.clusterIP").Str != "None" && service.Get("spec.type").Str != "ExternalName" && service.Get("spec.ports.#").Int() > 0
+	return service.Get("spec.clusterIP").Str != "None" && service.Get("spec.type").Str != "ExternalName" &&
+		service.Get("spec.ports.#").Int() > 0
 }
 
 // Offered lists a Service's ports for a sentence.
@@ -101,14 +103,15 @@ func Probed(spec *observation.PodSpec) (ports []string) {
 // KnowsPort reports whether a pod declares or probes a port, by name or by number.
 func KnowsPort(spec *observation.PodSpec, port string) bool {
 	number := NumberOf(spec, port)
-	return slices.ContainsFunc(declared(spec), func(own observation.Port) bool { return strconv.Itoa(int(own.Number)) == number }) ||
-		!IsName(port) && slices.Contains(Probed(spec), port)
+	hasNumber := func(own observation.Port) bool { return strconv.Itoa(int(own.Number)) == number }
+	return slices.ContainsFunc(declared(spec), hasNumber) || !IsName(port) && slices.Contains(Probed(spec), port)
 }
 
-// ofAnotherHost finds an address whose port is the callee's, and no listener of the program's own.
+// ofAnotherHost matches an address of another host, whose port is not one that the program listens on.
 var ofAnotherHost = regex.New(`(?i)\b[a-z][a-z0-9.-]*:\d+`)
 
-// IsSetUpWith reports whether a container's command or variables spell a port, as those of a program that listens on it often do.
+// IsSetUpWith reports whether a container's command or variables spell a port, as those of a program that listens on it
+// often do.
 func IsSetUpWith(c observation.Container, port string) bool {
 	return slices.ContainsFunc(c.Settings(), func(setting string) bool {
 		setting = strings.ReplaceAll(setting, "localhost:", ":")
@@ -122,7 +125,8 @@ type Listener struct{ Host, Port string }
 // IsLoopback is true of one that nothing outside the pod can reach.
 func (l Listener) IsLoopback() bool { return l.Host == "127.0.0.1" || l.Host == "localhost" }
 
-var listening = regex.New(`(?i)(?:listening|serving|started|running|bound)\b(.{0,40}?)(?:port\W{0,4}|(?P<host>127\.0\.0\.1|localhost|0\.0\.0\.0|\]|\s|"):)(\d{2,5})\b`)
+var listening = regex.New(`(?i)(?:listening|serving|started|running|bound)\b(.{0,40}?)` +
+	`(?:port\W{0,4}|(?P<host>127\.0\.0\.1|localhost|0\.0\.0\.0|\]|\s|"):)(\d{2,5})\b`)
 
 // ofAPeer marks such a line as being about a server that the program calls.
 var ofAPeer = regex.New(`(?i)\b(?:host|against|migrat\w+|connect\w*|client|database|remote|upstream)\b`)

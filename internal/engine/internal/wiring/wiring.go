@@ -1,4 +1,4 @@
-// Package wiring holds the two ends of a call against each other: the address
+// Package wiring checks the two ends of a call against each other: the address
 // in a pod's settings, the Service behind it, that Service's pods, and the
 // network policies in between. It says what does not fit, and judges nothing.
 package wiring
@@ -23,7 +23,8 @@ type Call struct {
 	Container string
 	// Source is the ConfigMap that holds it, if the pod's spec does not.
 	Source *store.Entry
-	// Apart marks one in a ConfigMap whose port is not written right after its host, and HostAlone one whose key holds nothing but the host.
+	// Apart marks one in a ConfigMap whose port is not written right after its host, and HostAlone one whose key holds
+	// nothing but the host.
 	Apart, HostAlone bool
 	// OwnNames marks one of a pod that may resolve names without the cluster's Services.
 	OwnNames bool
@@ -85,7 +86,9 @@ func settingsOf(c *observation.Container) (settings []address.Setting) {
 	return settings
 }
 
-func fromConfigMaps(w *store.Store, namespace string, spec *observation.PodSpec, c *observation.Container) (calls []Call) {
+func fromConfigMaps(
+	w *store.Store, namespace string, spec *observation.PodSpec, c *observation.Container,
+) (calls []Call) {
 	read := func(name string, takes func(key string) bool, later []string) {
 		source := w.Get("ConfigMap", namespace, name)
 		if source == nil {
@@ -109,20 +112,27 @@ func fromConfigMaps(w *store.Store, namespace string, spec *observation.PodSpec,
 		i++
 		if from := env.From; from.Kind == "ConfigMap" {
 			later := overriding(w, namespace, c.Env.List(), i)
-			read(from.Name, func(key string) bool { return key == from.Key || from.Key == "" && !slices.Contains(later, key) }, later)
+			takes := func(key string) bool { return key == from.Key || from.Key == "" && !slices.Contains(later, key) }
+			read(from.Name, takes, later)
 		}
 	}
 	for _, v := range spec.Volumes {
 		for _, mount := range c.Mounts {
 			if v.Kind == "ConfigMap" && mount.Volume == v.Name {
-				read(v.Source, func(key string) bool { return len(v.Files) > 0 || mount.SubPath == "" || mount.SubPath == key }, nil)
+				read(v.Source, mountedKeys(v, mount), nil)
 			}
 		}
 	}
 	return calls
 }
 
-// overriding returns the variables that win over those from one of a container's sources: its own, and those of later sources.
+// mountedKeys returns a test for the keys of a ConfigMap that a mount may show to its container.
+func mountedKeys(v observation.Volume, mount observation.Mount) func(key string) bool {
+	return func(key string) bool { return len(v.Files) > 0 || mount.SubPath == "" || mount.SubPath == key }
+}
+
+// overriding returns the variables that win over those from one of a container's sources: its own, and those of later
+// sources.
 func overriding(w *store.Store, namespace string, variables []observation.EnvVar, source int) (names []string) {
 	for i, env := range variables {
 		switch from := env.From; {
@@ -152,7 +162,11 @@ func ServiceName(w *store.Store, host, from string) (ref diagnosis.Ref, inCluste
 		return ref, host != "" && host != "localhost"
 	}
 	ref.Namespace = labels[1]
-	return ref, len(labels) == 2 && (qualified || ref.Namespace == from || w.Excludes(ref.Namespace) || w.Get("Namespace", "", ref.Namespace) != nil)
+	if len(labels) != 2 {
+		return ref, false
+	}
+	return ref, qualified || ref.Namespace == from || w.Excludes(ref.Namespace) ||
+		w.Get("Namespace", "", ref.Namespace) != nil
 }
 
 // ServiceOf returns the Service that a call goes to, or nil. With absent, there is known to be none.
@@ -165,7 +179,8 @@ func ServiceOf(w *store.Store, call Call, from string) (service *store.Entry, ab
 		return service, false
 	}
 	// The name may be a pod's, under a headless Service.
-	if headless := w.Get("Service", from, ref.Namespace); headless != nil && !strings.Contains(call.Host, ".svc") && strings.Contains(call.Host, ".") {
+	headless := w.Get("Service", from, ref.Namespace)
+	if headless != nil && !strings.Contains(call.Host, ".svc") && strings.Contains(call.Host, ".") {
 		return nil, false
 	}
 	noNamespace := w.Listed("Namespace", "") && w.Get("Namespace", "", ref.Namespace) == nil

@@ -21,7 +21,10 @@ func Stopped(w *store.Store, service *store.Entry) *store.Entry {
 			return nil
 		}
 	}
-	if len(workloads) == 0 || len(Backends(w, service)) > 0 || rests(service) || slices.ContainsFunc(workloads, func(e *store.Entry) bool { return wakes(w, e) }) {
+	if len(workloads) == 0 || len(Backends(w, service)) > 0 {
+		return nil
+	}
+	if rests(service) || slices.ContainsFunc(workloads, func(e *store.Entry) bool { return wakes(w, e) }) {
 		return nil
 	}
 	return workloads[0]
@@ -30,11 +33,13 @@ func Stopped(w *store.Store, service *store.Entry) *store.Entry {
 // Rests reports whether a Service's workloads are at zero until a schedule or a program starts them again.
 func Rests(w *store.Store, service *store.Entry) bool {
 	workloads := Workloads(w, service)
-	return len(workloads) > 0 && !slices.ContainsFunc(workloads, func(e *store.Entry) bool { return e.Get("spec.replicas").Raw != "0" || !rests(e) })
+	isNotResting := func(e *store.Entry) bool { return e.Get("spec.replicas").Raw != "0" || !rests(e) }
+	return len(workloads) > 0 && !slices.ContainsFunc(workloads, isNotResting)
 }
 
 // ofResting are the words in the labels and annotations of tools that stop workloads and start them again.
-var ofResting = regex.New(`(?i)idl(?:e|ing)|down-?scal|sleep|hibernat|wake|auto-?scal|scale-?to-?zero|(?:original|previous)[-_]?(?:replica|scale)`)
+var ofResting = regex.New(`(?i)idl(?:e|ing)|down-?scal|sleep|hibernat|wake|auto-?scal|scale-?to-?zero|` +
+	`(?:original|previous)[-_]?(?:replica|scale)`)
 
 func rests(e *store.Entry) bool {
 	for _, pairs := range []observation.Pairs{e.Labels(), e.Annotations()} {
@@ -52,7 +57,9 @@ func wakes(w *store.Store, workload *store.Entry) bool {
 	if rests(workload) || len(workload.Owners()) > 0 {
 		return true
 	}
-	return slices.ContainsFunc(w.Kinds(), func(kind string) bool { return scaledFromZero(w, kind, workload.Namespace)[workload.Name()] })
+	return slices.ContainsFunc(w.Kinds(), func(kind string) bool {
+		return scaledFromZero(w, kind, workload.Namespace)[workload.Name()]
+	})
 }
 
 // scaledFromZero returns the names of the workloads that objects of one kind scale, from zero too.
@@ -65,7 +72,8 @@ func scaledFromZero(w *store.Store, kind, namespace string) map[string]bool {
 		names := map[string]bool{}
 		for _, scaler := range all {
 			// A plain autoscaler leaves a workload at zero alone.
-			if target := scaler.Get("spec.scaleTargetRef"); !scaler.BuiltIn() || len(scaler.Owners()) > 0 || scaler.Get("spec.minReplicas").Raw == "0" {
+			if !scaler.BuiltIn() || len(scaler.Owners()) > 0 || scaler.Get("spec.minReplicas").Raw == "0" {
+				target := scaler.Get("spec.scaleTargetRef")
 				names[cmp.Or(target.Get("name").Str, target.Get("deployment").Str)] = true
 			}
 		}

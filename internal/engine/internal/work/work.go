@@ -60,7 +60,7 @@ func Flat[T any](cost int) func(T) int { return func(T) int { return cost } }
 // Run does as much as the budget allows, and reports whether all is done.
 func (p *Plan) Run(b *Budget) bool {
 	for len(p.steps) > 0 && p.steps[0](b) {
-		p.steps[0], p.steps = nil, p.steps[1:] // what only that step holds is let go
+		p.steps[0], p.steps = nil, p.steps[1:] // frees what only that step holds
 	}
 	return len(p.steps) == 0
 }
