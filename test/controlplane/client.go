@@ -58,7 +58,8 @@ func (c *Client) Apply(tb testing.TB, format string, args ...any) *unstructured.
 	tb.Helper()
 	object := Object(tb, format, args...)
 	Eventually(tb, func() error {
-		_, err := c.Resource(object).Apply(tb.Context(), object.GetName(), object, metav1.ApplyOptions{FieldManager: "kubectl", Force: true})
+		options := metav1.ApplyOptions{FieldManager: "kubectl", Force: true}
+		_, err := c.Resource(object).Apply(tb.Context(), object.GetName(), object, options)
 		return err
 	})
 	return object

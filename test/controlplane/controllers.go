@@ -27,9 +27,13 @@ func (c *Cluster) StartController(name string) error {
 	if p := c.controllers[name]; p != nil && p.Signal(syscall.Signal(0)) == nil {
 		return nil
 	}
-	flags := []string{"--kubeconfig=" + c.Kubeconfig, "--secure-port=0", fmt.Sprintf("--leader-elect=%t", c.leases), "--kube-api-qps=200", "--kube-api-burst=400"}
+	flags := []string{
+		"--kubeconfig=" + c.Kubeconfig, "--secure-port=0", fmt.Sprintf("--leader-elect=%t", c.leases),
+		"--kube-api-qps=200", "--kube-api-burst=400",
+	}
 	if name == controllerManager {
-		flags = append(flags, "--service-account-private-key-file="+c.file("accounts.key"), "--root-ca-file="+c.Config.CAFile)
+		flags = append(flags,
+			"--service-account-private-key-file="+c.file("accounts.key"), "--root-ca-file="+c.Config.CAFile)
 	}
 	p, err := process.Start(name, flags...)
 	c.controllers[name] = p

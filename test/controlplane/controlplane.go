@@ -38,7 +38,8 @@ type Options struct {
 	Leases bool
 	// Address is where real nodes and pods reach the API server. Without it, all stays on loopback.
 	Address string
-	// NoWatchCache has the API server read from etcd. It can then stream lists even on an etcd that is too old for the cache to.
+	// NoWatchCache makes the API server read from etcd.
+	// It can then stream lists even where etcd is too old for the cache to do so.
 	NoWatchCache bool
 }
 
@@ -68,7 +69,10 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{address: cmp.Or(options.Address, loopback), cached: !options.NoWatchCache, dir: dir, apiPort: process.FreePort()}
+	c := &Cluster{
+		address: cmp.Or(options.Address, loopback), cached: !options.NoWatchCache,
+		dir: dir, apiPort: process.FreePort(),
+	}
 	c.leases, c.controllers = options.Leases, map[string]*process.Process{}
 	steps := []func(context.Context) error{c.writeCredentials, c.startEtcd, c.StartAPIServer, c.connect}
 	if options.Controllers {
@@ -116,9 +120,13 @@ func (c *Cluster) writeCredentials(context.Context) error {
 func (c *Cluster) WriteKubeconfig(path, user, namespace string) error {
 	return clientcmd.WriteToFile(clientcmdapi.Config{
 		CurrentContext: "test",
-		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: ClusterName, AuthInfo: "test", Namespace: namespace}},
-		Clusters:       map[string]*clientcmdapi.Cluster{ClusterName: {Server: c.Config.Host, CertificateAuthority: c.Config.CAFile}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"test": {Token: c.Config.BearerToken, Impersonate: user}},
+		Contexts: map[string]*clientcmdapi.Context{
+			"test": {Cluster: ClusterName, AuthInfo: "test", Namespace: namespace},
+		},
+		Clusters: map[string]*clientcmdapi.Cluster{
+			ClusterName: {Server: c.Config.Host, CertificateAuthority: c.Config.CAFile},
+		},
+		AuthInfos: map[string]*clientcmdapi.AuthInfo{"test": {Token: c.Config.BearerToken, Impersonate: user}},
 	}, path)
 }
 
@@ -153,7 +161,8 @@ func (c *Cluster) StartAPIServer(ctx context.Context) error {
 		"--service-cluster-ip-range=10.96.0.0/16", "--kubelet-preferred-address-types=InternalIP",
 		"--token-auth-file="+c.file("tokens.csv"), "--authorization-mode=RBAC",
 		"--service-account-issuer="+c.Config.Host,
-		"--service-account-key-file="+c.file("accounts.key"), "--service-account-signing-key-file="+c.file("accounts.key"))...)
+		"--service-account-key-file="+c.file("accounts.key"),
+		"--service-account-signing-key-file="+c.file("accounts.key"))...)
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,8 @@ func (c *Cluster) StartNode(ctx context.Context, name string) (*Node, error) {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /containerLogs/{namespace}/{pod}/{container}", n.serveLog)
 	n.logs = httptest.NewTLSServer(routes)
-	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelHostname: name, corev1.LabelOSStable: "linux"}}, Status: n.status()}
+	labels := map[string]string{corev1.LabelHostname: name, corev1.LabelOSStable: "linux"}
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}, Status: n.status()}
 	if _, err := n.core.Nodes().Create(ctx, node, metav1.CreateOptions{}); err != nil {
 		n.logs.Close()
 		return nil, fmt.Errorf("register node %s: %w", name, err)
@@ -63,7 +64,9 @@ func (n *Node) script(image string) Script {
 }
 
 func (n *Node) status() corev1.NodeStatus {
-	room := corev1.ResourceList{"cpu": resource.MustParse("16"), "memory": resource.MustParse("64Gi"), "pods": resource.MustParse("250")}
+	room := corev1.ResourceList{
+		"cpu": resource.MustParse("16"), "memory": resource.MustParse("64Gi"), "pods": resource.MustParse("250"),
+	}
 	port := netip.MustParseAddrPort(n.logs.Listener.Addr().String()).Port()
 	return corev1.NodeStatus{
 		Capacity:        room,
@@ -80,13 +83,15 @@ func (n *Node) status() corev1.NodeStatus {
 // heartbeat and playPods ignore failed writes, as a kubelet does: the next pass repeats them.
 func (n *Node) heartbeat(ctx context.Context) {
 	if node, err := n.core.Nodes().Get(ctx, n.name, metav1.GetOptions{}); err == nil {
-		node.Status.Conditions[0].Status, node.Status.Conditions[0].LastHeartbeatTime = corev1.ConditionTrue, metav1.Now()
+		ready := &node.Status.Conditions[0]
+		ready.Status, ready.LastHeartbeatTime = corev1.ConditionTrue, metav1.Now()
 		_, _ = n.core.Nodes().UpdateStatus(ctx, node, metav1.UpdateOptions{FieldManager: "kubelet"})
 	}
 }
 
 func (n *Node) playPods(ctx context.Context) {
-	list, err := n.core.Pods("").List(ctx, metav1.ListOptions{FieldSelector: "spec.nodeName=" + n.name, ResourceVersion: "0"})
+	own := metav1.ListOptions{FieldSelector: "spec.nodeName=" + n.name, ResourceVersion: "0"}
+	list, err := n.core.Pods("").List(ctx, own)
 	if err != nil {
 		return
 	}
@@ -94,7 +99,9 @@ func (n *Node) playPods(ctx context.Context) {
 		pod := &list.Items[i]
 		pods := n.core.Pods(pod.Namespace)
 		if pod.DeletionTimestamp != nil {
-			_ = pods.Delete(ctx, pod.Name, metav1.DeleteOptions{GracePeriodSeconds: new(int64), Preconditions: metav1.NewUIDPreconditions(string(pod.UID))})
+			_ = pods.Delete(ctx, pod.Name, metav1.DeleteOptions{
+				GracePeriodSeconds: new(int64), Preconditions: metav1.NewUIDPreconditions(string(pod.UID)),
+			})
 			continue
 		}
 		before := pod.Status.DeepCopy()

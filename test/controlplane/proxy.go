@@ -43,7 +43,10 @@ func (c *Cluster) StartProxy(tb testing.TB, http2 bool) *Proxy {
 	upstream, err := rest.TransportFor(&rest.Config{TLSClientConfig: c.Config.TLSClientConfig})
 	require.NoError(tb, err)
 	quiet := log.New(io.Discard, "", 0)
-	forward := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, Transport: upstream, FlushInterval: -1, ErrorLog: quiet}
+	forward := &httputil.ReverseProxy{
+		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(target) },
+		Transport: upstream, FlushInterval: -1, ErrorLog: quiet,
+	}
 
 	p := &Proxy{Kubeconfig: filepath.Join(tb.TempDir(), "kubeconfig")}
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -70,12 +73,16 @@ func (c *Cluster) StartProxy(tb testing.TB, http2 bool) *Proxy {
 		server.Close()
 	})
 
-	p.Config = &rest.Config{Host: server.URL, BearerToken: c.Config.BearerToken, TLSClientConfig: rest.TLSClientConfig{Insecure: true}}
+	p.Config = &rest.Config{
+		Host: server.URL, BearerToken: c.Config.BearerToken, TLSClientConfig: rest.TLSClientConfig{Insecure: true},
+	}
 	require.NoError(tb, clientcmd.WriteToFile(clientcmdapi.Config{
 		CurrentContext: "test",
 		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: ClusterName, AuthInfo: "test"}},
-		Clusters:       map[string]*clientcmdapi.Cluster{ClusterName: {Server: server.URL, InsecureSkipTLSVerify: true}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"test": {Token: c.Config.BearerToken}},
+		Clusters: map[string]*clientcmdapi.Cluster{
+			ClusterName: {Server: server.URL, InsecureSkipTLSVerify: true},
+		},
+		AuthInfos: map[string]*clientcmdapi.AuthInfo{"test": {Token: c.Config.BearerToken}},
 	}, p.Kubeconfig))
 	return p
 }

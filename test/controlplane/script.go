@@ -36,7 +36,8 @@ func (n *Node) advance(pod *corev1.Pod, now metav1.Time) {
 		status.StartTime, status.HostIP = &now, "127.0.0.1"
 		for _, c := range pod.Spec.Containers {
 			status.ContainerStatuses = append(status.ContainerStatuses, corev1.ContainerStatus{
-				Name: c.Name, Image: c.Image, State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}},
+				Name: c.Name, Image: c.Image,
+				State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}},
 			})
 		}
 	}
@@ -69,23 +70,32 @@ func (s Script) step(c *corev1.ContainerStatus, now metav1.Time) {
 		}}
 	case state.Terminated != nil:
 		c.LastTerminationState = state
-		c.State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff", Message: "back-off restarting failed container=" + c.Name}}
+		c.State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{
+			Reason: "CrashLoopBackOff", Message: "back-off restarting failed container=" + c.Name,
+		}}
 	case state.Waiting != nil && last == nil && !s.NeverStarts:
 		c.State = running
 	case s.MaxRestarts > 0 && c.RestartCount >= s.MaxRestarts:
-	case state.Waiting != nil && last != nil && now.Sub(last.FinishedAt.Time) > min(time.Duration(c.RestartCount+1)*time.Second, maxBackOff):
+	case state.Waiting != nil && last != nil && now.Sub(last.FinishedAt.Time) > backOff(c.RestartCount):
 		c.State = running
 		c.RestartCount++
 	}
 	c.Ready = c.State.Running != nil && s.ExitCode == 0 && !s.Unready
 }
 
-func setCondition(status *corev1.PodStatus, conditionType corev1.PodConditionType, value corev1.ConditionStatus, now metav1.Time) {
+func backOff(restarts int32) time.Duration {
+	return min(time.Duration(restarts+1)*time.Second, maxBackOff)
+}
+
+func setCondition(
+	status *corev1.PodStatus, conditionType corev1.PodConditionType, value corev1.ConditionStatus, now metav1.Time,
+) {
 	condition := corev1.PodCondition{Type: conditionType, Status: value, LastTransitionTime: now}
 	if value == corev1.ConditionFalse {
 		condition.Reason = "ContainersNotReady"
 	}
-	if i := slices.IndexFunc(status.Conditions, func(c corev1.PodCondition) bool { return c.Type == conditionType }); i < 0 {
+	ofType := func(c corev1.PodCondition) bool { return c.Type == conditionType }
+	if i := slices.IndexFunc(status.Conditions, ofType); i < 0 {
 		status.Conditions = append(status.Conditions, condition)
 	} else if status.Conditions[i].Status != value {
 		status.Conditions[i] = condition

@@ -23,7 +23,8 @@ const (
 const jaegerConfig = `
 extensions:
   jaeger_storage: {backends: {traces: {memory: {max_traces: 20000}}}}
-  jaeger_query: {storage: {traces: traces}, http: {endpoint: "` + jaegerQuery + `"}, grpc: {endpoint: "127.0.0.1:16685"}}
+  jaeger_query: {storage: {traces: traces}, http: {endpoint: "` + jaegerQuery +
+	`"}, grpc: {endpoint: "127.0.0.1:16685"}}
 receivers:
   otlp: {protocols: {http: {endpoint: "` + jaegerOTLP + `"}}}
 exporters:
@@ -35,7 +36,8 @@ service:
     traces: {receivers: [otlp], exporters: [jaeger_storage_exporter]}
 `
 
-// startBackends also serves the chart's OTLP endpoint: spans go on to Jaeger, and the lab keeps the log records to score them.
+// startBackends also serves the chart's OTLP endpoint.
+// Spans go on to Jaeger, and the lab keeps the log records to score them.
 func (l *lab) startBackends(ctx context.Context) error {
 	l.sink, l.pager = otlpsink.New(), &pager{pages: map[string]page{}}
 	routes := http.NewServeMux()
@@ -56,7 +58,8 @@ func (l *lab) startBackends(ctx context.Context) error {
 	}
 	ready = func() error { return get(ctx, alertmanager+"/-/ready", nil) }
 	return l.serve(ctx, "alertmanager", routeByTeam, ready, program,
-		"--config.file=CONFIG", "--storage.path="+l.file("alertmanager"), "--web.listen-address="+alertmanager, "--cluster.listen-address=")
+		"--config.file=CONFIG", "--storage.path="+l.file("alertmanager"),
+		"--web.listen-address="+alertmanager, "--cluster.listen-address=")
 }
 
 func get(ctx context.Context, address string, into any) error {
@@ -78,7 +81,8 @@ func alertFires(ctx context.Context, d diagnosis.Diagnosis, want bool) error {
 	if err := get(ctx, alertmanager+"/api/v2/alerts", &alerts); err != nil {
 		return err
 	}
-	if fires := slices.ContainsFunc(alerts, func(a alert) bool { return a.Labels["fingerprint"] == d.Fingerprint }); fires != want {
+	isItsAlert := func(a alert) bool { return a.Labels["fingerprint"] == d.Fingerprint }
+	if fires := slices.ContainsFunc(alerts, isItsAlert); fires != want {
 		return fmt.Errorf("in Alertmanager, firing is %t for %s", fires, label(d))
 	}
 	return nil

@@ -21,7 +21,8 @@ import (
 const scrapeInterval = 30 * time.Second
 
 var (
-	usageLine = regexp.MustCompile(`(?m)^(container_(?:cpu_usage_seconds|cpu_cfs_periods|cpu_cfs_throttled_periods)_total|` +
+	usageLine = regexp.MustCompile(`(?m)^(` +
+		`container_(?:cpu_usage_seconds|cpu_cfs_periods|cpu_cfs_throttled_periods)_total|` +
 		`container_memory_working_set_bytes)\{(.*)\} (\S+) (\d+)$`)
 	usageLabel = regexp.MustCompile(`(\w+)="([^"]+)"`)
 )
@@ -36,7 +37,8 @@ func (l *lab) forwardUsage(ctx context.Context) {
 }
 
 func (l *lab) scrapeUsage(ctx context.Context) error {
-	text, err := l.cluster.Core.RESTClient().Get().AbsPath("/api/v1/nodes", sharedNode, "proxy/metrics/cadvisor").DoRaw(ctx)
+	scrape := l.cluster.Core.RESTClient().Get().AbsPath("/api/v1/nodes", sharedNode, "proxy/metrics/cadvisor")
+	text, err := scrape.DoRaw(ctx)
 	if err != nil {
 		return fmt.Errorf("scrape cAdvisor: %w", err)
 	}
@@ -56,7 +58,8 @@ func (l *lab) scrapeUsage(ctx context.Context) error {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+userCollector+"/v1/metrics", bytes.NewReader(body))
+	address := "http://" + userCollector + "/v1/metrics"
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}

@@ -20,23 +20,32 @@ import (
 // captureLimit ends the wait for a kubelet that does not answer.
 const captureLimit = 30 * time.Second
 
-const dumpedKinds = "namespaces,nodes,leases,events,pods,deployments,replicasets,statefulsets,daemonsets,controllerrevisions,jobs,cronjobs," +
-	"services,endpoints,endpointslices,ingresses,ingressclasses,configmaps,serviceaccounts,persistentvolumeclaims,persistentvolumes," +
+const dumpedKinds = "namespaces,nodes,leases,events," +
+	"pods,deployments,replicasets,statefulsets,daemonsets,controllerrevisions,jobs,cronjobs," +
+	"services,endpoints,endpointslices,ingresses,ingressclasses," +
+	"configmaps,serviceaccounts,persistentvolumeclaims,persistentvolumes," +
 	"storageclasses,resourcequotas,limitranges,priorityclasses,runtimeclasses"
 
 // transcripts has the kubectl commands of each text file, besides those for logs.
 var transcripts = map[string][]string{
 	"get.txt": {
-		"get nodes -o wide", "get pods -n shop -o wide", "get deployments,statefulsets,replicasets,cronjobs,jobs -n shop -o wide",
-		"get services -n shop -o wide", "get endpoints -n shop", "get ingresses -n shop -o wide", "get configmaps -n shop",
+		"get nodes -o wide", "get pods -n shop -o wide",
+		"get deployments,statefulsets,replicasets,cronjobs,jobs -n shop -o wide",
+		"get services -n shop -o wide", "get endpoints -n shop", "get ingresses -n shop -o wide",
+		"get configmaps -n shop",
 		"get pvc -n shop -o wide", "get pv -o wide", "get storageclasses",
 	},
-	"events.txt":             {"get events -n shop -o wide --sort-by=.lastTimestamp"},
-	"describe-cluster.txt":   {"describe nodes", "describe leases -n kube-system", "describe pv"},
-	"describe-pods.txt":      {"describe pods -n shop"},
-	"describe-workloads.txt": {"describe deployments -n shop", "describe statefulsets -n shop", "describe replicasets -n shop"},
-	"describe-network.txt":   {"describe services -n shop", "describe ingresses -n shop"},
-	"describe-config.txt":    {"describe configmaps -n shop", "describe pvc -n shop", "describe resourcequota -n shop", "describe limitrange -n shop"},
+	"events.txt":           {"get events -n shop -o wide --sort-by=.lastTimestamp"},
+	"describe-cluster.txt": {"describe nodes", "describe leases -n kube-system", "describe pv"},
+	"describe-pods.txt":    {"describe pods -n shop"},
+	"describe-workloads.txt": {
+		"describe deployments -n shop", "describe statefulsets -n shop", "describe replicasets -n shop",
+	},
+	"describe-network.txt": {"describe services -n shop", "describe ingresses -n shop"},
+	"describe-config.txt": {
+		"describe configmaps -n shop", "describe pvc -n shop",
+		"describe resourcequota -n shop", "describe limitrange -n shop",
+	},
 }
 
 // capture is an input for rootspan, in a folder whose name gives nothing away.
@@ -96,7 +105,8 @@ func (s *shop) captureCase(ctx context.Context) (capture, error) {
 		return errors.Join(err, writeFile(filepath.Join(c.folder, "cluster.yaml"), objects))
 	}}
 	for _, pod := range pods {
-		jobs = append(jobs, func() error { return s.captureLogs(ctx, pod, filepath.Join(c.folder, "logs", pod.Namespace, pod.Name)) })
+		folder := filepath.Join(c.folder, "logs", pod.Namespace, pod.Name)
+		jobs = append(jobs, func() error { return s.captureLogs(ctx, pod, folder) })
 	}
 	return c, together(jobs...)
 }
@@ -109,7 +119,9 @@ func (s *shop) captureLogs(ctx context.Context, pod corev1.Pod, folder string) (
 			if previous && container.RestartCount == 0 {
 				continue
 			}
-			options := &corev1.PodLogOptions{Container: container.Name, Previous: previous, Timestamps: true, TailLines: new(int64(200))}
+			options := &corev1.PodLogOptions{
+				Container: container.Name, Previous: previous, Timestamps: true, TailLines: new(int64(200)),
+			}
 			// An error means that there is no such run, or no kubelet to ask; rootspan meets the same.
 			if text, absent := s.cluster.Core.Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx); absent == nil {
 				err = errors.Join(err, writeFile(filepath.Join(folder, container.Name+suffix), text))
@@ -134,11 +146,15 @@ func (c capture) saveAs(folder, story string, faults ...truth.Fault) error {
 	expected := struct {
 		truth.Case
 		Diagnoses []onTop `json:"diagnoses"`
-	}{truth.Case{Story: story, Source: "Recorded on a real node, by the lab's drill", Labels: "model-labelled", Now: c.now, Secrets: shopSecrets}, []onTop{}}
+	}{truth.Case{
+		Story: story, Source: "Recorded on a real node, by the lab's drill", Labels: "model-labelled",
+		Now: c.now, Secrets: shopSecrets,
+	}, []onTop{}}
 	for _, f := range faults {
 		expected.Diagnoses = append(expected.Diagnoses, onTop{f, true})
 	}
-	return errors.Join(os.CopyFS(filepath.Join(folder, "input"), os.DirFS(c.folder)), writeJSON(filepath.Join(folder, "expected.json"), expected))
+	return errors.Join(os.CopyFS(filepath.Join(folder, "input"), os.DirFS(c.folder)),
+		writeJSON(filepath.Join(folder, "expected.json"), expected))
 }
 
 // together runs the jobs at once, so that they see the same moment.

@@ -93,7 +93,7 @@ func (s *shop) examine(ctx context.Context, o *outcome, faults ...truth.Fault) e
 		})
 }
 
-// repair returns an error only where the shop is past mending, so that no further fault can be tried.
+// repair returns an error only where the shop cannot be restored, so that no further fault can be tried.
 func (s *shop) repair(ctx context.Context, o *outcome) error {
 	if err := s.step(ctx, "repair", o.Repair); err != nil {
 		o.broken = errors.Join(o.broken, err)

@@ -111,7 +111,8 @@ func (c *drillCard) String() string {
 	for _, o := range c.outcomes {
 		times = append(times, o.took)
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d, %d\t%t\t%s\t%s\n",
-			o.name, o.mark(o.live), o.mark(o.text), o.fixMark(), len(o.live.others()), len(o.text.others()), o.served, seconds(o.busy), seconds(o.took))
+			o.name, o.mark(o.live), o.mark(o.text), o.fixMark(), len(o.live.others()), len(o.text.others()),
+			o.served, seconds(o.busy), seconds(o.took))
 	}
 	fmt.Fprintln(table)
 	table.Flush()
@@ -120,11 +121,13 @@ func (c *drillCard) String() string {
 	}
 	scored, live, text := c.tally()
 	fmt.Fprintf(&w, "\nHealthy shop:  live %s; text %s\n", c.before.live.top(), c.before.text.top())
-	fmt.Fprintf(&w, "Faults:        %d scored, %d broken, %d not run\n", scored, len(c.outcomes)-scored, c.planned-len(c.outcomes))
+	fmt.Fprintf(&w, "Faults:        %d scored, %d broken, %d not run\n",
+		scored, len(c.outcomes)-scored, c.planned-len(c.outcomes))
 	fmt.Fprintf(&w, "Right, live:   %d (%d%%)\n", live, 100*live/max(scored, 1))
 	fmt.Fprintf(&w, "Right, text:   %d (%d%%)\n", text, 100*text/max(scored, 1))
 	given, healed := c.fixes()
-	fmt.Fprintf(&w, "Fixes to run:  %d (%d%%, of an aim of %d%%), of which %d healed\n", given, 100*given/max(scored, 1), fixTarget, healed)
+	fmt.Fprintf(&w, "Fixes to run:  %d (%d%%, of an aim of %d%%), of which %d healed\n",
+		given, 100*given/max(scored, 1), fixTarget, healed)
 	fmt.Fprintf(&w, "Each fault:    %s\n", spread(times))
 	return w.String()
 }

@@ -33,8 +33,8 @@ func fixOf(d diagnosis.Diagnosis) string {
 	return phrase.CommandLine(d.Actions[0].Command)
 }
 
-// mend runs the collector's fixes as printed, if it has one for each of a scenario's faults, and else the scenario's own repair.
-// That repair also follows a fix which does not heal.
+// mend runs the collector's fixes as printed, if there is one for each of a scenario's faults.
+// Otherwise it runs the scenario's own repair. That repair also follows a fix which does not heal.
 func (l *lab) mend(ctx context.Context, r *result, st *stage) error {
 	for _, d := range r.live.Found {
 		r.fixes = append(r.fixes, fixOf(d))

@@ -14,7 +14,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
-// canary is a plain fault for after the run. A collector that misses it was not watching, and its silence proves nothing.
+// canary is a plain fault that is injected after the run.
+// A collector that misses it was not watching, and its silence proves nothing.
 const canary = "kubectl create deployment canary --image=registry.lab/busybox:never-pushed"
 
 // chore is an entry of drill/routine.yaml.
@@ -34,7 +35,7 @@ func loadRoutine(file string) (routine []chore, err error) {
 	return routine, nil
 }
 
-// vigil is what became of a healthy run.
+// vigil is the outcome of a healthy run.
 type vigil struct {
 	chores, asked int
 	// collector has a line for each diagnosis that paged, and oneShot one for each run that did not exit 0.
@@ -53,7 +54,7 @@ func (l *lab) drillHealthy(ctx context.Context, routine []chore) error {
 	if err != nil {
 		return err
 	}
-	// The chart comes second, since a whole shop that starts at once overloads the node, which is no good health.
+	// The chart comes second, since a whole shop that starts at once overloads the node, which is a real fault.
 	log.Print("Starting the chart")
 	if err := l.install(ctx); err != nil {
 		return err
@@ -101,7 +102,8 @@ func (s *shop) followCollector(ctx, working context.Context, v *vigil) {
 		for _, d := range newest(s.sink.Revisions(diagnosis.Diagnosis.Pages)) {
 			if !seen[d.ID] {
 				seen[d.ID] = true
-				v.collector = append(v.collector, s.keepAlarm(ctx, fmt.Sprintf("collector-%d", len(v.collector)+1), label(d), d))
+				name := fmt.Sprintf("collector-%d", len(v.collector)+1)
+				v.collector = append(v.collector, s.keepAlarm(ctx, name, label(d), d))
 			}
 		}
 	}
@@ -112,7 +114,8 @@ func (s *shop) askEachMinute(ctx, working context.Context, v *vigil) {
 		v.asked++
 		if a := diagnose(ctx); a.exit != 0 {
 			what := strings.Join(append([]string{a.top()}, a.others()...), ", ")
-			v.oneShot = append(v.oneShot, s.keepAlarm(ctx, fmt.Sprintf("one-shot-%d", len(v.oneShot)+1), what, a.diagnoses))
+			name := fmt.Sprintf("one-shot-%d", len(v.oneShot)+1)
+			v.oneShot = append(v.oneShot, s.keepAlarm(ctx, name, what, a.diagnoses))
 		}
 	}
 }

@@ -59,7 +59,8 @@ func (l *lab) startNeighbours(ctx context.Context) error {
 }
 
 func (l *lab) install(ctx context.Context) error {
-	if _, err := shell(ctx, installChart, l.file("public"), l.image, l.mode, strconv.FormatBool(l.someTraffic)); err != nil {
+	withTraffic := strconv.FormatBool(l.someTraffic)
+	if _, err := shell(ctx, installChart, l.file("public"), l.image, l.mode, withTraffic); err != nil {
 		return err
 	}
 	return l.recorder.awaitReady(ctx, "rootspan", startLimit)
@@ -71,13 +72,15 @@ func (l *lab) checkInstall(ctx context.Context) []string {
 	if _, err := shell(ctx, scrapeMetrics); err != nil {
 		problems = append(problems, "the metrics port does not answer a port-forward: "+err.Error())
 	}
-	if all := l.latest(func(diagnosis.Diagnosis) bool { return true }); len(all) > 0 && uuid.MatchString(all[0].Cluster) {
+	all := l.latest(func(diagnosis.Diagnosis) bool { return true })
+	if len(all) > 0 && uuid.MatchString(all[0].Cluster) {
 		problems = append(problems, "the cluster's name is a UUID: "+all[0].Cluster)
 	}
 	return problems
 }
 
-// checkNextMorning replaces the leader and the standby, and fails unless the page still has each incident and its changes.
+// checkNextMorning replaces the leader and the standby,
+// and fails unless the page still has each incident and its changes.
 func (l *lab) checkNextMorning(ctx context.Context, results []*result) error {
 	if l.mode == "daemonset" {
 		return nil
@@ -95,9 +98,11 @@ func (l *lab) checkNextMorning(ctx context.Context, results []*result) error {
 		shown := html.UnescapeString(string(text))
 		for _, r := range results {
 			for _, d := range r.live.Found {
-				lacksChange := slices.ContainsFunc(d.Changes, func(c diagnosis.Change) bool { return !strings.Contains(shown, c.Text) })
+				notShown := func(c diagnosis.Change) bool { return !strings.Contains(shown, c.Text) }
+				lacksChange := slices.ContainsFunc(d.Changes, notShown)
 				if !strings.Contains(shown, d.ID) || lacksChange && len(r.Trace) > 0 {
-					err = errors.Join(err, fmt.Errorf("with new collectors, the page lacks %s or its changes", label(d)))
+					err = errors.Join(err,
+						fmt.Errorf("with new collectors, the page lacks %s or its changes", label(d)))
 				}
 			}
 		}

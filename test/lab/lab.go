@@ -43,7 +43,8 @@ func startLab(ctx context.Context, o options) (*lab, error) {
 	}
 	l.spares <- 2
 	l.spares <- 3
-	if err := errors.Join(os.RemoveAll(o.out), os.MkdirAll(o.out, 0o750), os.Mkdir(l.file("public"), 0o750)); err != nil {
+	err := errors.Join(os.RemoveAll(o.out), os.MkdirAll(o.out, 0o750), os.Mkdir(l.file("public"), 0o750))
+	if err != nil {
 		return l, err
 	}
 	for _, step := range []struct {
@@ -75,7 +76,8 @@ func startLab(ctx context.Context, o options) (*lab, error) {
 func (l *lab) file(name ...string) string { return filepath.Join(l.work, filepath.Join(name...)) }
 
 func (l *lab) startControlPlane(ctx context.Context) (err error) {
-	if l.cluster, err = controlplane.Start(ctx, controlplane.Options{Controllers: true, Leases: l.isDrill(), Address: hostAddress}); err != nil {
+	options := controlplane.Options{Controllers: true, Leases: l.isDrill(), Address: hostAddress}
+	if l.cluster, err = controlplane.Start(ctx, options); err != nil {
 		return err
 	}
 	if err = os.Setenv("KUBECONFIG", l.cluster.Kubeconfig); err != nil {
@@ -86,7 +88,9 @@ func (l *lab) startControlPlane(ctx context.Context) (err error) {
 }
 
 // serve starts a program with a configuration file, whose path replaces CONFIG in the arguments.
-func (l *lab) serve(ctx context.Context, name, config string, ready func() error, program string, args ...string) error {
+func (l *lab) serve(
+	ctx context.Context, name, config string, ready func() error, program string, args ...string,
+) error {
 	path := l.file(name + ".conf")
 	if err := os.WriteFile(path, []byte(config), 0o600); err != nil {
 		return err
@@ -114,7 +118,8 @@ func (l *lab) saveLogs() {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	if _, err := shell(ctx, `kubectl -n rootspan logs -l app.kubernetes.io/name=rootspan --tail=-1 --prefix --ignore-errors >"$1"`, filepath.Join(l.out, "collector.log")); err != nil {
+	script := `kubectl -n rootspan logs -l app.kubernetes.io/name=rootspan --tail=-1 --prefix --ignore-errors >"$1"`
+	if _, err := shell(ctx, script, filepath.Join(l.out, "collector.log")); err != nil {
 		log.Print(err)
 	}
 }

@@ -51,7 +51,8 @@ func main() {
 
 func run(o options, files []string) error {
 	if os.Getenv("LAB_PID") == "" || o.out == "" || o.parallel < 1 {
-		return errors.New("the lab needs a network of its own, and room for at least one scenario: run it through `make lab`")
+		return errors.New("the lab needs a network of its own, and room for at least one scenario: " +
+			"run it through `make lab`")
 	}
 	play, err := plan(&o, files)
 	if err != nil {
@@ -61,7 +62,8 @@ func run(o options, files []string) error {
 	defer stop()
 	l, err := startLab(ctx, o)
 	if err == nil {
-		fmt.Printf("For a shell in the lab: nsenter --target %s --net --mount --wd env KUBECONFIG=%s bash\n", os.Getenv("LAB_PID"), l.cluster.Kubeconfig)
+		fmt.Printf("For a shell in the lab: nsenter --target %s --net --mount --wd env KUBECONFIG=%s bash\n",
+			os.Getenv("LAB_PID"), l.cluster.Kubeconfig)
 		err = play(ctx, l)
 	}
 	l.saveLogs()

@@ -33,10 +33,12 @@ const trafficZone = `rootspan-traffic.rootspan.svc {
 func (l *lab) startDNS(ctx context.Context) error {
 	config := fmt.Sprintf(". {\n bind %s\n template ANY ANY {\n  rcode NXDOMAIN\n }\n}\n", hostAddress)
 	for zone, address := range map[string]string{
-		"backends.lab": hostAddress, "registry.lab": registryAddress, "untrusted.lab": registryAddress, "private.lab": privateAddress,
+		"backends.lab": hostAddress,
+		"registry.lab": registryAddress, "untrusted.lab": registryAddress, "private.lab": privateAddress,
 		"closed.lab": closedAddress, "gone.lab": goneAddress, "silent.lab": silentAddress,
 	} {
-		config += fmt.Sprintf("%s {\n bind %s\n template IN A {\n  answer \"{{ .Name }} 60 IN A %s\"\n }\n template ANY ANY\n}\n", zone, hostAddress, address)
+		config += fmt.Sprintf("%s {\n bind %s\n template IN A {\n"+
+			"  answer \"{{ .Name }} 60 IN A %s\"\n }\n template ANY ANY\n}\n", zone, hostAddress, address)
 	}
 	config += fmt.Sprintf(trafficZone, hostAddress)
 	ready := func() error {

@@ -17,8 +17,9 @@ import (
 const (
 	sharedNode = "node-1"
 	// kernelFlags turn off what is slow under emulation, such as fine timers and pre-emption.
-	kernelFlags = "console=ttyS0 quiet net.ifnames=0 panic=-1 mitigations=off nokaslr apparmor=0 audit=0 tsc=reliable no_timer_check " +
-		"highres=off preempt=none nowatchdog psi=0 init_on_alloc=0 hardened_usercopy=off randomize_kstack_offset=off cryptomgr.notests"
+	kernelFlags = "console=ttyS0 quiet net.ifnames=0 panic=-1 mitigations=off nokaslr apparmor=0 audit=0 " +
+		"tsc=reliable no_timer_check highres=off preempt=none nowatchdog psi=0 " +
+		"init_on_alloc=0 hardened_usercopy=off randomize_kstack_offset=off cryptomgr.notests"
 )
 
 // packNodeFiles makes the archive that a guest fetches as it boots.
@@ -37,7 +38,9 @@ type machine struct {
 
 // ownNode is small, so that a scenario can starve it, and tainted, so that no other scenario's pods go there.
 func ownNode(name string, number int) machine {
-	return machine{name: name, number: number, cpus: 1, memory: 1536, variables: "housekeeping=10s taints=lab/own:NoSchedule"}
+	return machine{
+		name: name, number: number, cpus: 1, memory: 1536, variables: "housekeeping=10s taints=lab/own:NoSchedule",
+	}
 }
 
 func (l *lab) disk() string { return filepath.Join(l.tools, "disk.img") }
@@ -54,7 +57,10 @@ func (l *lab) boot(m machine, drive string, flags ...string) (*process.Process, 
 	if err != nil {
 		return nil, err
 	}
-	cpu := []string{"-accel", "tcg,thread=multi,tb-size=1024", "-cpu", "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt,+aes,+pclmulqdq"}
+	cpu := []string{
+		"-accel", "tcg,thread=multi,tb-size=1024",
+		"-cpu", "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt,+aes,+pclmulqdq",
+	}
 	if l.kvm {
 		cpu = []string{"-accel", "kvm", "-cpu", "host"}
 	}
@@ -77,12 +83,14 @@ func (l *lab) prepareDisk(ctx context.Context) error {
 	if err := listen(ctx, "8000", http.FileServer(http.Dir(l.file("public")))); err != nil {
 		return err
 	}
-	stale, err := shell(ctx, `if [[ $1/guest/inputs.sum -nt $2 || $1/images/base/inputs.sum -nt $2 ]]; then echo stale; fi`, l.tools, l.disk())
+	script := `if [[ $1/guest/inputs.sum -nt $2 || $1/images/base/inputs.sum -nt $2 ]]; then echo stale; fi`
+	stale, err := shell(ctx, script, l.tools, l.disk())
 	if err != nil || stale == "" {
 		return err
 	}
 	m := machine{name: "first-boot", number: 1, cpus: 2, memory: 2048, variables: "task=pull"}
-	return retryBoot(ctx, l.console(m), pullLimits, func(limit time.Duration) error { return l.pullImages(ctx, m, limit) })
+	pull := func(limit time.Duration) error { return l.pullImages(ctx, m, limit) }
+	return retryBoot(ctx, l.console(m), pullLimits, pull)
 }
 
 func (l *lab) pullImages(ctx context.Context, m machine, limit time.Duration) error {

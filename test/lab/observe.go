@@ -37,7 +37,7 @@ func (l *lab) awaitAnswer(ctx context.Context, r *result) error {
 		if err := sleep(ctx, time.Second); err != nil {
 			return err
 		}
-		// On a busy node the fault itself comes late, so a second counts for less. Traffic is held to the clock.
+		// On a busy node the fault itself comes late, so a second counts for less. Traffic scenarios keep real time.
 		if l.pace.busy.Load() && !r.Traffic {
 			left -= time.Second / 3
 		} else {
@@ -115,7 +115,8 @@ func (l *lab) checkResolution(ctx context.Context, r *result) {
 
 // latest returns the newest revision of each of the collector's diagnoses, where that fits.
 func (l *lab) latest(fits func(diagnosis.Diagnosis) bool) []diagnosis.Diagnosis {
-	return slices.DeleteFunc(newest(l.sink.Revisions(func(diagnosis.Diagnosis) bool { return true })), func(d diagnosis.Diagnosis) bool { return !fits(d) })
+	all := newest(l.sink.Revisions(func(diagnosis.Diagnosis) bool { return true }))
+	return slices.DeleteFunc(all, func(d diagnosis.Diagnosis) bool { return !fits(d) })
 }
 
 func newest(revisions []otlpsink.Revision) []diagnosis.Diagnosis {
@@ -125,7 +126,8 @@ func newest(revisions []otlpsink.Revision) []diagnosis.Diagnosis {
 			byID[revision.ID] = revision.Diagnosis
 		}
 	}
-	return slices.SortedFunc(maps.Values(byID), func(a, b diagnosis.Diagnosis) int { return strings.Compare(a.ID, b.ID) })
+	inOrder := func(a, b diagnosis.Diagnosis) int { return strings.Compare(a.ID, b.ID) }
+	return slices.SortedFunc(maps.Values(byID), inOrder)
 }
 
 // strays returns the alarms that were about no scenario: about the neighbours, the shared node or rootspan itself.

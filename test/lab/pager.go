@@ -54,7 +54,10 @@ func (p *pager) of(d diagnosis.Diagnosis) []page {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.DeleteFunc(slices.Collect(maps.Values(p.pages)), func(alert page) bool {
-		root := diagnosis.Ref{APIVersion: d.Root.APIVersion, Kind: alert.Labels["kind"], Namespace: alert.Labels["namespace"], Name: alert.Labels["name"]}
+		root := diagnosis.Ref{
+			APIVersion: d.Root.APIVersion, Kind: alert.Labels["kind"],
+			Namespace: alert.Labels["namespace"], Name: alert.Labels["name"],
+		}
 		return !root.Same(d.Root) || alert.Labels["severity"] != string(d.Severity)
 	})
 }

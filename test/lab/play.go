@@ -19,7 +19,8 @@ const tearDown = "kubectl delete --wait=false -f healthy.yaml || true; kubectl d
 // playAll runs the scenarios side by side, the longest first.
 func (l *lab) playAll(ctx context.Context, scenarios []*scenario) *scorecard {
 	card := &scorecard{results: make([]*result, len(scenarios))}
-	slices.SortStableFunc(scenarios, func(a, b *scenario) int { return cmp.Compare(b.Within.Duration, a.Within.Duration) })
+	longestFirst := func(a, b *scenario) int { return cmp.Compare(b.Within.Duration, a.Within.Duration) }
+	slices.SortStableFunc(scenarios, longestFirst)
 	var players sync.WaitGroup
 	for i, s := range scenarios {
 		card.results[i] = &result{scenario: s}
@@ -28,7 +29,8 @@ func (l *lab) playAll(ctx context.Context, scenarios []*scenario) *scorecard {
 			players.Go(func() { l.playOne(ctx, card.results[i]) })
 		}
 	}
-	l.playInTurn(ctx, card.results, l.parallel, func(r *result) bool { return !r.Traffic && (!r.OwnNode || l.parallel == 1) })
+	takesTurns := func(r *result) bool { return !r.Traffic && (!r.OwnNode || l.parallel == 1) }
+	l.playInTurn(ctx, card.results, l.parallel, takesTurns)
 	players.Wait()
 	// Beside the others, HotROD really would be slow.
 	if l.someTraffic {
@@ -124,7 +126,8 @@ func (l *lab) bringUp(ctx context.Context, s *scenario, st *stage) error {
 	if err := l.pace.admit(ctx); err != nil {
 		return err
 	}
-	script := "kubectl create namespace " + s.namespace + "\nkubectl label namespace " + s.namespace + " team=" + s.namespace +
+	script := "kubectl create namespace " + s.namespace +
+		"\nkubectl label namespace " + s.namespace + " team=" + s.namespace +
 		"\nkubectl wait --for=create serviceaccount/default\n"
 	if s.Traffic {
 		l.archive.follow(s.namespace, filepath.Join(l.out, s.name))

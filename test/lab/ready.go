@@ -18,14 +18,16 @@ const (
 	startLimit = 10 * time.Minute
 )
 
-// awaitReady waits until a namespace's workloads are ready. It must not ask rootspan, which is on trial.
+// awaitReady waits until a namespace's workloads are ready. It must not ask rootspan, which is under test.
 func (r *recorder) awaitReady(ctx context.Context, namespace string, limit time.Duration) error {
 	since := time.Now()
 	return await(ctx, limit, func() error {
-		for _, object := range r.present(func(o *unstructured.Unstructured) bool { return o.GetNamespace() == namespace }) {
+		inNamespace := func(o *unstructured.Unstructured) bool { return o.GetNamespace() == namespace }
+		for _, object := range r.present(inNamespace) {
 			if object.GetDeletionTimestamp() == nil && !isReady(object) {
 				since = time.Now()
-				return fmt.Errorf("%s %s/%s did not get ready in %s", object.GetKind(), namespace, object.GetName(), limit)
+				return fmt.Errorf("%s %s/%s did not get ready in %s",
+					object.GetKind(), namespace, object.GetName(), limit)
 			}
 		}
 		if time.Since(since) < steady {

@@ -17,7 +17,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// unrecorded are Secrets, the twin of core Events, and what tells nothing.
+// unrecorded lists Secrets, the second API for Events, and what says nothing of use.
 var unrecorded = []string{"secrets", "events.events.k8s.io", "componentstatuses"}
 
 // change is a line of a timed watch, as docs/inputs.md describes it.
@@ -58,7 +58,9 @@ func startRecorder(ctx context.Context, config *rest.Config, leases bool) (*reco
 }
 
 // follow watches every kind, and looks for new ones as scenarios install them.
-func (r *recorder) follow(ctx context.Context, kinds discovery.DiscoveryInterface, informers dynamicinformer.DynamicSharedInformerFactory) {
+func (r *recorder) follow(
+	ctx context.Context, kinds discovery.DiscoveryInterface, informers dynamicinformer.DynamicSharedInformerFactory,
+) {
 	followed := map[schema.GroupResource]bool{}
 	handler := cache.ResourceEventHandlerFuncs{
 		AddFunc:    func(object any) { r.keep(watch.Added, object) },
@@ -67,7 +69,8 @@ func (r *recorder) follow(ctx context.Context, kinds discovery.DiscoveryInterfac
 	}
 	for ok := true; ok; ok = sleep(ctx, 10*time.Second) == nil {
 		lists, _ := kinds.ServerPreferredResources() // a group that fails is asked again in the next round
-		resources, err := discovery.GroupVersionResources(discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "watch"}}, lists))
+		watchable := discovery.SupportsAllVerbs{Verbs: []string{"list", "watch"}}
+		resources, err := discovery.GroupVersionResources(discovery.FilteredBy(watchable, lists))
 		logError(err)
 		for resource := range resources {
 			if kind := resource.GroupResource(); !followed[kind] && !slices.Contains(r.skipped, kind.String()) {

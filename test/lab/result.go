@@ -58,7 +58,8 @@ func (r *result) judgeLive(diagnoses []diagnosis.Diagnosis) {
 	for _, shortfall := range r.live.Shortfalls {
 		r.mistakes = append(r.mistakes, "collector: "+shortfall)
 	}
-	if r.Traffic && slices.ContainsFunc(r.live.Others, func(d diagnosis.Diagnosis) bool { return r.isTrueRoot(d.Root) }) {
+	atTrueRoot := func(d diagnosis.Diagnosis) bool { return r.isTrueRoot(d.Root) }
+	if r.Traffic && slices.ContainsFunc(r.live.Others, atTrueRoot) {
 		r.note(fmt.Errorf("the root has more than one diagnosis: %v", labels(diagnoses)))
 	}
 }
@@ -71,7 +72,8 @@ func (r *result) judge(before, after, oneShot []diagnosis.Diagnosis) {
 		r.mistakes = append(r.mistakes, "one-shot: "+shortfall)
 	}
 	said := func(diagnoses []diagnosis.Diagnosis) []string {
-		return labels(slices.DeleteFunc(slices.Clone(diagnoses), func(d diagnosis.Diagnosis) bool { return r.onlyAllows(d.Root) }))
+		isOptional := func(d diagnosis.Diagnosis) bool { return r.onlyAllows(d.Root) }
+		return labels(slices.DeleteFunc(slices.Clone(diagnoses), isOptional))
 	}
 	if r.agree = slices.Equal(said(before), said(oneShot)) || slices.Equal(said(after), said(oneShot)); !r.agree {
 		r.note(fmt.Errorf("the collector says %v, and the one-shot %v", said(after), said(oneShot)))

@@ -17,8 +17,10 @@ var (
 )
 
 // retryBoot boots a guest again when it fails, since one under emulation now and then hangs as it starts.
-// Each failure is told with the end of the console, which the next try overwrites.
-func retryBoot(ctx context.Context, console string, limits []time.Duration, boot func(limit time.Duration) error) (err error) {
+// Each failure is logged with the end of the console, which the next try overwrites.
+func retryBoot(
+	ctx context.Context, console string, limits []time.Duration, boot func(limit time.Duration) error,
+) (err error) {
 	for _, limit := range limits {
 		if err != nil {
 			log.Printf("Booting again, since %v", err)

@@ -37,7 +37,9 @@ func (l *lab) save(ctx context.Context, r *result, oneShot []diagnosis.Diagnosis
 			err = errors.Join(err, writeFile(filepath.Join(folder, name), content))
 		}
 	}
-	return errors.Join(err, l.writeResult(r, "collector.json", l.latest(r.concerns)), l.writeResult(r, "one-shot.json", oneShot))
+	return errors.Join(err,
+		l.writeResult(r, "collector.json", l.latest(r.concerns)),
+		l.writeResult(r, "one-shot.json", oneShot))
 }
 
 // saveWholeWatch keeps the writes up to the end of the repair, for when a diagnosis does not resolve.
@@ -67,10 +69,12 @@ func (l *lab) caseFiles(ctx context.Context, s *scenario) (map[string][]byte, er
 	})
 	files, logErr := l.containerLogs(ctx, objects)
 	var listErr, watchErr, truthErr error
-	files["input/cluster.json.gz"], listErr = zippedLines([]any{map[string]any{"apiVersion": "v1", "kind": "List", "items": objects}})
+	list := map[string]any{"apiVersion": "v1", "kind": "List", "items": objects}
+	files["input/cluster.json.gz"], listErr = zippedLines([]any{list})
 	files["input/watch.jsonl.gz"], watchErr = zippedLines(changes)
 	files["expected.json"], truthErr = json.MarshalIndent(truth.Case{
-		Story: s.Story, Source: "Recorded on a real node, from test/lab/scenarios/" + s.name + ".yaml", Labels: "model-labelled",
+		Story:  s.Story,
+		Source: "Recorded on a real node, from test/lab/scenarios/" + s.name + ".yaml", Labels: "model-labelled",
 		Now: now.Truncate(time.Second).Add(time.Second), Diagnoses: s.Truth, Allow: s.Allow,
 		Secrets: []string{pullPassword, databasePassword}, KnownFailure: s.KnownFailure,
 	}, "", "  ")
@@ -98,7 +102,9 @@ func (l *lab) containerLogs(ctx context.Context, objects []*unstructured.Unstruc
 		}
 		for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
 			for suffix, previous := range map[string]bool{".log": false, ".previous.log": true} {
-				options := &corev1.PodLogOptions{Container: container.Name, Previous: previous, TailLines: new(int64(200))}
+				options := &corev1.PodLogOptions{
+					Container: container.Name, Previous: previous, TailLines: new(int64(200)),
+				}
 				// An error means that there is no such run, or no kubelet to ask; rootspan meets the same.
 				if text, err := l.cluster.Core.Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx); err == nil {
 					files[filepath.Join("input/logs", pod.Namespace, pod.Name, container.Name+suffix)] = text

@@ -65,7 +65,10 @@ func loadScenario(file string) (*scenario, error) {
 	if text, err = yaml.YAMLToJSONStrict(text); err != nil {
 		return nil, err
 	}
-	s := &scenario{name: strings.TrimSuffix(filepath.Base(file), ".yaml"), node: sharedNode, Within: metav1.Duration{Duration: 4 * time.Minute}}
+	s := &scenario{
+		name: strings.TrimSuffix(filepath.Base(file), ".yaml"), node: sharedNode,
+		Within: metav1.Duration{Duration: 4 * time.Minute},
+	}
 	if err := yaml.UnmarshalStrict(text, s); err != nil {
 		return nil, err
 	}
@@ -89,7 +92,7 @@ func (s *scenario) validate() error {
 		return errors.New("HotROD runs on the shared node, so traffic and own_node do not go together")
 	case len(s.Truth) > 0 && s.Repair == "":
 		return errors.New("a scenario with a truth needs a repair")
-	case slices.ContainsFunc(s.Truth, func(f truth.Fault) bool { return len(f.Root) == 0 || len(f.Class) == 0 || len(f.Cause) == 0 }):
+	case slices.ContainsFunc(s.Truth, isIncomplete):
 		return errors.New("each truth needs a root, a class and a cause")
 	}
 	for path := range s.Files {
@@ -98,6 +101,10 @@ func (s *scenario) validate() error {
 		}
 	}
 	return nil
+}
+
+func isIncomplete(f truth.Fault) bool {
+	return len(f.Root) == 0 || len(f.Class) == 0 || len(f.Cause) == 0
 }
 
 // nameVictim completes the truth with a name that only the fault step could know, such as a pod's.
@@ -120,8 +127,8 @@ func (s *scenario) has(namespace, name string) bool {
 
 // concerns reports whether a diagnosis is about the scenario.
 func (s *scenario) concerns(d diagnosis.Diagnosis) bool {
-	return s.has(d.Root.Namespace, d.Root.Name) ||
-		slices.ContainsFunc(d.Symptoms, func(symptom diagnosis.Symptom) bool { return s.has(symptom.Object.Namespace, symptom.Object.Name) })
+	isOwn := func(symptom diagnosis.Symptom) bool { return s.has(symptom.Object.Namespace, symptom.Object.Name) }
+	return s.has(d.Root.Namespace, d.Root.Name) || slices.ContainsFunc(d.Symptoms, isOwn)
 }
 
 func (s *scenario) isTrueRoot(root diagnosis.Ref) bool {

@@ -88,12 +88,15 @@ func (c *scorecard) writeTotals(w io.Writer) {
 		fmt.Fprintf(w, "In traffic:    %d, about which the one-shot is not asked\n", n)
 	}
 	fmt.Fprintf(w, "Root right:    collector %d, one-shot %d\n",
-		count(faulty, func(r *result) bool { return r.live.Roots }), count(faulty, func(r *result) bool { return r.oneShot.Roots }))
+		count(faulty, func(r *result) bool { return r.live.Roots }),
+		count(faulty, func(r *result) bool { return r.oneShot.Roots }))
 	fmt.Fprintf(w, "And cause:     collector %d, one-shot %d\n",
-		count(faulty, func(r *result) bool { return r.live.Causes }), count(faulty, func(r *result) bool { return r.oneShot.Causes }))
+		count(faulty, func(r *result) bool { return r.live.Causes }),
+		count(faulty, func(r *result) bool { return r.oneShot.Causes }))
 	fmt.Fprintf(w, "Both agree:    %d\n", count(faulty, func(r *result) bool { return r.agree }))
 	fmt.Fprintf(w, "Fixes to run:  %d, of which %d healed\n",
-		count(faulty, func(r *result) bool { return len(r.fixes) > 0 }), count(faulty, func(r *result) bool { return r.healed }))
+		count(faulty, func(r *result) bool { return len(r.fixes) > 0 }),
+		count(faulty, func(r *result) bool { return r.healed }))
 	fmt.Fprintf(w, "Healthy:       %d, of which %d silent\n", len(healthy), count(healthy, (*result).right))
 	fmt.Fprintf(w, "False alarms:  %d\n", alarms)
 	fmt.Fprintf(w, "To open:       %s\n", spread(toOpen))

@@ -74,6 +74,7 @@ func (s *shop) awaitHealth(ctx context.Context, limit time.Duration) error {
 
 // serves asks for the two pages that between them need every service.
 func serves(ctx context.Context) error {
-	_, err := shell(ctx, `curl --fail --fail-early --silent --show-error --max-time 8 "http://$1/" "http://$1/checkout"`, shopAddress)
+	script := `curl --fail --fail-early --silent --show-error --max-time 8 "http://$1/" "http://$1/checkout"`
+	_, err := shell(ctx, script, shopAddress)
 	return err
 }

@@ -32,14 +32,19 @@ func (l *lab) newStage(s *scenario) (*stage, error) {
 	write := func(path, text string) error {
 		return writeFile(filepath.Join(folder, path), []byte(text))
 	}
-	err := errors.Join(write("healthy.yaml", s.Healthy), l.cluster.WriteKubeconfig(kubeconfig, "", s.namespace), os.Mkdir(filepath.Join(l.out, s.name), 0o750))
+	err := errors.Join(
+		write("healthy.yaml", s.Healthy),
+		l.cluster.WriteKubeconfig(kubeconfig, "", s.namespace),
+		os.Mkdir(filepath.Join(l.out, s.name), 0o750),
+	)
 	for path, text := range s.Files {
 		err = errors.Join(err, write(path, text))
 	}
 	if err != nil {
 		return nil, err
 	}
-	st := &stage{folder: folder, env: append(os.Environ(), "KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+l.file("cache"), "CRDS="+filepath.Join(l.tools, "crds"))}
+	st := &stage{folder: folder, env: append(os.Environ(), "KUBECONFIG="+kubeconfig)}
+	st.env = append(st.env, "KUBECACHEDIR="+l.file("cache"), "CRDS="+filepath.Join(l.tools, "crds"))
 	st.env = append(st.env, fmt.Sprintf("WITHIN=%.0f", s.Within.Seconds()), "CHECKOUT="+os.Getenv("PWD"))
 	if s.OwnNode {
 		st.env = append(st.env, "MACHINE="+l.file(s.node))

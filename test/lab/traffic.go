@@ -30,7 +30,8 @@ service:
     traces: {exporters: [otlp_http/backend, otlp_http/rootspan, otlp_http/jaeger]}
 `
 
-// startUserCollector runs the documented example on the host, where it costs the node nothing. Its backend is the archive.
+// startUserCollector runs the documented example on the host, where it costs the node nothing.
+// Its backend is the archive.
 func (l *lab) startUserCollector(ctx context.Context) error {
 	ready := func() error {
 		if !strings.Contains(l.servers["user-collector"].Output(), "Everything is ready") {

@@ -68,7 +68,8 @@ func (s *Sink) serve(_ http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.bytes[r.URL.Path] += len(body)
-	if keep := map[string]func([]byte) error{"/v1/logs": s.keepLogs, "/v1/traces": s.keepSpans}[r.URL.Path]; keep != nil {
+	keepers := map[string]func([]byte) error{"/v1/logs": s.keepLogs, "/v1/traces": s.keepSpans}
+	if keep := keepers[r.URL.Path]; keep != nil {
 		data, err := unzip(body)
 		if err == nil {
 			err = keep(data)

@@ -11,7 +11,7 @@ import (
 // These lie below the ports that the kernel gives to outgoing connections and to listeners on port 0.
 const firstPort, lastPort = 20000, 32000
 
-// claims holds each port's number as UDP until the process ends, so that no test here or beside it gets the same.
+// claims holds each port's number as a UDP port until the process ends, so that no other test gets the same one.
 var claims sync.Map
 
 // FreePort returns a loopback port that is free, and stays free until its server starts.

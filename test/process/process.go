@@ -37,7 +37,8 @@ func Start(name string, args ...string) (*Process, error) {
 		path, err = exec.LookPath(filepath.Join(assets, name))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is not on PATH or in KUBEBUILDER_ASSETS; `make test` gets what the tests need: %w", name, err)
+		return nil, fmt.Errorf("%s is not on PATH or in KUBEBUILDER_ASSETS; `make test` gets what the tests need: %w",
+			name, err)
 	}
 	return StartCommand(exec.CommandContext(context.Background(), path, args...))
 }
@@ -49,7 +50,7 @@ func StartCommand(command *exec.Cmd) (*Process, error) {
 	dieWithParent(p.command)
 	started := make(chan error)
 	go func() {
-		// The parent that it dies with is a thread, so that thread must last.
+		// Linux kills it when the thread that started it ends, so that thread must last.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		defer close(p.exited)
@@ -104,7 +105,8 @@ func (p *Process) AwaitFor(ctx context.Context, limit time.Duration, ready func(
 		case <-ctx.Done():
 		}
 		output := p.Output()
-		return fmt.Errorf("%s did not get ready: %w\n%s", p.command.Path, err, output[max(0, len(output)-quotedOutput):])
+		end := output[max(0, len(output)-quotedOutput):]
+		return fmt.Errorf("%s did not get ready: %w\n%s", p.command.Path, err, end)
 	}
 }
 

@@ -24,7 +24,8 @@ func (p *Process) Usage() (Usage, error) {
 		return Usage{}, err
 	}
 	status, err := proc.NewStatus()
-	return Usage{CPU: time.Duration(stat.CPUTime() * float64(time.Second)), PeakMiB: float64(status.VmHWM) / (1 << 20)}, err
+	cpu := time.Duration(stat.CPUTime() * float64(time.Second))
+	return Usage{CPU: cpu, PeakMiB: float64(status.VmHWM) / (1 << 20)}, err
 }
 
 // UsageOnceIdle waits until the process has used under a twentieth of a core for some seconds.

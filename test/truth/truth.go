@@ -57,7 +57,10 @@ func Judge(faults []Fault, diagnoses []diagnosis.Diagnosis) Verdict {
 	for _, fault := range faults {
 		best := -1
 		for i, d := range v.Others {
-			if Among(d.Root, fault.Root) && (best < 0 || len(fault.shortfalls(d)) < len(fault.shortfalls(v.Others[best]))) {
+			if !Among(d.Root, fault.Root) {
+				continue
+			}
+			if best < 0 || len(fault.shortfalls(d)) < len(fault.shortfalls(v.Others[best])) {
 				best = i
 			}
 		}
@@ -80,11 +83,13 @@ func Name(ref diagnosis.Ref) string { return ref.Kind + "/" + ref.Namespace + "/
 // Among reports whether the object fits any of the patterns.
 func Among(ref diagnosis.Ref, patterns []string) bool {
 	name := strings.ToLower(Name(ref))
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return rules.Wildcard(strings.ToLower(pattern), name) })
+	fits := func(pattern string) bool { return rules.Wildcard(strings.ToLower(pattern), name) }
+	return slices.ContainsFunc(patterns, fits)
 }
 
 func (f Fault) hasCause(d diagnosis.Diagnosis) bool {
-	return slices.ContainsFunc(f.Cause, func(cause string) bool { return diagnosis.Cause(cause).Base() == d.Cause.Base() })
+	sameBase := func(cause string) bool { return diagnosis.Cause(cause).Base() == d.Cause.Base() }
+	return slices.ContainsFunc(f.Cause, sameBase)
 }
 
 func (f Fault) shortfalls(d diagnosis.Diagnosis) []string {
@@ -108,7 +113,8 @@ func (f Fault) shortfalls(d diagnosis.Diagnosis) []string {
 		unless(!says(words), "it says %q", words)
 	}
 	for _, symptom := range f.Symptoms {
-		listed := slices.ContainsFunc(d.Symptoms, func(s diagnosis.Symptom) bool { return Among(s.Object, []string{symptom}) })
+		isIt := func(s diagnosis.Symptom) bool { return Among(s.Object, []string{symptom}) }
+		listed := slices.ContainsFunc(d.Symptoms, isIt)
 		unless(listed, "it lacks the symptom %s", symptom)
 	}
 	return found

@@ -49,21 +49,27 @@ func figure(title, expr string, thresholds *dashboard.ThresholdsConfigBuilder) *
 	return stat.NewPanelBuilder().Title(title).Span(6).Height(4).
 		Datasource(source("prometheus")).WithTarget(instant(expr)).
 		ReduceOptions(common.NewReduceDataOptionsBuilder().Calcs([]string{"lastNotNull"})).
-		GraphMode(common.BigValueGraphModeNone).Orientation(common.VizOrientationAuto).Thresholds(thresholds).NoValue("unknown").
+		GraphMode(common.BigValueGraphModeNone).Orientation(common.VizOrientationAuto).
+		Thresholds(thresholds).NoValue("unknown").
 		Mappings([]dashboard.ValueMapping{{SpecialValueMap: &dashboard.SpecialValueMap{
 			Type: dashboard.MappingTypeSpecialValue,
-			Options: dashboard.DashboardSpecialValueMapOptions{ // without it, no value takes the green of the lowest threshold
-				Match: dashboard.SpecialValueMatchNull, Result: dashboard.ValueMappingResult{Text: new("unknown"), Color: new("orange")},
+			// Without it, a missing value takes the green of the lowest threshold.
+			Options: dashboard.DashboardSpecialValueMapOptions{
+				Match:  dashboard.SpecialValueMatchNull,
+				Result: dashboard.ValueMappingResult{Text: new("unknown"), Color: new("orange")},
 			},
 		}}})
 }
 
 func openCount(severity, title, colour string) *stat.PanelBuilder {
 	expr := "sum(" + openByCause(fmt.Sprintf("%s, %s=%q", inScope, labelSeverity, severity)) + ")"
-	return figure(title, orZero(expr), turnsAt(1, colour)).Description("Unknown, and not 0, while a cluster is silent or blind.")
+	return figure(title, orZero(expr), turnsAt(1, colour)).
+		Description("Unknown, and not 0, while a cluster is silent or blind.")
 }
 
-var diagnosisLabels = []string{labelSeverity, labelTitle, labelCluster, labelNamespace, labelKind, labelName, labelCause, labelID}
+var diagnosisLabels = []string{
+	labelSeverity, labelTitle, labelCluster, labelNamespace, labelKind, labelName, labelCause, labelID,
+}
 
 func openDiagnoses() *table.PanelBuilder {
 	expr := fmt.Sprintf("1000 * min by (%s) (%s)", strings.Join(diagnosisLabels, ", "), onsets)
@@ -76,9 +82,12 @@ func openDiagnoses() *table.PanelBuilder {
 func diagnosisTable(title, expr string, times []column) *table.PanelBuilder {
 	// The table sorts by spelling, which would put info above warning.
 	expr = fmt.Sprintf(`label_replace(%s, %[2]q, "z", %[2]q, "info")`, expr, labelSeverity)
-	return tableOf(title, expr, slices.Concat([]column{{labelSeverity, "Severity"}, {labelTitle, "Diagnosis"}}, times, []column{
-		{labelCluster, "Cluster"}, {labelNamespace, "Namespace"}, {labelKind, "Kind"}, {labelName, "Name"}, {labelCause, "Cause"}, {labelID, "Id"},
-	})).
+	first := []column{{labelSeverity, "Severity"}, {labelTitle, "Diagnosis"}}
+	last := []column{
+		{labelCluster, "Cluster"}, {labelNamespace, "Namespace"}, {labelKind, "Kind"}, {labelName, "Name"},
+		{labelCause, "Cause"}, {labelID, "Id"},
+	}
+	return tableOf(title, expr, slices.Concat(first, times, last)).
 		OverrideByName("Id", []dashboard.DynamicConfigValue{{Id: "custom.width", Value: 90}}).
 		OverrideByName("Severity", []dashboard.DynamicConfigValue{
 			{Id: "custom.width", Value: 90},
@@ -97,13 +106,15 @@ func diagnosisTable(title, expr string, times []column) *table.PanelBuilder {
 
 func causesByNamespace() *table.PanelBuilder {
 	expr := fmt.Sprintf("sum by (%s, %s) (%s)", labelNamespace, labelCause, openByCause(inScope))
-	return tableOf("Causes by namespace", expr, []column{{labelNamespace, "Namespace"}, {labelCause, "Cause"}, {"Value", "Open"}}).
+	columns := []column{{labelNamespace, "Namespace"}, {labelCause, "Cause"}, {"Value", "Open"}}
+	return tableOf("Causes by namespace", expr, columns).
 		Span(6).SortBy(sortBy("Open", true))
 }
 
 type column struct{ field, heading string }
 
-// tableOf shows the fields of instant queries in order, under their headings. The rows of several are joined by the labels that all have.
+// tableOf shows the fields of instant queries in order, under their headings.
+// Rows of several queries are joined on the labels that all of them have.
 func tableOf(title, expr string, columns []column) *table.PanelBuilder {
 	order, names := map[string]int{}, map[string]string{}
 	for i, c := range columns {
@@ -131,9 +142,11 @@ func logsOf(title, expr string) *logs.PanelBuilder {
 
 func diagnosisLogs() *logs.PanelBuilder {
 	expr := fmt.Sprintf(`%s | %[2]s!="" | %[2]s=~"${diagnosis}.*" | %s`, logStream, labelID, inNamespace)
-	return logsOf("What was said", expr).Description("Each record of the diagnosis that is chosen above, or of all.").Span(24)
+	return logsOf("What was said", expr).
+		Description("Each record of the diagnosis that is chosen above, or of all.").Span(24)
 }
 
 func sortBy(heading string, descending bool) []cog.Builder[common.TableSortByFieldState] {
-	return []cog.Builder[common.TableSortByFieldState]{common.NewTableSortByFieldStateBuilder().DisplayName(heading).Desc(descending)}
+	field := common.NewTableSortByFieldStateBuilder().DisplayName(heading).Desc(descending)
+	return []cog.Builder[common.TableSortByFieldState]{field}
 }

@@ -14,7 +14,8 @@ func gapCount() *stat.PanelBuilder {
 
 func lastHeard() *stat.PanelBuilder {
 	return figure("Last heard from", "max("+silence+")", turnsAt(silentAfter, "red")).
-		Description("How long the quietest cluster has been silent, of those that reported in the last day.").Unit("s").Decimals(0)
+		Description("How long the quietest cluster has been silent, of those that reported in the last day.").
+		Unit("s").Decimals(0)
 }
 
 func chart(title, expr, legend string) *timeseries.PanelBuilder {

@@ -11,13 +11,16 @@ import (
 
 const (
 	rowID = "${__data.fields.Id}"
-	// ourSpans starts a TraceQL search. In a link, :pipe joins several clusters with nothing that JSON would need escaped.
+	// ourSpans starts a TraceQL search.
+	// In a link, :pipe joins several clusters with a character that JSON need not escape.
 	ourSpans = `{ resource.service.name = "rootspan" && resource.k8s.cluster.name =~ "${cluster:pipe}" && `
 )
 
 func drillDown() []map[string]string {
-	keep := "${__url_time_range}&${prometheus:queryparam}&${loki:queryparam}&${tempo:queryparam}&${jaeger:queryparam}&${cluster:queryparam}"
-	sameObject := ourSpans + `span.rootspan.object.kind = "${__data.fields.Kind}" && span.rootspan.object.name = "${__data.fields.Name}" }`
+	keep := "${__url_time_range}&${prometheus:queryparam}&${loki:queryparam}&" +
+		"${tempo:queryparam}&${jaeger:queryparam}&${cluster:queryparam}"
+	sameObject := ourSpans +
+		`span.rootspan.object.kind = "${__data.fields.Kind}" && span.rootspan.object.name = "${__data.fields.Name}" }`
 	return []map[string]string{
 		{"title": "Its logs, below", "url": "/d/" + uid + "?var-diagnosis=" + rowID + "&" + keep},
 		{"title": "Its trace in Tempo", "url": explore("tempo", rowID)},
@@ -27,7 +30,8 @@ func drillDown() []map[string]string {
 }
 
 func traceSearch() *dashboard.DashboardLinkBuilder {
-	return dashboard.NewDashboardLinkBuilder("Traces in Tempo").Type(dashboard.DashboardLinkTypeLink).Icon("external link").
+	return dashboard.NewDashboardLinkBuilder("Traces in Tempo").
+		Type(dashboard.DashboardLinkTypeLink).Icon("external link").
 		Tooltip("The critical and warning diagnoses of these clusters, in this time range").
 		Url(explore("tempo", ourSpans+`span.rootspan.diagnosis.severity =~ "critical|warning" }`))
 }
@@ -41,8 +45,10 @@ func explore(plugin, query string) string {
 		target["queryType"] = "traceql"
 	}
 	panes, _ := json.Marshal(map[string]any{"a": map[string]any{ // strings always encode
-		"datasource": "${" + plugin + "}", "queries": []any{target}, "range": map[string]string{"from": "${__from}", "to": "${__to}"},
+		"datasource": "${" + plugin + "}", "queries": []any{target},
+		"range": map[string]string{"from": "${__from}", "to": "${__to}"},
 	}})
 	escaped := strings.ReplaceAll(url.QueryEscape(string(panes)), "+", "%20")
-	return "/explore?schemaVersion=1&panes=" + escapedVariable.ReplaceAllStringFunc(escaped, strings.NewReplacer("%24%7B", "${", "%3A", ":", "%7D", "}").Replace)
+	unescape := strings.NewReplacer("%24%7B", "${", "%3A", ":", "%7D", "}")
+	return "/explore?schemaVersion=1&panes=" + escapedVariable.ReplaceAllStringFunc(escaped, unescape.Replace)
 }

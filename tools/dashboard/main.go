@@ -63,7 +63,8 @@ func generate() ([]byte, error) {
 		WithPanel(ownRate("Observations in", "otelcol_rootspan_observations")).
 		WithPanel(ownRate("Records out", "otelcol_rootspan_records")).
 		WithPanel(ownGauge("Objects held", "otelcol_rootspan_engine_objects", "short")).
-		WithPanel(ownGauge("Memory", `{__name__=~"otelcol_process_memory_rss(_bytes)?"} and on (job, instance) otelcol_rootspan_engine_objects`, "bytes")).
+		WithPanel(ownGauge("Memory", `{__name__=~"otelcol_process_memory_rss(_bytes)?"} `+
+			`and on (job, instance) otelcol_rootspan_engine_objects`, "bytes")).
 		Build()
 	if err != nil {
 		return nil, fmt.Errorf("build the dashboard: %w", err)

@@ -56,7 +56,8 @@ func run(name, output string, binaries []string) error {
 	defer os.RemoveAll(dir)
 	// containerd, and so Docker and kind, name an image by the first; other tools go by the second.
 	names := map[string]string{"io.containerd.image.name": name, "org.opencontainers.image.ref.name": tag}
-	if _, err := layout.Write(dir, mutate.AppendManifests(empty.Index, mutate.IndexAddendum{Add: platforms, Descriptor: v1.Descriptor{Annotations: names}})); err != nil {
+	addendum := mutate.IndexAddendum{Add: platforms, Descriptor: v1.Descriptor{Annotations: names}}
+	if _, err := layout.Write(dir, mutate.AppendManifests(empty.Index, addendum)); err != nil {
 		return err
 	}
 	return archive(dir, output)

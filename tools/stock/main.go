@@ -24,7 +24,9 @@ func main() {
 		BuildInfo: component.BuildInfo{Command: "otelcol-stock"},
 		Factories: factories,
 		ConfigProviderSettings: otelcol.ConfigProviderSettings{
-			ResolverSettings: confmap.ResolverSettings{ProviderFactories: []confmap.ProviderFactory{fileprovider.NewFactory(), envprovider.NewFactory()}},
+			ResolverSettings: confmap.ResolverSettings{
+				ProviderFactories: []confmap.ProviderFactory{fileprovider.NewFactory(), envprovider.NewFactory()},
+			},
 		},
 	})
 	if command.Execute() != nil {
@@ -34,7 +36,8 @@ func main() {
 
 func factories() (all otelcol.Factories, err error) {
 	all.Telemetry = otelconftelemetry.NewFactory()
-	if all.Receivers, err = otelcol.MakeFactoryMap(k8sobjectsreceiver.NewFactory(), k8seventsreceiver.NewFactory()); err != nil {
+	all.Receivers, err = otelcol.MakeFactoryMap(k8sobjectsreceiver.NewFactory(), k8seventsreceiver.NewFactory())
+	if err != nil {
 		return all, err
 	}
 	all.Exporters, err = otelcol.MakeFactoryMap(otlphttpexporter.NewFactory())

@@ -37,14 +37,16 @@ func (f Fault) Since() time.Time { return onset(slices.MinFunc(f, byOnset)) }
 
 // ResolvedAt is when it ended in the last cluster, and zero while it is open.
 func (f Fault) ResolvedAt() time.Time {
-	return slices.MaxFunc(f, func(a, b *diagnosis.Diagnosis) int { return a.ResolvedAt.Compare(b.ResolvedAt) }).ResolvedAt
+	byEnd := func(a, b *diagnosis.Diagnosis) int { return a.ResolvedAt.Compare(b.ResolvedAt) }
+	return slices.MaxFunc(f, byEnd).ResolvedAt
 }
 
 func onset(d *diagnosis.Diagnosis) time.Time { return cmp.Or(d.Since, d.OpenedAt) }
 
 func byOnset(a, b *diagnosis.Diagnosis) int { return onset(a).Compare(onset(b)) }
 
-// Faults puts each diagnosis into one fault, which takes the place of its first diagnosis. The faults point into the slice.
+// Faults puts each diagnosis into one fault, which takes the place of its first diagnosis.
+// The faults point into the slice.
 func Faults(diagnoses []diagnosis.Diagnosis) []Fault {
 	waveOf := waves(diagnoses)
 	faults := make([]Fault, 0, len(diagnoses))

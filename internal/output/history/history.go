@@ -22,13 +22,13 @@ const (
 
 // Week is not safe for concurrent use.
 type Week struct {
-	// began is when the first collector that it stems from started to keep it.
+	// began is when the first collector that contributed to it started.
 	began    time.Time
 	resolved map[string]diagnosis.Diagnosis
 	changes  []diagnosis.Change
 	// untidy counts what was added since the last trim.
 	untidy int
-	// Dropped counts what was let go for want of room.
+	// Dropped counts what was dropped for lack of room.
 	Dropped int64
 }
 
@@ -37,7 +37,8 @@ func New(now time.Time) *Week {
 	return &Week{began: now.UTC(), resolved: map[string]diagnosis.Diagnosis{}}
 }
 
-// AddResolved keeps a diagnosis that has ended, and reports whether that was news. An info woke nobody, and is left out.
+// AddResolved keeps a diagnosis that has ended, and reports whether it was new or newer.
+// A diagnosis of severity info paged nobody, and is left out.
 func (w *Week) AddResolved(d diagnosis.Diagnosis, now time.Time) bool {
 	held, known := w.resolved[d.ID]
 	if d.State != diagnosis.Resolved || d.Severity == diagnosis.Info || known && !d.UpdatedAt.After(held.UpdatedAt) {
@@ -93,14 +94,17 @@ func (w *Week) trim(now time.Time) []diagnosis.Diagnosis {
 		w.began = oldest
 	}
 	slices.SortFunc(w.changes, diagnosis.LatestChangeFirst)
-	w.changes = slices.CompactFunc(w.changes, func(a, b diagnosis.Change) bool { return diagnosis.LatestChangeFirst(a, b) == 0 })
+	sameChange := func(a, b diagnosis.Change) bool { return diagnosis.LatestChangeFirst(a, b) == 0 }
+	w.changes = slices.CompactFunc(w.changes, sameChange)
 	w.changes = bounded(w, w.changes, maxChanges, oldest, func(c diagnosis.Change) (string, time.Time) {
 		return c.Cluster + " " + c.Object.String() + " " + c.Writer, c.Time
 	})
 	resolved := slices.SortedFunc(maps.Values(w.resolved), func(a, b diagnosis.Diagnosis) int {
 		return cmp.Or(b.ResolvedAt.Compare(a.ResolvedAt), cmp.Compare(a.ID, b.ID))
 	})
-	resolved = bounded(w, resolved, maxResolved, oldest, func(d diagnosis.Diagnosis) (string, time.Time) { return d.Fingerprint, d.ResolvedAt })
+	resolved = bounded(w, resolved, maxResolved, oldest, func(d diagnosis.Diagnosis) (string, time.Time) {
+		return d.Fingerprint, d.ResolvedAt
+	})
 	clear(w.resolved)
 	for _, d := range resolved {
 		w.resolved[d.ID] = d
@@ -108,7 +112,8 @@ func (w *Week) trim(now time.Time) []diagnosis.Diagnosis {
 	return resolved
 }
 
-// bounded keeps the first of a list that has the latest first: those not too old, up to a limit, and only so many of one subject.
+// bounded trims a list that has the latest first.
+// It keeps items that are not too old, up to a limit, and at most maxOfObject of one subject.
 func bounded[T any](w *Week, items []T, limit int, oldest time.Time, about func(T) (subject string, at time.Time)) []T {
 	kept, ofSubject := 0, map[string]int{}
 	return slices.DeleteFunc(items, func(item T) bool {
@@ -137,8 +142,10 @@ func (v View) Under(report diagnosis.Report) diagnosis.Report {
 			report.Diagnoses = append(report.Diagnoses, d)
 		}
 	}
-	if first := slices.IndexFunc(report.Diagnoses, func(d diagnosis.Diagnosis) bool { return d.State == diagnosis.Resolved }); first >= 0 {
-		slices.SortStableFunc(report.Diagnoses[first:], func(a, b diagnosis.Diagnosis) int { return b.ResolvedAt.Compare(a.ResolvedAt) })
+	isResolved := func(d diagnosis.Diagnosis) bool { return d.State == diagnosis.Resolved }
+	if first := slices.IndexFunc(report.Diagnoses, isResolved); first >= 0 {
+		latestFirst := func(a, b diagnosis.Diagnosis) int { return b.ResolvedAt.Compare(a.ResolvedAt) }
+		slices.SortStableFunc(report.Diagnoses[first:], latestFirst)
 	}
 	return report
 }

@@ -27,7 +27,8 @@ type Saved struct {
 // and the older diagnoses, then the oldest days, and last the least urgent of those open.
 func (s Saved) Encode() ([]byte, error) {
 	s.Version, s.Resolved = version, slices.Clone(s.Resolved)
-	s.Present.Diagnoses = slices.DeleteFunc(slices.Clone(s.Present.Diagnoses), func(d diagnosis.Diagnosis) bool { return d.State != diagnosis.Open })
+	notOpen := func(d diagnosis.Diagnosis) bool { return d.State != diagnosis.Open }
+	s.Present.Diagnoses = slices.DeleteFunc(slices.Clone(s.Present.Diagnoses), notOpen)
 	for round := 0; ; round++ {
 		if data, err := wire.Pack(s); err != nil || len(data) <= MaxBytes {
 			return data, err
@@ -60,7 +61,10 @@ func (s *Saved) noteLeftOut(count int) {
 	const subject = "the least urgent diagnoses"
 	gaps := slices.Clone(s.Present.Gaps)
 	if len(gaps) == 0 || gaps[0].Subject != subject {
-		gaps = slices.Insert(gaps, 0, diagnosis.Gap{Reason: "skipped", Subject: subject, Text: "They did not fit in what the leader saves. Its own page has them."})
+		gaps = slices.Insert(gaps, 0, diagnosis.Gap{
+			Reason: "skipped", Subject: subject,
+			Text: "They did not fit in what the leader saves. Its own page has them.",
+		})
 	}
 	gaps[0].Count += count
 	s.Present.Gaps = gaps

@@ -13,9 +13,9 @@ import (
 const (
 	// Capacity bounds the diagnoses, the gaps and the clusters, each.
 	Capacity = 10000
-	// keepEnded is how long what has ended is shown, and guarded from stragglers.
+	// keepEnded is how long what has ended is shown, and kept from being reopened by a late record.
 	keepEnded = time.Hour
-	// keepSilent is how long a cluster that stopped reporting is missed.
+	// keepSilent is how long a cluster that stopped reporting is shown as silent.
 	keepSilent = 24 * time.Hour
 )
 
@@ -73,13 +73,17 @@ func (l *Ledger) Apply(record wire.Record, now time.Time) Outcome {
 		key := gapKey{record.Cluster, record.Gap.Reason, record.Gap.Subject}
 		return putLatest(l.gaps, key, entry, func(held Entry) bool { return *held.Gap == *record.Gap })
 	default:
-		return putLatest(l.statuses, record.Cluster, entry, func(held Entry) bool { return held.Status.Now.Equal(record.Status.Now) })
+		sameHeartbeat := func(held Entry) bool { return held.Status.Now.Equal(record.Status.Now) }
+		return putLatest(l.statuses, record.Cluster, entry, sameHeartbeat)
 	}
 }
 
 // ends reports whether a diagnosis is the resolution of one that is held to be open.
 func (l *Ledger) ends(d *diagnosis.Diagnosis) bool {
-	return d != nil && d.State == diagnosis.Resolved && l.Holds(d.ID) && l.diagnoses[d.ID].Diagnosis.State == diagnosis.Open
+	if d == nil || d.State != diagnosis.Resolved {
+		return false
+	}
+	return l.Holds(d.ID) && l.diagnoses[d.ID].Diagnosis.State == diagnosis.Open
 }
 
 // forgetSender drops what a collector held open in a cluster that it handed over. None of that has ended.
@@ -120,7 +124,7 @@ func (l *Ledger) applyDiagnosis(entry Entry) Outcome {
 	order := compareRevisions(entry.Diagnosis, held.Diagnosis)
 	if order < 0 {
 		if entry.Sent.After(held.Sent) && entry.Diagnosis.State == held.Diagnosis.State {
-			// A successor resends from older saved state, which still shows that it goes on.
+			// A new leader sends an older revision from saved state, which still shows that the diagnosis goes on.
 			held.Heard = entry.Heard
 			l.diagnoses[id] = held
 		}

@@ -54,7 +54,11 @@ func (l *Ledger) OpenGaps(now time.Time) []Entry {
 		return e.Gap.State != diagnosis.Open || e.Lapsed(now)
 	})
 	slices.SortFunc(gaps, func(a, b Entry) int {
-		return cmp.Or(cmp.Compare(a.Cluster, b.Cluster), cmp.Compare(a.Gap.Reason, b.Gap.Reason), cmp.Compare(a.Gap.Subject, b.Gap.Subject))
+		return cmp.Or(
+			cmp.Compare(a.Cluster, b.Cluster),
+			cmp.Compare(a.Gap.Reason, b.Gap.Reason),
+			cmp.Compare(a.Gap.Subject, b.Gap.Subject),
+		)
 	})
 	return gaps
 }
@@ -76,7 +80,7 @@ func (l *Ledger) Clocks() map[string]time.Time {
 }
 
 // Open returns the open diagnoses. One that lapsed while its cluster still
-// reports has ended, and the word was lost. If the whole cluster is silent,
+// reports has ended, and its last record was lost. If the whole cluster is silent,
 // nothing is known to have ended.
 func (l *Ledger) Open(now time.Time) []Entry {
 	return slices.DeleteFunc(l.Diagnoses(), func(e Entry) bool {
@@ -137,7 +141,8 @@ func statusGap(e Entry, now time.Time) (diagnosis.Gap, bool) {
 	case e.Lapsed(now):
 		return diagnosis.Gap{
 			Reason: "silent", Subject: "the whole cluster",
-			Text: "Its diagnosis processor was last heard at " + e.Heard.UTC().Format(time.RFC3339) + ", so what is shown may be out of date.",
+			Text: "Its diagnosis processor was last heard at " + e.Heard.UTC().Format(time.RFC3339) +
+				", so what is shown may be out of date.",
 		}, true
 	}
 	return diagnosis.Gap{}, false

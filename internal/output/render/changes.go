@@ -21,7 +21,8 @@ func Changes(w io.Writer, answer diagnosis.Changes) error {
 		fmt.Fprintf(&out, ", of which these are the latest %d", len(answer.Changes))
 	}
 	out.WriteString(".\n")
-	several := slices.ContainsFunc(answer.Changes, func(c diagnosis.Change) bool { return c.Cluster != answer.Changes[0].Cluster })
+	ofOtherCluster := func(c diagnosis.Change) bool { return c.Cluster != answer.Changes[0].Cluster }
+	several := slices.ContainsFunc(answer.Changes, ofOtherCluster)
 	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for i, c := range answer.Changes {
 		if i == 0 {
@@ -34,7 +35,8 @@ func Changes(w io.Writer, answer diagnosis.Changes) error {
 		if several {
 			object += " in " + c.Cluster
 		}
-		fmt.Fprintf(columns, "%s\t%s\t%s\t%s\n", clock(c.Time, answer.Now), Plain(object), Plain(cmp.Or(c.Writer, "-")), Plain(c.Text))
+		fmt.Fprintf(columns, "%s\t%s\t%s\t%s\n",
+			clock(c.Time, answer.Now), Plain(object), Plain(cmp.Or(c.Writer, "-")), Plain(c.Text))
 	}
 	columns.Flush()
 	for i, sentence := range gapSentences(answer.Gaps) {

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// foldGapsFrom is how many gaps of one reason are told as one. A user with
+	// foldGapsFrom is how many gaps of one reason are shown as one. A user with
 	// access to one namespace is forbidden dozens of kinds.
 	foldGapsFrom = 5
 	maxSubjects  = 12
@@ -19,7 +19,7 @@ func gapSentence(gap diagnosis.Gap) string {
 	return join(" ", gap.Subject, "("+strings.ReplaceAll(gap.Reason, "_", " ")+"):", gap.Detail())
 }
 
-// blindingSentences tells the gaps that belong above everything else.
+// blindingSentences describes the gaps that belong above everything else.
 func blindingSentences(gaps []diagnosis.Gap) []string {
 	return gapSentences(slices.DeleteFunc(slices.Clone(gaps), func(gap diagnosis.Gap) bool { return !gap.Blinding() }))
 }
@@ -27,7 +27,7 @@ func blindingSentences(gaps []diagnosis.Gap) []string {
 // gapGroup is the gaps of one reason.
 type gapGroup []diagnosis.Gap
 
-// Folded reports whether they are too many to tell one by one.
+// Folded reports whether they are too many to show one by one.
 func (g gapGroup) Folded() bool { return len(g) >= foldGapsFrom }
 
 // Heading gives their reason and their number.

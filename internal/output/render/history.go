@@ -9,7 +9,11 @@ import (
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
-const changesHeading, earlierHeading, examplesHeading = "Changed just before", "It has happened before", "Example traces"
+const (
+	changesHeading  = "Changed just before"
+	earlierHeading  = "It has happened before"
+	examplesHeading = "Example traces"
+)
 
 // sameWrite is how far apart a trigger and the change that it stands for may be dated.
 const sameWrite = 5 * time.Second
@@ -17,7 +21,7 @@ const sameWrite = 5 * time.Second
 // priorChange is a change that came before an onset.
 type priorChange struct {
 	diagnosis.Change
-	// Told marks the one of which the explanation has said all.
+	// Told marks a change that the explanation already describes in full.
 	Told bool
 }
 
@@ -37,7 +41,8 @@ func priorChanges(d diagnosis.Diagnosis) []priorChange {
 		changes[i].Told = told && len(changes[i].Text) <= len(trigger.Text)
 		return changes
 	}
-	changes = append(changes, priorChange{diagnosis.Change{Time: trigger.Time, Object: trigger.Object, Text: trigger.Text}, told})
+	change := diagnosis.Change{Time: trigger.Time, Object: trigger.Object, Text: trigger.Text}
+	changes = append(changes, priorChange{change, told})
 	slices.SortStableFunc(changes, func(a, b priorChange) int { return a.Time.Compare(b.Time) })
 	return changes
 }
@@ -47,8 +52,10 @@ func indexOfTrigger(d diagnosis.Diagnosis) int {
 	found, nearest, object := -1, sameWrite, d.Trigger.Object
 	for i, c := range d.Changes {
 		// A rollout's trigger may name the revision, where its change names the workload.
-		revision := (object.Is("ReplicaSet") || object.Is("ControllerRevision")) && strings.HasPrefix(object.Name, c.Object.Name+"-")
-		if apart := c.Time.Sub(d.Trigger.Time).Abs(); apart < nearest && (revision || c.Object.String() == object.String()) {
+		revision := (object.Is("ReplicaSet") || object.Is("ControllerRevision")) &&
+			strings.HasPrefix(object.Name, c.Object.Name+"-")
+		apart := c.Time.Sub(d.Trigger.Time).Abs()
+		if apart < nearest && (revision || c.Object.String() == object.String()) {
 			found, nearest = i, apart
 		}
 	}

@@ -67,7 +67,7 @@ func (p Page) ContentSecurityPolicy() string {
 //
 // A served page comes with the first few diagnoses whole, and asks for the rest with these parameters:
 //
-//	have=VERSION,…            the headline, and of the other parts those whose version is not given; lists come as keys
+//	have=VERSION,…            the headline, and the other parts whose version is not given; lists come as keys
 //	items=NAME,…&bodies=NAME  those items of the lists, and which of them must come with their body
 //	id=ID                     the whole page with that diagnosis unfolded, for a reader without script
 func HTML(w io.Writer, report diagnosis.Report, page Page) error {
@@ -99,8 +99,10 @@ type step struct{ Sentence, Command string }
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"style":        func() template.CSS { return template.CSS(pageStyle().text) }, //nolint:gosec // Embedded, not from the cluster.
-		"script":       func() template.JS { return template.JS(pageScript().text) },  //nolint:gosec // Embedded, not from the cluster.
+		//nolint:gosec // Embedded, not from the cluster.
+		"style": func() template.CSS { return template.CSS(pageStyle().text) },
+		//nolint:gosec // Embedded, not from the cluster.
+		"script":       func() template.JS { return template.JS(pageScript().text) },
 		"basis":        basis,
 		"blinding":     blindingSentences,
 		"count":        diagnosis.CountGaps,

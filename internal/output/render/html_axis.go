@@ -15,7 +15,8 @@ const (
 	cutWidth, leastStretch, axisMargin = 10.0, 6.0, 1.5
 )
 
-// axis places times from left to right, less the long quiet ones: an onset four days ago leaves the room to the last minutes.
+// axis places times from left to right, and cuts out long quiet times.
+// That way an onset four days ago leaves room for the last minutes.
 type axis []stretch
 
 // stretch is a part of an axis in which time runs evenly.

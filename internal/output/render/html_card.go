@@ -38,7 +38,10 @@ func (it item) Card() *card {
 		return nil
 	}
 	v, d, now := it.view, overall(it.fault), it.view.nowOf(it.fault[0])
-	c := &card{Diagnosis: d, Key: it.Key(), Group: it.Group, Status: status(d), Age: age(d, now), Reach: reach(d), Many: it.fault.Shared()}
+	c := &card{
+		Diagnosis: d, Key: it.Key(), Group: it.Group,
+		Status: status(d), Age: age(d, now), Reach: reach(d), Many: it.fault.Shared(),
+	}
 	if !d.Since.IsZero() {
 		c.From = d.Since.Unix()
 	}
@@ -142,14 +145,19 @@ func (v *pageView) bodyOf(d diagnosis.Diagnosis, now time.Time) *body {
 	d.Absorbed = slices.DeleteFunc(slices.Clone(d.Absorbed), func(id string) bool { return !v.ids[id] })
 	todo, checks := diagnosis.Split(d.Steps())
 	b := &body{
-		TraceURL: v.Page.TraceURL, Diagnosis: d, Todo: stepsOf(todo), Checks: stepsOf(checks), Quotes: quotesOf(now, evidenceOf(d)...), FactList: factsOf(d),
+		TraceURL: v.Page.TraceURL, Diagnosis: d,
+		Todo: stepsOf(todo), Checks: stepsOf(checks), Quotes: quotesOf(now, evidenceOf(d)...), FactList: factsOf(d),
 		WhyLines: whyLines(d), Graph: graphOf(d, now), Chart: chartOf(d, now), TimesBefore: timesBefore(d),
 	}
 	for _, c := range priorChanges(d) {
-		b.Prior = append(b.Prior, priorRow{clock(c.Time, now), c.lead(d.Since), Plain(Object(c.Object)), Plain(c.Writer), Plain(c.Text)})
+		b.Prior = append(b.Prior, priorRow{
+			When: clock(c.Time, now), Lead: c.lead(d.Since),
+			Object: Plain(Object(c.Object)), Writer: Plain(c.Writer), Text: Plain(c.Text),
+		})
 	}
 	for _, e := range d.Earlier {
-		row := episodeRow{When: strings.TrimPrefix(period(e.Since, e.ResolvedAt, now), "from "), Ending: Plain(ending(e))}
+		when := strings.TrimPrefix(period(e.Since, e.ResolvedAt, now), "from ")
+		row := episodeRow{When: when, Ending: Plain(ending(e))}
 		if v.ids[e.ID] {
 			row.ID = e.ID
 		}

@@ -39,7 +39,8 @@ func (v *pageView) addChanges() {
 	listed := map[string]bool{}
 	for i := range v.Page.Changes {
 		c := &v.Page.Changes[i]
-		it := item{Name: digest(c.Cluster, c.Object.String(), stamp(c.Time), c.Text), change: c, follows: follows[writeOf(c.Cluster, *c)]}
+		name := digest(c.Cluster, c.Object.String(), stamp(c.Time), c.Text)
+		it := item{Name: name, change: c, follows: follows[writeOf(c.Cluster, *c)]}
 		if it.Version = digest(c.Writer, usersOf(*c)); it.follows != nil {
 			it.Version = digest(it.Version, it.follows.ID, it.follows.Title)
 		}
@@ -61,8 +62,9 @@ func (it item) Change() *changeRow {
 		objects = append(objects, user.String())
 	}
 	return &changeRow{
-		Key: it.Key(), Name: it.Name, Cluster: Plain(c.Cluster), Objects: strings.Join(objects, " "), Unix: c.Time.Unix(),
-		When: c.Time.UTC().Format("Mon Jan 2 " + time.TimeOnly), Object: Plain(Object(c.Object)), Writer: Plain(c.Writer),
+		Key: it.Key(), Name: it.Name, Cluster: Plain(c.Cluster), Objects: strings.Join(objects, " "),
+		Unix: c.Time.Unix(), When: c.Time.UTC().Format("Mon Jan 2 " + time.TimeOnly),
+		Object: Plain(Object(c.Object)), Writer: Plain(c.Writer),
 		Text: Plain(c.Text), UsedBy: usersOf(*c), Follows: it.follows,
 	}
 }

@@ -53,12 +53,14 @@ func chartOf(d diagnosis.Diagnosis, now time.Time) *chart {
 	failing := func(ref diagnosis.Ref, since time.Time, class string) {
 		if known(since) {
 			title := Plain(Object(ref)) + verb + " from " + clock(since, now)
-			c.Lanes = append(c.Lanes, lane{Plain(ref.Kind+" "+ref.Name) + verb, class, []mark{{Title: title, from: since, to: end}}})
+			marks := []mark{{Title: title, from: since, to: end}}
+			c.Lanes = append(c.Lanes, lane{Plain(ref.Kind+" "+ref.Name) + verb, class, marks})
 		}
 	}
 	failing(d.Root, d.Since, "cause")
 	c.addMoments(d.Timeline, now)
-	symptoms := slices.DeleteFunc(slices.Clone(d.Symptoms), func(s diagnosis.Symptom) bool { return !known(s.Since) || s.Object.Is("Pod") })
+	getsNoLane := func(s diagnosis.Symptom) bool { return !known(s.Since) || s.Object.Is("Pod") }
+	symptoms := slices.DeleteFunc(slices.Clone(d.Symptoms), getsNoLane)
 	slices.SortStableFunc(symptoms, func(a, b diagnosis.Symptom) int { return a.Since.Compare(b.Since) })
 	for _, s := range symptoms[:min(len(symptoms), maxSymptomLanes)] {
 		failing(s.Object, s.Since, "symptom")
@@ -136,7 +138,10 @@ func (c *chart) labelAxis(a axis, now time.Time) {
 	previous := a.at(a[0].from)
 	for i, s := range a[1:] {
 		before := a[i]
-		c.Cuts = append(c.Cuts, cut{percent(before.right + 1), percent(cutWidth - 2), percent(before.right + cutWidth/2), duration(s.from.Sub(before.to))})
+		c.Cuts = append(c.Cuts, cut{
+			percent(before.right + 1), percent(cutWidth - 2), percent(before.right + cutWidth/2),
+			duration(s.from.Sub(before.to)),
+		})
 		x := a.at(s.from)
 		if room := min(x-previous, (last.right-x)/2); room >= timeRoom {
 			tick := label{X: percent(x), Text: clock(s.from, now)}

@@ -7,7 +7,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 )
 
-// A graph stays small: of the ends of one node, so many are drawn that fail in the same way, and so many in all.
+// These keep a graph small. Of the leaves under one node, maxAlike are drawn that fail alike, and maxEnds in all.
 const maxAlike, maxEnds = 2, 6
 
 // roomyNodes is how many symptoms have room for two lines each.
@@ -55,7 +55,10 @@ func graphOf(d diagnosis.Diagnosis, now time.Time) graph {
 	for _, peer := range peers {
 		root.Members = append(root.Members, fact{Plain(Object(peer)), "has the same fault"})
 	}
-	return graph{Root: root, Depth: root.depth(), Crowded: len(rest.Symptoms)-listed > roomyNodes, Missing: unlisted(rest), Unlisted: d.Unlisted}
+	return graph{
+		Root: root, Depth: root.depth(), Crowded: len(rest.Symptoms)-listed > roomyNodes,
+		Missing: unlisted(rest), Unlisted: d.Unlisted,
+	}
 }
 
 // rootNote says what the reader is to do about the root.
@@ -69,9 +72,12 @@ func rootNote(d diagnosis.Diagnosis) string {
 	return "Keep an eye on this one"
 }
 
-// nodeOf folds pods under their workload, and the ends that are too many into one node.
+// nodeOf folds pods under their workload, and surplus leaves into one node.
 func nodeOf(b *branch, morePods bool) *node {
-	n := &node{Name: Plain(b.Object.Name), Place: Plain(join(" in ", b.Object.Kind, b.Object.Namespace)), Text: Plain(b.Summary), Via: Plain(b.Through)}
+	n := &node{
+		Name: Plain(b.Object.Name), Place: Plain(join(" in ", b.Object.Kind, b.Object.Namespace)),
+		Text: Plain(b.Summary), Via: Plain(b.Through),
+	}
 	var pods, surplus []*branch
 	ends, alike := 0, map[string]int{}
 	for _, next := range b.Branches {

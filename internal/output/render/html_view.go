@@ -27,13 +27,13 @@ type pageView struct {
 	have, bodies map[string]bool
 }
 
-// list is a part of the page that a refresh mends item by item.
+// list is a part of the page that a refresh updates item by item.
 type list struct {
 	ID    string
 	Items []item
 }
 
-// item is a diagnosis, a fault in many clusters or a change. Its version moves whenever its text would.
+// item is a diagnosis, a fault in many clusters or a change. Its version changes whenever its text would.
 type item struct {
 	Name, Version string
 	// Group names the item of the fault that a diagnosis is part of.
@@ -55,12 +55,14 @@ func stamp(t time.Time) string { return strconv.FormatInt(t.UnixMilli(), 36) }
 
 func viewOf(report diagnosis.Report, page Page) *pageView {
 	v := &pageView{
-		Report: report, Page: page, Open: list{ID: "open"}, Resolved: list{ID: "resolved"}, Changes: list{ID: "changed"},
+		Report: report, Page: page,
+		Open: list{ID: "open"}, Resolved: list{ID: "resolved"}, Changes: list{ID: "changed"},
 		ids: make(map[string]bool, len(report.Diagnoses)), have: page.asked("have"), bodies: page.asked("bodies"),
 	}
 	waves := map[string]int{}
 	for _, fault := range fleet.Faults(report.Diagnoses) {
-		// The name of an open fault holds while clusters join and leave, and that of a resolved one when it happens again.
+		// An open fault keeps its name while clusters join and leave.
+		// A resolved one keeps it when the fault happens again.
 		to, what := &v.Open, string(fault[0].Cause.Base())+fault[0].Shared
 		if fault[0].State == diagnosis.Resolved {
 			to, what = &v.Resolved, what+stamp(fault.Since())
@@ -121,7 +123,7 @@ func (l list) faults() []item {
 	return slices.DeleteFunc(slices.Clone(l.Items), func(it item) bool { return it.Group != "" })
 }
 
-// Version moves with any item.
+// Version changes with any item.
 func (l list) Version() string { return digest(l.ID, l.Keys()) }
 
 // Lists returns them all.
@@ -178,19 +180,20 @@ func (v *pageView) Past() string {
 // ChangeCount is for the heading of the changes.
 func (v *pageView) ChangeCount() string { return count(len(v.Changes.Items), "change") }
 
-// Gone is what to tell of a link to a diagnosis that is not on the page.
+// Gone is the message for a link to a diagnosis that is not on the page.
 func (v *pageView) Gone() string {
 	if v.Page.Remembers.IsZero() {
 		return "The diagnosis in this link is not in this report."
 	}
 	return "The diagnosis in this link is not on this page, which keeps up to a week and goes back to " +
-		v.Page.Remembers.UTC().Format("Jan 2 15:04") + " UTC. A tracing backend may still find it by the tag rootspan.diagnosis.id."
+		v.Page.Remembers.UTC().Format("Jan 2 15:04") + " UTC. " +
+		"A tracing backend may still find it by the tag rootspan.diagnosis.id."
 }
 
-// LesserGaps returns the gaps that the warning on top does not tell.
+// LesserGaps returns the gaps that the warning on top does not cover.
 func (v *pageView) LesserGaps() []diagnosis.Gap {
 	return slices.DeleteFunc(slices.Clone(v.Report.Gaps), diagnosis.Gap.Blinding)
 }
 
-// GapsVersion moves with any gap.
+// GapsVersion changes with any gap.
 func (v *pageView) GapsVersion() string { return digest("gaps", fmt.Sprint(v.LesserGaps())) }

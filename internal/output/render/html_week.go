@@ -62,13 +62,14 @@ func (v *pageView) drawnOpen() (drawn []item, undrawn int) {
 	return drawn, undrawn
 }
 
-// WeekVersion moves with what the week shows.
+// WeekVersion changes with what the week shows.
 func (v *pageView) WeekVersion() string {
 	if !v.hasWeek() {
 		return "none"
 	}
 	drawn, undrawn := v.drawnOpen()
-	return digest(list{Items: drawn}.Version(), count(undrawn, ""), v.Resolved.Version(), v.Changes.Version(), stamp(v.Report.Now.Truncate(weekStep)))
+	return digest(list{Items: drawn}.Version(), count(undrawn, ""),
+		v.Resolved.Version(), v.Changes.Version(), stamp(v.Report.Now.Truncate(weekStep)))
 }
 
 // hasWeek is false while nothing has resolved, which keeps a healthy cluster's page calm.
@@ -92,7 +93,8 @@ func (v *pageView) Week() *week {
 		}
 		barsOf := func(items []item) (bars []bar) {
 			for _, it := range items {
-				if from, to := it.fault.Since(), cmp.Or(it.fault.ResolvedAt(), now); from.Before(start.Add(day)) && !to.Before(start) {
+				from, to := it.fault.Since(), cmp.Or(it.fault.ResolvedAt(), now)
+				if from.Before(start.Add(day)) && !to.Before(start) {
 					bars = append(bars, barOf(it, at(from), at(to), now))
 				}
 			}
@@ -101,7 +103,8 @@ func (v *pageView) Week() *week {
 		row.arrange(barsOf(resolved), barsOf(drawn))
 		for _, it := range v.Changes.Items {
 			if c := it.change; dayOf(c.Time).Equal(start) {
-				row.Ticks = append(row.Ticks, tick{it.Name, percent(at(c.Time)), Plain(c.Time.UTC().Format("15:04 ") + Object(c.Object))})
+				title := Plain(c.Time.UTC().Format("15:04 ") + Object(c.Object))
+				row.Ticks = append(row.Ticks, tick{it.Name, percent(at(c.Time)), title})
 			}
 		}
 		w.Days = append(w.Days, row)
@@ -132,7 +135,7 @@ func (w *weekDay) arrange(ended, open []bar) {
 	w.Bars = slices.Concat(ended, open)
 }
 
-// fillLanes returns the number of lanes that it took. Where they do not suffice the names go, and then bars overlap.
+// fillLanes returns the number of lanes that it used. If there are too few, it drops the names, then lets bars overlap.
 func fillLanes(bars []bar, top, limit int) int {
 	slices.SortStableFunc(bars, func(a, b bar) int { return cmp.Compare(a.left, b.left) })
 	lanes, fits := tryLanes(bars, top, limit)

@@ -28,7 +28,9 @@ const (
 
 // FormatNames lists the formats, the default first.
 func FormatNames() []string {
-	return []string{string(FormatText), string(FormatTable), string(FormatJSON), string(FormatHTML), string(FormatMarkdown)}
+	return []string{
+		string(FormatText), string(FormatTable), string(FormatJSON), string(FormatHTML), string(FormatMarkdown),
+	}
 }
 
 // ParseFormat reads the name of a format.

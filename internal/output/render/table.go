@@ -37,7 +37,8 @@ func (t *text) table(all []fleet.Fault) {
 		// The object has a column of its own.
 		what := strings.TrimPrefix(strings.TrimPrefix(d.Title, d.Root.Kind+" "), d.Root.Name+" ")
 		fmt.Fprintf(columns, "%s\t%s\t%s\t%s\t%s\n", strings.ToUpper(Plain(status(d))), Plain(object),
-			cmp.Or(strings.TrimPrefix(age(d, t.now), "for "), "-"), strconv.Itoa(max(0, d.SymptomCount-d.PodCount)), Plain(what))
+			cmp.Or(strings.TrimPrefix(age(d, t.now), "for "), "-"),
+			strconv.Itoa(max(0, d.SymptomCount-d.PodCount)), Plain(what))
 	}
 	columns.Flush()
 	t.blank()

@@ -98,8 +98,10 @@ func headlineOf(report diagnosis.Report, faults []fleet.Fault) string {
 // basis says what a report rests on.
 func basis(report diagnosis.Report) string {
 	seen := report.Seen
-	text := fmt.Sprintf("%s, %s and %s", count(seen.Objects, "object"), count(seen.Events, "event"), count(seen.Logs, "log"))
-	if traced := count(seen.Requests, "traced request"); seen == (diagnosis.Seen{Requests: seen.Requests}) && seen.Requests > 0 {
+	text := fmt.Sprintf("%s, %s and %s",
+		count(seen.Objects, "object"), count(seen.Events, "event"), count(seen.Logs, "log"))
+	traced := count(seen.Requests, "traced request")
+	if seen == (diagnosis.Seen{Requests: seen.Requests}) && seen.Requests > 0 {
 		text = traced
 	} else if seen.Requests > 0 {
 		text = traced + ", " + text

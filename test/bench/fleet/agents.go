@@ -15,7 +15,9 @@ func (f Fleet) DaemonSet() *appsv1.DaemonSet {
 	d.Spec = appsv1.DaemonSetSpec{Selector: &metav1.LabelSelector{MatchLabels: d.Labels}, Template: template(0)}
 	d.Spec.Template.Labels = d.Labels
 	d.Status = appsv1.DaemonSetStatus{
-		ObservedGeneration: 1, DesiredNumberScheduled: nodes, CurrentNumberScheduled: nodes, UpdatedNumberScheduled: nodes, NumberReady: nodes, NumberAvailable: nodes,
+		ObservedGeneration:     1,
+		DesiredNumberScheduled: nodes, CurrentNumberScheduled: nodes, UpdatedNumberScheduled: nodes,
+		NumberReady: nodes, NumberAvailable: nodes,
 	}
 	return d
 }

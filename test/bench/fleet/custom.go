@@ -29,7 +29,9 @@ func (f Fleet) CustomObjects() int { return max(1, f.Workloads()/3/CustomKinds) 
 
 // CustomKind names custom kind number i. Its resource is the name in lower case, with an s.
 func CustomKind(i int) schema.GroupVersionKind {
-	return schema.GroupVersionKind{Group: fmt.Sprintf("g%d.example.com", i/kindsPerGroup), Version: "v1", Kind: fmt.Sprintf("Kind%dx", i)}
+	return schema.GroupVersionKind{
+		Group: fmt.Sprintf("g%d.example.com", i/kindsPerGroup), Version: "v1", Kind: fmt.Sprintf("Kind%dx", i),
+	}
 }
 
 // Definition returns the CRD of custom kind number i.
@@ -37,7 +39,8 @@ func Definition(i int) *Custom {
 	kind, fields := CustomKind(i), map[string]any{}
 	plural := strings.ToLower(kind.Kind) + "s"
 	for n := range schemaFields {
-		fields[fmt.Sprint("field", n)] = map[string]any{"type": "string", "description": strings.Repeat("What it is for. ", 10)}
+		description := strings.Repeat("What it is for. ", 10)
+		fields[fmt.Sprint("field", n)] = map[string]any{"type": "string", "description": description}
 	}
 	return &Custom{
 		ObjectMeta: meta("crd", "", plural+"."+kind.Group),
@@ -66,6 +69,7 @@ func (f Fleet) CustomObject(kind, i int) *Custom {
 
 func holds(condition string) map[string]any {
 	return map[string]any{
-		"type": condition, "status": "True", "reason": "ReconcileSucceeded", "message": "It is up to date", "lastTransitionTime": born,
+		"type": condition, "status": "True", "reason": "ReconcileSucceeded", "message": "It is up to date",
+		"lastTransitionTime": born,
 	}
 }

@@ -46,34 +46,52 @@ func (f Fleet) Namespaces() int {
 
 func meta(kind, namespace, name string) metav1.ObjectMeta {
 	uid := uuid.NewSHA1(uuid.Nil, []byte(kind+"/"+name)).String()
-	return metav1.ObjectMeta{Namespace: namespace, Name: name, UID: types.UID(uid), CreationTimestamp: born, ResourceVersion: "1"}
+	return metav1.ObjectMeta{
+		Namespace: namespace, Name: name, UID: types.UID(uid), CreationTimestamp: born, ResourceVersion: "1",
+	}
 }
 
 func ownedBy(kind string, owner metav1.ObjectMeta) []metav1.OwnerReference {
-	return []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: kind, Name: owner.Name, UID: owner.UID, Controller: new(true)}}
+	return []metav1.OwnerReference{
+		{APIVersion: "apps/v1", Kind: kind, Name: owner.Name, UID: owner.UID, Controller: new(true)},
+	}
 }
 
 // Namespace returns namespace number i.
 func Namespace(i int) *corev1.Namespace {
-	return &corev1.Namespace{ObjectMeta: meta("ns", "", fmt.Sprint("team-", i)), Status: corev1.NamespaceStatus{Phase: corev1.NamespaceActive}}
+	return &corev1.Namespace{
+		ObjectMeta: meta("ns", "", fmt.Sprint("team-", i)),
+		Status:     corev1.NamespaceStatus{Phase: corev1.NamespaceActive},
+	}
 }
 
 // Node returns node number i, with the list of images that makes real ones large.
 func Node(i int) *corev1.Node {
-	room := corev1.ResourceList{"cpu": resource.MustParse("16"), "memory": resource.MustParse("64Gi"), "pods": resource.MustParse("110")}
-	node := &corev1.Node{ObjectMeta: meta("node", "", fmt.Sprint("node-", i)), Status: corev1.NodeStatus{Capacity: room, Allocatable: room}}
+	room := corev1.ResourceList{
+		"cpu": resource.MustParse("16"), "memory": resource.MustParse("64Gi"), "pods": resource.MustParse("110"),
+	}
+	node := &corev1.Node{
+		ObjectMeta: meta("node", "", fmt.Sprint("node-", i)),
+		Status:     corev1.NodeStatus{Capacity: room, Allocatable: room},
+	}
 	node.Labels = map[string]string{
 		corev1.LabelHostname: node.Name, corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64",
 		corev1.LabelTopologyZone: fmt.Sprint("zone-", i%3), corev1.LabelInstanceTypeStable: "large",
 	}
-	for _, pressure := range []corev1.NodeConditionType{corev1.NodeMemoryPressure, corev1.NodeDiskPressure, corev1.NodePIDPressure} {
-		node.Status.Conditions = append(node.Status.Conditions, corev1.NodeCondition{Type: pressure, Status: corev1.ConditionFalse, LastTransitionTime: born})
+	pressures := []corev1.NodeConditionType{corev1.NodeMemoryPressure, corev1.NodeDiskPressure, corev1.NodePIDPressure}
+	for _, pressure := range pressures {
+		node.Status.Conditions = append(node.Status.Conditions, corev1.NodeCondition{
+			Type: pressure, Status: corev1.ConditionFalse, LastTransitionTime: born,
+		})
 	}
 	node.Status.Conditions = append(node.Status.Conditions, corev1.NodeCondition{
-		Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "KubeletReady", LastTransitionTime: born, LastHeartbeatTime: metav1.Now(),
+		Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "KubeletReady",
+		LastTransitionTime: born, LastHeartbeatTime: metav1.Now(),
 	})
 	for n := range podsPerNode {
-		node.Status.Images = append(node.Status.Images, corev1.ContainerImage{Names: []string{image(i + n), digest(i + n)}, SizeBytes: 1 << 27})
+		node.Status.Images = append(node.Status.Images, corev1.ContainerImage{
+			Names: []string{image(i + n), digest(i + n)}, SizeBytes: 1 << 27,
+		})
 	}
 	return node
 }
@@ -81,7 +99,9 @@ func Node(i int) *corev1.Node {
 func workloadMeta(kind string, i int, suffix string) metav1.ObjectMeta {
 	name := fmt.Sprint("shop-", i)
 	m := meta(kind, fmt.Sprint("team-", i/workloadsPerNamespace), name+suffix)
-	m.Labels = map[string]string{"app.kubernetes.io/name": name, "app.kubernetes.io/instance": name, "app.kubernetes.io/version": "1.4.2"}
+	m.Labels = map[string]string{
+		"app.kubernetes.io/name": name, "app.kubernetes.io/instance": name, "app.kubernetes.io/version": "1.4.2",
+	}
 	if kind == "replicaset" {
 		m.Labels["pod-template-hash"] = templateHash
 	}
@@ -97,14 +117,22 @@ func Deployment(i int) *appsv1.Deployment {
 	d := &appsv1.Deployment{ObjectMeta: workloadMeta("deployment", i, "")}
 	d.Generation, d.Annotations = 1, revision(0)
 	d.Spec = appsv1.DeploymentSpec{
-		Replicas: new(int32(podsPerWorkload)), Selector: &metav1.LabelSelector{MatchLabels: d.Labels}, Template: template(i),
+		Replicas: new(int32(podsPerWorkload)), Selector: &metav1.LabelSelector{MatchLabels: d.Labels},
+		Template: template(i),
 	}
 	d.Spec.Template.Labels = d.Labels
 	d.Status = appsv1.DeploymentStatus{
-		ObservedGeneration: 1, Replicas: podsPerWorkload, UpdatedReplicas: podsPerWorkload, ReadyReplicas: podsPerWorkload, AvailableReplicas: podsPerWorkload,
+		ObservedGeneration: 1, Replicas: podsPerWorkload, UpdatedReplicas: podsPerWorkload,
+		ReadyReplicas: podsPerWorkload, AvailableReplicas: podsPerWorkload,
 		Conditions: []appsv1.DeploymentCondition{
-			{Type: appsv1.DeploymentAvailable, Status: corev1.ConditionTrue, Reason: "MinimumReplicasAvailable", LastTransitionTime: born},
-			{Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, Reason: "NewReplicaSetAvailable", LastTransitionTime: born},
+			{
+				Type: appsv1.DeploymentAvailable, Status: corev1.ConditionTrue, Reason: "MinimumReplicasAvailable",
+				LastTransitionTime: born,
+			},
+			{
+				Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, Reason: "NewReplicaSetAvailable",
+				LastTransitionTime: born,
+			},
 		},
 	}
 	return d
@@ -115,8 +143,14 @@ func ReplicaSet(i int) *appsv1.ReplicaSet {
 	r := &appsv1.ReplicaSet{ObjectMeta: workloadMeta("replicaset", i, "-"+templateHash)}
 	r.Generation, r.OwnerReferences = 1, ownedBy("Deployment", workloadMeta("deployment", i, ""))
 	r.Annotations = revision(0)
-	r.Spec = appsv1.ReplicaSetSpec{Replicas: new(int32(podsPerWorkload)), Selector: &metav1.LabelSelector{MatchLabels: r.Labels}, Template: template(i)}
-	r.Status = appsv1.ReplicaSetStatus{ObservedGeneration: 1, Replicas: podsPerWorkload, ReadyReplicas: podsPerWorkload, AvailableReplicas: podsPerWorkload}
+	r.Spec = appsv1.ReplicaSetSpec{
+		Replicas: new(int32(podsPerWorkload)), Selector: &metav1.LabelSelector{MatchLabels: r.Labels},
+		Template: template(i),
+	}
+	r.Status = appsv1.ReplicaSetStatus{
+		ObservedGeneration: 1, Replicas: podsPerWorkload,
+		ReadyReplicas: podsPerWorkload, AvailableReplicas: podsPerWorkload,
+	}
 	return r
 }
 
@@ -141,20 +175,26 @@ func Service(i int) *corev1.Service {
 	s := &corev1.Service{ObjectMeta: workloadMeta("service", i, "")}
 	s.Spec = corev1.ServiceSpec{
 		Type: corev1.ServiceTypeClusterIP, ClusterIP: fmt.Sprintf("172.20.%d.%d", i>>8, i&255),
-		Selector: map[string]string{"app.kubernetes.io/name": s.Name}, Ports: []corev1.ServicePort{{Port: 80, TargetPort: intstr.FromInt32(8080)}},
+		Selector: map[string]string{"app.kubernetes.io/name": s.Name},
+		Ports:    []corev1.ServicePort{{Port: 80, TargetPort: intstr.FromInt32(8080)}},
 	}
 	return s
 }
 
 // EndpointSlice returns the endpoints of workload number i: all its pods, and some more that are starting.
 func EndpointSlice(i, starting int) *discoveryv1.EndpointSlice {
-	s := &discoveryv1.EndpointSlice{ObjectMeta: workloadMeta("endpointslice", i, "-x7k2p"), AddressType: discoveryv1.AddressTypeIPv4}
+	s := &discoveryv1.EndpointSlice{
+		ObjectMeta: workloadMeta("endpointslice", i, "-x7k2p"), AddressType: discoveryv1.AddressTypeIPv4,
+	}
 	s.Labels[discoveryv1.LabelServiceName] = Service(i).Name
-	s.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "Service", Name: Service(i).Name, UID: Service(i).UID, Controller: new(true)}}
+	s.OwnerReferences = []metav1.OwnerReference{
+		{APIVersion: "v1", Kind: "Service", Name: Service(i).Name, UID: Service(i).UID, Controller: new(true)},
+	}
 	for n := range podsPerWorkload + starting {
 		s.Endpoints = append(s.Endpoints, discoveryv1.Endpoint{
-			Addresses: []string{address(FirstPod(i) + n)}, Conditions: discoveryv1.EndpointConditions{Ready: new(n < podsPerWorkload)},
-			TargetRef: &corev1.ObjectReference{Kind: "Pod", Namespace: s.Namespace, Name: podName(FirstPod(i) + n)},
+			Addresses:  []string{address(FirstPod(i) + n)},
+			Conditions: discoveryv1.EndpointConditions{Ready: new(n < podsPerWorkload)},
+			TargetRef:  &corev1.ObjectReference{Kind: "Pod", Namespace: s.Namespace, Name: podName(FirstPod(i) + n)},
 		})
 	}
 	return s

@@ -74,7 +74,9 @@ func Volume(i int) *corev1.PersistentVolume {
 	v.Finalizers, v.Status.Phase = []string{"kubernetes.io/pv-protection"}, corev1.VolumeBound
 	v.Spec = corev1.PersistentVolumeSpec{
 		AccessModes: claim.Spec.AccessModes, Capacity: diskSize, StorageClassName: "files",
-		ClaimRef: &corev1.ObjectReference{Kind: "PersistentVolumeClaim", Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID},
+		ClaimRef: &corev1.ObjectReference{
+			Kind: "PersistentVolumeClaim", Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID,
+		},
 	}
 	v.Spec.CSI = &corev1.CSIPersistentVolumeSource{Driver: "files.csi.example.com", VolumeHandle: string(v.UID)}
 	return v
@@ -104,14 +106,18 @@ func CronJob(i int) *batchv1.CronJob {
 // Job returns number i of the Jobs, which have all succeeded.
 func Job(i int) *batchv1.Job {
 	owner, ran := CronJob(i/jobsPerCronJob), ranAt(i%jobsPerCronJob)
-	j := &batchv1.Job{ObjectMeta: meta("job", owner.Namespace, fmt.Sprint(owner.Name, "-", ran.Unix()/60)), Spec: owner.Spec.JobTemplate.Spec}
+	name := fmt.Sprint(owner.Name, "-", ran.Unix()/60)
+	j := &batchv1.Job{ObjectMeta: meta("job", owner.Namespace, name), Spec: owner.Spec.JobTemplate.Spec}
 	j.CreationTimestamp, j.Labels, j.OwnerReferences = ran, owner.Labels, ownedBy("CronJob", owner.ObjectMeta)
 	j.OwnerReferences[0].APIVersion = "batch/v1"
 	j.Labels[batchv1.JobNameLabel], j.Labels[batchv1.ControllerUidLabel] = j.Name, string(j.UID)
 	j.Spec.Selector = &metav1.LabelSelector{MatchLabels: map[string]string{batchv1.ControllerUidLabel: string(j.UID)}}
-	j.Status = batchv1.JobStatus{Succeeded: 1, StartTime: &ran, CompletionTime: &ran, Conditions: []batchv1.JobCondition{
-		{Type: batchv1.JobComplete, Status: corev1.ConditionTrue, Reason: "CompletionsReached", LastTransitionTime: ran},
-	}}
+	complete := batchv1.JobCondition{
+		Type: batchv1.JobComplete, Status: corev1.ConditionTrue, Reason: "CompletionsReached", LastTransitionTime: ran,
+	}
+	j.Status = batchv1.JobStatus{
+		Succeeded: 1, StartTime: &ran, CompletionTime: &ran, Conditions: []batchv1.JobCondition{complete},
+	}
 	return j
 }
 
@@ -127,7 +133,9 @@ func (f Fleet) JobPod(i int) *corev1.Pod {
 	ended := &corev1.ContainerStateTerminated{Reason: "Completed", StartedAt: ran, FinishedAt: ran}
 	pod.Status = corev1.PodStatus{
 		Phase: corev1.PodSucceeded, StartTime: &ran,
-		Conditions:        []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse, Reason: "PodCompleted", LastTransitionTime: ran}},
+		Conditions: []corev1.PodCondition{
+			{Type: corev1.PodReady, Status: corev1.ConditionFalse, Reason: "PodCompleted", LastTransitionTime: ran},
+		},
 		ContainerStatuses: []corev1.ContainerStatus{{Name: "report", State: corev1.ContainerState{Terminated: ended}}},
 	}
 	return pod
@@ -146,7 +154,8 @@ func (f Fleet) Event(i int) *corev1.Event {
 	return &corev1.Event{
 		ObjectMeta: meta("event", pod.Namespace, fmt.Sprintf("%s.%016x", pod.Name, i)),
 		InvolvedObject: corev1.ObjectReference{
-			APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, FieldPath: "spec.containers{app}",
+			APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID,
+			FieldPath: "spec.containers{app}",
 		},
 		Type: step.kind, Reason: step.reason, Message: step.message, Source: corev1.EventSource{Component: "kubelet"},
 		FirstTimestamp: at, LastTimestamp: at, Count: 1,

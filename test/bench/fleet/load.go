@@ -32,7 +32,9 @@ func NewLoader(f Fleet, config *rest.Config) (*Loader, error) {
 // Load creates every object, with its status.
 func (l *Loader) Load(ctx context.Context) error {
 	return errors.Join(
-		each(l.Namespaces(), func(i int) error { return create[*corev1.Namespace](ctx, l.core.Namespaces(), Namespace(i)) }),
+		each(l.Namespaces(), func(i int) error {
+			return create[*corev1.Namespace](ctx, l.core.Namespaces(), Namespace(i))
+		}),
 		each(l.Nodes(), func(i int) error { return create[*corev1.Node](ctx, l.core.Nodes(), Node(i)) }),
 		each(l.Workloads(), func(i int) error {
 			d := Deployment(i)

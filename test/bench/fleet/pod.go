@@ -42,7 +42,8 @@ var resources = corev1.ResourceRequirements{
 }
 
 func container(name, image string, port int32, workload, variables int) corev1.Container {
-	probe := &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/healthz", Port: intstr.FromInt32(port)}}, PeriodSeconds: 10}
+	get := &corev1.HTTPGetAction{Path: "/healthz", Port: intstr.FromInt32(port)}
+	probe := &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: get}, PeriodSeconds: 10}
 	c := corev1.Container{
 		Name: name, Image: image, Args: []string{"--log-format=json", "--config=/etc/shop/config.yaml"},
 		Ports:     []corev1.ContainerPort{{Name: name, ContainerPort: port, Protocol: corev1.ProtocolTCP}},
@@ -51,7 +52,8 @@ func container(name, image string, port int32, workload, variables int) corev1.C
 		SecurityContext: &corev1.SecurityContext{RunAsNonRoot: new(true), ReadOnlyRootFilesystem: new(true)},
 	}
 	for v := range variables {
-		c.Env = append(c.Env, corev1.EnvVar{Name: fmt.Sprint("SHOP_SETTING_", v), Value: fmt.Sprintf("value-%d-of-service-%d", v, workload)})
+		value := fmt.Sprintf("value-%d-of-service-%d", v, workload)
+		c.Env = append(c.Env, corev1.EnvVar{Name: fmt.Sprint("SHOP_SETTING_", v), Value: value})
 	}
 	return c
 }
@@ -59,8 +61,10 @@ func container(name, image string, port int32, workload, variables int) corev1.C
 func template(workload int) corev1.PodTemplateSpec {
 	return corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{
-			Labels:      workloadMeta("replicaset", workload, "").Labels,
-			Annotations: map[string]string{"prometheus.io/scrape": "true", "prometheus.io/port": "9090", "checksum/config": digest(workload)},
+			Labels: workloadMeta("replicaset", workload, "").Labels,
+			Annotations: map[string]string{
+				"prometheus.io/scrape": "true", "prometheus.io/port": "9090", "checksum/config": digest(workload),
+			},
 		},
 		Spec: corev1.PodSpec{
 			RestartPolicy: corev1.RestartPolicyAlways,
@@ -77,7 +81,10 @@ func volumes(workload int) []corev1.Volume {
 	own := corev1.LocalObjectReference{Name: fmt.Sprint("shop-", workload)}
 	all := []corev1.Volume{
 		{Name: "scratch", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
-		{Name: "config", VolumeSource: corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: own}}},
+		{
+			Name:         "config",
+			VolumeSource: corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: own}},
+		},
 	}
 	if workload%workloadsPerClaim == 0 {
 		claim := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: own.Name}
@@ -91,24 +98,31 @@ func (f Fleet) Pod(i int, state State) *corev1.Pod {
 	workload := i / podsPerWorkload
 	owner, t := workloadMeta("replicaset", workload, "-"+templateHash), template(workload)
 	pod := &corev1.Pod{ObjectMeta: meta("pod", owner.Namespace, podName(i)), Spec: t.Spec}
-	pod.GenerateName, pod.Labels, pod.Annotations, pod.OwnerReferences = owner.Name+"-", t.Labels, t.Annotations, ownedBy("ReplicaSet", owner)
+	pod.GenerateName, pod.Labels, pod.Annotations = owner.Name+"-", t.Labels, t.Annotations
+	pod.OwnerReferences = ownedBy("ReplicaSet", owner)
 	if state == Unscheduled {
 		pod.Status.Phase = corev1.PodPending
 		return pod
 	}
 	pod.Spec.NodeName = fmt.Sprint("node-", i%f.Nodes())
 	pod.Status = corev1.PodStatus{Phase: corev1.PodRunning, StartTime: &born, PodIP: address(i)}
-	for _, passed := range []corev1.PodConditionType{corev1.PodScheduled, corev1.PodReadyToStartContainers, corev1.PodInitialized} {
-		pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{Type: passed, Status: corev1.ConditionTrue, LastTransitionTime: born})
+	steps := []corev1.PodConditionType{corev1.PodScheduled, corev1.PodReadyToStartContainers, corev1.PodInitialized}
+	for _, passed := range steps {
+		pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{
+			Type: passed, Status: corev1.ConditionTrue, LastTransitionTime: born,
+		})
 	}
 	for _, ready := range []corev1.PodConditionType{corev1.ContainersReady, corev1.PodReady} {
 		condition := corev1.PodCondition{Type: ready, Status: corev1.ConditionTrue, LastTransitionTime: born}
 		if state != Ready {
-			condition.Status, condition.Reason, condition.LastTransitionTime = corev1.ConditionFalse, "ContainersNotReady", metav1.Now()
+			condition.Status, condition.Reason = corev1.ConditionFalse, "ContainersNotReady"
+			condition.LastTransitionTime = metav1.Now()
 		}
 		pod.Status.Conditions = append(pod.Status.Conditions, condition)
 	}
-	pod.Status.ContainerStatuses = []corev1.ContainerStatus{status(pod.Spec.Containers[0], i, state), status(pod.Spec.Containers[1], i, Ready)}
+	pod.Status.ContainerStatuses = []corev1.ContainerStatus{
+		status(pod.Spec.Containers[0], i, state), status(pod.Spec.Containers[1], i, Ready),
+	}
 	if state == Creating {
 		pod.Status.Phase = corev1.PodPending
 	}
@@ -138,10 +152,14 @@ func status(c corev1.Container, pod int, state State) corev1.ContainerStatus {
 		now := time.Now()
 		s.RestartCount, s.State.Waiting = 5, &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}
 		s.LastTerminationState.Terminated = &corev1.ContainerStateTerminated{
-			ExitCode: 1, Reason: "Error", StartedAt: metav1.NewTime(now.Add(-3 * time.Second)), FinishedAt: metav1.NewTime(now),
+			ExitCode: 1, Reason: "Error",
+			StartedAt: metav1.NewTime(now.Add(-3 * time.Second)), FinishedAt: metav1.NewTime(now),
 		}
 	case BadImage:
-		s.State.Waiting = &corev1.ContainerStateWaiting{Reason: "InvalidImageName", Message: fmt.Sprintf("couldn't parse image name %q: invalid reference format", c.Image)}
+		s.State.Waiting = &corev1.ContainerStateWaiting{
+			Reason:  "InvalidImageName",
+			Message: fmt.Sprintf("couldn't parse image name %q: invalid reference format", c.Image),
+		}
 	}
 	return s
 }

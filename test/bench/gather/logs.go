@@ -37,7 +37,8 @@ func (w *writer) sentence() string {
 			"GET:https://172.30.0.1:443/api/v1/namespaces/%s?resourceVersion=%d", 1+w.Float64(), object, w.IntN(1e7))
 	case 2:
 		return fmt.Sprintf(`Event(v1.ObjectReference{Kind:"Deployment", Name:%q, UID:%q, FieldPath:""}): `+
-			`type: 'Normal' reason: '%sUpdated' Updated %s because it changed`, w.noun(), w.uid(), capital(w.noun()), object)
+			`type: 'Normal' reason: '%sUpdated' Updated %s because it changed`,
+			w.noun(), w.uid(), capital(w.noun()), object)
 	case 3:
 		return fmt.Sprintf(`"Finished syncing %s" key=%q duration="%.3fms"`, w.noun(), object, 90*w.Float64())
 	case 4:

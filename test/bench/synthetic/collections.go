@@ -40,16 +40,21 @@ func collections(f fleet.Fleet) []*collection {
 		collect("v1", "PersistentVolumeClaim", f.Claims(), fleet.Claim),
 		collect("v1", "PersistentVolume", f.Claims(), fleet.Volume),
 		collect("apps/v1", "Deployment", workloads, fleet.Deployment),
-		collect("apps/v1", "ReplicaSet", revisions*workloads, func(i int) metav1.Object { return fleet.Revision(i/revisions, i%revisions) }),
+		collect("apps/v1", "ReplicaSet", revisions*workloads, func(i int) metav1.Object {
+			return fleet.Revision(i/revisions, i%revisions)
+		}),
 		collect("batch/v1", "CronJob", f.CronJobs(), fleet.CronJob),
 		collect("batch/v1", "Job", f.Jobs(), fleet.Job),
-		collect("discovery.k8s.io/v1", "EndpointSlice", workloads, func(i int) metav1.Object { return fleet.EndpointSlice(i, 0) }),
+		collect("discovery.k8s.io/v1", "EndpointSlice", workloads, func(i int) metav1.Object {
+			return fleet.EndpointSlice(i, 0)
+		}),
 		collect("apiextensions.k8s.io/v1", "CustomResourceDefinition", fleet.CustomKinds, fleet.Definition),
 	}
 	all[0].items = append(all[0].items, collect("v1", "Pod", f.Jobs(), f.JobPod).items...)
 	for n := range fleet.CustomKinds {
 		apiVersion, kind := fleet.CustomKind(n).ToAPIVersionAndKind()
-		all = append(all, collect(apiVersion, kind, f.CustomObjects(), func(i int) metav1.Object { return f.CustomObject(n, i) }))
+		object := func(i int) metav1.Object { return f.CustomObject(n, i) }
+		all = append(all, collect(apiVersion, kind, f.CustomObjects(), object))
 	}
 	return all
 }
@@ -92,7 +97,8 @@ func (c *collection) list(w http.ResponseWriter, r *http.Request) error {
 		items, meta.Continue = items[:limit], strconv.Itoa(from+limit)
 	}
 	if !c.protobuf {
-		_, err := fmt.Fprintf(w, `{"metadata":%s,"items":[%s]}`, must(json.Marshal(meta)), bytes.Join(items, []byte(",")))
+		joined := bytes.Join(items, []byte(","))
+		_, err := fmt.Fprintf(w, `{"metadata":%s,"items":[%s]}`, must(json.Marshal(meta)), joined)
 		return err
 	}
 	const metadataField, itemsField = 1, 2

@@ -40,7 +40,8 @@ func (s *Server) encode(updates ...update) ([]byte, error) {
 		if err := encoder.Encode(s.pod(u), &object); err != nil {
 			return nil, err
 		}
-		event, err := (&metav1.WatchEvent{Type: "MODIFIED", Object: runtime.RawExtension{Raw: object.Bytes()}}).Marshal()
+		modified := &metav1.WatchEvent{Type: "MODIFIED", Object: runtime.RawExtension{Raw: object.Bytes()}}
+		event, err := modified.Marshal()
 		if err != nil {
 			return nil, err
 		}

@@ -66,19 +66,23 @@ func (p *Pass) askController(f *finding.Finding, recordsOf func(*store.Log) logr
 	return true
 }
 
-// recordsAbout needs more than a name that is one word, since any word may be an object's name: its controller's log, or its kind, its namespace or "name" beside it.
+// recordsAbout returns the records that name the subject. A name of one word may appear by chance,
+// so it counts only in the controller's log, or beside the kind, the namespace or "name".
 func (p *Pass) recordsAbout(log *store.Log) logread.Log {
 	s := p.Subject
 	records := log.Parsed().About(s.Name())
 	if strings.ContainsAny(s.Name(), "-.") || p.isOfItsController(log) {
 		return records
 	}
-	return records.Holding(s.Kind, cmp.Or(s.Namespace, s.Kind)+"/"+s.Name(), `"name":"`+s.Name()+`"`, " name="+s.Name(), ` name="`+s.Name()+`"`)
+	return records.Holding(s.Kind, cmp.Or(s.Namespace, s.Kind)+"/"+s.Name(),
+		`"name":"`+s.Name()+`"`, " name="+s.Name(), ` name="`+s.Name()+`"`)
 }
 
 func (p *Pass) isOfItsController(log *store.Log) bool {
 	pod := p.Find(log.Object)
-	return !p.Subject.BuiltIn() && pod != nil && slices.ContainsFunc(topology.Providers(p.Store, p.Rules, topology.ControllerOf(p.Subject)), func(edge topology.Edge) bool {
-		return edge.To == pod.Subject()
-	})
+	if p.Subject.BuiltIn() || pod == nil {
+		return false
+	}
+	controllers := topology.Providers(p.Store, p.Rules, topology.ControllerOf(p.Subject))
+	return slices.ContainsFunc(controllers, func(edge topology.Edge) bool { return edge.To == pod.Subject() })
 }

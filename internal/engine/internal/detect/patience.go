@@ -4,15 +4,15 @@ import "time"
 
 // Patience is how long something may last before it is a fault.
 type Patience struct {
-	// Paging holds for a collector, which can wait and see. Asked holds for a person who is asking now.
+	// Paging applies to a collector, which can wait and see. Asked applies to a person who is asking now.
 	Paging, Asked time.Duration
 }
 
-// The times that someone who is asking gives to what is not merely starting.
+// The waits for someone who is asking. They are for faults, not for things that are merely starting.
 const (
 	// AtOnce is for a definite refusal.
 	AtOnce time.Duration = 0
-	// Briefly is for one that the next object of a deploy, or an autoscaler, could still lift.
+	// Briefly is for a refusal that the next object of a deploy, or an autoscaler, could still lift.
 	Briefly = 20 * time.Second
 	// Retried is for an error that has to outlast a few tries.
 	Retried = 45 * time.Second
@@ -31,7 +31,7 @@ func (p *Pass) Waits(since time.Time, patience Patience) bool {
 }
 
 // Outlasted reports whether something has gone on for longer than patience. If
-// not, the subject is judged again when it has. With no start, it has.
+// not, the subject is judged again when it has. An unknown start counts as long ago.
 func (p *Pass) Outlasted(since time.Time, patience time.Duration) bool {
 	due := since.Add(patience)
 	if since.IsZero() || p.Now.IsZero() || !due.After(p.Now) {

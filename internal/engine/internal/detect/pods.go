@@ -134,10 +134,11 @@ func (p *Pass) explainPod(detectors []*Detector, pod *store.Entry) *finding.Find
 	return nil
 }
 
-// merge takes in a sibling's finding, and the sibling's words where it has more to say.
+// merge adds a sibling's finding to f, and takes over the sibling's wording where that has more to say.
 func merge(f, other *finding.Finding) {
 	since, pods := Earlier(f.Since, other.Since), slices.Concat(f.Pods, other.Pods)
-	if f.InGracePeriod && !other.InGracePeriod || f.InGracePeriod == other.InGracePeriod && f.LogUnread && !other.LogUnread {
+	knowsMore := f.InGracePeriod == other.InGracePeriod && f.LogUnread && !other.LogUnread
+	if f.InGracePeriod && !other.InGracePeriod || knowsMore {
 		pods = slices.Concat(other.Pods, f.Pods)
 		other.Subject, other.Root, other.Rule = f.Subject, f.Root, cmp.Or(other.Rule, f.Rule)
 		*f = *other
@@ -149,7 +150,8 @@ func merge(f, other *finding.Finding) {
 func (p *Pass) absorbUnread() {
 	p.Findings = slices.DeleteFunc(slices.Clone(p.Findings), func(f *finding.Finding) bool {
 		i := slices.IndexFunc(p.Findings, func(other *finding.Finding) bool {
-			return other != f && !other.LogUnread && other.Cause != diagnosis.Unknown && other.Stage == f.Stage && other.Container == f.Container
+			explained := !other.LogUnread && other.Cause != diagnosis.Unknown
+			return other != f && explained && other.Stage == f.Stage && other.Container == f.Container
 		})
 		if i < 0 || !f.LogUnread || f.Cause != diagnosis.Unknown {
 			return false

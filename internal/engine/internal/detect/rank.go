@@ -10,7 +10,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 )
 
-// ranked holds what orders a pod, so that a sort of thousands need not go back to each.
+// ranked holds a pod's sort keys, so that a sort of thousands need not read each pod again.
 type ranked struct {
 	pod            *store.Entry
 	logs, restarts int32

@@ -12,7 +12,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// EventLife is how long an event speaks of the present. Recorders back off to a write every 30 minutes.
+// EventLife is how long an event counts as current. Recorders back off to a write every 30 minutes.
 const EventLife = 40 * time.Minute
 
 // Match returns the signature that fits a message best, or nil.
@@ -34,7 +34,7 @@ func (p *Pass) Read(f *finding.Finding, lead, message string) bool {
 	return m != nil
 }
 
-// Warnings returns an object's warning events that still speak of the present, the latest first.
+// Warnings returns an object's warning events that are still current, the latest first.
 func (p *Pass) Warnings(e *store.Entry) []*store.Event {
 	var current []*store.Event
 	for _, event := range e.Events() {

@@ -22,7 +22,8 @@ func Open(now time.Time, n int) []diagnosis.Diagnosis {
 	return all
 }
 
-// Resolved returns diagnoses of the workloads job-0, job-1 and so on, which ended in the course of a week, the latest first.
+// Resolved returns diagnoses of the workloads job-0, job-1 and so on, which ended in the course of a week,
+// the latest first.
 func Resolved(now time.Time, n int) []diagnosis.Diagnosis {
 	all := make([]diagnosis.Diagnosis, n)
 	for i := range all {
@@ -39,7 +40,8 @@ func Changes(now time.Time, n int) []diagnosis.Change {
 	all := make([]diagnosis.Change, n)
 	for i := range all {
 		all[i] = diagnosis.Change{
-			Cluster: "prod-eu", Time: now.Add(-Week / time.Duration(n+1) * time.Duration(i+1)), Object: workload("app", i),
+			Cluster: "prod-eu", Time: now.Add(-Week / time.Duration(n+1) * time.Duration(i+1)),
+			Object: workload("app", i),
 			Writer: "Argo CD", Text: fmt.Sprintf("image from example.com/app:1.%d to example.com/app:1.%d", i, i+1),
 		}
 	}
@@ -51,8 +53,10 @@ func SharedFault(now time.Time, clusters int) []diagnosis.Diagnosis {
 	all := make([]diagnosis.Diagnosis, clusters)
 	for i := range all {
 		all[i] = diagnosis.Diagnosis{
-			ID: fmt.Sprintf("f1ee%028x", i), Fingerprint: fmt.Sprintf("f1ee%012x", i), Revision: 1, Cluster: fmt.Sprint("edge-", i),
-			State: diagnosis.Open, Class: diagnosis.Stuck, Cause: diagnosis.ImageNotFound, Severity: diagnosis.Critical, Confidence: diagnosis.High,
+			ID: fmt.Sprintf("f1ee%028x", i), Fingerprint: fmt.Sprintf("f1ee%012x", i), Revision: 1,
+			Cluster: fmt.Sprint("edge-", i),
+			State:   diagnosis.Open, Class: diagnosis.Stuck, Cause: diagnosis.ImageNotFound,
+			Severity: diagnosis.Critical, Confidence: diagnosis.High,
 			Root:  diagnosis.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "shop", Name: "api"},
 			Since: now.Add(-time.Duration(5+i) * time.Minute), OpenedAt: now, UpdatedAt: now,
 			Title: "api cannot start: its image does not exist", Explanation: "The registry has no tag 1.2.",
@@ -64,15 +68,23 @@ func SharedFault(now time.Time, clusters int) []diagnosis.Diagnosis {
 }
 
 func workload(name string, i int) diagnosis.Ref {
-	return diagnosis.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: fmt.Sprint("team-", i%200), Name: fmt.Sprint(name, "-", i)}
+	return diagnosis.Ref{
+		APIVersion: "apps/v1", Kind: "Deployment",
+		Namespace: fmt.Sprint("team-", i%200), Name: fmt.Sprint(name, "-", i),
+	}
 }
 
 func numbered(now time.Time, name string, i int) diagnosis.Diagnosis {
-	d := []func(time.Time) diagnosis.Diagnosis{diagnosistest.BadEdit, diagnosistest.CrashLoop, diagnosistest.Fight}[i%3](now)
+	examples := []func(time.Time) diagnosis.Diagnosis{
+		diagnosistest.BadEdit, diagnosistest.CrashLoop, diagnosistest.Fight,
+	}
+	d := examples[i%3](now)
 	was := d.Root
 	d.ID, d.Root = fmt.Sprintf("%x%026x", name, i), workload(name, i)
 	d.Fingerprint, d.Title = d.ID[:6]+d.ID[22:], d.Root.Name+": "+d.Title
-	d.Evidence = append(d.Evidence, diagnosis.Evidence{Time: now, Object: d.Root, Source: diagnosis.FromLog, Text: "request r" + fmt.Sprint(i) + "x failed"})
+	d.Evidence = append(d.Evidence, diagnosis.Evidence{
+		Time: now, Object: d.Root, Source: diagnosis.FromLog, Text: "request r" + fmt.Sprint(i) + "x failed",
+	})
 	d.Symptoms = slices.Clone(d.Symptoms)
 	for j, s := range d.Symptoms {
 		if s.CausedBy == was {

@@ -25,27 +25,31 @@ func (c *call) aim() {
 		tests = append(tests, func(wiring.Call) bool { return true })
 	}
 	for _, fits := range tests {
-		meant := slices.DeleteFunc(slices.Clone(c.settings), func(own wiring.Call) bool { return own.Container != f.Container || !fits(own) })
+		ruledOut := func(own wiring.Call) bool { return own.Container != f.Container || !fits(own) }
+		meant := slices.DeleteFunc(slices.Clone(c.settings), ruledOut)
 		if meant = slices.CompactFunc(meant, func(a, b wiring.Call) bool { return a.Host == b.Host }); len(meant) == 1 {
 			f.Target, f.Facts["endpoint"] = meant[0].Target(), meant[0].Target().String()
 			f.Explain("The error names no address. Going by its %s, the call is to %s", meant[0].Place(), meant[0])
 			return
 		}
 	}
-	// Its address may be in a Secret, and the namespace may have but one such server.
+	// The address may be in a Secret. If the namespace has only one such server, the call went there.
 	if f.FailsWork && f.IsTurnedAway() {
 		if servers := c.serversOfItsProgram(); len(servers) == 1 {
 			f.Target = signature.Target{Host: servers[0].Name()}
-			f.Explain("The error names no address. Service %s is the only one here on that server's port", servers[0].Name())
+			f.Explain("The error names no address. Service %s is the only one here on that server's port",
+				servers[0].Name())
 		}
 	}
 }
 
-// serversOfItsProgram returns one Service for each workload of the namespace that has the usual port of the server whose error it is.
+// serversOfItsProgram returns the Services of the namespace that have the usual port of the server
+// program named by the error. It returns one for each workload.
 func (c *call) serversOfItsProgram() (servers []*store.Entry) {
 	var workloads []*store.Entry
 	for _, service := range c.InOrder("Service", c.Subject.Namespace) {
-		if !slices.ContainsFunc(wiring.Ports(service), func(port wiring.Port) bool { return c.isOfServerOn(port.Number) }) {
+		isUsualPort := func(port wiring.Port) bool { return c.isOfServerOn(port.Number) }
+		if !slices.ContainsFunc(wiring.Ports(service), isUsualPort) {
 			continue
 		}
 		if workload := append(wiring.Workloads(c.Store, service), service)[0]; !slices.Contains(workloads, workload) {
@@ -62,8 +66,11 @@ func (c *call) isOfServerOn(port string) bool {
 // isTheServer is true of a server that logs its own refusals.
 func (c *call) isTheServer() bool {
 	pod := c.caller()
-	return pod != nil && c.f.IsTurnedAway() && !c.f.Target.Known() &&
-		slices.ContainsFunc(pod.PodSpec().Container(c.f.Container).Ports, func(port observation.Port) bool { return c.isOfServerOn(strconv.Itoa(int(port.Number))) })
+	if pod == nil || !c.f.IsTurnedAway() || c.f.Target.Known() {
+		return false
+	}
+	isUsualPort := func(port observation.Port) bool { return c.isOfServerOn(strconv.Itoa(int(port.Number))) }
+	return slices.ContainsFunc(pod.PodSpec().Container(c.f.Container).Ports, isUsualPort)
 }
 
 func (c *call) isNamed(own wiring.Call) bool {
@@ -71,7 +78,7 @@ func (c *call) isNamed(own wiring.Call) bool {
 	return c.f.FailsWork && logread.Names(c.f.Message+" "+c.f.Around, name)
 }
 
-// cannotWork is true of an address that must give just such an error.
+// cannotWork reports whether a call to the address is bound to give the finding's error.
 func (c *call) cannotWork(own wiring.Call) bool {
 	service, absent := wiring.ServiceOf(c.Store, own, c.Subject.Namespace)
 	switch {
@@ -98,7 +105,7 @@ func onlyPort(service *store.Entry) string {
 	return ""
 }
 
-// isOfItsProgram is true of the address of a server that runs the program whose refusal the error is.
+// isOfItsProgram reports whether the address has the usual port of the server program that refused the call.
 func (c *call) isOfItsProgram(own wiring.Call) bool {
 	if !c.f.IsTurnedAway() || !c.f.FailsWork {
 		return false

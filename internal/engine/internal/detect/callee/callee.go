@@ -29,7 +29,8 @@ type call struct {
 	backends []*store.Entry
 }
 
-// Examine adds to a finding what the other end of its call shows. It reports whether some spec agrees that the call cannot work.
+// Examine adds to a finding what the other end of its call shows.
+// It reports whether a spec confirms that the call cannot work.
 func Examine(p *detect.Pass, f *finding.Finding) (contradicted bool) {
 	if !f.IsCall() && !f.IsTurnedAway() {
 		return false
@@ -66,13 +67,14 @@ func (c *call) caller() *store.Entry {
 	return c.f.Pod()
 }
 
-// setting returns the one of some addresses that the call went to.
+// setting returns the address, among those given, that the call went to.
 func (c *call) setting(among []wiring.Call, namespace string) (wiring.Call, bool) {
 	target := c.f.Target
 	wanted, inCluster := wiring.ServiceName(c.Store, target.Host, namespace)
 	i := slices.IndexFunc(among, func(own wiring.Call) bool {
 		named, _ := wiring.ServiceName(c.Store, own.Host, namespace)
-		sameHost := own.Host == target.Name() || inCluster && named == wanted || c.service != nil && named.String() == c.service.String()
+		sameService := inCluster && named == wanted || c.service != nil && named.String() == c.service.String()
+		sameHost := own.Host == target.Name() || sameService
 		return sameHost && (own.Port == "" || target.Port == "" || own.Port == target.Port)
 	})
 	if i < 0 {
@@ -94,13 +96,20 @@ func IsBesideItsWork(p *detect.Pass, f *finding.Finding) bool {
 	c := &call{Pass: p, f: f}
 	setting, _ := c.setting(wiring.Calls(p.Store, p.Subject.Namespace, f.Pod().PodSpec()), p.Subject.Namespace)
 	setting.Host, setting.Port = f.Target.Host, f.Target.Port
-	if service := p.ServiceAt(f.Target, p.Subject.Namespace); service != nil && setting.Key == "" && wiring.Rests(p.Store, service) {
+	service := p.ServiceAt(f.Target, p.Subject.Namespace)
+	if service != nil && setting.Key == "" && wiring.Rests(p.Store, service) {
 		return true
 	}
-	return setting.IsForTelemetry() || f.Is(diagnosis.Unauthorized, "forbidden.database", "wrong_endpoint.replica", "missing_reference.database") && c.isTheServer()
+	if setting.IsForTelemetry() {
+		return true
+	}
+	refusesClient := f.Is(diagnosis.Unauthorized, "forbidden.database", "wrong_endpoint.replica",
+		"missing_reference.database")
+	return refusesClient && c.isTheServer()
 }
 
-// holder returns the workload that has the address among its settings. An error may be passed on by a program that has it not.
+// holder returns the workload that has the address among its settings.
+// That may not be the caller, since a program may pass on another's error.
 func (c *call) holder() (*store.Entry, wiring.Call, []wiring.Call) {
 	namespace := c.Subject.Namespace
 	if own, found := c.setting(c.settings, namespace); found || c.caller() == nil {
@@ -115,7 +124,7 @@ func (c *call) holder() (*store.Entry, wiring.Call, []wiring.Call) {
 	return c.Subject, wiring.Call{}, c.settings
 }
 
-// behindItsCalls returns the workloads that the caller is set up to call, and those that they are.
+// behindItsCalls returns the workloads that the caller is set up to call, directly or through others.
 func (c *call) behindItsCalls() []*store.Entry {
 	const most = 32
 	reached := []*store.Entry{c.Subject}
@@ -126,7 +135,8 @@ func (c *call) behindItsCalls() []*store.Entry {
 		}
 		for _, own := range calls {
 			if service, _ := wiring.ServiceOf(c.Store, own, reached[i].Namespace); service != nil {
-				reached = append(reached, slices.DeleteFunc(wiring.Workloads(c.Store, service), func(e *store.Entry) bool { return slices.Contains(reached, e) })...)
+				isReached := func(e *store.Entry) bool { return slices.Contains(reached, e) }
+				reached = append(reached, slices.DeleteFunc(wiring.Workloads(c.Store, service), isReached)...)
 			}
 		}
 	}

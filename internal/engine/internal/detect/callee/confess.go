@@ -16,11 +16,15 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// Confesses reports whether the workload that a failing call goes to keeps logging an error of its own, and accuses it then.
-// Neither log would be believed alone.
+// Confesses reports whether the workload that a failing call goes to keeps logging an error of its own.
+// If so, it makes that workload the culprit. Neither log would be enough alone.
 func Confesses(p *detect.Pass, f *finding.Finding) bool {
 	service := p.ServiceAt(f.Target, p.Subject.Namespace)
-	return service != nil && slices.ContainsFunc(wiring.Backends(p.Store, service), func(pod *store.Entry) bool { return confesses(p, f, pod) })
+	if service == nil {
+		return false
+	}
+	logsOwnError := func(pod *store.Entry) bool { return confesses(p, f, pod) }
+	return slices.ContainsFunc(wiring.Backends(p.Store, service), logsOwnError)
 }
 
 func confesses(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
@@ -31,7 +35,8 @@ func confesses(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
 	culprit := f.Accuse(pod.Subject(), "is ready and fails its callers")
 	culprit.Explain("Its own log keeps saying %s", r.Match.Quote(r.Line))
 	if r.Match == nil {
-		culprit.Because(cmp.Or(classifier.Read(r.Line).Cause, diagnosis.Unknown), finding.Guessed, "%s", logread.Gist(r.Line))
+		cause := cmp.Or(classifier.Read(r.Line).Cause, diagnosis.Unknown)
+		culprit.Because(cause, finding.Guessed, "%s", logread.Gist(r.Line))
 	} else {
 		culprit.Adopt(r.Match, pod.Namespace)
 		culprit.Doubt(finding.IndirectError)
@@ -41,7 +46,8 @@ func confesses(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
 	return true
 }
 
-// ownError returns the error that a pod's log ends in again and again, unless that is about a call of its own, which leads further.
+// ownError returns the error that recurs at the end of a pod's log.
+// It leaves out errors about the pod's own calls, whose cause lies further on.
 func ownError(p *detect.Pass, pod *store.Entry) logread.Reading {
 	const often, ending = 5, 40
 	for _, log := range pod.History().Logs {
@@ -52,7 +58,9 @@ func ownError(p *detect.Pass, pod *store.Entry) logread.Reading {
 		leadsFurther := signature.UnreadCall(r.Line) != nil
 		if m := r.Match; m != nil {
 			refused := finding.Finding{Cause: m.Cause}
-			leadsFurther = m.Rank == signature.Vague || refused.IsCall() || refused.IsTurnedAway() || refused.Is(diagnosis.TLSError, diagnosis.Unauthorized)
+			aboutCall := refused.IsCall() || refused.IsTurnedAway() ||
+				refused.Is(diagnosis.TLSError, diagnosis.Unauthorized)
+			leadsFurther = m.Rank == signature.Vague || aboutCall
 		}
 		if r.Failed && !leadsFurther && strings.Count(log.Text, r.Line[max(0, len(r.Line)-ending):]) >= often {
 			return r

@@ -49,7 +49,8 @@ func (c *call) destination() (contradicted bool) {
 		}
 		return true
 	case len(c.backends) == 0:
-		return c.service.Get("spec.selector").IsObject() && c.Listed("Pod", c.service.Namespace) || !refused && c.blocked(podPort)
+		knownEmpty := c.service.Get("spec.selector").IsObject() && c.Listed("Pod", c.service.Namespace)
+		return knownEmpty || !refused && c.blocked(podPort)
 	case f.Class == diagnosis.CrashLoop && refused && (c.justStarted() || c.upSinceLastRun()):
 		f.Retrying, f.InGracePeriod = !f.InGracePeriod, true
 		f.Explain("It has only just begun to serve as it does now, so the next run may succeed")
@@ -64,19 +65,26 @@ func (c *call) destination() (contradicted bool) {
 	return false
 }
 
-// ownPod explains a call to the pod's own address. It reports whether a setting asks for that, though no container has the port.
+// ownPod explains a call to the pod's own address.
+// It reports whether a setting asks for that, though no container has the port.
 func (c *call) ownPod() (contradicted bool) {
 	f, pod := c.f, c.caller()
 	f.Explain("That address is the pod itself, as when a host setting is left at its default")
-	if pod == nil || !f.FailsWork || f.Target.Port == "" || pod.PodSpec().HostNetwork || wiring.KnowsPort(pod.PodSpec(), f.Target.Port) {
+	if pod == nil || !f.FailsWork || f.Target.Port == "" {
 		return false
 	}
-	i := slices.IndexFunc(c.settings, func(own wiring.Call) bool { return own.Target().Local() && own.Port == f.Target.Port })
-	running := slices.DeleteFunc(slices.Clone(pod.PodSpec().Containers), func(own observation.Container) bool { return own.Init && !own.Sidecar })
+	if pod.PodSpec().HostNetwork || wiring.KnowsPort(pod.PodSpec(), f.Target.Port) {
+		return false
+	}
+	callsItself := func(own wiring.Call) bool { return own.Target().Local() && own.Port == f.Target.Port }
+	i := slices.IndexFunc(c.settings, callsItself)
+	runsOnce := func(own observation.Container) bool { return own.Init && !own.Sidecar }
+	running := slices.DeleteFunc(slices.Clone(pod.PodSpec().Containers), runsOnce)
 	if i < 0 || len(running) > 1 {
 		return false
 	}
-	f.Why, f.Isolated = "it calls "+c.settings[i].String()+", which is its own pod, and nothing there has that port", true
+	f.Why = "it calls " + c.settings[i].String() + ", which is its own pod, and nothing there has that port"
+	f.Isolated = true
 	edit := TellOfSetting(f, c.Subject, c.settings[i])
 	offering := slices.DeleteFunc(slices.Clone(c.InOrder("Service", pod.Namespace)), func(service *store.Entry) bool {
 		return !wiring.HasPort(service, f.Target.Port) || service.Serves(c.Subject)
@@ -86,11 +94,13 @@ func (c *call) ownPod() (contradicted bool) {
 		return true
 	}
 	meant := address.Call{Host: offering[0].Name(), Port: f.Target.Port}
-	f.AddFirstFix("If the one Service here with that port is meant, change the address to "+meant.String(), patch.Or(readdress(c.Subject, c.settings[i], meant), edit))
+	command := patch.Or(readdress(c.Subject, c.settings[i], meant), edit)
+	f.AddFirstFix("If the one Service here with that port is meant, change the address to "+meant.String(), command)
 	return true
 }
 
-// Describe adds a Service and its ready pods to a finding whose call went there, and returns the port that the pods are called on.
+// Describe adds a Service and its ready pods to a finding whose call went there.
+// It returns the port on which the pods are called.
 func Describe(f *finding.Finding, service *store.Entry, ready []*store.Entry) (podPort string) {
 	if service.Get("spec.selector").IsObject() {
 		pods := phrase.Count(len(ready), "ready pod")
@@ -98,7 +108,8 @@ func Describe(f *finding.Finding, service *store.Entry, ready []*store.Entry) (p
 			pods = "at least " + pods
 		}
 		f.Explain("That is Service %s/%s, with %s", service.Namespace, service.Name(), pods)
-		f.AddEvidence(diagnosis.FromStatus, service.Ref(), time.Time{}, "address %s, %s", service.Get("spec.clusterIP").Str, pods)
+		f.AddEvidence(diagnosis.FromStatus, service.Ref(), time.Time{},
+			"address %s, %s", service.Get("spec.clusterIP").Str, pods)
 		if f.Target.Host == "" {
 			f.Why = strings.Replace(f.Why, f.Target.String(), "Service "+service.Name()+" ("+f.Target.String()+")", 1)
 		}
@@ -128,8 +139,10 @@ func (c *call) upSinceLastRun() bool {
 	if run == nil || run.Started.IsZero() {
 		return false
 	}
-	changed := slices.ContainsFunc(c.service.Managers(), func(m observation.Manager) bool { return m.Subresource == "" && m.Time.After(run.Started) })
-	wasUp := slices.ContainsFunc(c.backends, func(pod *store.Entry) bool { return pod.ReadySince().Before(run.Started) })
+	wroteSinceRun := func(m observation.Manager) bool { return m.Subresource == "" && m.Time.After(run.Started) }
+	changed := slices.ContainsFunc(c.service.Managers(), wroteSinceRun)
+	readyBeforeRun := func(pod *store.Entry) bool { return pod.ReadySince().Before(run.Started) }
+	wasUp := slices.ContainsFunc(c.backends, readyBeforeRun)
 	return (changed || !wasUp) && c.Within(run.Finished, store.LongestBackOff)
 }
 
@@ -138,7 +151,8 @@ func (c *call) blocked(port string) bool {
 	f, caller, callee := c.f, c.caller(), append(slices.Clip(c.backends), nil)[0]
 	var policy *store.Entry
 	if callee != nil {
-		policy = wiring.Blocking(c.Store, wiring.Flow{Pod: callee, Direction: wiring.Ingress, Port: port, Peer: f.Pod(), IP: addressOf(caller)})
+		flow := wiring.Flow{Pod: callee, Direction: wiring.Ingress, Port: port, Peer: f.Pod(), IP: addressOf(caller)}
+		policy = wiring.Blocking(c.Store, flow)
 	}
 	if policy == nil && caller != nil && port != "" {
 		flow := wiring.Flow{Pod: caller, Direction: wiring.Egress, Port: port, Peer: callee, IP: addressOf(callee)}
@@ -150,7 +164,8 @@ func (c *call) blocked(port string) bool {
 	if policy != nil {
 		f.Explain("NetworkPolicy %s has no rule that lets this call through on port %s", policy.Name(), port)
 		f.AddEvidence(diagnosis.FromStatus, policy.Ref(), policy.Created(), "%s", policy.Get("spec").Raw)
-		c.blamePolicy(policy, fmt.Sprintf("has no rule that lets %s reach %s on port %s", c.Subject.Name(), c.calleeName(), port), "Allow the caller in that policy")
+		why := fmt.Sprintf("has no rule that lets %s reach %s on port %s", c.Subject.Name(), c.calleeName(), port)
+		c.blamePolicy(policy, why, "Allow the caller in that policy")
 		return true
 	}
 	if callee != nil && f.Pod() == nil {
@@ -159,8 +174,8 @@ func (c *call) blocked(port string) bool {
 	return false
 }
 
-// blockedWhateverTheEnd is for a call to what may be an unseen Service. Policies go by the address and
-// the port of the pod behind it, so only one that lets nothing out is sure to block the call.
+// blockedWhateverTheEnd judges a call to what may be an unseen Service. Policies match the address and port
+// of the pod behind a Service, so only a policy that lets nothing out is sure to block the call.
 func (c *call) blockedWhateverTheEnd() bool {
 	caller := c.caller()
 	if caller == nil {
@@ -169,13 +184,15 @@ func (c *call) blockedWhateverTheEnd() bool {
 	flow := wiring.Flow{Pod: caller, Direction: wiring.Egress}
 	if policy := wiring.Blocking(c.Store, flow); policy != nil {
 		c.f.AddEvidence(diagnosis.FromStatus, policy.Ref(), policy.Created(), "%s", policy.Get("spec").Raw)
-		c.blamePolicy(policy, fmt.Sprintf("has no rule that lets %s reach %s", c.Subject.Name(), c.calleeName()), "Allow the call in that policy")
+		why := fmt.Sprintf("has no rule that lets %s reach %s", c.Subject.Name(), c.calleeName())
+		c.blamePolicy(policy, why, "Allow the call in that policy")
 		return true
 	}
 	flow.Port = c.f.Target.Port
 	flow.IP, _ = netip.ParseAddr(c.f.Target.IP) // unknown where the error gives only a name
 	if policy := wiring.Blocking(c.Store, flow); policy != nil {
-		c.f.Explain("NetworkPolicy %s has no rule for that address and port, and may have one for a pod behind it", policy.Name())
+		c.f.Explain("NetworkPolicy %s has no rule for that address and port, and may have one for a pod behind it",
+			policy.Name())
 		c.f.AddFirstFix("Check that this policy lets the call out", phrase.KubectlOn(policy.Ref(), "describe"))
 	}
 	return false
@@ -211,13 +228,14 @@ func (c *call) blamePolicy(policy *store.Entry, why, fix string) {
 	culprit.SetCheck("If the cluster's network plugin does not enforce policies, the fault is elsewhere.")
 }
 
-// mayBeBlocked is for a controller's call, whose pod is not known.
+// mayBeBlocked names the policies that may block a controller's call. The calling pod is not known.
 func (c *call) mayBeBlocked(callee *store.Entry, port string) {
 	for _, policy := range c.InOrder("NetworkPolicy", callee.Namespace) {
 		if wiring.Isolates(policy, callee, wiring.Ingress) {
 			c.f.Explain("NetworkPolicy %s limits who may reach its pods", policy.Name())
 			c.f.AddEvidence(diagnosis.FromStatus, policy.Ref(), policy.Created(), "%s", policy.Get("spec").Raw)
-			c.f.AddFirstFix("Check that this policy admits the calling controller on port "+port, phrase.KubectlOn(policy.Ref(), "describe"))
+			c.f.AddFirstFix("Check that this policy admits the calling controller on port "+port,
+				phrase.KubectlOn(policy.Ref(), "describe"))
 		}
 	}
 }

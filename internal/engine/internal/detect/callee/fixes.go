@@ -14,7 +14,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// readdress returns the command that puts another address into a setting, or nil where the setting is not known well enough.
+// readdress returns the command that puts another address into a setting,
+// or nil where the setting is not known well enough.
 func readdress(holder *store.Entry, setting wiring.Call, meant address.Call) []string {
 	if setting.Key == "" || holder.Template() == nil || holder.IsBatch() {
 		return nil
@@ -27,7 +28,8 @@ func readdress(holder *store.Entry, setting wiring.Call, meant address.Call) []s
 	for env := range holder.Template().Spec.Container(setting.Container).Env.All {
 		switch {
 		case env.Name == setting.Key && old.MatchString(env.Value) && !strings.Contains(env.Value, redact.Mask):
-			assignments = append(assignments, env.Name+"="+old.ReplaceAllString(env.Value, "${1}"+meant.String()+"${2}"))
+			value := old.ReplaceAllString(env.Value, "${1}"+meant.String()+"${2}")
+			assignments = append(assignments, env.Name+"="+value)
 		case env.Name == setting.Key && env.Value == setting.Host && meant.Host != setting.Host:
 			assignments = append(assignments, env.Name+"="+meant.Host)
 		case address.IsPortOf(env.Name, setting.Key) && env.Value == setting.Port && meant.Port != setting.Port:
@@ -37,15 +39,18 @@ func readdress(holder *store.Entry, setting wiring.Call, meant address.Call) []s
 	if len(assignments) == 0 {
 		return nil
 	}
-	set := append([]string{"set", "env", phrase.Resource(holder.Ref()) + "/" + holder.Name(), "-c", setting.Container}, assignments...)
+	resource := phrase.Resource(holder.Ref()) + "/" + holder.Name()
+	set := append([]string{"set", "env", resource, "-c", setting.Container}, assignments...)
 	return patch.Replacing(holder, phrase.Kubectl(holder.Namespace, set...))
 }
 
-// readdressInConfigMap edits the text in place, since the rest of a ConfigMap's values is not kept. Its readers have to start again.
+// readdressInConfigMap edits the text in place, since the rest of a ConfigMap's values is not kept.
+// Its readers have to start again.
 func readdressInConfigMap(holder *store.Entry, setting wiring.Call, meant address.Call) []string {
 	from, to := setting.String(), meant.String()
 	if setting.HostAlone && meant.Port == setting.Port {
-		return phrase.Chain(phrase.Patch(setting.Source.Ref(), phrase.Nest("data", map[string]any{setting.Key: meant.Host})), patch.Restart(holder))
+		edit := phrase.Patch(setting.Source.Ref(), phrase.Nest("data", map[string]any{setting.Key: meant.Host}))
+		return phrase.Chain(edit, patch.Restart(holder))
 	}
 	if setting.Apart || setting.Port == "" {
 		// A port alone, or a host of one word, may stand in the text for other things too.
@@ -54,13 +59,16 @@ func readdressInConfigMap(holder *store.Entry, setting wiring.Call, meant addres
 		}
 	}
 	replace := `s/\([^a-z0-9.-]\)` + strings.ReplaceAll(from, ".", `\.`) + `\([^a-z0-9.-]\)/\1` + to + `\2/g`
-	edit := phrase.Pipe(phrase.KubectlOn(setting.Source.Ref(), "get", "-o", "json"), []string{"sed", replace}, []string{"kubectl", "replace", "-f", "-"})
+	get := phrase.KubectlOn(setting.Source.Ref(), "get", "-o", "json")
+	edit := phrase.Pipe(get, []string{"sed", replace}, []string{"kubectl", "replace", "-f", "-"})
 	return phrase.Chain(edit, patch.Restart(holder))
 }
 
-// expose returns the command that gives a Deployment a Service on a port, or nil where it is not plain which port it listens on.
+// expose returns the command that gives a Deployment a Service on a port.
+// It returns nil unless the Deployment is known to have that port.
 func expose(workload *store.Entry, port string) []string {
-	if _, err := strconv.Atoi(port); err != nil || !workload.Is("Deployment") || !wiring.KnowsPort(workload.Template().Spec, port) {
+	_, err := strconv.Atoi(port)
+	if err != nil || !workload.Is("Deployment") || !wiring.KnowsPort(workload.Template().Spec, port) {
 		return nil
 	}
 	return phrase.KubectlOn(workload.Ref(), "expose", "--port="+port)

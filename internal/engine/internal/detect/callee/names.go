@@ -25,10 +25,13 @@ func (c *call) resolver() (contradicted bool) {
 		return false
 	}
 	servers := topology.DNSPods(c.Store, c.Rules)
-	if policy := wiring.Blocking(c.Store, wiring.Flow{Pod: pod, Direction: wiring.Egress, Port: "53", Peer: append(servers, nil)[0]}); policy != nil {
+	lookup := wiring.Flow{Pod: pod, Direction: wiring.Egress, Port: "53", Peer: append(servers, nil)[0]}
+	if policy := wiring.Blocking(c.Store, lookup); policy != nil {
 		f.Explain("NetworkPolicy %s limits this pod's egress and has no rule for DNS", policy.Name())
-		f.AddEvidence(diagnosis.FromStatus, policy.Ref(), policy.Created(), "selects the pod, and allows no egress to port 53")
-		c.blamePolicy(policy, "has no rule that lets "+c.Subject.Name()+" reach DNS", "Allow egress to port 53, UDP and TCP, in that policy")
+		f.AddEvidence(diagnosis.FromStatus, policy.Ref(), policy.Created(),
+			"selects the pod, and allows no egress to port 53")
+		c.blamePolicy(policy, "has no rule that lets "+c.Subject.Name()+" reach DNS",
+			"Allow egress to port 53, UDP and TCP, in that policy")
 		return true
 	}
 	if pod.PodSpec().HostNetwork && pod.PodSpec().DNSPolicy == "ClusterFirstWithHostNet" {
@@ -40,7 +43,8 @@ func (c *call) resolver() (contradicted bool) {
 			return true
 		}
 		f.Explain("The cluster's DNS pods all read as ready, which does not prove that they answer")
-		f.AddEvidence(diagnosis.FromStatus, servers[0].Ref(), time.Time{}, "%s ready", phrase.Count(len(servers), "DNS pod"))
+		f.AddEvidence(diagnosis.FromStatus, servers[0].Ref(), time.Time{},
+			"%s ready", phrase.Count(len(servers), "DNS pod"))
 	}
 	return false
 }
@@ -53,7 +57,8 @@ func (c *call) hostName() (contradicted bool) {
 	f := c.f
 	if _, domain, inCluster := strings.Cut(f.Target.Host, ".svc."); inCluster {
 		for _, config := range c.InOrder("ConfigMap", "kube-system") {
-			if found := clusterDomain.FindStringSubmatch(string(config.Body())); found != nil && strings.TrimSuffix(found[1], ".") != domain {
+			found := clusterDomain.FindStringSubmatch(string(config.Body()))
+			if found != nil && strings.TrimSuffix(found[1], ".") != domain {
 				f.Explain("This cluster's domain is %s, not %s", found[1], domain)
 				f.AddEvidence(diagnosis.FromStatus, config.Ref(), time.Time{}, "the cluster's DNS serves %s", found[1])
 				f.AddFirstFix(fmt.Sprintf("Replace %s with %s in its configuration", domain, found[1]), nil)
@@ -76,10 +81,12 @@ func (c *call) hostName() (contradicted bool) {
 	return c.absentService(false)
 }
 
-// absentService says that the name is that of no Service, and which was meant. With onlyPlain, it needs a plain near miss to say anything.
+// absentService says that no Service has the name, and which one was meant.
+// With onlyPlain, it says nothing unless there is an obvious near miss.
 func (c *call) absentService(onlyPlain bool) (contradicted bool) {
 	host := c.f.Target.Host
-	if host == "" || strings.Count(strings.Split(host, ".svc")[0], ".") > 1 || c.f.Stage == finding.Pulling || c.service != nil {
+	outside := strings.Count(strings.Split(host, ".svc")[0], ".") > 1
+	if host == "" || outside || c.f.Stage == finding.Pulling || c.service != nil {
 		return false
 	}
 	holder, setting, others := c.holder()
@@ -98,12 +105,14 @@ func (c *call) absentService(onlyPlain bool) (contradicted bool) {
 		f = c.blameSetting(holder)
 	}
 	TellOfAbsent(c.Store, f, holder, setting, meant, absent)
-	// Programs look for optional neighbours under built-in names.
+	// An address that is in no setting proves little: programs look for optional neighbours under built-in names.
 	return absent && (setting.Key != "" || meant.Plain)
 }
 
-// TellOfAbsent words an address that names no Service. Unless that is known to be absent, it only offers the near miss.
-func TellOfAbsent(w *store.Store, f *finding.Finding, holder *store.Entry, setting wiring.Call, meant wiring.Meant, absent bool) {
+// TellOfAbsent describes an address that names no Service. If the Service may exist, it only offers the near miss.
+func TellOfAbsent(
+	w *store.Store, f *finding.Finding, holder *store.Entry, setting wiring.Call, meant wiring.Meant, absent bool,
+) {
 	ref, _ := wiring.ServiceName(w, setting.Host, holder.Namespace)
 	if absent {
 		where := ""

@@ -22,15 +22,18 @@ import (
 // lacksPort finds a call to a port that the Service does not have, and blames the end that was changed.
 func (c *call) lacksPort() bool {
 	port, service := c.f.Target.Port, c.service
-	if port == "" || service.Get("spec.ports.#").Int() == 0 || wiring.HasPort(service, port) || !wiring.Forwards(service) && !c.podsLack(port) {
+	if port == "" || service.Get("spec.ports.#").Int() == 0 || wiring.HasPort(service, port) {
+		return false
+	}
+	if !wiring.Forwards(service) && !c.podsLack(port) {
 		return false
 	}
 	holder, setting, _ := c.holder()
-	// A proxy's error may show the Service's name with the pod's port.
-	if setting.Key == "" && c.f.Target.IP != service.Get("spec.clusterIP").Str && len(c.backends) > 0 && wiring.KnowsPort(c.backends[0].PodSpec(), port) && !logread.Names(c.f.Message, service.Name()+":"+port) {
+	if setting.Key == "" && c.mayBePodPort(port) {
 		return false
 	}
-	if setting.Port = port; c.caller() != nil && wiring.PortMoved(c.Store, service, holder, setting, c.isNew() || c.f.Class == diagnosis.CrashLoop && c.f.Undated) {
+	setting.Port = port
+	if c.caller() != nil && wiring.PortMoved(c.Store, service, holder, setting, c.mayBeNew()) {
 		TellOfMovedPort(c.f.Accuse(service, "leads nowhere"), holder, port)
 		return true
 	}
@@ -38,29 +41,49 @@ func (c *call) lacksPort() bool {
 	return true
 }
 
-func (c *call) podsLack(port string) bool {
-	return len(c.backends) > 0 && wiring.Declared(c.backends[0].PodSpec()) != "" && !wiring.KnowsPort(c.backends[0].PodSpec(), port)
+// mayBePodPort allows for a proxy, whose error may show the Service's name with the pod's port.
+func (c *call) mayBePodPort(port string) bool {
+	if c.f.Target.IP == c.service.Get("spec.clusterIP").Str || len(c.backends) == 0 {
+		return false
+	}
+	return wiring.KnowsPort(c.backends[0].PodSpec(), port) && !logread.Names(c.f.Message, c.service.Name()+":"+port)
 }
 
-// TellOfWrongPort words an address with a port that its Service does not have.
+// mayBeNew reports whether the caller is new, or crashes with no date that shows otherwise.
+func (c *call) mayBeNew() bool {
+	return c.isNew() || c.f.Class == diagnosis.CrashLoop && c.f.Undated
+}
+
+func (c *call) podsLack(port string) bool {
+	if len(c.backends) == 0 {
+		return false
+	}
+	spec := c.backends[0].PodSpec()
+	return wiring.Declared(spec) != "" && !wiring.KnowsPort(spec, port)
+}
+
+// TellOfWrongPort describes an address with a port that its Service does not have.
 func TellOfWrongPort(f *finding.Finding, holder *store.Entry, setting wiring.Call, service *store.Entry) {
 	offered := wiring.Offered(service)
-	f.Why, f.Isolated = fmt.Sprintf("Service %s has no port %s; it offers %s", service.Name(), setting.Port, offered), true
+	f.Why = fmt.Sprintf("Service %s has no port %s; it offers %s", service.Name(), setting.Port, offered)
+	f.Isolated = true
 	f.AddEvidence(diagnosis.FromStatus, service.Ref(), time.Time{}, "ports %s", offered)
 	f.Fixes = nil
 	edit := TellOfSetting(f, holder, setting)
 	if ports := wiring.Ports(service); len(ports) == 1 {
 		meant := address.Call{Host: setting.Host, Port: ports[0].Number}
-		f.AddFix(fmt.Sprintf("Change the port in %s from %s to %s", setting.Place(), setting.Port, meant.Port), patch.Or(readdress(holder, setting, meant), edit))
+		f.AddFix(fmt.Sprintf("Change the port in %s from %s to %s", setting.Place(), setting.Port, meant.Port),
+			patch.Or(readdress(holder, setting, meant), edit))
 	} else {
 		f.AddFix("Call it on one of the ports that it offers", edit)
 	}
 }
 
-// TellOfMovedPort words the fault of a Service that no longer has the port which its callers use.
+// TellOfMovedPort describes the fault of a Service that no longer has the port which its callers use.
 func TellOfMovedPort(f *finding.Finding, caller *store.Entry, port string) {
 	offered := wiring.Offered(f.Subject)
-	f.Because("no_endpoints.port", finding.Stated, "it has no port %s, which %s calls; it offers %s", port, caller.Name(), offered)
+	f.Because("no_endpoints.port", finding.Stated,
+		"it has no port %s, which %s calls; it offers %s", port, caller.Name(), offered)
 	f.Explain("The caller has not changed, so it is the Service's port that did")
 	f.AddEvidence(diagnosis.FromStatus, f.Root, time.Time{}, "ports %s", offered)
 	command := phrase.KubectlOn(f.Root, "edit")
@@ -89,15 +112,18 @@ func (c *call) leadsAstray() bool {
 	return true
 }
 
-// hasOtherPort is false of a pod that shows no port at all, unless the Service's port and targetPort differ and it was changed after the pod began.
+// hasOtherPort reports whether the pod is likely to listen on another port. A pod that shows no port counts only if the
+// Service was edited after the pod began, or if port and targetPort differ and the caller's work fails.
 func (c *call) hasOtherPort(pod *store.Entry, port wiring.Port) bool {
 	spec := pod.PodSpec()
-	heard := slices.ContainsFunc(spec.Containers, func(own observation.Container) bool { return len(wiring.Listeners(c.Store, pod, own.Name)) > 0 })
+	isListening := func(own observation.Container) bool { return len(wiring.Listeners(c.Store, pod, own.Name)) > 0 }
+	heard := slices.ContainsFunc(spec.Containers, isListening)
 	edited := wiring.LastWritten(c.service).After(detect.Later(c.service.Created(), pod.Created()))
-	return heard || wiring.Declared(spec) != "" || len(wiring.Probed(spec)) > 0 || edited || port.Number != port.Target && c.f.FailsWork
+	showsPort := heard || wiring.Declared(spec) != "" || len(wiring.Probed(spec)) > 0
+	return showsPort || edited || port.Number != port.Target && c.f.FailsWork
 }
 
-// TellOfMisfit words the fault of a Service whose port leads to no listener.
+// TellOfMisfit describes the fault of a Service whose port leads to no listener.
 func TellOfMisfit(f *finding.Finding, m wiring.Misfit) {
 	f.Because(m.Cause, finding.Stated, "%s", m.Why)
 	f.Explain("%s", m.Seen)
@@ -105,7 +131,8 @@ func TellOfMisfit(f *finding.Finding, m wiring.Misfit) {
 	if m.Field == "" {
 		f.AddFix(m.Fix, phrase.KubectlOn(f.Subject.Ref(), "edit"))
 	} else {
-		f.AddFix(m.Fix, phrase.PatchAt(f.Subject.Ref(), fmt.Sprintf("/spec/ports/%d/%s", slices.Index(wiring.Ports(f.Subject), m.Port), m.Field), m.Value))
+		path := fmt.Sprintf("/spec/ports/%d/%s", slices.Index(wiring.Ports(f.Subject), m.Port), m.Field)
+		f.AddFix(m.Fix, phrase.PatchAt(f.Subject.Ref(), path, m.Value))
 	}
 	if !m.Proven {
 		f.NotSeen = append(f.NotSeen, "which ports the program really listens on")
@@ -116,20 +143,26 @@ func TellOfMisfit(f *finding.Finding, m wiring.Misfit) {
 func (c *call) listens(port string) bool {
 	pod := c.backends[0]
 	probed := wiring.Probed(pod.PodSpec())
-	// An older kubectl describes no names of ports, but a name on which a probe passes must be the only port's.
-	return slices.Contains(probed, port) || pod.Partial() && len(probed) > 0 && wiring.IsName(probed[0]) && wiring.Declared(pod.PodSpec()) == port
+	// An older kubectl describes ports without their names. A named port that passes a probe must be the only port.
+	if slices.Contains(probed, port) {
+		return true
+	}
+	return pod.Partial() && len(probed) > 0 && wiring.IsName(probed[0]) && wiring.Declared(pod.PodSpec()) == port
 }
 
 // listensOnLoopback finds a server that takes the port only from inside its own pod.
 func (c *call) listensOnLoopback(port string) bool {
 	pod := c.backends[0]
 	for _, own := range pod.PodSpec().Containers {
-		heard := slices.DeleteFunc(wiring.Listeners(c.Store, pod, own.Name), func(l wiring.Listener) bool { return l.Port != port })
-		if len(heard) == 0 || c.listens(port) || slices.ContainsFunc(heard, func(l wiring.Listener) bool { return !l.IsLoopback() }) {
+		onOtherPort := func(l wiring.Listener) bool { return l.Port != port }
+		heard := slices.DeleteFunc(wiring.Listeners(c.Store, pod, own.Name), onOtherPort)
+		isReachable := func(l wiring.Listener) bool { return !l.IsLoopback() }
+		if len(heard) == 0 || c.listens(port) || slices.ContainsFunc(heard, isReachable) {
 			continue
 		}
 		culprit := c.f.Accuse(pod.Subject(), "refuses its callers")
-		culprit.Because("bad_config.loopback", finding.Stated, "it listens on %s:%s only, which no other pod can reach", heard[0].Host, port)
+		culprit.Because("bad_config.loopback", finding.Stated,
+			"it listens on %s:%s only, which no other pod can reach", heard[0].Host, port)
 		culprit.AddEvidence(diagnosis.FromLog, pod.Ref(), time.Time{}, "listens on %s:%s", heard[0].Host, port)
 		culprit.AddFix("Make the program listen on 0.0.0.0", phrase.KubectlOn(culprit.Root, "edit"))
 		return true

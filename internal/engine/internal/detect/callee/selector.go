@@ -15,7 +15,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// selectsStrangers finds a Service that picks, beside the workload that has its targetPort, others that show they have not.
+// selectsStrangers finds a Service that selects both the workload that has its targetPort and
+// workloads that show only other ports.
 func (c *call) selectsStrangers() bool {
 	port, has := wiring.PortOf(c.service, cmp.Or(c.f.Target.Port, onlyPort(c.service)))
 	if !has || wiring.IsName(port.Target) || !wiring.Forwards(c.service) || c.f.Cause != diagnosis.ConnectionRefused {
@@ -32,13 +33,16 @@ func (c *call) selectsStrangers() bool {
 		}
 	}
 	slices.Sort(strangers)
-	if strangers = slices.Compact(strangers); meant == nil || len(strangers) == 0 || slices.Contains(strangers, meant.Name()) {
+	strangers = slices.Compact(strangers)
+	if meant == nil || len(strangers) == 0 || slices.Contains(strangers, meant.Name()) {
 		return false
 	}
 	selector := store.SelectorOf(c.service.Get("spec.selector"))
 	culprit := c.f.Accuse(c.service, "leads to the wrong pods")
-	culprit.Because("no_endpoints.selector", finding.Stated, "its selector %s also picks %s, with no port %s", selector, phrase.List(strangers), port.Target)
-	culprit.AddEvidence(diagnosis.FromStatus, c.service.Ref(), time.Time{}, "selector %s; only %s has port %s", selector, meant.Name(), port.Target)
+	culprit.Because("no_endpoints.selector", finding.Stated,
+		"its selector %s also picks %s, with no port %s", selector, phrase.List(strangers), port.Target)
+	culprit.AddEvidence(diagnosis.FromStatus, c.service.Ref(), time.Time{},
+		"selector %s; only %s has port %s", selector, meant.Name(), port.Target)
 	culprit.SetCheck("If those pods listen on that port without declaring it, the fault is elsewhere.")
 	if meant.Template() == nil || meant.Template().Labels.Empty() {
 		culprit.AddFix("Make the selector pick only "+meant.Name(), phrase.KubectlOn(c.service.Ref(), "edit"))

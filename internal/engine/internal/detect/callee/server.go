@@ -43,13 +43,15 @@ func (c *call) server() {
 // fromTheServer gives a server's finding the cause of a refusal that it makes.
 func fromTheServer(server, refused *finding.Finding) {
 	server.Rule, server.Fixes = refused.Rule, refused.Fixes
-	if server.Because(refused.Cause, finding.Recognized, "%s", fromItsSide[refused.Cause]); refused.Is(diagnosis.WrongEndpoint) {
+	server.Because(refused.Cause, finding.Recognized, "%s", fromItsSide[refused.Cause])
+	if refused.Is(diagnosis.WrongEndpoint) {
 		server.Cause, server.Fixes, server.OwnCheck = "forbidden.read_only", nil, true
-		server.AddFix("Make it writable again or, if it is meant to be a replica, point its callers at the primary", nil)
+		server.AddFix("Make it writable again or, if it is meant to be a replica, "+
+			"point its callers at the primary", nil)
 	}
 }
 
-// fromItsSide words a refusal with the server as the subject.
+// fromItsSide describes each refusal from the server's point of view.
 var fromItsSide = map[diagnosis.Cause]string{ //nolint:gosec // these are causes, not credentials
 	"unauthorized.password":    "it does not accept the caller's password",
 	"forbidden.database":       "it denies the caller's user this access",
@@ -59,14 +61,15 @@ var fromItsSide = map[diagnosis.Cause]string{ //nolint:gosec // these are causes
 	"out_of_memory.server":     "it has reached its maxmemory",
 }
 
-// mayHaveChanged reports whether a refusal can be the caller's doing. Its login cannot have changed if it had that
-// from variables, and got on with it for a while. Any other is the caller's to put right, unless the server is newer.
+// mayHaveChanged reports whether a refusal can be the caller's doing. A login cannot have changed if it comes from
+// variables and worked for a while. Any other refused login is the caller's to mend, unless the server is newer.
 func (c *call) mayHaveChanged() bool {
 	if isNew := c.isNew(); isNew || !c.f.Is(diagnosis.Unauthorized) {
 		return isNew
 	}
 	pod := c.caller()
-	rereads := pod.Restarts() > 0 || slices.ContainsFunc(pod.PodSpec().Volumes, func(v observation.Volume) bool { return v.Kind != "ConfigMap" })
+	mayHoldLogin := func(v observation.Volume) bool { return v.Kind != "ConfigMap" }
+	rereads := pod.Restarts() > 0 || slices.ContainsFunc(pod.PodSpec().Volumes, mayHoldLogin)
 	workedBefore := !c.f.Undated && !c.f.Since.IsZero()
 	return (rereads || !workedBefore) && c.backends[0].Created().Sub(pod.Created()) <= time.Minute
 }
@@ -78,7 +81,8 @@ func (c *call) passesOn() {
 		return
 	}
 	// Errors from before the Service was last changed say nothing of the pods that it leads to now.
-	if written := wiring.LastWritten(c.service); !f.LastFailed.IsZero() && f.LastFailed.Before(written.Add(CatchUp)) && f.Since.Before(written) {
+	written := wiring.LastWritten(c.service)
+	if !f.LastFailed.IsZero() && f.LastFailed.Before(written.Add(CatchUp)) && f.Since.Before(written) {
 		return
 	}
 	pod := c.backends[0]
@@ -96,10 +100,15 @@ func (c *call) passesOn() {
 	culprit.AddFix("Read its log, since its pods, its Service and the policies show no fault", phrase.Logs(pod.Ref()))
 }
 
-// notProgrammed blames the Service proxy of the caller's node, where a Service has not worked since its pods or its address were new.
+// notProgrammed blames the Service proxy of the caller's node.
+// It does so where a Service has not worked since its pods or its address last changed.
 func (c *call) notProgrammed(port string) bool {
 	f, caller := c.f, c.caller()
-	if caller == nil || !wiring.Forwards(c.service) || !f.WasNotReached() && !f.Is(diagnosis.ResponseTimeout) || !c.listens(port) {
+	if caller == nil || !wiring.Forwards(c.service) {
+		return false
+	}
+	unanswered := f.WasNotReached() || f.Is(diagnosis.ResponseTimeout)
+	if !unanswered || !c.listens(port) {
 		return false
 	}
 	changed := wiring.ReadySince(c.backends[0])
@@ -114,7 +123,8 @@ func (c *call) notProgrammed(port string) bool {
 	// A pod that refuses while it passes a probe on that very port was never reached.
 	const sameOnset = 3 * time.Minute
 	together := f.Since.Sub(changed) < sameOnset && c.Age(changed) < time.Hour
-	if lastFailed.Sub(changed) < CatchUp || !together && f.Cause != diagnosis.ConnectionRefused || f.Is(diagnosis.ResponseTimeout) && !together {
+	needsSameOnset := f.Cause != diagnosis.ConnectionRefused || f.Is(diagnosis.ResponseTimeout)
+	if lastFailed.Sub(changed) < CatchUp || needsSameOnset && !together {
 		return false
 	}
 	proxy := cmp.Or(topology.ServiceProxyOf(c.Store, c.Rules), c.Get("Node", "", caller.NodeName()))
@@ -122,12 +132,17 @@ func (c *call) notProgrammed(port string) bool {
 		return false
 	}
 	culprit := f.Accuse(proxy, "does not route to Service "+c.service.Name())
-	culprit.Because(finding.ServiceProxy, finding.Inferred, "the Service proxy on node %s seems to have stopped", caller.NodeName())
-	culprit.Explain("Pod %s has been ready%s and passes its probe on port %s, the Service leads to that port, and no policy is in the way",
+	culprit.Because(finding.ServiceProxy, finding.Inferred,
+		"the Service proxy on node %s seems to have stopped", caller.NodeName())
+	culprit.Explain("Pod %s has been ready%s and passes its probe on port %s, "+
+		"the Service leads to that port, and no policy is in the way",
 		c.backends[0].Name(), c.For(wiring.ReadySince(c.backends[0])), port)
-	culprit.Explain("So the node's rules have not followed the Service, which is the work of kube-proxy or what replaces it")
-	culprit.AddEvidence(diagnosis.FromStatus, c.backends[0].Ref(), wiring.ReadySince(c.backends[0]), "ready, at %s", c.backends[0].IP())
-	culprit.AddFix("Start or restart kube-proxy on node "+caller.NodeName()+", and read its log", phrase.Kubectl("", "get", "pods", "-A", "--field-selector", "spec.nodeName="+caller.NodeName()))
+	culprit.Explain("So the node's rules have not followed the Service, " +
+		"which is the work of kube-proxy or what replaces it")
+	culprit.AddEvidence(diagnosis.FromStatus, c.backends[0].Ref(), wiring.ReadySince(c.backends[0]),
+		"ready, at %s", c.backends[0].IP())
+	culprit.AddFix("Start or restart kube-proxy on node "+caller.NodeName()+", and read its log",
+		phrase.Kubectl("", "get", "pods", "-A", "--field-selector", "spec.nodeName="+caller.NodeName()))
 	culprit.SetCheck("If the caller cannot reach the pod's own address either, the fault is in the pod network.")
 	return true
 }

@@ -41,7 +41,8 @@ func flapping(p *detect.Pass) bool {
 	low, high, turns := swing(field.Writes)
 	span := field.Last().Time.Sub(field.Writes[0].Time)
 	// Scaling to zero between bursts of work is what such autoscalers are for.
-	if turns < minTurns || span > time.Duration(turns)*slowestTurn || low == 0 || writer.Is(p, field.Last().Writer, rules.Person) {
+	tooSlow := span > time.Duration(turns)*slowestTurn
+	if turns < minTurns || tooSlow || low == 0 || writer.Is(p, field.Last().Writer, rules.Person) {
 		return false
 	}
 	f := flap(field.First, writer.Name(p.Store, p.Rules, p.Subject, field.Last()), low, high)
@@ -51,8 +52,11 @@ func flapping(p *detect.Pass) bool {
 		advise(f, autoscalers[0])
 		f.Needs = append(f.Needs, autoscalers[0].Ref())
 	} else if len(autoscalers) > 1 {
-		f.Because(diagnosis.FieldFight, finding.Counted, "the HorizontalPodAutoscalers %s and %s pull spec.replicas between %d and %d", autoscalers[0].Name(), autoscalers[1].Name(), low, high)
-		f.AddFix("Keep one autoscaler, and give it the metrics of both", phrase.Kubectl(p.Subject.Namespace, "get", "hpa"))
+		f.Because(diagnosis.FieldFight, finding.Counted,
+			"the HorizontalPodAutoscalers %s and %s pull spec.replicas between %d and %d",
+			autoscalers[0].Name(), autoscalers[1].Name(), low, high)
+		f.AddFix("Keep one autoscaler, and give it the metrics of both",
+			phrase.Kubectl(p.Subject.Namespace, "get", "hpa"))
 	}
 	p.Report(f)
 	return true
@@ -83,10 +87,11 @@ func flap(since time.Time, who string, low, high int) *finding.Finding {
 func advise(f *finding.Finding, autoscaler *store.Entry) {
 	metrics := autoscaler.Get("[spec.metrics.#.resource.name,spec.metrics.#.*.metric.name]|@flatten").Array()
 	f.Explain("It scales on %s", cmp.Or(phrase.ListOf(metrics, gjson.Result.String), "cpu"))
-	f.AddFix("Give it a scale-up stabilization window, a longer scale-down window or a higher minReplicas", phrase.KubectlOn(autoscaler.Ref(), "edit"))
+	f.AddFix("Give it a scale-up stabilization window, a longer scale-down window or a higher minReplicas",
+		phrase.KubectlOn(autoscaler.Ref(), "edit"))
 }
 
-// flappingByEvents serves where the writes were not watched.
+// flappingByEvents finds flapping from the autoscaler's events, for when the writes were not watched.
 func flappingByEvents(p *detect.Pass) bool {
 	var ups, downs, low, high int
 	var first, last time.Time
@@ -105,12 +110,15 @@ func flappingByEvents(p *detect.Pass) bool {
 		if low == 0 || size < low {
 			low = size
 		}
-		high, first, last, seen = max(high, size), detect.Earlier(first, event.First), detect.Later(last, event.Last), append(seen, event)
+		high = max(high, size)
+		first, last = detect.Earlier(first, event.First), detect.Later(last, event.Last)
+		seen = append(seen, event)
 	}
 	rounds := min(ups, downs)
 	// A slow climb and fall is many events and one round, so each size must have been reached again and again.
 	repeated := slices.ContainsFunc(seen, func(e *store.Event) bool { return e.Count >= minTurns })
-	if !repeated || rounds < minTurns || last.Sub(first) > time.Duration(2*rounds)*slowestTurn || !p.Within(last, 2*slowestTurn) {
+	tooSlow := last.Sub(first) > time.Duration(2*rounds)*slowestTurn
+	if !repeated || rounds < minTurns || tooSlow || !p.Within(last, 2*slowestTurn) {
 		return false
 	}
 	f := flap(first, "it", low, high)

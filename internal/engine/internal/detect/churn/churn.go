@@ -23,7 +23,7 @@ import (
 
 const (
 	minRollouts = 4
-	// In the status, where progress is reported, a hot loop needs more writes than elsewhere, and closer.
+	// Progress is reported in the status, so a hot loop there needs more writes, closer together.
 	minStatusWrites, hotStatusPeriod = 30, 2 * time.Second
 	minFlickers, minFailures         = 8, 3
 	// routineReload is how often pods may be restarted for new configuration, such as a rotated credential.
@@ -62,15 +62,18 @@ func judge(p *detect.Pass, field *store.Field, all []*store.Field) *finding.Find
 	}
 	who := writer.Name(p.Store, p.Rules, p.Subject, last)
 	f := finding.New(diagnosis.ReconcileLoop, "is rewritten without end", field.First)
-	f.Explain("%s has written it %d times in %s, about every %s", phrase.Capital(who), field.Total, phrase.Duration(last.Time.Sub(field.First)), phrase.Duration(period))
+	f.Explain("%s has written it %d times in %s, about every %s",
+		phrase.Capital(who), field.Total, phrase.Duration(last.Time.Sub(field.First)), phrase.Duration(period))
 	synced := writer.Is(p, last.Writer, rules.GitOps)
 	switch inTemplate := strings.HasPrefix(field.Path, "spec.template."); {
 	case field.InStatus() && flickers(p, field):
 		f.Symptom, f.Relayed = "never settles", true
-		f.Because(diagnosis.HotLoop, finding.Inferred, "%s keeps going back and forth with no change of spec", field.Path)
+		f.Because(diagnosis.HotLoop, finding.Inferred,
+			"%s keeps going back and forth with no change of spec", field.Path)
 	// A pass may write the status twice, as it starts and as it ends.
 	case field.InStatus() && idleRewrite(field, all, period) && !writer.PollsEvery(p.Subject, 2*period):
-		f.Because(diagnosis.HotLoop, finding.Inferred, "%s reconciles it every %s, and only %s moves", who, phrase.Duration(period), field.Path)
+		f.Because(diagnosis.HotLoop, finding.Inferred,
+			"%s reconciles it every %s, and only %s moves", who, phrase.Duration(period), field.Path)
 		f.Explain("Each write of the status most likely wakes the controller again")
 		f.AddFix("Read the controller's log for what it does each time; a newer version may have the fix", nil)
 	case field.InStatus(), canaryStep.MatchString(field.Path), writer.MayFollowCommits(p, last.Writer, times),
@@ -80,11 +83,13 @@ func judge(p *detect.Pass, field *store.Field, all []*store.Field) *finding.Find
 		f.Symptom = "rolls out without end"
 		f.Because(diagnosis.HotLoop, finding.Counted, "%s gives %s a new value each time", who, field.Path)
 		f.Explain("The image stays the same, and each write replaces all its pods")
-		f.AddFix("Make "+field.Path+" the same for the same input: no timestamp, random value or generated secret behind it", nil)
+		f.AddFix("Make "+field.Path+" the same for the same input: "+
+			"no timestamp, random value or generated secret behind it", nil)
 	case writer.IsHot(times) && (synced || !heartbeat(p, field, period)):
 		f.Because(diagnosis.HotLoop, finding.Counted, "%s gives %s a new value each time", who, field.Path)
 	case synced && field.Total > minRollouts && !strings.Contains(field.Path, "image"):
-		f.Because(diagnosis.HotLoop, finding.Inferred, "%s gives %s a new value at every sync of one revision", who, field.Path)
+		f.Because(diagnosis.HotLoop, finding.Inferred,
+			"%s gives %s a new value at every sync of one revision", who, field.Path)
 	default:
 		return nil
 	}
@@ -93,27 +98,34 @@ func judge(p *detect.Pass, field *store.Field, all []*store.Field) *finding.Find
 
 func configurationChanges(p *detect.Pass, field *store.Field) bool {
 	changes := func(source *store.Entry) bool { return keepsUp(source, field, "") }
-	return writer.Is(p, field.Last().Writer, rules.Restarter) || slices.ContainsFunc(writer.Configuration(p.Store, p.Subject), changes)
+	return writer.Is(p, field.Last().Writer, rules.Restarter) ||
+		slices.ContainsFunc(writer.Configuration(p.Store, p.Subject), changes)
 }
 
-// keepsUp reports whether some field of an object, with a path that ends so, is written at least half as often as another.
+// keepsUp reports whether the object has a field, with a path that ends in suffix,
+// that is written at least half as often as the given field.
 func keepsUp(e *store.Entry, with *store.Field, suffix string) bool {
-	return slices.ContainsFunc(e.History().Fields, func(f *store.Field) bool { return strings.HasSuffix(f.Path, suffix) && 2*f.Total >= with.Total })
+	return slices.ContainsFunc(e.History().Fields, func(f *store.Field) bool {
+		return strings.HasSuffix(f.Path, suffix) && 2*f.Total >= with.Total
+	})
 }
 
 // heartbeat is true of a note that a program keeps up to date at its own steady pace.
 func heartbeat(p *detect.Pass, field *store.Field, period time.Duration) bool {
-	note := p.Subject.Kind == "ConfigMap" && strings.HasPrefix(field.Path, "data") || strings.HasPrefix(field.Path, "metadata") || timeLike.MatchString(field.Last().To)
+	inConfigMap := p.Subject.Kind == "ConfigMap" && strings.HasPrefix(field.Path, "data")
+	note := inConfigMap || strings.HasPrefix(field.Path, "metadata") || timeLike.MatchString(field.Last().To)
 	return note && period > hotStatusPeriod+time.Second
 }
 
-// flickers is true of a condition that sums the object up. Others, such as Active or Reconciling, come and go by right.
+// flickers reports whether a summary condition, such as Ready, keeps turning false.
+// Others, such as Active or Reconciling, are meant to come and go.
 func flickers(p *detect.Pass, field *store.Field) bool {
 	if !headline.MatchString(field.Path) || field.Total < minFlickers || p.Subject.Template() != nil {
 		return false
 	}
 	// A routine pass may say Unknown, and a new revision or spec may fail for a moment.
-	failures := slices.DeleteFunc(writer.After(field, writer.Revised(p, p.Subject)), func(w store.Write) bool { return w.To != `"False"` })
+	notFalse := func(w store.Write) bool { return w.To != `"False"` }
+	failures := slices.DeleteFunc(writer.After(field, writer.Revised(p, p.Subject)), notFalse)
 	return len(failures) >= minFailures
 }
 
@@ -124,6 +136,7 @@ func idleRewrite(field *store.Field, all []*store.Field, period time.Duration) b
 	}) {
 		return field.Total >= 2*minStatusWrites && period < hotStatusPeriod/4
 	}
-	transition := strings.HasSuffix(field.Path, "lastTransitionTime") && field.Total >= writer.MinHotWrites && period < writer.HotPeriod/2
+	transition := strings.HasSuffix(field.Path, "lastTransitionTime") &&
+		field.Total >= writer.MinHotWrites && period < writer.HotPeriod/2
 	return transition || field.Total >= minStatusWrites && period < hotStatusPeriod
 }

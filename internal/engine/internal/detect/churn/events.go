@@ -16,7 +16,8 @@ import (
 
 const minRepeats, usualInterval = 8, 10 * time.Minute
 
-// repeating reports work that should be done once, and that an event says is done at every pass. It serves where the writes were not watched.
+// repeating reports work that should be done once, but that an event says is done at every pass.
+// It needs no watched writes.
 func repeating(p *detect.Pass) bool {
 	for _, event := range p.Subject.Events() {
 		if event.Warning || event.Count < minRepeats || int64(event.Count) <= p.Subject.Generation() {
@@ -36,18 +37,21 @@ func repeating(p *detect.Pass) bool {
 			f.Rule, f.Relayed, f.Needs = "endless-self-heal", true, []diagnosis.Ref{named}
 			f.Because(diagnosis.FieldFight, finding.Inferred, "%s differs again at every pass", phrase.Object(named))
 			f.NotSeen = append(f.NotSeen, "the other side's writes")
-			f.AddFix("See which field differs and who writes it, then put that value in Git or leave the field out", writer.Watch(named))
+			f.AddFix("See which field differs and who writes it, then put that value in Git or leave the field out",
+				writer.Watch(named))
 		}
 		f.Tally = event.Count
 		f.AddEvent(event)
-		f.Explain("Its controller has reported %s %d times in %s", phrase.Quote(event.Message), event.Count, phrase.Duration(event.Last.Sub(event.First)))
+		f.Explain("Its controller has reported %s %d times in %s",
+			phrase.Quote(event.Message), event.Count, phrase.Duration(event.Last.Sub(event.First)))
 		p.Report(f)
 		return true
 	}
 	return false
 }
 
-// tooOften goes by the rule's own limit, or else by the subject's interval: commits come at any pace, and only a loop keeps to that one.
+// tooOften compares an event's pace with the rule's limit, or else with the subject's interval.
+// Commits come at any pace, and only a loop keeps to that interval.
 func tooOften(p *detect.Pass, rule *rules.Repeat, event *store.Event) bool {
 	every := writer.Every(event)
 	if rule.FasterThan > 0 {
@@ -63,7 +67,8 @@ func rollingBack(p *detect.Pass) bool {
 	count := 0
 	var undo *store.Event
 	for _, event := range p.Subject.Events() {
-		if (strings.Contains(event.Reason, "Rollback") || strings.HasPrefix(event.Reason, "Uninstall")) && !event.Warning {
+		undoes := strings.Contains(event.Reason, "Rollback") || strings.HasPrefix(event.Reason, "Uninstall")
+		if undoes && !event.Warning {
 			if count += event.Count; undo == nil {
 				undo = event
 			}
@@ -72,8 +77,13 @@ func rollingBack(p *detect.Pass) bool {
 	if undo == nil {
 		return false
 	}
-	count = max(count, int(p.Subject.Get("status.upgradeFailures").Int()), int(p.Subject.Get("status.installFailures").Int()))
-	if count < minRollouts-1 || !p.Within(undo.Last, detect.EventLife) || p.Subject.Condition("Stalled").True() || p.Subject.Condition("Ready").True() {
+	upgrades := int(p.Subject.Get("status.upgradeFailures").Int())
+	installs := int(p.Subject.Get("status.installFailures").Int())
+	count = max(count, upgrades, installs)
+	if count < minRollouts-1 || !p.Within(undo.Last, detect.EventLife) {
+		return false
+	}
+	if p.Subject.Condition("Stalled").True() || p.Subject.Condition("Ready").True() {
 		return false
 	}
 	f := finding.New(diagnosis.ReconcileLoop, "upgrades and rolls back without end", undo.First)
@@ -85,7 +95,8 @@ func rollingBack(p *detect.Pass) bool {
 		f.Explain("Each try fails with %s", phrase.Quote(failure.Message))
 		f.AddEvent(failure)
 	}
-	f.AddFix("Fix what makes the upgrade fail, and limit the retries meanwhile", phrase.KubectlOn(p.Subject.Ref(), "describe"))
+	f.AddFix("Fix what makes the upgrade fail, and limit the retries meanwhile",
+		phrase.KubectlOn(p.Subject.Ref(), "describe"))
 	p.Report(f)
 	return true
 }

@@ -47,13 +47,16 @@ func run(p *detect.Pass) {
 	f := finding.New(diagnosis.Stuck, "gets no volume", since)
 	f.Because(diagnosis.VolumeUnbound, finding.Inferred, "nothing has made or bound one")
 	f.Explain("The claim has been %s%s", phase, p.For(since))
-	f.AddEvidence(diagnosis.FromStatus, claim.Ref(), since, "phase %s; class %q, %s", phase, className, claim.Get("spec.resources.requests.storage").String())
+	f.AddEvidence(diagnosis.FromStatus, claim.Ref(), since,
+		"phase %s; class %q, %s", phase, className, claim.Get("spec.resources.requests.storage").String())
 	if source := claim.Get("spec.dataSource"); source.Exists() {
-		f.Needs = []diagnosis.Ref{{Kind: source.Get("kind").Str, Namespace: claim.Namespace, Name: source.Get("name").Str}}
+		kind, name := source.Get("kind").Str, source.Get("name").Str
+		f.Needs = []diagnosis.Ref{{Kind: kind, Namespace: claim.Namespace, Name: name}}
 	}
 	wait := nameCause(p, f, class, event)
 	if pod := claim.Parent(); pod != nil && pod.IsPod() {
-		f.Explain("It is made from an ephemeral volume of %s, so any change belongs in that volumeClaimTemplate", phrase.Object(pod.Subject().Ref()))
+		f.Explain("It is made from an ephemeral volume of %s, so any change belongs in that volumeClaimTemplate",
+			phrase.Object(pod.Subject().Ref()))
 	}
 	f.InGracePeriod = p.Waits(since, wait)
 	p.Report(f)
@@ -64,10 +67,12 @@ func nameCause(p *detect.Pass, f *finding.Finding, class *store.Entry, event *st
 	claim, wait := p.Subject, forRefusal
 	phase, className := claim.Get("status.phase").Str, claim.Get("spec.storageClassName").Str
 	// For a class with no provisioner, Kubernetes reports that no plugin matches, which is as it should be.
-	static := class != nil && class.Get("provisioner").Str == noProvisioner || event != nil && strings.Contains(event.Message, noProvisioner)
+	static := class != nil && class.Get("provisioner").Str == noProvisioner ||
+		event != nil && strings.Contains(event.Message, noProvisioner)
 	switch {
 	case phase == "Lost":
-		f.Because(diagnosis.VolumeUnbound, finding.Stated, "its volume %s no longer exists", claim.Get("spec.volumeName").Str)
+		f.Because(diagnosis.VolumeUnbound, finding.Stated,
+			"its volume %s no longer exists", claim.Get("spec.volumeName").Str)
 	case event != nil && event.Reason != "FailedBinding" && !static:
 		f.AddEvent(event)
 		if !p.Read(f, "Its provisioner says", event.Message) || f.Match.Rank == signature.Vague {
@@ -86,7 +91,8 @@ func nameCause(p *detect.Pass, f *finding.Finding, class *store.Entry, event *st
 	default:
 		wait = detect.Always(patience)
 		// A provisioner says within seconds that it has begun.
-		if explainSilence(p, f, class); claim.Event("ExternalProvisioning") != nil && claim.Event("Provisioning") == nil {
+		explainSilence(p, f, class)
+		if claim.Event("ExternalProvisioning") != nil && claim.Event("Provisioning") == nil {
 			wait.Asked = detect.Retried
 		}
 	}
@@ -117,7 +123,8 @@ func notGrowing(p *detect.Pass) {
 // wantedSince is when the claim should have begun to get a volume, if it should.
 func wantedSince(p *detect.Pass, class *store.Entry) (time.Time, bool) {
 	claim := p.Subject
-	lazy := class != nil && class.Get("volumeBindingMode").Str == "WaitForFirstConsumer" || claim.Event("WaitForFirstConsumer", "WaitForPodScheduled") != nil
+	lazy := class != nil && class.Get("volumeBindingMode").Str == "WaitForFirstConsumer" ||
+		claim.Event("WaitForFirstConsumer", "WaitForPodScheduled") != nil
 	if !lazy {
 		return claim.Created(), true
 	}
@@ -125,7 +132,8 @@ func wantedSince(p *detect.Pass, class *store.Entry) (time.Time, bool) {
 		return event.First, true
 	}
 	for _, pod := range p.Mounting(claim) {
-		lacksVolume := strings.Contains(pod.Condition("PodScheduled").Message, "persistent volumes to bind") || claim.Annotations().Get("volume.kubernetes.io/selected-node") != ""
+		lacksVolume := strings.Contains(pod.Condition("PodScheduled").Message, "persistent volumes to bind") ||
+			claim.Annotations().Get("volume.kubernetes.io/selected-node") != ""
 		if lacksVolume {
 			return detect.Later(claim.Created(), pod.Created()), true
 		}
@@ -151,11 +159,14 @@ func explainSilence(p *detect.Pass, f *finding.Finding, class *store.Entry) {
 	}
 	f.Because(diagnosis.VolumeUnbound, finding.Stated, "its provisioner %s has not answered", provisioner)
 	if programs, _ := p.Providers(topology.Request{Name: provisioner}); len(programs) > 0 {
-		f.AddFix("See why the provisioner does not act", phrase.KubectlOn(programs[0].Ref(), "logs", "--all-containers", "--tail=50"))
+		f.AddFix("See why the provisioner does not act",
+			phrase.KubectlOn(programs[0].Ref(), "logs", "--all-containers", "--tail=50"))
 	} else if p.ExcludesSome() {
-		f.AddFix("Find the driver "+provisioner+", which may run in a namespace that is not watched, and see why it does not act", phrase.Kubectl("", "get", "pods", "-A"))
+		f.AddFix("Find the driver "+provisioner+", which may run in a namespace that is not watched, "+
+			"and see why it does not act", phrase.Kubectl("", "get", "pods", "-A"))
 	} else if p.Subject.Event("Provisioning") == nil {
 		f.Explain("No workload by such a name was seen, so it may not be installed")
-		f.AddFix("Install the driver "+provisioner+", or use a class whose driver runs", phrase.Kubectl("", "get", "storageclasses,csidrivers"))
+		f.AddFix("Install the driver "+provisioner+", or use a class whose driver runs",
+			phrase.Kubectl("", "get", "storageclasses,csidrivers"))
 	}
 }

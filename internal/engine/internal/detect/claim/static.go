@@ -26,13 +26,15 @@ type misfit struct {
 
 func (m misfit) String() string { return m.name + " " + phrase.List(m.reasons) }
 
-// explainStatic says why each volume does not fit, the nearest first. It reports whether one seems to fit, and may be about to be bound.
+// explainStatic says why each volume does not fit, the nearest first.
+// It reports whether one seems to fit, and so may be about to be bound.
 func explainStatic(p *detect.Pass, f *finding.Finding, className string) (oneFits bool) {
 	lead := "class " + className + " makes no volumes"
 	if className == "" {
 		lead = "it names no StorageClass"
 		if classes := p.InOrder("StorageClass", ""); len(classes) > 0 {
-			f.Explain("It got no default class; the cluster has %s", phrase.ListOf(classes, func(class *store.Entry) string { return class.Name() }))
+			name := func(class *store.Entry) string { return class.Name() }
+			f.Explain("It got no default class; the cluster has %s", phrase.ListOf(classes, name))
 		}
 	}
 	f.Because(diagnosis.VolumeUnbound, finding.Stated, "%s, and no existing volume fits", lead)
@@ -69,12 +71,15 @@ func weighVolumes(p *detect.Pass, className string) (misfits []misfit) {
 	return misfits
 }
 
-// candidates returns the free volumes, those of the class first. Bound ones count only where they are of the class and none is free.
+// candidates returns the free volumes, those of the class first.
+// Bound ones count only where they are of the class and none is free.
 func candidates(p *detect.Pass, className string) []*store.Entry {
 	return store.Derive(p.Store, "volumes for "+className, "", []string{"PersistentVolume"}, func() []*store.Entry {
 		var free, bound, others []*store.Entry
 		for _, volume := range p.InOrder("PersistentVolume", "") {
-			switch ofClass, isBound := volume.Get("spec.storageClassName").Str == className, volume.Get("status.phase").Str == "Bound"; {
+			ofClass := volume.Get("spec.storageClassName").Str == className
+			isBound := volume.Get("status.phase").Str == "Bound"
+			switch {
 			case ofClass && isBound:
 				bound = append(bound, volume)
 			case ofClass:
@@ -101,7 +106,8 @@ func reasonsAgainst(claim, volume *store.Entry, className string) (reasons []str
 	add(class != className, "has class %q where %q is asked", class, className)
 
 	holder, phase := volume.Get("spec.claimRef.name").Str, volume.Get("status.phase").Str
-	taken := holder != "" && (holder != claim.Name() || cmp.Or(volume.Get("spec.claimRef.namespace").Str, claim.Namespace) != claim.Namespace)
+	holderNamespace := cmp.Or(volume.Get("spec.claimRef.namespace").Str, claim.Namespace)
+	taken := holder != "" && (holder != claim.Name() || holderNamespace != claim.Namespace)
 	add(phase == "Bound" && taken, "is already bound to claim %s", holder)
 	add(phase == "Released" || phase != "Bound" && taken, "is %s and its claimRef still names %s", phase, holder)
 
@@ -113,7 +119,8 @@ func reasonsAgainst(claim, volume *store.Entry, className string) (reasons []str
 		offered := volume.Get("spec.accessModes")
 		add(offered.Exists() && !strings.Contains(offered.Raw, mode.Raw), "does not offer access mode %s", mode.Str)
 	}
-	mode, wanted := cmp.Or(volume.Get("spec.volumeMode").Str, "Filesystem"), cmp.Or(claim.Get("spec.volumeMode").Str, "Filesystem")
+	mode := cmp.Or(volume.Get("spec.volumeMode").Str, "Filesystem")
+	wanted := cmp.Or(claim.Get("spec.volumeMode").Str, "Filesystem")
 	add(mode != wanted, "has volumeMode %s where %s is asked", mode, wanted)
 
 	unmet := store.SelectorOf(claim.Get("spec.selector")).Unmet(volume.Labels())

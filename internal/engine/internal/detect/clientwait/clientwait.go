@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// news is how long a failure that was streamed in stays open: no later line says that it was fixed.
+	// news is how long a streamed failure stays open. It needs a limit, as no later line says that it was fixed.
 	news = time.Hour
 	// lastWithTokens is the last minor version that made a token Secret for each ServiceAccount.
 	lastWithTokens = 23
@@ -97,8 +97,10 @@ func nameCause(p *detect.Pass, f *finding.Finding, failure clientlog.Failure) {
 		f.Adopt(m, failure.Namespace)
 	case failure.TimedOut:
 		f.Relayed = true
-		f.Because(diagnosis.DeadlineExceeded, finding.Inferred, "%s", phrase.Clip(cmp.Or(failure.Detail, failure.Line), 140))
-		f.NotSeen = append(f.NotSeen, "a fault in the cluster that explains the wait; a dump taken at that time would show one")
+		f.Because(diagnosis.DeadlineExceeded, finding.Inferred,
+			"%s", phrase.Clip(cmp.Or(failure.Detail, failure.Line), 140))
+		gap := "a fault in the cluster that explains the wait; a dump taken at that time would show one"
+		f.NotSeen = append(f.NotSeen, gap)
 	default:
 		f.Relayed, f.Why = true, phrase.Clip(failure.Line, 140)
 	}
@@ -122,7 +124,8 @@ func waitsForToken(p *detect.Pass, f *finding.Finding, failure clientlog.Failure
 	}
 	f.Root, f.Needs = f.Needs[i], nil
 	f.Headline = cmp.Or(failure.Tool, "the installer") + " timed out on " + phrase.Object(f.Root)
-	f.Because(diagnosis.LegacyTokenWait, finding.Stated, "it waits for a token Secret, which Kubernetes 1.24 and later never make")
+	f.Because(diagnosis.LegacyTokenWait, finding.Stated,
+		"it waits for a token Secret, which Kubernetes 1.24 and later never make")
 	f.Explain("A ServiceAccount has no status, so the only thing to wait for is its token Secret")
 	if account != nil {
 		f.Explain("This one exists and lists no Secret")
@@ -135,7 +138,8 @@ func waitsForToken(p *detect.Pass, f *finding.Finding, failure clientlog.Failure
 		f.Explain("The cluster runs %s", version)
 		f.Facts["server_version"] = version
 	}
-	f.AddFix("Upgrade the Kubernetes provider of "+cmp.Or(failure.Tool, "the installer")+" to one that knows 1.24, or make it skip the wait", nil)
+	tool := cmp.Or(failure.Tool, "the installer")
+	f.AddFix("Upgrade the Kubernetes provider of "+tool+" to one that knows 1.24, or make it skip the wait", nil)
 	f.AddInspection("See that it lists no Secret", phrase.KubectlOn(f.Root, "get", "-o", "yaml"))
 	return true
 }

@@ -29,7 +29,10 @@ var Detector = &detect.Detector{ID: "control-plane", Run: run}
 
 func run(p *detect.Pass) {
 	s := p.Subject
-	work := map[string]string{"kube-scheduler": "no pod gets a node", "kube-controller-manager": "no workload is reconciled"}[s.Name()]
+	work := map[string]string{
+		"kube-scheduler":          "no pod gets a node",
+		"kube-controller-manager": "no workload is reconciled",
+	}[s.Name()]
 	if !p.Is("Lease") || s.Namespace != "kube-system" || work == "" || p.Blind(s.Ref()) {
 		return
 	}
@@ -53,7 +56,8 @@ func run(p *detect.Pass) {
 		f.Explain("%s %s", phrase.Object(work.Ref()), work.text)
 		f.AddEvidence(diagnosis.FromStatus, work.Ref(), time.Time{}, "%s", work.text)
 	}
-	f.AddFix("Start "+s.Name()+" again on the control plane; its manifest or its certificate is the usual cause", phrase.Kubectl("kube-system", "get", "pods", "-l", "component="+s.Name()))
+	f.AddFix("Start "+s.Name()+" again on the control plane; its manifest or its certificate is the usual cause",
+		phrase.Kubectl("kube-system", "get", "pods", "-l", "component="+s.Name()))
 	p.Report(f)
 }
 

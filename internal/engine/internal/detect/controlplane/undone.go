@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// answerTime is many times what either program takes.
+	// answerTime is many times what the scheduler or the controller manager takes to act.
 	answerTime  = 20 * time.Second
 	undoneShown = 2
 )
@@ -44,8 +44,10 @@ func workLeft(p *detect.Pass) (undone []leftUndone) {
 
 func awaitsScheduler(p *detect.Pass, pod *store.Entry) string {
 	spec := pod.PodSpec()
-	ours := cmp.Or(spec.Scheduler, "default-scheduler") == "default-scheduler" && len(spec.Gates)+len(spec.DeviceClaims)+len(spec.Group) == 0
-	untouched := !pod.Scheduled() && pod.Phase() == "Pending" && len(pod.Conditions()) == 0 && len(pod.Events()) == 0 && pod.Deleting().IsZero()
+	ours := cmp.Or(spec.Scheduler, "default-scheduler") == "default-scheduler" &&
+		len(spec.Gates)+len(spec.DeviceClaims)+len(spec.Group) == 0
+	untouched := !pod.Scheduled() && pod.Phase() == "Pending" &&
+		len(pod.Conditions()) == 0 && len(pod.Events()) == 0 && pod.Deleting().IsZero()
 	if !ours || !untouched || !p.Outlasted(pod.Created(), answerTime) {
 		return ""
 	}
@@ -53,7 +55,10 @@ func awaitsScheduler(p *detect.Pass, pod *store.Entry) string {
 }
 
 func awaitsManager(p *detect.Pass, workload *store.Entry) string {
-	if !workload.BuiltIn() || health.AtRest(workload.Object()) && workload.Get("spec.replicas").Int() > 0 || !p.Outlasted(wiring.LastWritten(workload), answerTime) {
+	if !workload.BuiltIn() || health.AtRest(workload.Object()) && workload.Get("spec.replicas").Int() > 0 {
+		return ""
+	}
+	if !p.Outlasted(wiring.LastWritten(workload), answerTime) {
 		return ""
 	}
 	if observed := workload.Get("status.observedGeneration").Int(); observed < workload.Generation() {
@@ -61,7 +66,8 @@ func awaitsManager(p *detect.Pass, workload *store.Entry) string {
 	}
 	total, _ := workload.CountPods()
 	refused := workload.Condition("ReplicaFailure").True() || workload.Kind == "StatefulSet"
-	if wanted := workload.Get("spec.replicas").Int(); int64(total) < wanted && !refused && p.Listed("Pod", workload.Namespace) {
+	wanted := workload.Get("spec.replicas").Int()
+	if int64(total) < wanted && !refused && p.Listed("Pod", workload.Namespace) {
 		return fmt.Sprintf("asks for %s and has %d", phrase.Count(wanted, "pod"), total)
 	}
 	return ""

@@ -13,7 +13,8 @@ import (
 // exitsRead bounds the work for a workload whose pods have all restarted.
 const exitsRead = 3
 
-// Aftermath notes a container that exited on a failed call and runs again. That is no loop yet, but it shows what a fault in the callee reaches.
+// Aftermath notes a container that exited on a failed call and runs again.
+// That is no loop yet, but it shows how far a fault in the callee reaches.
 var Aftermath = &detect.Detector{ID: "crashloop", Run: aftermath}
 
 func aftermath(p *detect.Pass) {
@@ -33,7 +34,8 @@ func aftermath(p *detect.Pass) {
 	for _, pod := range pods[:min(len(pods), exitsRead)] {
 		s := &pod.Statuses()[slices.IndexFunc(pod.Statuses(), runsAgain)]
 		f := finding.New(diagnosis.CrashLoop, "has exited and runs again", s.Last.Finished)
-		f.Stage, f.Pods, f.Container, f.InGracePeriod, f.OnlySymptom = finding.Running, []*store.Entry{pod}, s.Name, true, true
+		f.Stage, f.Pods, f.Container = finding.Running, []*store.Entry{pod}, s.Name
+		f.InGracePeriod, f.OnlySymptom = true, true
 		describeRuns(f, pod, s, pod.PodSpec().Container(s.Name), *s.Last)
 		if ExplainRun(p, f, pod, s, *s.Last); f.IsCall() {
 			p.Report(f)

@@ -23,7 +23,7 @@ import (
 const (
 	// minExits is above two because clients often exit twice while their database starts.
 	minExits = 3
-	// longRun is where the kubelet resets its back-off, so that a loop never shows as CrashLoopBackOff.
+	// longRun is the run length at which the kubelet resets its back-off. Such a loop never shows as CrashLoopBackOff.
 	longRun = 10 * time.Minute
 	// slowestLoop is the longest run that still counts as part of a loop.
 	slowestLoop = 6 * time.Hour
@@ -40,16 +40,24 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	var best *finding.Finding
 	for i := range pod.Statuses() {
 		f := explainContainer(p, pod, &pod.Statuses()[i])
-		// A container that cannot reach its sidecar follows from the sidecar's crash.
-		if f != nil && (best == nil || !f.InGracePeriod && (best.InGracePeriod || best.IsVague() && !f.IsVague() || best.Target.Local() && !f.Target.Local())) {
+		if f != nil && (best == nil || explainsMore(f, best)) {
 			best = f
 		}
 	}
 	return best
 }
 
+// explainsMore reports whether one container's finding is a better account of its pod than another's.
+func explainsMore(f, other *finding.Finding) bool {
+	moreSpecific := other.IsVague() && !f.IsVague()
+	// A container that cannot reach its sidecar follows from the sidecar's crash.
+	otherFollows := other.Target.Local() && !f.Target.Local()
+	return !f.InGracePeriod && (other.InGracePeriod || moreSpecific || otherFollows)
+}
+
 func anyWaiting(pod *store.Entry) bool {
-	return slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Waiting != "" || !s.Ready })
+	isDown := func(s observation.ContainerStatus) bool { return s.Waiting != "" || !s.Ready }
+	return slices.ContainsFunc(pod.Statuses(), isDown)
 }
 
 func explainContainer(p *detect.Pass, pod *store.Entry, s *observation.ContainerStatus) *finding.Finding {
@@ -76,7 +84,8 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s *observation.Container
 	ExplainRun(p, f, pod, s, *last)
 	if log := p.LogOf(pod, s.Name, true); log != nil && log.Borrowed {
 		f.LogUnread = true
-		f.NotSeen = append(f.NotSeen, "the log of its very last run; the one that was read is of a run just before, which ended alike")
+		f.NotSeen = append(f.NotSeen,
+			"the log of its very last run; the one that was read is of a run just before, which ended alike")
 	}
 	// A database that is still setting itself up refuses its users, so that cause may heal after all.
 	permanent := f.Match != nil && f.Match.Permanent && f.Cause.Base() != diagnosis.Unauthorized
@@ -85,7 +94,8 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s *observation.Container
 	case between && !pod.Partial() && !permanent:
 		return nil
 	case between && pod.Partial(): // someone who pastes a pod that runs again is asking about its last exit
-		f.InGracePeriod, f.Symptom = s.Restarts < minExits || f.Cause.Base() != diagnosis.OutOfMemory, "has restarted "+times(int(s.Restarts))
+		f.InGracePeriod = s.Restarts < minExits || f.Cause.Base() != diagnosis.OutOfMemory
+		f.Symptom = "has restarted " + times(int(s.Restarts))
 	case pod.Partial() && s.Waiting == "" && s.Ended == nil && f.Is(diagnosis.OutOfMemory):
 		f.Symptom = "has been restarted"
 	case exits < minExits && !permanent && p.Within(last.Finished, longRun):
@@ -122,18 +132,25 @@ func onset(pod *store.Entry, s *observation.ContainerStatus, last observation.Ru
 	return detect.Later(since, pod.Created())
 }
 
-func describeRuns(f *finding.Finding, pod *store.Entry, s *observation.ContainerStatus, spec observation.Container, last observation.Run) {
+func describeRuns(
+	f *finding.Finding, pod *store.Entry,
+	s *observation.ContainerStatus, spec observation.Container, last observation.Run,
+) {
 	if s.Restarts == 0 {
 		f.Explain("%s has exited%s", phrase.Capital(containerName(spec)), DescribeEnd("; its last run", last))
-		f.AddEvidence(diagnosis.FromStatus, pod.Ref(), last.Finished, "%s: %s%s", containerName(spec), cmp.Or(s.Waiting, "terminated"), DescribeEnd("; the last run", last))
+		f.AddEvidence(diagnosis.FromStatus, pod.Ref(), last.Finished,
+			"%s: %s%s", containerName(spec), cmp.Or(s.Waiting, "terminated"), DescribeEnd("; the last run", last))
 		return
 	}
-	f.Explain("%s has restarted %s%s", phrase.Capital(containerName(spec)), times(int(s.Restarts)), DescribeEnd("; its last run", last))
-	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), last.Finished, "%s: restart count %d%s", containerName(spec), s.Restarts, DescribeEnd("; the last run", last))
+	f.Explain("%s has restarted %s%s",
+		phrase.Capital(containerName(spec)), times(int(s.Restarts)), DescribeEnd("; its last run", last))
+	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), last.Finished,
+		"%s: restart count %d%s", containerName(spec), s.Restarts, DescribeEnd("; the last run", last))
 	f.Facts["restarts"] = int(s.Restarts)
 	for _, run := range pod.Runs(s.Name) {
 		if !run.Started.IsZero() {
-			f.Timeline = append(f.Timeline, diagnosis.Moment{Time: run.Started, End: run.Finished, Text: fmt.Sprintf("exit %d %s", run.ExitCode, run.Reason)})
+			text := fmt.Sprintf("exit %d %s", run.ExitCode, run.Reason)
+			f.Timeline = append(f.Timeline, diagnosis.Moment{Time: run.Started, End: run.Finished, Text: text})
 		}
 	}
 }

@@ -16,7 +16,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// Doomed tells someone who is asking of a running container whose liveness or startup probe can never pass. A collector waits for the kills.
+// Doomed reports a running container whose liveness or startup probe can never pass.
+// It does so only for someone who is asking: a collector waits for the kills.
 var Doomed = &detect.Detector{ID: "crashloop", Run: doomed}
 
 func doomed(p *detect.Pass) {
@@ -26,7 +27,8 @@ func doomed(p *detect.Pass) {
 	for _, pod := range slices.SortedFunc(p.Subject.NotablePods, store.Compare) {
 		for _, c := range pod.PodSpec().Containers {
 			if f := doomedRun(p, pod, c); f != nil {
-				p.Findings = slices.DeleteFunc(p.Findings, func(other *finding.Finding) bool { return slices.Contains(other.Pods, pod) })
+				ofThisPod := func(other *finding.Finding) bool { return slices.Contains(other.Pods, pod) }
+				p.Findings = slices.DeleteFunc(p.Findings, ofThisPod)
 				p.Report(f)
 				return
 			}
@@ -38,13 +40,15 @@ func doomedRun(p *detect.Pass, pod *store.Entry, c observation.Container) *findi
 	for _, failure := range pod.Events() {
 		kind, _, _ := strings.Cut(strings.ToLower(failure.Message), " probe ")
 		check := map[string]*observation.Probe{"liveness": c.Liveness, "startup": c.Startup}[kind]
-		if failure.Reason != "Unhealthy" || check == nil || cmp.Or(failure.Container, c.Name) != c.Name || !pod.Deleting().IsZero() {
+		ours := cmp.Or(failure.Container, c.Name) == c.Name
+		if failure.Reason != "Unhealthy" || check == nil || !ours || !pod.Deleting().IsZero() {
 			continue
 		}
-		// One that had passed for a time does ask the right thing, and one that has stopped failing has passed.
+		// A probe that passed for a time is set up correctly, and one that no longer fails has passed since.
 		period := time.Duration(check.Period) * time.Second
 		fromTheStart := failure.First.Sub(pod.Created()) < probe.Budget(check)+2*time.Minute
-		if !fromTheStart || failure.Count < 2 || !p.Within(failure.Last, time.Duration(check.Delay)*time.Second+2*period+usualGrace) {
+		longestPause := time.Duration(check.Delay)*time.Second + 2*period + usualGrace
+		if !fromTheStart || failure.Count < 2 || !p.Within(failure.Last, longestPause) {
 			continue
 		}
 		flaw, _ := probe.FindFlaw(p, pod, c, check, failure)
@@ -54,7 +58,8 @@ func doomedRun(p *detect.Pass, pod *store.Entry, c observation.Container) *findi
 		f := finding.New(diagnosis.CrashLoop, "is restarted by its "+kind+" probe", failure.First)
 		f.Stage, f.Pods, f.Container, f.Isolated = finding.Running, []*store.Entry{pod}, c.Name, true
 		f.Because(diagnosis.LivenessProbe, finding.Stated, "%s", flaw.Text)
-		f.Explain("The %s probe (%s) has never passed, and gives up after about %s", kind, probe.Describe(check), phrase.Duration(probe.Budget(check)))
+		f.Explain("The %s probe (%s) has never passed, and gives up after about %s",
+			kind, probe.Describe(check), phrase.Duration(probe.Budget(check)))
 		f.Explain("The kubelet reports %s", phrase.Quote(failure.Message))
 		f.AddEvent(failure)
 		f.AddFix(flaw.Fix, patch.Or(flaw.Command, phrase.KubectlOn(p.Subject.Ref(), "edit")))

@@ -10,7 +10,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// noBackOff is the longest pause between two runs that is no back-off.
+// noBackOff is the longest pause between two runs that does not count as a back-off.
 const noBackOff = 5 * time.Second
 
 // loop tells from a container's status, past runs and events whether its exits make a loop.
@@ -32,8 +32,10 @@ func (l loop) goesOn(spec observation.Container) bool {
 	case l.lost(l.last):
 		return false
 	case s.Running.IsZero():
-		// A piece of a status may show only the last run.
-		return s.Ended != nil || l.pod.Partial() && s.Waiting == "" && s.Last != nil || s.Waiting == "RunContainerError" || s.Waiting == "PostStartHookError" || s.Waiting == restartingAll
+		// A pasted part of a status may show only the last run.
+		onlyLastShown := l.pod.Partial() && s.Waiting == "" && s.Last != nil
+		failedToStart := s.Waiting == "RunContainerError" || s.Waiting == "PostStartHookError"
+		return s.Ended != nil || onlyLastShown || failedToStart || s.Waiting == restartingAll
 	case length >= slowestLoop:
 		return false
 	case length >= longRun:
@@ -56,13 +58,16 @@ func (l loop) longest() time.Duration {
 	return longest
 }
 
-// lost is true of a run that went with its node or its sandbox. A sandbox that keeps dying is a loop all the same.
+// lost reports whether a run ended because its node or sandbox was lost. A sandbox that keeps dying is still a loop.
 func (l loop) lost(run observation.Run) bool {
 	if run.Reason == "Unknown" || run.Reason == "ContainerStatusUnknown" {
 		return true
 	}
 	changed := l.pod.Event("SandboxChanged")
-	return changed != nil && changed.Count < minExits && changed.Last.After(run.Started) && run.Finished.Sub(changed.Last).Abs() <= usualGrace+noBackOff
+	if changed == nil || changed.Count >= minExits {
+		return false
+	}
+	return changed.Last.After(run.Started) && run.Finished.Sub(changed.Last).Abs() <= usualGrace+noBackOff
 }
 
 // exits counts the exits of this loop, leaving out those before a healthy run or a restart of the node.
@@ -99,12 +104,11 @@ func (l loop) exits() int {
 
 // outlivedTheRest is true where a few false starts were followed by a run that worked for a while.
 func (l loop) outlivedTheRest(runs []observation.Run, total int) bool {
-	return total == minExits && len(runs) > 1 && !slices.ContainsFunc(runs[:len(runs)-1], func(run observation.Run) bool {
-		return l.last.Length() < 4*run.Length()+time.Minute
-	})
+	nearlyAsLong := func(run observation.Run) bool { return l.last.Length() < 4*run.Length()+time.Minute }
+	return total == minExits && len(runs) > 1 && !slices.ContainsFunc(runs[:len(runs)-1], nearlyAsLong)
 }
 
-// restartedAtOnce is what the kubelet does after a lone exit, and also after each kill by a probe.
+// restartedAtOnce reports a restart with no back-off, which follows a lone exit and also each kill by a probe.
 func (l loop) restartedAtOnce() bool {
 	backOff := l.pod.Event("BackOff")
 	backedOff := backOff != nil && (backOff.Last.IsZero() || !backOff.Last.Before(l.last.Started))
@@ -117,10 +121,12 @@ func (l loop) fillsItsLife(runs int) bool {
 	return life >= running*3/4 && life <= running*5/4+time.Minute
 }
 
-// probeKills counts the kills that the kubelet has told of, if they came one after another and up to the last run.
+// probeKills counts the kills in the kubelet's events, if they came one after another and up to the last run.
 func (l loop) probeKills() (kills int) {
 	for _, e := range l.pod.Events() {
-		if isProbeKill(e, l.status) && !e.Last.Before(l.last.Started.Add(-eventLag)) && e.Last.Sub(e.First) <= time.Duration(e.Count)*(longRun+maxBackOff) {
+		recent := !e.Last.Before(l.last.Started.Add(-eventLag))
+		inSeries := e.Last.Sub(e.First) <= time.Duration(e.Count)*(longRun+maxBackOff)
+		if isProbeKill(e, l.status) && recent && inSeries {
 			kills += e.Count
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// limit is the one in force for the container, whether its own or its pod's.
+// limit returns the limit in force for the container, whether its own or its pod's.
 func (e *ended) limit(name string) string {
 	amount, _ := e.pod.Pod().Limit(e.container, name)
 	return amount
@@ -38,7 +38,8 @@ func (e *ended) outOfMemory() {
 	if ofPod {
 		f.Why, holder = "it is killed at its pod's memory limit of "+limit, "the pod, in spec.resources,"
 	} else if shared != "" {
-		f.Explain("It also shares the pod's limit of %s with the other containers, and that may be reached first", shared)
+		f.Explain("It also shares the pod's limit of %s with the other containers, "+
+			"and that may be reached first", shared)
 	}
 	if asked := cmp.Or(e.container.Limits["memory"], shared); asked != limit {
 		e.awaitsResize(asked)
@@ -46,7 +47,8 @@ func (e *ended) outOfMemory() {
 	}
 	twice, err := resource.ParseQuantity(limit)
 	if err != nil || e.run.Length() >= longRun {
-		f.AddFix("Find what grows, or raise the memory limit of "+holder+" above "+limit, phrase.KubectlOn(e.Subject.Ref(), "edit"))
+		f.AddFix("Find what grows, or raise the memory limit of "+holder+" above "+limit,
+			phrase.KubectlOn(e.Subject.Ref(), "edit"))
 		return
 	}
 	twice.Mul(2)
@@ -55,7 +57,8 @@ func (e *ended) outOfMemory() {
 	if !ofPod {
 		command = patch.Container(e.Subject, e.container, raised)
 	}
-	f.AddFix("Raise the memory limit of "+holder+" from "+limit+" to "+twice.String()+", and further if it is still killed", command)
+	f.AddFix("Raise the memory limit of "+holder+" from "+limit+" to "+twice.String()+
+		", and further if it is still killed", command)
 }
 
 func (e *ended) awaitsResize(asked string) {
@@ -64,6 +67,8 @@ func (e *ended) awaitsResize(asked string) {
 	if c.Message != "" {
 		e.f.Explain("The kubelet says %s", phrase.Quote(c.Message))
 	}
-	e.f.AddEvidence(diagnosis.FromStatus, e.pod.Ref(), c.Since, "memory limit in force: %s; resize %s %s", e.limit("memory"), c.Reason, c.Message)
-	e.f.AddFix("Make room for the resize on node "+e.pod.NodeName()+", or make the pod anew at that size so that it is scheduled where it fits", nil)
+	e.f.AddEvidence(diagnosis.FromStatus, e.pod.Ref(), c.Since,
+		"memory limit in force: %s; resize %s %s", e.limit("memory"), c.Reason, c.Message)
+	e.f.AddFix("Make room for the resize on node "+e.pod.NodeName()+", or make the pod anew at that size "+
+		"so that it is scheduled where it fits", nil)
 }

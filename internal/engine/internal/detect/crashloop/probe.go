@@ -2,7 +2,6 @@ package crashloop
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -42,31 +41,37 @@ func (e *ended) killedByProbe() bool {
 func (e *ended) probeEvent(reason, words string) *store.Event {
 	for _, event := range e.pod.Events() {
 		ours := event.Container == "" || e.container.Name == "" || event.Container == e.container.Name
-		if ours && event.Reason == reason && strings.Contains(strings.ToLower(event.Message), words) && (!event.Last.Before(e.run.Started.Add(-eventLag)) || e.comesEachRun(event)) {
+		if !ours || event.Reason != reason || !strings.Contains(strings.ToLower(event.Message), words) {
+			continue
+		}
+		if !event.Last.Before(e.run.Started.Add(-eventLag)) || e.comesEachRun(event) {
 			return event
 		}
 	}
 	return nil
 }
 
-// comesEachRun is true of an event that was counted for nearly every restart. The kubelet sends so few of those that the last may be long ago.
+// comesEachRun reports whether an event was counted for nearly every restart.
+// The kubelet sends such events so rarely that the last may be old.
 func (e *ended) comesEachRun(event *store.Event) bool {
 	restarts := int(e.pod.Restarts())
 	return restarts >= minExits && 10*event.Count >= 9*restarts && e.Within(event.Last, time.Hour)
 }
 
-// probeVerdict is what shows that the probe ended the run, or zero if it did not.
+// probeVerdict returns the sign that the probe ended the run, or zero if it did not.
 func (e *ended) probeVerdict(p *observation.Probe, kill, failure *store.Event) finding.Sign {
 	timed := p != nil && !e.run.Started.IsZero()
 	signalled := e.run.ExitCode == sigKill || e.run.ExitCode == sigTerm
 	if timed && e.run.Length() < probe.Budget(p)-time.Duration(p.Period+2)*time.Second {
 		return finding.Sign{} // it ended before the probe could give up
 	}
-	onSchedule := timed && e.run.Length() <= probe.Budget(p)+time.Duration(p.Period+p.Timeout*p.Failures+10)*time.Second+usualGrace
+	onSchedule := timed &&
+		e.run.Length() <= probe.Budget(p)+time.Duration(p.Period+p.Timeout*p.Failures+10)*time.Second+usualGrace
+	fitsKill := signalled || onSchedule && (e.run.ExitCode == 0 || !e.reading.Failed)
 	switch {
 	case kill != nil && (signalled || !kill.Last.Before(e.run.Started) || !e.reading.Fatal):
 		return finding.Stated
-	case failure != nil && (signalled || onSchedule && (e.run.ExitCode == 0 || !e.reading.Failed)) && (p != nil || e.pod.Partial()):
+	case failure != nil && fitsKill && (p != nil || e.pod.Partial()):
 		if onSchedule {
 			return finding.Stated
 		}
@@ -113,7 +118,9 @@ func (e *ended) explainProbe(kind string, p *observation.Probe, basis finding.Si
 	}
 	budget := probe.Budget(p)
 	f.Explain("The %s probe (%s) gives up after about %s", kind, probe.Describe(p), phrase.Duration(budget))
-	f.AddEvidence(diagnosis.FromStatus, e.pod.Ref(), time.Time{}, "%sProbe: %s, delay %ds, period %ds, timeout %ds, %d failures", kind, probe.Describe(p), p.Delay, p.Period, p.Timeout, p.Failures)
+	f.AddEvidence(diagnosis.FromStatus, e.pod.Ref(), time.Time{},
+		"%sProbe: %s, delay %ds, period %ds, timeout %ds, %d failures",
+		kind, probe.Describe(p), p.Delay, p.Period, p.Timeout, p.Failures)
 	e.adviseOnProbe(kind, p, failure)
 }
 
@@ -146,7 +153,8 @@ func (e *ended) adviseOnProbe(kind string, p *observation.Probe, failure *store.
 		if cpu != "" {
 			f.Explain("Its CPU limit of %s may slow its start", cpu)
 		}
-		f.AddFix(fmt.Sprintf("Give it a startupProbe that allows %s", phrase.Duration(max(5*time.Minute, 4*budget))), edit)
+		allowed := phrase.Duration(max(5*time.Minute, 4*budget))
+		f.AddFix(fmt.Sprintf("Give it a startupProbe that allows %s", allowed), edit)
 	}
 }
 
@@ -169,5 +177,6 @@ func (e *ended) logBeatsProbe() bool {
 	if m == nil || m.Rank == signature.Vague || m.Target.Local() {
 		return false
 	}
-	return e.reading.Fatal || !e.reading.Indirect && !slices.Contains([]diagnosis.Cause{"connection_refused.reset", diagnosis.LeaderElectionLost}, m.Cause)
+	mayFollowKill := m.Cause == "connection_refused.reset" || m.Cause == diagnosis.LeaderElectionLost
+	return e.reading.Fatal || !e.reading.Indirect && !mayFollowKill
 }

@@ -21,7 +21,7 @@ func runsToEnd(p *detect.Pass, pod *store.Entry, c observation.Container) bool {
 func restartedAfter(pod *store.Entry, c observation.Container, last observation.Run) bool {
 	switch {
 	case last.Reason == restartingAll:
-		// The kubelet writes over the exit that set it off, but only a container with such a rule can have had it.
+		// The kubelet overwrites the exit that caused the restart, but it must be of a container with such a rule.
 		return restartsAll(c) && !slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool {
 			return s.Last != nil && s.Last.Reason != restartingAll && restartsAll(pod.PodSpec().Container(s.Name))
 		})

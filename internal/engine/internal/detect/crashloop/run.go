@@ -28,7 +28,9 @@ type ended struct {
 }
 
 // ExplainRun says why one run of a container ended.
-func ExplainRun(p *detect.Pass, f *finding.Finding, pod *store.Entry, s *observation.ContainerStatus, run observation.Run) {
+func ExplainRun(
+	p *detect.Pass, f *finding.Finding, pod *store.Entry, s *observation.ContainerStatus, run observation.Run,
+) {
 	if run.Reason == restartingAll || run.Reason == "ContainerStatusUnknown" {
 		run.ExitCode, run.Message = unknownExit, "" // the kubelet makes up both
 	}
@@ -94,7 +96,7 @@ func (e *ended) logExplainsCode() bool {
 func (e *ended) readLog(s *observation.ContainerStatus) bool {
 	current, previous := e.LogOf(e.pod, s.Name, false), e.LogOf(e.pod, s.Name, true)
 	if current != nil && current.Started.After(e.run.Started) {
-		current = nil // of the run after
+		current = nil // it belongs to the next run
 	}
 	logs := []*store.Log{previous, current}
 	if s.Ended != nil {
@@ -107,12 +109,14 @@ func (e *ended) readLog(s *observation.ContainerStatus) bool {
 		if log == nil {
 			continue
 		}
-		if r := log.Ending(e.Rules.Signatures); e.reading.Line == "" || e.reading.Match == nil && r.Match != nil && !e.reading.Failed {
+		r := log.Ending(e.Rules.Signatures)
+		if e.reading.Line == "" || e.reading.Match == nil && r.Match != nil && !e.reading.Failed {
 			e.reading, e.log = r, log
 		}
 	}
 	if message := cmp.Or(e.run.Message, startError(s)); message != "" {
-		if r := logread.Parse(message).Ending(e.Rules.Signatures); r.Match != nil && e.reading.Match == nil || e.reading.Line == "" {
+		r := logread.Parse(message).Ending(e.Rules.Signatures)
+		if r.Match != nil && e.reading.Match == nil || e.reading.Line == "" {
 			e.reading, e.source = r, diagnosis.FromStatus
 		}
 	}
@@ -128,7 +132,8 @@ func startError(s *observation.ContainerStatus) string {
 
 func (e *ended) quote(lead string) {
 	if e.reading.Line != "" {
-		e.f.Message, e.f.Around, e.f.NoError = e.reading.Line, cmp.Or(e.reading.Detail, e.reading.Around), !e.reading.Failed
+		e.f.Message, e.f.Around = e.reading.Line, cmp.Or(e.reading.Detail, e.reading.Around)
+		e.f.NoError = !e.reading.Failed
 		e.f.Explain("%s %s", lead, e.reading.Match.Quote(e.reading.Line))
 		e.f.AddEvidence(e.source, e.pod.Ref(), e.run.Finished, "%s", e.reading.Line)
 	}
@@ -143,17 +148,22 @@ func (e *ended) quote(lead string) {
 	}
 }
 
-var ofTheCluster = regex.New(`(?i)\b(?:secret|configmap|namespace|service(?:account)?|deployment|pod|node|lease)s?\b|\.k8s\.io|[\w.]+ "[\w.-]+" not found`)
+// ofTheCluster fits an error that speaks of a Kubernetes object.
+var ofTheCluster = regex.New(`(?i)\b(?:secret|configmap|namespace|service(?:account)?|deployment|pod|node|lease)s?\b` +
+	`|\.k8s\.io|[\w.]+ "[\w.-]+" not found`)
 
 func (e *ended) adoptLog() {
 	e.quote("It ends with")
 	e.f.Adopt(e.reading.Match, e.pod.Namespace)
 	if e.f.Cause == diagnosis.InvalidSpec && e.reading.Match.Rank == signature.Vague {
-		e.f.Because(diagnosis.BadConfig, finding.Inferred, "it rejects its settings (%s)", phrase.Clip(e.reading.Match.Innermost(), 110))
+		e.f.Because(diagnosis.BadConfig, finding.Inferred,
+			"it rejects its settings (%s)", phrase.Clip(e.reading.Match.Innermost(), 110))
 	}
-	// What a program does not find is as a rule something in its settings, and no object of the cluster.
-	if e.f.Cause == diagnosis.MissingReference && e.reading.Match.Rank == signature.Vague && !ofTheCluster.MatchString(e.reading.Line) {
-		e.f.Because(diagnosis.BadConfig, finding.Inferred, "it does not find what it is set up with (%s)", phrase.Clip(e.reading.Match.Innermost(), 110))
+	// What a program does not find is usually something in its settings, not an object of the cluster.
+	vaguelyMissing := e.f.Cause == diagnosis.MissingReference && e.reading.Match.Rank == signature.Vague
+	if vaguelyMissing && !ofTheCluster.MatchString(e.reading.Line) {
+		e.f.Because(diagnosis.BadConfig, finding.Inferred,
+			"it does not find what it is set up with (%s)", phrase.Clip(e.reading.Match.Innermost(), 110))
 		e.f.Fixes = nil
 	}
 	if e.reading.Indirect {
@@ -204,7 +214,8 @@ func (e *ended) toldToStop() {
 	if e.container.Liveness == nil && e.container.Startup == nil && e.container.Image != "" {
 		e.f.Because(diagnosis.Unknown, finding.Guessed, "something outside it tells it to stop")
 	} else {
-		e.f.Because(diagnosis.LivenessProbe, finding.Guessed, "it is told to stop, most likely because a liveness or startup probe fails")
+		e.f.Because(diagnosis.LivenessProbe, finding.Guessed,
+			"it is told to stop, most likely because a liveness or startup probe fails")
 	}
 	e.f.AddFix("Its events say who stops it, and why", phrase.KubectlOn(e.pod.Ref(), "describe"))
 }

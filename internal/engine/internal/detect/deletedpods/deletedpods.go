@@ -23,22 +23,23 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// Detector runs after those that judge an object by its own account.
+// Detector runs after the detectors that judge an object by its own status.
 var Detector = &detect.Detector{ID: "deleted-pods", Run: run}
 
 const (
-	// lead is how long before an object gave up its pods may have failed.
+	// lead is how much earlier than their owner the pods may have failed.
 	lead = time.Hour
 	// podsRead bounds the work for one object.
 	podsRead = 32
-	// longestPrefix is how much of an owner's name a generated one keeps.
+	// longestPrefix is how much of an owner's name is kept in a generated name.
 	longestPrefix = 58
 )
 
 // stages has the reasons of the events that keep a pod from running, or end it.
 var stages = map[string]finding.Stage{
 	"FailedScheduling": finding.Scheduling, "FailedMount": finding.Mounting, "FailedAttachVolume": finding.Mounting,
-	"FailedCreatePodSandBox": finding.Networking, "Failed": finding.Pulling, "InspectFailed": finding.Pulling, "Evicted": finding.Running,
+	"FailedCreatePodSandBox": finding.Networking, "Failed": finding.Pulling, "InspectFailed": finding.Pulling,
+	"Evicted": finding.Running,
 }
 
 func run(p *detect.Pass) {
@@ -46,15 +47,18 @@ func run(p *detect.Pass) {
 		return
 	}
 	f := p.Findings[0]
-	if !f.Relayed && !f.Is(diagnosis.VolumeUnbound) || f.InGracePeriod || len(f.Pods) > 0 || f.IsLoop() || f.Stage == finding.Terminating {
+	causeIsElsewhere := f.Relayed || f.Is(diagnosis.VolumeUnbound)
+	if !causeIsElsewhere || f.InGracePeriod || len(f.Pods) > 0 || f.IsLoop() || f.Stage == finding.Terminating {
 		return
 	}
 	trial := cmp.Or(fromFailedPod(p, f), fromEvents(p, f))
 	if trial == nil {
 		return
 	}
-	trial.Sentences, trial.Evidence = slices.Concat(f.Sentences, trial.Sentences), slices.Concat(f.Evidence, trial.Evidence)
-	trial.Root, trial.Subject, trial.Symptom, trial.Severity, trial.Tally = f.Root, f.Subject, f.Symptom, f.Severity, f.Tally
+	trial.Sentences = slices.Concat(f.Sentences, trial.Sentences)
+	trial.Evidence = slices.Concat(f.Evidence, trial.Evidence)
+	trial.Root, trial.Subject = f.Root, f.Subject
+	trial.Symptom, trial.Severity, trial.Tally = f.Symptom, f.Severity, f.Tally
 	trial.Rule, trial.Inspections = cmp.Or(trial.Rule, f.Rule), f.Inspections
 	maps.Copy(trial.Facts, f.Facts)
 	*f = *trial
@@ -62,7 +66,8 @@ func run(p *detect.Pass) {
 
 // fromFailedPod reads the pod that a custom object ran once, which is reported by no other detector.
 func fromFailedPod(p *detect.Pass, f *finding.Finding) *finding.Finding {
-	failed := slices.DeleteFunc(p.Subject.Children("Pod"), func(pod *store.Entry) bool { return !pod.IsPod() || pod.Phase() != "Failed" })
+	notFailed := func(pod *store.Entry) bool { return !pod.IsPod() || pod.Phase() != "Failed" }
+	failed := slices.DeleteFunc(p.Subject.Children("Pod"), notFailed)
 	if p.Subject.BuiltIn() || !f.IsVague() || len(failed) == 0 {
 		return nil
 	}
@@ -108,9 +113,10 @@ func absentPods(p *detect.Pass) (pods []*store.Entry) {
 		namespace, name = topology.Destination(s)
 	}
 	if provisioner := s.Provisioner(); provisioner != "" && s.UID() != "" {
-		// A provisioner's helper runs beside it, and is named after the volume, which is named by the claim's UID.
+		// A provisioner's helper pod runs in its namespace and has the volume's name, which holds the claim's UID.
+		ofOtherClaim := func(pod *store.Entry) bool { return !strings.Contains(pod.Name(), s.UID()) }
 		for _, edge := range topology.Providers(p.Store, p.Rules, topology.Request{Name: provisioner}) {
-			pods = append(pods, slices.DeleteFunc(slices.Clone(p.AbsentPods(edge.To.Namespace, "")), func(pod *store.Entry) bool { return !strings.Contains(pod.Name(), s.UID()) })...)
+			pods = append(pods, slices.DeleteFunc(slices.Clone(p.AbsentPods(edge.To.Namespace, "")), ofOtherClaim)...)
 		}
 		return pods
 	}
@@ -130,7 +136,7 @@ func absentPods(p *detect.Pass) (pods []*store.Entry) {
 	return pods
 }
 
-// warnings returns those of the subject's absent pods from about the time of the fault, the latest first.
+// warnings returns the warnings on the subject's absent pods from about the time of the fault, the latest first.
 func warnings(p *detect.Pass, f *finding.Finding) (events []*store.Event) {
 	pods := absentPods(p)
 	for _, pod := range pods[max(0, len(pods)-podsRead):] {
@@ -149,11 +155,13 @@ func warnings(p *detect.Pass, f *finding.Finding) (events []*store.Event) {
 
 const letters = `-[bcdfghjklmnpqrstvwxz2456789]`
 
-// suffixes has what each kind adds to its name for a pod: a revision's hash, a run's number or an index, and then random letters.
+// suffixes has what each kind adds to its name for a pod: a revision's hash, a run's number or an index,
+// and then random letters.
 var suffixes = map[string]*regex.Regexp{
 	"Job": regex.New(`^` + letters + `{5}$`), "Indexed Job": regex.New(`^-\d+` + letters + `{5}$`),
-	"CronJob":    regex.New(`^-\d{8,}(?:-\d+)?` + letters + `{5}$`),
-	"Deployment": regex.New(`^` + letters + `{6,10}` + letters + `{5}$`), "DaemonSet": regex.New(`^` + letters + `{5}$`),
+	"CronJob":     regex.New(`^-\d{8,}(?:-\d+)?` + letters + `{5}$`),
+	"Deployment":  regex.New(`^` + letters + `{6,10}` + letters + `{5}$`),
+	"DaemonSet":   regex.New(`^` + letters + `{5}$`),
 	"StatefulSet": regex.New(`^-\d+$`),
 }
 

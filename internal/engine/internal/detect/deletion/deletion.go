@@ -21,7 +21,7 @@ import (
 const (
 	podPatience = 5 * time.Minute
 	patience    = 10 * time.Minute
-	// cloudPatience holds for custom resources, behind which a database may take that long to go.
+	// cloudPatience applies to custom resources, which may stand for a database that takes that long to delete.
 	cloudPatience = 20 * time.Minute
 )
 
@@ -54,8 +54,10 @@ func explainPod(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	case len(pod.Finalizers()) > 0:
 		explainFinalizers(p, f, pod)
 	default:
-		f.Because(diagnosis.NoProgress, finding.Guessed, "the kubelet on %s has not confirmed that it stopped", pod.NodeName())
-		f.AddFix("Look for a hung mount or process in that kubelet's log", strings.Fields("journalctl -u kubelet -n 100"))
+		f.Because(diagnosis.NoProgress, finding.Guessed,
+			"the kubelet on %s has not confirmed that it stopped", pod.NodeName())
+		f.AddFix("Look for a hung mount or process in that kubelet's log",
+			strings.Fields("journalctl -u kubelet -n 100"))
 	}
 	return f
 }
@@ -64,13 +66,14 @@ func begin(p *detect.Pass, e *store.Entry) *finding.Finding {
 	f := finding.New(diagnosis.Stuck, "is stuck terminating", e.Deleting())
 	f.Stage = finding.Terminating
 	f.Explain("%s has been terminating%s", phrase.Object(e.Ref()), p.For(e.Deleting()))
-	f.AddEvidence(diagnosis.FromStatus, e.Ref(), e.Deleting(), "deletionTimestamp is set; finalizers: %v", e.Finalizers())
+	f.AddEvidence(diagnosis.FromStatus, e.Ref(), e.Deleting(),
+		"deletionTimestamp is set; finalizers: %v", e.Finalizers())
 	return f
 }
 
 func run(p *detect.Pass) {
 	e := p.Subject
-	if !e.Known || e.IsPod() || e.Deleting().IsZero() && (!e.Is("Namespace") || e.Get("status.phase").Str != "Terminating" && !e.Condition("NamespaceFinalizersRemaining").True()) {
+	if !e.Known || e.IsPod() || !isTerminating(e) {
 		return
 	}
 	f, wait := begin(p, e), patience
@@ -87,6 +90,15 @@ func run(p *detect.Pass) {
 	}
 	f.InGracePeriod = !p.Outlasted(e.Deleting(), wait)
 	p.Report(f)
+}
+
+// isTerminating also accepts a Namespace that shows its deletion only in its status.
+func isTerminating(e *store.Entry) bool {
+	if !e.Deleting().IsZero() {
+		return true
+	}
+	return e.Is("Namespace") &&
+		(e.Get("status.phase").Str == "Terminating" || e.Condition("NamespaceFinalizersRemaining").True())
 }
 
 func explainNamespace(p *detect.Pass, f *finding.Finding) {
@@ -115,7 +127,10 @@ func explainFinalizers(p *detect.Pass, f *finding.Finding, e *store.Entry) {
 	case "foregroundDeletion", "orphan", "customresourcecleanup.apiextensions.k8s.io", "kubernetes.io/pv-protection":
 		f.Relayed = true
 		if claim := e.Get("spec.claimRef"); claim.Exists() {
-			f.Needs = append(f.Needs, diagnosis.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: claim.Get("namespace").Str, Name: claim.Get("name").Str})
+			f.Needs = append(f.Needs, diagnosis.Ref{
+				APIVersion: "v1", Kind: "PersistentVolumeClaim",
+				Namespace: claim.Get("namespace").Str, Name: claim.Get("name").Str,
+			})
 		}
 		f.Explain("Kubernetes removes it once the objects that depend on this one are gone")
 		f.AddFix("Delete what still depends on it, and see why that does not go", nil)
@@ -127,7 +142,8 @@ func explainFinalizers(p *detect.Pass, f *finding.Finding, e *store.Entry) {
 	if !explainError(p, f, e) {
 		explainOwner(p, f, finalizer)
 	}
-	f.AddInspection("Only if nothing will ever clean up after it, remove the finalizer, which leaves behind whatever it guards",
+	f.AddInspection("Only if nothing will ever clean up after it, remove the finalizer, "+
+		"which leaves behind whatever it guards",
 		phrase.KubectlOn(e.Ref(), "patch", "--type=json", "-p", `[{"op":"remove","path":"/metadata/finalizers/0"}]`))
 }
 
@@ -172,13 +188,16 @@ func explainOwner(p *detect.Pass, f *finding.Finding, finalizer string) {
 	switch {
 	case len(programs) > 0:
 		_, ready := programs[0].CountPods()
-		f.Explain("%s, %s should remove it, and has %s", goingBy, phrase.Object(programs[0].Ref()), phrase.Count(ready, "ready pod"))
+		f.Explain("%s, %s should remove it, and has %s",
+			goingBy, phrase.Object(programs[0].Ref()), phrase.Count(ready, "ready pod"))
 		f.AddFix("See why that controller does not act", phrase.KubectlOn(programs[0].Ref(), "logs", "--tail=100"))
 	case p.ExcludesSome():
 		f.Explain("The controller for %s should remove it, and may run in a namespace that is not watched", domain)
-		f.AddFix("Find the controller for "+domain+", and see why it does not act", phrase.Kubectl("", "get", "deployments", "-A"))
+		f.AddFix("Find the controller for "+domain+", and see why it does not act",
+			phrase.Kubectl("", "get", "deployments", "-A"))
 	case p.Listed("Deployment", "") || p.Listed("Deployment", p.Subject.Namespace):
-		f.Explain("The controller for %s should remove it, and no workload by such a name runs here; it may have been uninstalled", domain)
+		f.Explain("The controller for %s should remove it, and no workload by such a name runs here; "+
+			"it may have been uninstalled", domain)
 		f.AddFix("Install the controller for "+domain+" again, so that it can clean up", nil)
 	default:
 		f.Explain("The controller for %s should remove it", domain)

@@ -20,7 +20,8 @@
 // says. Logs are files logs/NAMESPACE/POD/CONTAINER.log or CONTAINER.previous.log.
 // A recording is a file watch.yaml that lists watch events as {time, type, object}.
 // A file "requests" lists stretches of traffic as {pod, from, until, takes}, with ten requests in each interval.
-// The findings are a collector's, or where the file is called "asked" in place of "want", those for a person who is asking.
+// The findings are a collector's. If the file is called "asked" in place of "want", they are those for a person
+// who is asking.
 // An object counts as absent only where its kind is in a List.
 package detecttest
 
@@ -117,10 +118,11 @@ func load(t *testing.T, input []txtar.File) *store.Store {
 		require.NoError(t, os.WriteFile(path, input[i].Data, 0o600))
 	}
 	w := store.New()
-	require.NoError(t, dump.Read(t.Context(), []string{folder}, dump.Options{Now: now}, func(o observation.Observation) error {
+	observe := func(o observation.Observation) error {
 		w.Observe(slim.ScreenChanges(o))
 		return nil
-	}))
+	}
+	require.NoError(t, dump.Read(t.Context(), []string{folder}, dump.Options{Now: now}, observe))
 	require.Empty(t, w.Gaps(), "a part of the fixture was not read, so finding nothing would prove nothing")
 	return w
 }
@@ -135,11 +137,15 @@ func jsonLines(t *testing.T, list []byte) (lines []byte) {
 	return lines
 }
 
-func judge(w *store.Store, table *traffic.Table, detectors []*detect.Detector, asked bool) (findings []*finding.Finding) {
+func judge(w *store.Store, table *traffic.Table, detectors []*detect.Detector, asked bool) []*finding.Finding {
+	var findings []*finding.Finding
 	troubles := table.Assess(w, asked)
 	for _, e := range slices.SortedFunc(w.Entries, store.Compare) {
 		if e.Subject() == e {
-			pass := detect.Pass{Store: w, Rules: rules.Builtin(), Matches: &signature.Memo{}, Subject: e, Asked: asked, Traffic: table, Troubles: troubles}
+			pass := detect.Pass{
+				Store: w, Rules: rules.Builtin(), Matches: &signature.Memo{},
+				Subject: e, Asked: asked, Traffic: table, Troubles: troubles,
+			}
 			pass.Judge(detectors)
 			findings = append(findings, pass.Findings...)
 		}
@@ -151,22 +157,27 @@ func judge(w *store.Store, table *traffic.Table, detectors []*detect.Detector, a
 func compare(want []expectation, findings []*finding.Finding) (mistakes []string) {
 	for _, e := range want {
 		i := slices.IndexFunc(findings, func(f *finding.Finding) bool {
-			return f.Root.String() == e.Subject && f.Class == e.Class && f.Is(e.Cause) && f.InGracePeriod == e.Grace && f.Severity == cmp.Or(e.Severity, f.Severity)
+			return f.Root.String() == e.Subject && f.Class == e.Class && f.Is(e.Cause) &&
+				f.InGracePeriod == e.Grace && f.Severity == cmp.Or(e.Severity, f.Severity)
 		})
 		if i < 0 {
-			mistakes = append(mistakes, fmt.Sprintf("missing: %s %s %s grace=%t %s", e.Subject, e.Class, e.Cause, e.Grace, e.Severity))
+			mistakes = append(mistakes,
+				fmt.Sprintf("missing: %s %s %s grace=%t %s", e.Subject, e.Class, e.Cause, e.Grace, e.Severity))
 			continue
 		}
 		text := prose(findings[i])
 		for _, words := range slices.Concat(e.Says, e.Never) {
-			if wanted := slices.Contains(e.Says, words); strings.Contains(strings.ToLower(text), strings.ToLower(words)) != wanted {
-				mistakes = append(mistakes, fmt.Sprintf("%s %s say %q: %s", e.Subject, map[bool]string{true: "must", false: "must not"}[wanted], words, text))
+			wanted := slices.Contains(e.Says, words)
+			if strings.Contains(strings.ToLower(text), strings.ToLower(words)) != wanted {
+				must := map[bool]string{true: "must", false: "must not"}[wanted]
+				mistakes = append(mistakes, fmt.Sprintf("%s %s say %q: %s", e.Subject, must, words, text))
 			}
 		}
 		findings = slices.Delete(findings, i, i+1)
 	}
 	for _, f := range findings {
-		mistakes = append(mistakes, fmt.Sprintf("surplus: %s %s %s grace=%t %s: %s", f.Root, f.Class, f.Cause, f.InGracePeriod, f.Severity, prose(f)))
+		mistakes = append(mistakes, fmt.Sprintf("surplus: %s %s %s grace=%t %s: %s",
+			f.Root, f.Class, f.Cause, f.InGracePeriod, f.Severity, prose(f)))
 	}
 	return mistakes
 }

@@ -33,7 +33,8 @@ func takeRequests(t *testing.T, input []txtar.File) ([]txtar.File, *traffic.Tabl
 		times := observation.Latency{First: observation.BucketOf(s.Takes.Duration), Counts: []int{each}}
 		for age := s.From.Duration; age > s.Until.Duration; age -= observation.Interval {
 			table.Observe(now.Add(-age), &observation.Traffic{
-				Start: now.Add(-age), Party: observation.Party{Namespace: namespace, Pod: pod}, Requests: []observation.Requests{{Own: times, Total: times}},
+				Start: now.Add(-age), Party: observation.Party{Namespace: namespace, Pod: pod},
+				Requests: []observation.Requests{{Own: times, Total: times}},
 			})
 		}
 	}

@@ -1,4 +1,4 @@
-// Package enrich goes one step past the message: it holds each finding against
+// Package enrich goes one step past the message: it compares each finding with
 // the other objects, to say which policy blocks a call, which name was likely
 // meant, and what changed just before.
 package enrich
@@ -22,7 +22,7 @@ var Detector = &detect.Detector{ID: "clue", Run: run}
 func run(p *detect.Pass) {
 	for _, f := range p.Findings {
 		p.Route(f)
-		if pod := f.Pod(); pod != nil && pod.Partial() && len(pod.PodSpec().Containers) == 0 && len(pod.Events()) == 0 && f.IsGuess() {
+		if f.Pod() != nil && isOnlyTableRow(f.Pod()) && f.IsGuess() {
 			f.Facts["table_row_only"], f.RowOnly = true, true
 		}
 		quotedSetting(f)
@@ -43,6 +43,11 @@ func run(p *detect.Pass) {
 		stalePod(p, f)
 		trigger(p, f)
 	}
+}
+
+// isOnlyTableRow reports whether all that was seen of a pod is a row of `kubectl get`.
+func isOnlyTableRow(pod *store.Entry) bool {
+	return pod.Partial() && len(pod.PodSpec().Containers) == 0 && len(pod.Events()) == 0
 }
 
 // byCause adds what only one cause needs.
@@ -95,13 +100,16 @@ func examineCall(p *detect.Pass, f *finding.Finding) {
 // oneNode notes where all the failing pods share a node and their siblings elsewhere are well.
 func oneNode(p *detect.Pass, f *finding.Finding) {
 	pod := f.Pod()
-	if pod == nil || !pod.Scheduled() || slices.ContainsFunc(f.Pods, func(other *store.Entry) bool { return other.NodeName() != pod.NodeName() }) {
+	elsewhere := func(other *store.Entry) bool { return other.NodeName() != pod.NodeName() }
+	if pod == nil || !pod.Scheduled() || slices.ContainsFunc(f.Pods, elsewhere) {
 		return
 	}
 	f.Facts["node"] = pod.NodeName()
 	for sibling := range p.Subject.Pods {
-		sameVersion := sibling.Parent() == pod.Parent() && sibling.Labels().Get("controller-revision-hash") == pod.Labels().Get("controller-revision-hash")
-		if sameVersion && sibling.NodeName() != pod.NodeName() && store.IsReady(sibling) && len(sibling.History().Runs) == 0 {
+		sameVersion := sibling.Parent() == pod.Parent() &&
+			sibling.Labels().Get("controller-revision-hash") == pod.Labels().Get("controller-revision-hash")
+		otherNode := sibling.NodeName() != pod.NodeName()
+		if sameVersion && otherNode && store.IsReady(sibling) && len(sibling.History().Runs) == 0 {
 			f.Explain("It fails only on node %s; the same version runs well elsewhere", pod.NodeName())
 			return
 		}
@@ -109,7 +117,10 @@ func oneNode(p *detect.Pass, f *finding.Finding) {
 }
 
 var (
-	region        = regex.New(`\b(?:(?:us|eu|ap|sa|ca|me|af|il)-(?:gov-)?(?:north|south|east|west|central)+-?\d|cn-[a-z]{4,}(?:-\d)?|(?:europe|asia|australia)-[a-z]+\d)\b`)
+	region = regex.New(`\b(?:` +
+		`(?:us|eu|ap|sa|ca|me|af|il)-(?:gov-)?(?:north|south|east|west|central)+-?\d` + // us-east-1
+		`|cn-[a-z]{4,}(?:-\d)?` + // cn-hangzhou
+		`|(?:europe|asia|australia)-[a-z]+\d)\b`) // europe-west1
 	regionSetting = regex.New(`(?i)\bregion(?:id)?(?:=|":")([a-z]+-[\w-]+)`)
 )
 
@@ -121,7 +132,8 @@ func wrongRegion(p *detect.Pass, f *finding.Finding) {
 		return
 	}
 	f.Explain("The host %s belongs to region %s, while the request is for %s", f.Target.Host, called, wanted[1])
-	f.Because(diagnosis.WrongEndpoint, finding.Stated, "its controller calls the %s endpoint for a resource in %s", called, wanted[1])
+	f.Because(diagnosis.WrongEndpoint, finding.Stated,
+		"its controller calls the %s endpoint for a resource in %s", called, wanted[1])
 	f.Facts["region"], f.Fixes = wanted[1], nil
 }
 

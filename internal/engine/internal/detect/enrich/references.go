@@ -17,7 +17,8 @@ import (
 // nearName records what is missing, and offers what may have been meant.
 func nearName(p *detect.Pass, f *finding.Finding) {
 	if f.Match != nil && f.Match.Group("name") != "" {
-		f.Missing = diagnosis.Ref{Kind: kindNamed(p, f.Match.Group("kind")), Namespace: p.Subject.Namespace, Name: f.Match.Group("name")}
+		kind := kindNamed(p, f.Match.Group("kind"))
+		f.Missing = diagnosis.Ref{Kind: kind, Namespace: p.Subject.Namespace, Name: f.Match.Group("name")}
 	}
 	missing := f.Missing
 	if missing.Name == "" {
@@ -66,7 +67,9 @@ func otherKey(p *detect.Pass, f *finding.Finding, holder *store.Entry) {
 	}
 	env := phrase.Nest("valueFrom."+fieldOf(holder.Kind)+"KeyRef.key", unused[0])
 	env["name"] = variables[i].Name
-	f.AddFirstFix("If "+unused[0]+" holds the value, change the key of variable "+variables[i].Name+" from "+wanted+" to that", patch.Container(p.Subject, c, phrase.Nest("env", []any{env})))
+	fix := "If " + unused[0] + " holds the value, change the key of variable " + variables[i].Name +
+		" from " + wanted + " to that"
+	f.AddFirstFix(fix, patch.Container(p.Subject, c, phrase.Nest("env", []any{env})))
 }
 
 // fieldOf is a kind as a pod's spec spells it, such as configMap.
@@ -74,7 +77,8 @@ func fieldOf(kind string) string { return strings.ToLower(kind[:1]) + kind[1:] }
 
 // namesLike returns the objects of a missing one's kind that have a similar name. Classes are few, so any may be meant.
 func namesLike(p *detect.Pass, missing diagnosis.Ref) []*store.Entry {
-	if all := p.InOrder(missing.Kind, ""); len(all) > 0 && all[0].Namespace == "" && strings.HasSuffix(missing.Kind, "Class") {
+	all := p.InOrder(missing.Kind, "")
+	if len(all) > 0 && all[0].Namespace == "" && strings.HasSuffix(missing.Kind, "Class") {
 		return all
 	}
 	return p.Names(missing.Kind, "").Near(missing.Name, max(2, len(missing.Name)/6))

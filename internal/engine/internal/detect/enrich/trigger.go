@@ -22,7 +22,9 @@ func trigger(p *detect.Pass, f *finding.Finding) {
 		return
 	}
 	from, to := f.Since.Add(-change.JustBefore), change.Until(p.Store, p.Subject, f.Since)
-	if f.Trigger = cmp.Or(LastWrite(p.Store, p.Rules, p.Subject, from, to), lastRevision(p, f, from, to), lastEdit(p, from, to)); f.Trigger != nil {
+	f.Trigger = cmp.Or(
+		LastWrite(p.Store, p.Rules, p.Subject, from, to), lastRevision(p, f, from, to), lastEdit(p, from, to))
+	if f.Trigger != nil {
 		f.Changed = !onlyRestarted(p, from, to) || f.Trigger.Object != p.Subject.Ref()
 		f.Explain("Just before it began, %s", f.Trigger.Text)
 		f.Evidence = append(f.Evidence, *f.Trigger)
@@ -33,7 +35,9 @@ func trigger(p *detect.Pass, f *finding.Finding) {
 func onlyRestarted(p *detect.Pass, from, to time.Time) bool {
 	return !slices.ContainsFunc(append(writer.Configuration(p.Store, p.Subject), p.Subject), func(e *store.Entry) bool {
 		for _, field := range e.History().Fields {
-			if at := field.Last().Time; !at.Before(from) && !at.After(to) && !field.InStatus() && !strings.Contains(field.Path, "metadata") {
+			at := field.Last().Time
+			inSpan := !at.Before(from) && !at.After(to)
+			if inSpan && !field.InStatus() && !strings.Contains(field.Path, "metadata") {
 				return true
 			}
 		}
@@ -42,7 +46,7 @@ func onlyRestarted(p *detect.Pass, from, to time.Time) bool {
 }
 
 // LastWrite returns the latest write in a span of time to an object or to the configuration that its pods read.
-// A restart only brings an edit to light, so it counts only where there was none.
+// A restart only puts an edit into effect, so it counts only where there was no edit.
 func LastWrite(w *store.Store, known *rules.Set, e *store.Entry, from, to time.Time) *diagnosis.Evidence {
 	var edit, restart *diagnosis.Evidence
 	for _, object := range append(writer.Configuration(w, e), e) {
@@ -51,7 +55,7 @@ func LastWrite(w *store.Store, known *rules.Set, e *store.Entry, from, to time.T
 			for i >= 0 && field.Writes[i].Time.After(to) {
 				i--
 			}
-			if i < 0 || field.Writes[i].Time.Before(from) || field.InStatus() || strings.HasPrefix(field.Path, "metadata") || writer.FollowsStatus(object, field) {
+			if i < 0 || field.Writes[i].Time.Before(from) || !isSetting(object, field) {
 				continue
 			}
 			write, latest := field.Writes[i], &edit
@@ -59,26 +63,40 @@ func LastWrite(w *store.Store, known *rules.Set, e *store.Entry, from, to time.T
 			switch {
 			case writer.IsRestart(field.Path):
 				latest, text = &restart, "restarted its pods"
-			case strings.Contains(field.Path, "template.metadata.annotations"): // such as a chart's checksum of its ConfigMap
+			case strings.Contains(field.Path, "template.metadata.annotations"): // such as a ConfigMap's checksum
 				latest = &restart
 			case object != e:
 				text += " in " + phrase.Object(object.Ref())
 			}
 			// Of the fields of one write, the image says most.
-			if old := *latest; old == nil || write.Time.After(old.Time) || write.Time.Equal(old.Time) && strings.HasSuffix(field.Path, "image") {
-				*latest = &diagnosis.Evidence{Time: write.Time, Object: object.Ref(), Source: diagnosis.FromChange, Text: writer.Name(w, known, object, write) + " " + text}
+			old := *latest
+			isImage := strings.HasSuffix(field.Path, "image")
+			if old == nil || write.Time.After(old.Time) || write.Time.Equal(old.Time) && isImage {
+				*latest = &diagnosis.Evidence{
+					Time: write.Time, Object: object.Ref(), Source: diagnosis.FromChange,
+					Text: writer.Name(w, known, object, write) + " " + text,
+				}
 			}
 		}
 	}
 	return cmp.Or(edit, restart)
 }
 
-// lastEdit goes by managedFields, which keep when and by whom a ConfigMap or Secret was last written, though not what changed.
+// isSetting reports whether a field says what an object should be, as opposed to its status or metadata.
+func isSetting(e *store.Entry, field *store.Field) bool {
+	return !field.InStatus() && !strings.HasPrefix(field.Path, "metadata") && !writer.FollowsStatus(e, field)
+}
+
+// lastEdit goes by managedFields, which keep when and by whom a ConfigMap or Secret was last written,
+// though not what changed.
 func lastEdit(p *detect.Pass, from, to time.Time) *diagnosis.Evidence {
 	for _, source := range writer.Configuration(p.Store, p.Subject) {
 		for _, m := range source.Managers() {
 			if m.Time.After(from) && !m.Time.After(to) && m.Time.Sub(source.Created()) > time.Minute {
-				return &diagnosis.Evidence{Time: m.Time, Object: source.Ref(), Source: diagnosis.FromChange, Text: m.Name + " wrote " + phrase.Object(source.Ref())}
+				return &diagnosis.Evidence{
+					Time: m.Time, Object: source.Ref(), Source: diagnosis.FromChange,
+					Text: m.Name + " wrote " + phrase.Object(source.Ref()),
+				}
 			}
 		}
 	}
@@ -96,5 +114,8 @@ func lastRevision(p *detect.Pass, f *finding.Finding, from, to time.Time) *diagn
 		return nil
 	}
 	who := cmp.Or(writer.OfRevision(p.Subject, revisions[0]), "a rollout")
-	return &diagnosis.Evidence{Time: revisions[0].Created(), Object: revisions[0].Ref(), Source: diagnosis.FromChange, Text: who + " changed " + phrase.List(changes)}
+	return &diagnosis.Evidence{
+		Time: revisions[0].Created(), Object: revisions[0].Ref(), Source: diagnosis.FromChange,
+		Text: who + " changed " + phrase.List(changes),
+	}
 }

@@ -23,13 +23,15 @@ func webhook(p *detect.Pass, f *finding.Finding) {
 	if service == nil {
 		if inner.Cause == diagnosis.MissingReference {
 			f.Explain("A webhook's configuration is often left behind when its program is uninstalled")
-			f.AddFix("Install the program again, or delete the configuration that names this webhook", phrase.Kubectl("", "get", "validatingwebhookconfigurations,mutatingwebhookconfigurations"))
+			f.AddFix("Install the program again, or delete the configuration that names this webhook",
+				phrase.Kubectl("", "get", "validatingwebhookconfigurations,mutatingwebhookconfigurations"))
 		}
 		return
 	}
 	ready := wiring.Backends(p.Store, service)
 	if port := callee.Describe(f, service, ready); len(ready) > 0 && f.Class == diagnosis.Timeout {
 		f.Explain("So the server is up, and the control plane does not get through to it in time")
-		f.AddFix("Let the control plane reach the pods on port "+port+", in the nodes' firewall or security group and in network policies", nil)
+		f.AddFix("Let the control plane reach the pods on port "+port+", "+
+			"in the nodes' firewall or security group and in network policies", nil)
 	}
 }

@@ -16,11 +16,12 @@ func byWords(p *detect.Pass, f *finding.Finding) {
 		return
 	}
 	text := f.Message + " " + f.Around
-	if f.Topic = signature.TopicOf(f.Message); f.Topic != signature.Itself && signature.TopicOf(f.Around) == signature.Dependency {
+	f.Topic = signature.TopicOf(f.Message)
+	if f.Topic != signature.Itself && signature.TopicOf(f.Around) == signature.Dependency {
 		f.Topic = signature.Dependency
 	}
 	ended := f.Class == diagnosis.CrashLoop && !slices.Contains(bySignal, f.ExitCode)
-	// A vague signature goes by a word or two, and gives way to a reading of all of them.
+	// A vague signature matches only a word or two, so the classifier, which reads all the words, may overrule it.
 	vague := ended && f.Match != nil && f.Match.Rank == signature.Vague && !f.Target.Known() && !f.IsVague()
 	if !vague && (f.Match != nil || !f.Is(diagnosis.Unknown, diagnosis.Panic)) || !ended && p.Subject.BuiltIn() {
 		return
@@ -41,7 +42,8 @@ func byWords(p *detect.Pass, f *finding.Finding) {
 	f.AdoptWords(answer)
 }
 
-// isCredible has two doubts: the text may be no error, and its topic may not fit the cause. A sure answer outweighs one of them.
+// isCredible makes two checks: that the text is an error, and that its topic fits the cause.
+// A sure answer needs to pass only one.
 func isCredible(answer classifier.Answer, topic signature.Topic, isError bool) bool {
 	fitsTopic := (topic == signature.Dependency) == finding.IsCall(answer.Cause)
 	if answer.Sure {
@@ -50,5 +52,5 @@ func isCredible(answer classifier.Answer, topic signature.Topic, isError bool) b
 	return isError && fitsTopic
 }
 
-// bySignal are the exit codes of a kill or a fault, before which the log may say anything.
+// bySignal holds the exit codes of a kill or a fault. The log before one may be about anything.
 var bySignal = []int32{135, 137, 139, 143}

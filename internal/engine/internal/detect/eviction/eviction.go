@@ -31,7 +31,10 @@ func run(p *detect.Pass) {
 	dead := deadPods(all)
 	// Someone who pastes one evicted pod, and nothing of its workload, is asking about that pod.
 	pasted := p.Asked && !p.Subject.Known && len(dead) > 0 && dead[0].Partial() && len(dead[0].PodSpec().Containers) > 0
-	if len(all) == 0 || !p.Subject.IsPod() && !pasted && (health.AtRest(p.Subject.Object()) || !repeated(p, dead) && !recurs(p, all)) {
+	if len(all) == 0 {
+		return
+	}
+	if !p.Subject.IsPod() && !pasted && (health.AtRest(p.Subject.Object()) || !repeated(p, dead) && !recurs(p, all)) {
 		return
 	}
 	f := finding.New(diagnosis.Stuck, "keeps losing pods", all[len(all)-1].at)
@@ -49,7 +52,8 @@ func run(p *detect.Pass) {
 	p.Report(f)
 }
 
-// explainLosses goes by the latest, unless one filled its node: the refusals that follow only repeat that the node is short.
+// explainLosses explains the latest loss, or else one whose pod filled its node.
+// The refusals that follow such a loss only repeat that the node is short.
 func explainLosses(p *detect.Pass, f *finding.Finding, all []loss) {
 	filler := slices.IndexFunc(all, func(l loss) bool {
 		_, fills := overuse(p, nodeOf(l, f.Pods), l.message)
@@ -64,7 +68,8 @@ func explainLosses(p *detect.Pass, f *finding.Finding, all []loss) {
 		return
 	}
 	f.Message = l.message
-	f.Explain("The %s deletes each and makes another. An event of %s says %s", p.Subject.Kind, l.name, phrase.Quote(l.message))
+	f.Explain("The %s deletes each and makes another. An event of %s says %s",
+		p.Subject.Kind, l.name, phrase.Quote(l.message))
 	f.AddEvent(l.event)
 	if event := p.Subject.Event("RecreatingFailedPod", "FailedDaemonPod", "SuccessfulDelete"); event != nil {
 		f.AddEvent(event)
@@ -72,7 +77,8 @@ func explainLosses(p *detect.Pass, f *finding.Finding, all []loss) {
 	explainUsage(p, f, nodeOf(l, f.Pods))
 }
 
-// repeated goes by the dead pods that are listed. It is false where one bad moment took several and they have been replaced.
+// repeated reports whether the listed dead pods show a lasting fault.
+// It is false where several died at one moment and have been replaced.
 func repeated(p *detect.Pass, pods []*store.Entry) bool {
 	if len(pods) == 0 {
 		return false
@@ -87,7 +93,7 @@ func repeated(p *detect.Pass, pods []*store.Entry) bool {
 	return ready < total || total == 0 || spread > 2*time.Minute && p.Within(endOf(pods[0]), 2*spread+10*time.Minute)
 }
 
-// recurs is true where the present pods, however well they run, have not yet outlived those whose fate they will share.
+// recurs reports whether the losses are likely to go on: the present pods have not yet outlived the lost ones.
 func recurs(p *detect.Pass, all []loss) bool {
 	if !store.DeletesDeadPods(p.Subject.Kind) || !lostTwice(p.Subject, all) {
 		all = slices.DeleteFunc(slices.Clone(all), func(l loss) bool { return !overOwnLimit(l.message) })
@@ -106,7 +112,7 @@ func recurs(p *detect.Pass, all []loss) bool {
 	return p.Within(all[0].at, 2*longest+measuringLag)
 }
 
-// lostTwice reports whether a replacement was lost too: a name comes twice, or there are more losses than places.
+// lostTwice reports whether a replacement was lost too: a name comes twice, or there are more losses than replicas.
 func lostTwice(workload *store.Entry, all []loss) bool {
 	names := map[string]bool{}
 	for _, l := range all {

@@ -20,7 +20,7 @@ type loss struct {
 	at            time.Time
 }
 
-// losses returns the recent ones of the subject's present template, the latest first.
+// losses returns the recent losses of pods of the subject's present template, the latest first.
 func losses(p *detect.Pass) (all []loss) {
 	for pod := range p.Subject.NotablePods {
 		if Refused(pod) && !madeGood(pod) && !rolledAway(pod) && p.Within(endOf(pod), window) {
@@ -29,7 +29,10 @@ func losses(p *detect.Pass) (all []loss) {
 	}
 	for _, event := range p.Evictions(p.Subject) {
 		listed := slices.ContainsFunc(all, func(l loss) bool {
-			return l.pod != nil && l.name == event.Object.Name && (l.pod.UID() == event.UID || l.pod.UID() == "" || event.UID == "")
+			if l.pod == nil || l.name != event.Object.Name {
+				return false
+			}
+			return l.pod.UID() == event.UID || l.pod.UID() == "" || event.UID == ""
 		})
 		if !listed && p.Subject.Known && event.Last.After(lastChange(p.Subject)) && p.Within(event.Last, eventLife) {
 			all = append(all, loss{event: event, name: event.Object.Name, message: event.Message, at: event.Last})
@@ -47,10 +50,14 @@ func madeGood(pod *store.Entry) bool {
 // rolledAway is true of a pod of a revision that is no longer wanted.
 func rolledAway(pod *store.Entry) bool {
 	set := pod.Parent()
-	return set != nil && set.Kind == "ReplicaSet" && set.Get("spec.replicas").Exists() && set.Get("spec.replicas").Int() == 0
+	if set == nil || set.Kind != "ReplicaSet" {
+		return false
+	}
+	replicas := set.Get("spec.replicas")
+	return replicas.Exists() && replicas.Int() == 0
 }
 
-// lastChange also goes by managedFields, since a rollback makes no new revision.
+// lastChange is when a workload was last changed. It also reads managedFields, as a rollback makes no new revision.
 func lastChange(workload *store.Entry) time.Time {
 	changed := workload.Created()
 	for _, m := range workload.Managers() {

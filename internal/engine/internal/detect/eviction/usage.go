@@ -13,7 +13,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// largeShare is the part of a node, one in so many, that tells the pod which filled it from one that was only first in line.
+// largeShare tells the pod that filled a node from one that was only evicted first.
+// The former used at least 1/largeShare of the node beyond its request.
 const largeShare = 4
 
 var (
@@ -54,7 +55,7 @@ func overOwnLimit(message string) bool {
 	return strings.Contains(message, "exceed") && strings.Contains(message, "limit")
 }
 
-// explainUsage gives a finding the cause of the kubelet's own eviction, whose message it holds. The node may be unknown.
+// explainUsage gives the cause of an eviction by the kubelet, from the finding's message. The node may be unknown.
 func explainUsage(p *detect.Pass, f *finding.Finding, node string) {
 	theyAre, their := "its pods are", "their"
 	if p.Subject.IsPod() {
@@ -65,11 +66,13 @@ func explainUsage(p *detect.Pass, f *finding.Finding, node string) {
 		f.Because("evicted.own_limit", finding.Stated, "%s evicted for passing %s own storage limit", theyAre, their)
 		f.AddFix("Raise the ephemeral-storage limit or the emptyDir's sizeLimit, or write to a volume", nil)
 	case fills:
-		f.Because(finding.FillsNode, finding.Stated, "%s evicted for using up the %s of node %s", theyAre, u.resource, node)
+		f.Because(finding.FillsNode, finding.Stated,
+			"%s evicted for using up the %s of node %s", theyAre, u.resource, node)
 		f.Explain("Container %s used %s, a large share of the node, and requests %s", u.container, u.used, u.requested)
 		f.Resource, f.Node = u.resource, node
 		f.Facts["resource"], f.Facts["node"] = f.Resource, f.Node
-		f.AddFix("Find why container "+u.container+" uses so much, and give it a request and a limit for "+u.resource, phrase.KubectlOn(p.Subject.Ref(), "edit"))
+		f.AddFix("Find why container "+u.container+" uses so much, and give it a request and a limit for "+u.resource,
+			phrase.KubectlOn(p.Subject.Ref(), "edit"))
 		f.SetCheck("If the node runs short again without this workload, something else fills it.")
 	case node == "":
 		f.Because(diagnosis.Evicted, finding.Stated, "%s evicted under pressure on %s node", theyAre, their)
@@ -78,7 +81,7 @@ func explainUsage(p *detect.Pass, f *finding.Finding, node string) {
 	}
 }
 
-// nodeOf is where a pod was lost. An event does not say, but a DaemonSet puts the successor on the same node.
+// nodeOf returns where a pod was lost. An event does not say, but a DaemonSet puts the successor on the same node.
 func nodeOf(l loss, successors []*store.Entry) (node string) {
 	if l.pod != nil {
 		return l.pod.NodeName()

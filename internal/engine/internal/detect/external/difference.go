@@ -36,11 +36,12 @@ func explainDifference(p *detect.Pass, f *finding.Finding) {
 			unset = append(unset, path)
 		}
 	}
-	// The provider reports much that no spec sets. What a settled peer does set is the likely one.
+	// The provider reports many fields that no spec sets. The likely one is a field that a settled peer does set.
 	peer, peers := "", p.InOrder(s.Kind, "")
 	for _, other := range peers[:min(len(peers), maxPeers)] {
 		_, theirs, _ := states(p, other)
-		if set := slices.DeleteFunc(slices.Clone(unset), func(path string) bool { return theirs[path] == "" }); len(set) > 0 && other != s && len(differing) == 0 && peer == "" {
+		set := slices.DeleteFunc(slices.Clone(unset), func(path string) bool { return theirs[path] == "" })
+		if len(set) > 0 && other != s && len(differing) == 0 && peer == "" {
 			unset, peer = set, other.Name()
 		}
 	}
@@ -49,14 +50,17 @@ func explainDifference(p *detect.Pass, f *finding.Finding) {
 	switch {
 	case len(differing) > 0:
 		path = differing[0]
-		want, got = screen(redact.Shown, s, root, path, desired[path]), screen(redact.Shown, s, root, path, observed[path])
+		want = screen(redact.Shown, s, root, path, desired[path])
+		got = screen(redact.Shown, s, root, path, observed[path])
 		f.Explain("The spec has %s as %s and the provider reports %s", path, writer.Shown(want), writer.Shown(got))
 	case peer != "":
 		path = unset[0]
 		got = screen(redact.Shown, s, root, path, observed[path])
-		f.Explain("The provider reports %s as %s; this spec leaves it out, and that of %s sets it", path, writer.Shown(got), peer)
+		f.Explain("The provider reports %s as %s; this spec leaves it out, and that of %s sets it",
+			path, writer.Shown(got), peer)
 	case len(unset) > 0 && strings.Contains(unset[0], "."):
-		f.Explain("The provider reports fields that the spec leaves out, the likeliest being %s", phrase.List(unset[:min(len(unset), 4)]))
+		f.Explain("The provider reports fields that the spec leaves out, the likeliest being %s",
+			phrase.List(unset[:min(len(unset), 4)]))
 		fallthrough
 	default:
 		f.NotSeen = append(f.NotSeen, "which field differs; the controller's debug log shows it")
@@ -71,7 +75,8 @@ func explainDifference(p *detect.Pass, f *finding.Finding) {
 	if f.Fight.Difference != "" {
 		f.Explain("The difference is %s", f.Fight.Difference)
 	}
-	f.AddEvidence(diagnosis.FromStatus, s.Ref(), time.Time{}, "%s is %s in the spec and %s in the status", path, writer.Shown(want), writer.Shown(got))
+	f.AddEvidence(diagnosis.FromStatus, s.Ref(), time.Time{},
+		"%s is %s in the spec and %s in the status", path, writer.Shown(want), writer.Shown(got))
 	to := writer.Shown(got)
 	if strings.Contains(got, redact.Mask) {
 		to = "the value in the status"
@@ -79,13 +84,14 @@ func explainDifference(p *detect.Pass, f *finding.Finding) {
 	f.AddFix(fmt.Sprintf("Set %s.%s to %s", root, path, to), phrase.KubectlOn(s.Ref(), "edit"))
 }
 
-// differs allows for a status being kept more freely than a spec, and for credentials, which are all masked alike.
+// differs compares two values. It allows for a status being redacted less than a spec, and for credentials, which
+// are all masked alike.
 func differs(e *store.Entry, root, path, want, got string) bool {
 	masked := strings.Count(want+got, redact.Mask) > strings.Count(want+got, redact.Mask+"~")
 	return want != got && !masked && want != screen(redact.Custom, e, root, path, got)
 }
 
-// screen holds a value to the rule for a purpose, as if it stood in the spec.
+// screen redacts a value for a purpose, as if it stood in the spec.
 func screen(purpose redact.Purpose, e *store.Entry, root, path, value string) string {
 	place, node := redact.PlaceOf(purpose, root), e.Get(root)
 	for step := range strings.SplitSeq(path, ".") {

@@ -28,7 +28,8 @@ const (
 var Detector = &detect.Detector{ID: "external-loop", Run: run}
 
 var (
-	updateLine = regex.New(`(?i)updated resource|updating (?:external|underlying)|requested update|desired resource state has changed|diff detected|modif(?:ying|ied) `)
+	updateLine = regex.New(`(?i)updated resource|updating (?:external|underlying)|requested update` +
+		`|desired resource state has changed|diff detected|modif(?:ying|ied) `)
 	loggedPath = regex.New(`"Parts":\[([^\]]+)\]|(?i)diff\w*\\?"?[:=] ?\\?"?([\w.]{3,})`)
 )
 
@@ -79,8 +80,14 @@ func fromEvents(p *detect.Pass) *finding.Finding {
 		}
 		every := writer.Every(event)
 		// A load balancer is rightly ensured again whenever nodes come and go.
-		routine := !mirrorsOutside(p) && !strings.Contains(event.Reason, "External") && (event.Count < 4*minUpdates || every > 2*time.Minute || writer.PollsEvery(s, every))
-		if routine || event.Reason == "UpdatedLoadBalancer" && nodesChange(p, event.First) || every > slowest || int64(event.Count) < s.Generation()+2 || !p.Within(event.Last, max(3*every, 6*time.Minute)) {
+		isRare := event.Count < 4*minUpdates || every > 2*time.Minute
+		routine := !mirrorsOutside(p) && !strings.Contains(event.Reason, "External") &&
+			(isRare || writer.PollsEvery(s, every))
+		if routine || event.Reason == "UpdatedLoadBalancer" && nodesChange(p, event.First) {
+			continue
+		}
+		followsSpec := int64(event.Count) < s.Generation()+2
+		if every > slowest || followsSpec || !p.Within(event.Last, max(3*every, 6*time.Minute)) {
 			continue
 		}
 		f := start(event.First, finding.Counted)
@@ -96,7 +103,8 @@ func fromEvents(p *detect.Pass) *finding.Finding {
 // nodesChange is true where a node has joined since then, or the nodes were not seen.
 func nodesChange(p *detect.Pass, since time.Time) bool {
 	nodes := p.InOrder("Node", "")
-	return len(nodes) == 0 || slices.ContainsFunc(nodes, func(node *store.Entry) bool { return node.Created().After(since) })
+	joined := func(node *store.Entry) bool { return node.Created().After(since) }
+	return len(nodes) == 0 || slices.ContainsFunc(nodes, joined)
 }
 
 func fromLog(p *detect.Pass, suspected bool) *finding.Finding {
@@ -105,12 +113,14 @@ func fromLog(p *detect.Pass, suspected bool) *finding.Finding {
 		return nil
 	}
 	for _, log := range p.LogsNaming(s) {
-		lines := slices.DeleteFunc(log.Parsed().About(s.Name()).Lines(), func(line string) bool { return !updateLine.MatchString(line) })
+		isOther := func(line string) bool { return !updateLine.MatchString(line) }
+		lines := slices.DeleteFunc(log.Parsed().About(s.Name()).Lines(), isOther)
 		if len(lines) < 2*minUpdates && (!suspected || len(lines) < 3) || !suspected && !p.Within(log.Time, slowest) {
 			continue
 		}
 		f := start(time.Time{}, finding.Counted)
-		f.Explain("The log of %s shows update after update of it, in %d lines, with no change of spec", log.Object.Name, len(lines))
+		f.Explain("The log of %s shows update after update of it, in %d lines, with no change of spec",
+			log.Object.Name, len(lines))
 		quoted := lines[len(lines)-1]
 		for _, line := range lines {
 			if found := loggedPath.FindStringSubmatch(line); found != nil {

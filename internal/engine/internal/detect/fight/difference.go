@@ -56,7 +56,7 @@ func difference(path string, a, b store.Write) string {
 	return ""
 }
 
-// slightDifference takes the word of a write from one value to the other, which was given before they were hidden.
+// slightDifference prefers the difference that a write recorded, since that was worked out before redaction.
 func slightDifference(a, b store.Write) string {
 	if a.Difference != "" && a.From == b.To {
 		return a.Difference
@@ -77,7 +77,8 @@ func same[T any](x, y string, parse func(string) (T, error), value func(T) int64
 func advise(p *detect.Pass, f *finding.Finding, path, pointer string, sides []store.Write) {
 	manager, other := p.Rules.Manager(sides[0].Writer), sides[1]
 	if manager.Type != rules.GitOps && manager.Type != rules.Person {
-		f.AddFix(fmt.Sprintf("Let one writer own %s: make both want the same value, or stop one from managing it", path), nil)
+		fix := fmt.Sprintf("Let one writer own %s: make both want the same value, or stop one from managing it", path)
+		f.AddFix(fix, nil)
 		return
 	}
 	where := "the manifest"
@@ -86,12 +87,14 @@ func advise(p *detect.Pass, f *finding.Finding, path, pointer string, sides []st
 	}
 	switch kind := f.Fight.Difference; {
 	case kind == scaled || kind == injectedBundle:
-		f.AddFix(fmt.Sprintf("Remove %s from %s, so that %s owns it", path, where, writer.Name(p.Store, p.Rules, p.Subject, other)), nil)
+		name := writer.Name(p.Store, p.Rules, p.Subject, other)
+		f.AddFix(fmt.Sprintf("Remove %s from %s, so that %s owns it", path, where, name), nil)
 	case other.Reordered:
 		f.AddFix(fmt.Sprintf("In %s, list %s in the order in which %s writes it", where, path, other.Writer), nil)
 	case other.To == "" || kind == injectedSidecar:
 	case strings.Contains(other.To, redact.Mask) || strings.HasPrefix(other.To, "(hidden"):
-		f.AddFix(fmt.Sprintf("In %s, set %s to the value that %s writes", where, path, writer.Name(p.Store, p.Rules, p.Subject, other)), nil)
+		name := writer.Name(p.Store, p.Rules, p.Subject, other)
+		f.AddFix(fmt.Sprintf("In %s, set %s to the value that %s writes", where, path, name), nil)
 	default:
 		f.AddFix(fmt.Sprintf("In %s, set %s to %s", where, path, writer.ShownAgainst(other.To, sides[0].To)), nil)
 	}

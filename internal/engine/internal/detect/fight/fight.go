@@ -24,10 +24,10 @@ import (
 )
 
 const (
-	// minReversals holds between controllers. A person may well try something, undo it and try again.
+	// minReversals applies between controllers. A person gets more, as one may try something, undo it and try again.
 	minReversals       = 3
 	minPersonReversals = 9
-	// minOwnReversals holds for one name, and in the status, where values come and go by right.
+	// minOwnReversals applies to a single writer's name, and to the status, where values are meant to come and go.
 	minOwnReversals = 4
 )
 
@@ -38,7 +38,8 @@ func run(p *detect.Pass) {
 	if !p.Subject.Known {
 		return
 	}
-	fields := slices.DeleteFunc(writer.Fields(p, minReversals+1), func(field *store.Field) bool { return !contested(p, field) })
+	uncontested := func(field *store.Field) bool { return !contested(p, field) }
+	fields := slices.DeleteFunc(writer.Fields(p, minReversals+1), uncontested)
 	if len(fields) == 0 {
 		fromSnapshot(p)
 		return
@@ -48,12 +49,14 @@ func run(p *detect.Pass) {
 	sides := sidesOf(p, field.Writes)
 	writer.Record(p, f, field)
 	describe(p, f, field.Path, field.Pointer, sides)
-	f.Explain("It was written %d times in %s, about every %s", field.Total, phrase.Duration(field.Last().Time.Sub(field.First)), phrase.Duration(writer.Period(field.Writes)))
+	f.Explain("It was written %d times in %s, about every %s",
+		field.Total, phrase.Duration(field.Last().Time.Sub(field.First)), phrase.Duration(writer.Period(field.Writes)))
 	if p.Subject.Generation() > int64(2*field.Total+minGeneration) {
 		f.Explain("The object is at generation %d, so this began long before it was watched", p.Subject.Generation())
 	}
 	if len(fields) > 1 {
-		f.Explain("Also contested: %s", phrase.ListOf(fields[1:], func(other *store.Field) string { return other.Path }))
+		pathOf := func(other *store.Field) string { return other.Path }
+		f.Explain("Also contested: %s", phrase.ListOf(fields[1:], pathOf))
 	}
 	if len(names(field.Writes)) == 1 {
 		oneName(p, f, sides)
@@ -64,7 +67,8 @@ func run(p *detect.Pass) {
 // reversals counts the latest writes that put back a recent value, allowing for a side whose value is new each time.
 func reversals(writes []store.Write) int {
 	returns := func(i int) bool {
-		return i > 0 && slices.ContainsFunc(writes[max(0, i-2):i], func(earlier store.Write) bool { return earlier.From == writes[i].To })
+		hadValue := func(earlier store.Write) bool { return earlier.From == writes[i].To }
+		return i > 0 && slices.ContainsFunc(writes[max(0, i-2):i], hadValue)
 	}
 	count := 0
 	for i := len(writes) - 1; i > 0; i-- {
@@ -91,7 +95,8 @@ func contested(p *detect.Pass, field *store.Field) bool {
 		return false
 	case field.InStatus():
 		known := slices.DeleteFunc(writers, func(name string) bool { return name == "" })
-		return count >= minOwnReversals && (len(known) > 1 || strings.HasPrefix(field.Path, "status.loadBalancer")) && !strings.HasSuffix(field.Path, "Time")
+		contestable := len(known) > 1 || strings.HasPrefix(field.Path, "status.loadBalancer")
+		return count >= minOwnReversals && contestable && !strings.HasSuffix(field.Path, "Time")
 	case len(writers) > 1:
 		return count >= minReversals
 	case field.Path == "spec.replicas" && (writer.IsAutoscaled(p) || field.Last().Subresource == "scale"):
@@ -102,7 +107,8 @@ func contested(p *detect.Pass, field *store.Field) bool {
 
 // byTheClock is true where a person's tool writes at so even a pace that it must be a scheduled job.
 func byTheClock(p *detect.Pass, writes []store.Write) bool {
-	own := slices.DeleteFunc(slices.Clone(writes), func(w store.Write) bool { return !writer.Is(p, w.Writer, rules.Person) })
+	byProgram := func(w store.Write) bool { return !writer.Is(p, w.Writer, rules.Person) }
+	own := slices.DeleteFunc(slices.Clone(writes), byProgram)
 	period := writer.Period(own)
 	for i := 1; i < len(own); i++ {
 		if (own[i].Time.Sub(own[i-1].Time) - period).Abs() > period/10 {
@@ -112,17 +118,22 @@ func byTheClock(p *detect.Pass, writes []store.Write) bool {
 	return len(own) > 2 && period >= time.Minute
 }
 
-// wakesAndSleeps is true where one program takes a workload to zero and back at leisure, and at most an autoscaler works between.
+// wakesAndSleeps reports whether one program scales a workload to zero and back at a slow pace,
+// with no other writer than an autoscaler.
 func wakesAndSleeps(p *detect.Pass, writes []store.Write) bool {
 	others := slices.DeleteFunc(names(writes), func(name string) bool { return name == "kube-controller-manager" })
-	if len(others) != 1 || others[0] == "" || writer.Is(p, others[0], rules.Person) || writer.Is(p, others[0], rules.GitOps) {
+	if len(others) != 1 || others[0] == "" {
+		return false
+	}
+	if writer.Is(p, others[0], rules.Person) || writer.Is(p, others[0], rules.GitOps) {
 		return false
 	}
 	does := func(fits func(store.Write) bool) bool {
 		return slices.ContainsFunc(writes, func(w store.Write) bool { return w.Writer == others[0] && fits(w) })
 	}
-	both := does(func(w store.Write) bool { return w.To == "0" }) && does(func(w store.Write) bool { return w.From == "0" })
-	return both && (writer.Period(writes) > time.Minute || writer.Is(p, others[0], rules.Scaler))
+	sleeps := does(func(w store.Write) bool { return w.To == "0" })
+	wakes := does(func(w store.Write) bool { return w.From == "0" })
+	return sleeps && wakes && (writer.Period(writes) > time.Minute || writer.Is(p, others[0], rules.Scaler))
 }
 
 func names(writes []store.Write) (found []string) {
@@ -140,7 +151,8 @@ func sidesOf(p *detect.Pass, writes []store.Write) []store.Write {
 	byValue := len(names(writes)) == 1
 	var sides []store.Write
 	for _, w := range slices.Backward(writes) {
-		if len(sides) < 4 && !slices.ContainsFunc(sides, func(s store.Write) bool { return s.Writer == w.Writer && (!byValue || s.To == w.To) }) {
+		sameSide := func(s store.Write) bool { return s.Writer == w.Writer && (!byValue || s.To == w.To) }
+		if len(sides) < 4 && !slices.ContainsFunc(sides, sameSide) {
 			sides = append(sides, w)
 		}
 	}
@@ -174,7 +186,8 @@ func describe(p *detect.Pass, f *finding.Finding, path, pointer string, sides []
 	if f.Fight.Difference != "" {
 		f.Explain("The difference is %s", f.Fight.Difference)
 	}
-	if i := slices.IndexFunc(sides, func(s store.Write) bool { return s.Writer == "" }); i >= 0 && len(names(sides)) > 1 {
+	unnamed := func(s store.Write) bool { return s.Writer == "" }
+	if i := slices.IndexFunc(sides, unnamed); i >= 0 && len(names(sides)) > 1 {
 		inferWriter(p, f, sides[i], writer.Is(p, sides[0].Writer, rules.GitOps))
 	}
 	advise(p, f, path, pointer, sides)
@@ -194,7 +207,8 @@ func inferWriter(p *detect.Pass, f *finding.Finding, side store.Write, gitOpsNam
 		if events := owner.Events(); len(events) > 0 && strings.Contains(events[0].Message, p.Subject.Name()) {
 			f.AddEvent(events[0])
 		}
-		f.AddFix("Put the field into the template of "+phrase.Object(owner.Ref())+", or tell its controller to preserve it", nil)
+		f.AddFix("Put the field into the template of "+phrase.Object(owner.Ref())+", "+
+			"or tell its controller to preserve it", nil)
 	} else if sources := p.Deployers(); len(sources) > 0 && !gitOpsNamed {
 		f.Explain("The likeliest writer is %s, which deploys it", phrase.Object(sources[0].Ref()))
 	}
@@ -209,7 +223,8 @@ func oneName(p *detect.Pass, f *finding.Finding, sides []store.Write) {
 	f.Doubt(finding.PartlySeen)
 	if name == "" {
 		f.Why = f.Fight.Path + " keeps going back and forth"
-		f.NotSeen = append(f.NotSeen, "managedFields, which name the writers; kubectl hides them without --show-managed-fields")
+		f.NotSeen = append(f.NotSeen,
+			"managedFields, which name the writers; kubectl hides them without --show-managed-fields")
 		return
 	}
 	f.Why = fmt.Sprintf("two writers named %s keep overwriting %s", name, f.Fight.Path)
@@ -221,16 +236,19 @@ func oneName(p *detect.Pass, f *finding.Finding, sides []store.Write) {
 		f.Explain("Both %s and %s deploy it", phrase.Object(sources[0].Ref()), phrase.Object(sources[1].Ref()))
 		f.AddFix("Remove it from one of the two", nil)
 	case manager.RollbackFix != "":
-		f.Because(diagnosis.HotLoop, finding.Inferred, "%s keeps upgrading it and rolling it back, over %s", cmp.Or(manager.Title, name), f.Fight.Path)
+		f.Because(diagnosis.HotLoop, finding.Inferred,
+			"%s keeps upgrading it and rolling it back, over %s", cmp.Or(manager.Title, name), f.Fight.Path)
 		f.Fixes = append(f.Fixes, manager.Action(manager.RollbackFix, p.Subject.Ref(), ""))
 	case len(copies) > 1:
-		f.Explain("Both sides write as %s, and %s fit that name", name, phrase.ListOf(copies, func(e *store.Entry) string { return phrase.Object(e.Ref()) }))
+		objectName := func(e *store.Entry) string { return phrase.Object(e.Ref()) }
+		f.Explain("Both sides write as %s, and %s fit that name", name, phrase.ListOf(copies, objectName))
 		f.AddFix("Remove one copy of the controller, or give each its own namespaces", nil)
 	case sides[0].Reordered:
 		f.Because(diagnosis.HotLoop, finding.Inferred, "%s keeps reordering %s", name, f.Fight.Path)
 		f.AddFix("Make the controller sort the list before it writes", nil)
 	default:
 		f.Explain("Both sides write as %s: two copies of one controller, or one that serves two owners", name)
-		f.AddFix("Look for a second copy of the controller, or a second object that manages this one", phrase.Kubectl("", "get", "deployments", "-A"))
+		f.AddFix("Look for a second copy of the controller, or a second object that manages this one",
+			phrase.Kubectl("", "get", "deployments", "-A"))
 	}
 }

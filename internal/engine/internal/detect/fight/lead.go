@@ -18,14 +18,15 @@ const (
 	settingUp = 10 * time.Second
 )
 
-// Suspected reports whether the subject shows signs of a fight going on right now, which a little more watching would prove.
+// Suspected reports whether the subject shows signs of an ongoing fight, which a little more watching would prove.
 func Suspected(p *detect.Pass) bool {
 	s := p.Subject
 	if !s.Known || s.IsPod() || !s.Deleting().IsZero() || p.Rules.For(s.Ref()).HasBusySpec() {
 		return false
 	}
 	fields := slices.DeleteFunc(writer.Fields(p, 2), (*store.Field).InStatus)
-	if slices.ContainsFunc(fields, func(field *store.Field) bool { return len(field.Writes) > minReversals && contested(p, field) }) {
+	isProven := func(field *store.Field) bool { return len(field.Writes) > minReversals && contested(p, field) }
+	if slices.ContainsFunc(fields, isProven) {
 		return false
 	}
 	undone := slices.ContainsFunc(fields, func(field *store.Field) bool { return reversals(field.Writes) > 0 })
@@ -33,7 +34,8 @@ func Suspected(p *detect.Pass) bool {
 	return undone || writers > 1 || writers == 1 && rescaledOften(p)
 }
 
-// programsWriting counts the programs that have just written outside the status. People are left out, as they take turns by right.
+// programsWriting counts the programs that have just written outside the status.
+// People are left out, as it is normal for them to take turns.
 func programsWriting(p *detect.Pass) int {
 	writes := managerWrites(p.Subject)
 	// A manager that loses its only field leaves the list, but its writes were seen.
@@ -50,7 +52,9 @@ func programsWriting(p *detect.Pass) int {
 func rescaledOften(p *detect.Pass) bool {
 	repeats := func(e *store.Event) bool {
 		rescale := e.Reason == "SuccessfulRescale" || strings.HasPrefix(e.Message, "Scaled down")
-		return rescale && e.Count > 1 && p.Within(e.Last, leadLife) && e.Last.Sub(e.First) <= time.Duration(e.Count)*leadLife
+		frequent := e.Last.Sub(e.First) <= time.Duration(e.Count)*leadLife
+		return rescale && e.Count > 1 && p.Within(e.Last, leadLife) && frequent
 	}
-	return slices.ContainsFunc(append(writer.Autoscalers(p.Store, p.Subject), p.Subject), func(e *store.Entry) bool { return slices.ContainsFunc(e.Events(), repeats) })
+	hasRepeats := func(e *store.Entry) bool { return slices.ContainsFunc(e.Events(), repeats) }
+	return slices.ContainsFunc(append(writer.Autoscalers(p.Store, p.Subject), p.Subject), hasRepeats)
 }

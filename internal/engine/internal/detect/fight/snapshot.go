@@ -18,13 +18,14 @@ import (
 
 const (
 	minGeneration = 100
-	// slowestLead is the longest mean time between generations that no person's work explains.
+	// slowestLead is the longest mean time between generations that is still too fast for a person's work.
 	slowestLead = 12 * time.Minute
 	// minHeals is how often a deployer must have put the same revision back.
 	minHeals = 5
 )
 
-// fromSnapshot reports what can be told of a fight whose writes were not seen: a generation too high for the object's age.
+// fromSnapshot reports what can be told of a fight whose writes were not seen:
+// a generation too high for the object's age.
 func fromSnapshot(p *detect.Pass) {
 	s := p.Subject
 	if deploys := p.Rules.For(s.Ref()).Deploys(); deploys.SyncSucceeded != "" {
@@ -46,13 +47,19 @@ func fromSnapshot(p *detect.Pass) {
 	}
 	f := finding.New(diagnosis.ReconcileLoop, "seems to be fought over", s.Created())
 	f.Rule, f.Facts["generation"] = "high-generation", int(s.Generation())
-	f.AddEvidence(diagnosis.FromStatus, s.Ref(), time.Time{}, "generation %d, created %s ago", s.Generation(), phrase.Duration(p.Age(s.Created())))
-	f.Explain("It is at generation %d after %s, which is a change of spec about every %s", s.Generation(), phrase.Duration(p.Age(s.Created())), phrase.Duration(period))
+	f.AddEvidence(diagnosis.FromStatus, s.Ref(), time.Time{},
+		"generation %d, created %s ago", s.Generation(), phrase.Duration(p.Age(s.Created())))
+	f.Explain("It is at generation %d after %s, which is a change of spec about every %s",
+		s.Generation(), phrase.Duration(p.Age(s.Created())), phrase.Duration(period))
 	writers, undone := recentWriters(p, period), scaledBack(p)
 	switch {
 	case len(s.Drift()) > 0:
 		drift := s.Drift()[0]
-		describe(p, f, drift.Path, drift.Pointer, []store.Write{{Writer: cmp.Or(applier(p), theirManager, "kubectl apply"), To: drift.From, Reordered: drift.Reordered}, {Writer: drift.Writer, From: drift.From, To: drift.To, Difference: drift.Difference}})
+		applied := store.Write{
+			Writer: cmp.Or(applier(p), theirManager, "kubectl apply"), To: drift.From, Reordered: drift.Reordered,
+		}
+		drifted := store.Write{Writer: drift.Writer, From: drift.From, To: drift.To, Difference: drift.Difference}
+		describe(p, f, drift.Path, drift.Pointer, []store.Write{applied, drifted})
 		f.AddEvidence(diagnosis.FromStatus, s.Ref(), time.Time{}, "%s was last applied as %s and is now %s", drift.Path,
 			writer.ShownAgainst(drift.From, drift.To), writer.ShownAgainst(drift.To, drift.From))
 	case undone != nil:
@@ -67,7 +74,8 @@ func fromSnapshot(p *detect.Pass) {
 		f.Because(diagnosis.HotLoop, finding.Guessed, "generation %d is far too high for its age", s.Generation())
 		f.Explain("Its spec was last written by %s", cmp.Or(phrase.List(writers), "a writer that was not seen"))
 		if tool, _ := p.Rules.DeployerOf(s.Object()); tool != nil {
-			f.Explain("%s deploys it, and puts back what Git says whenever another writer changes a field", cmp.Or(tool.Title, "A GitOps tool"))
+			f.Explain("%s deploys it, and puts back what Git says whenever another writer changes a field",
+				cmp.Or(tool.Title, "A GitOps tool"))
 		}
 	}
 	if f.Basis, f.Doubts = finding.Guessed, nil; corroborated {
@@ -87,27 +95,38 @@ func fromSnapshot(p *detect.Pass) {
 // scaledBack returns the event of one ReplicaSet being scaled down time after time, which no rollout does.
 func scaledBack(p *detect.Pass) *store.Event {
 	for _, event := range p.Subject.Events() {
-		if event.Count >= 2*minHeals && strings.HasPrefix(event.Message, "Scaled down") && p.Within(event.Last, slowestLead) {
+		repeats := event.Count >= 2*minHeals && strings.HasPrefix(event.Message, "Scaled down")
+		if repeats && p.Within(event.Last, slowestLead) {
 			return event
 		}
 	}
 	return nil
 }
 
-// generationIsSpec is false where something else raises the generation by right.
+// generationIsSpec is false where something other than a change of spec is expected to raise the generation.
 func generationIsSpec(p *detect.Pass) bool {
 	s := p.Subject
 	if s.BuiltIn() {
-		replicasDrift := slices.ContainsFunc(s.Drift(), func(d observation.FieldChange) bool { return d.Path == "spec.replicas" })
-		scaledByRight := writer.IsAutoscaled(p) || slices.ContainsFunc(s.Managers(), func(m observation.Manager) bool { return m.Subresource == "scale" })
-		return s.Kind != "Lease" && s.Kind != "HorizontalPodAutoscaler" && (!scaledByRight || replicasDrift && writer.Is(p, applier(p), rules.GitOps))
+		ofReplicas := func(d observation.FieldChange) bool { return d.Path == "spec.replicas" }
+		replicasDrift := slices.ContainsFunc(s.Drift(), ofReplicas)
+		scales := func(m observation.Manager) bool { return m.Subresource == "scale" }
+		hasScaler := writer.IsAutoscaled(p) || slices.ContainsFunc(s.Managers(), scales)
+		if s.Kind == "Lease" || s.Kind == "HorizontalPodAutoscaler" {
+			return false
+		}
+		return !hasScaler || replicasDrift && writer.Is(p, applier(p), rules.GitOps)
 	}
 	if p.Rules.For(s.Ref()).HasBusySpec() {
 		return false
 	}
 	// Without a status subresource, every write of the status counts too.
-	return slices.ContainsFunc(s.Managers(), func(m observation.Manager) bool { return m.Subresource == "status" }) || len(s.Drift()) > 0 ||
-		len(s.Managers()) == 0 && (s.Get("status.observedGeneration").Int() > 0 || s.Get("status.conditions.0.observedGeneration").Int() == s.Generation())
+	writesStatus := func(m observation.Manager) bool { return m.Subresource == "status" }
+	if slices.ContainsFunc(s.Managers(), writesStatus) || len(s.Drift()) > 0 {
+		return true
+	}
+	observed := s.Get("status.observedGeneration").Int() > 0 ||
+		s.Get("status.conditions.0.observedGeneration").Int() == s.Generation()
+	return len(s.Managers()) == 0 && observed
 }
 
 // stillWritten is false once the managers' times, or a watch, show that the writes have stopped.
@@ -133,7 +152,7 @@ func recentWriters(p *detect.Pass, period time.Duration) []string {
 	}))
 }
 
-// managerWrites returns the last write of each manager, as managedFields tell of it.
+// managerWrites returns the last write of each manager in managedFields.
 func managerWrites(e *store.Entry) (writes []store.Write) {
 	for _, m := range e.Managers() {
 		writes = append(writes, store.Write{Time: m.Time, Writer: m.Name, Subresource: m.Subresource})
@@ -152,11 +171,12 @@ func applier(p *detect.Pass) string {
 	return name
 }
 
-// listingAsDrifted returns the deployers that say that the subject is out of sync, and the field manager of one of them.
+// listingAsDrifted returns the deployers that list the subject as out of sync, and the field manager of one of them.
 func listingAsDrifted(p *detect.Pass) (sources []*store.Entry, manager string) {
 	isSubject := func(ref diagnosis.Ref) bool { return ref.Kind == p.Subject.Kind && ref.Name == p.Subject.Name() }
 	for _, source := range p.Deployers() {
-		if deploys := p.Rules.For(source.Ref()).Deploys(); slices.ContainsFunc(deploys.Drifted(source.Object()), isSubject) {
+		deploys := p.Rules.For(source.Ref()).Deploys()
+		if slices.ContainsFunc(deploys.Drifted(source.Object()), isSubject) {
 			sources, manager = append(sources, source), deploys.Manager
 		}
 	}
@@ -188,17 +208,24 @@ func unseenWrites(p *detect.Pass, deploys rules.Deploys) {
 	f.Rule, f.Relayed, f.Needs, f.Tally = "endless-self-heal", true, []diagnosis.Ref{ref}, heals
 	f.Because(diagnosis.FieldFight, finding.Inferred, "%s is out of sync again after every sync", phrase.Object(ref))
 	f.Explain("%s has applied one revision %d times, each with success", phrase.Capital(tool), heals)
-	f.AddEvidence(diagnosis.FromStatus, app.Ref(), finished, "%d syncs of one revision; %s is OutOfSync", heals, phrase.Object(ref))
+	f.AddEvidence(diagnosis.FromStatus, app.Ref(), finished,
+		"%d syncs of one revision; %s is OutOfSync", heals, phrase.Object(ref))
 	if target := p.Find(ref); target != nil && len(target.Drift()) > 0 {
 		d := target.Drift()[0]
-		f.Explain("Its %s is applied as %s and stays %s", d.Path, writer.ShownAgainst(d.From, d.To), writer.ShownAgainst(d.To, d.From))
-		f.Fight = &diagnosis.Fight{Path: d.Path, Difference: difference(d.Path, store.Write{To: d.From}, store.Write{From: d.From, To: d.To, Difference: d.Difference}),
-			Sides: []diagnosis.Side{{Writer: tool, Value: d.From}, {Writer: "an unnamed writer", Value: d.To}}}
+		f.Explain("Its %s is applied as %s and stays %s",
+			d.Path, writer.ShownAgainst(d.From, d.To), writer.ShownAgainst(d.To, d.From))
+		applied, live := store.Write{To: d.From}, store.Write{From: d.From, To: d.To, Difference: d.Difference}
+		f.Fight = &diagnosis.Fight{
+			Path: d.Path, Difference: difference(d.Path, applied, live),
+			Sides: []diagnosis.Side{{Writer: tool, Value: d.From}, {Writer: "an unnamed writer", Value: d.To}},
+		}
 	}
 	if hooks := writer.MutatingWebhooks(p.Store, ref); len(hooks) > 0 {
-		f.Explain("It passes through the mutating webhook %s. A write that a webhook undoes is not stored and leaves no trace", phrase.List(hooks))
+		f.Explain("It passes through the mutating webhook %s. "+
+			"A write that a webhook undoes is not stored and leaves no trace", phrase.List(hooks))
 	}
 	f.NotSeen = append(f.NotSeen, "the other side's writes")
-	f.Fixes = append(f.Fixes, rules.FixFor(cmp.Or(deploys.DiffFix, "See which field differs, then put the live value in Git"), app.Ref()))
+	fix := cmp.Or(deploys.DiffFix, "See which field differs, then put the live value in Git")
+	f.Fixes = append(f.Fixes, rules.FixFor(fix, app.Ref()))
 	p.Report(f)
 }

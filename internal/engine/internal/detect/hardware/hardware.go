@@ -1,6 +1,6 @@
 // Package hardware reports devices and volumes that their driver calls unhealthy.
 //
-// For a pod that fails, the driver's word becomes the cause where nothing
+// For a pod that fails, the driver's report becomes the cause where nothing
 // surer is known. Few drivers report health, so their silence proves nothing.
 package hardware
 
@@ -48,10 +48,11 @@ func run(p *detect.Pass) {
 	p.Report(f)
 }
 
-// ailment returns the gravest of a pod's reports, or a zero one.
+// ailment returns the most serious of a pod's health reports, or a zero one.
 func ailment(pod *store.Entry) (gravest observation.Condition) {
 	for _, c := range pod.Conditions() {
-		if (c.Type == observation.DeviceUnhealthy || c.Type == observation.VolumeUnhealthy) && (!gravest.True() || gravest.Reason == "Degraded") {
+		isReport := c.Type == observation.DeviceUnhealthy || c.Type == observation.VolumeUnhealthy
+		if isReport && (!gravest.True() || gravest.Reason == "Degraded") {
 			gravest = c
 		}
 	}
@@ -67,7 +68,8 @@ func blame(f *finding.Finding, pod *store.Entry, c observation.Condition, basis 
 	switch why := phrase.Clip(c.Message, 140); {
 	case c.Type == observation.DeviceUnhealthy:
 		f.Because("node_not_ready.device", basis, "its %s", why)
-		f.AddFix("Have the device on node "+pod.NodeName()+" reset or replaced. A pod keeps its device through restarts, so replace the pod too",
+		f.AddFix("Have the device on node "+pod.NodeName()+" reset or replaced. "+
+			"A pod keeps its device through restarts, so replace the pod too",
 			phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name()))
 	case c.Reason == "DataLoss":
 		f.Because("corrupt_data.volume", basis, "its %s", why)

@@ -23,7 +23,7 @@ import (
 
 const (
 	minTries = 3
-	// news is how long a one-off failure stays worth telling.
+	// news is how long a one-off failure stays worth reporting.
 	news = 24 * time.Hour
 )
 
@@ -65,7 +65,8 @@ func sinceLastSuccess(cron *store.Entry) []*store.Entry {
 	jobs := cron.Children("Job")
 	slices.SortStableFunc(jobs, func(a, b *store.Entry) int { return b.Created().Compare(a.Created()) })
 	succeeded, _ := time.Parse(time.RFC3339, cron.Get("status.lastSuccessfulTime").Str)
-	if i := slices.IndexFunc(jobs, func(j *store.Entry) bool { return complete(j) || j.Created().Before(succeeded) }); i >= 0 {
+	isDone := func(j *store.Entry) bool { return complete(j) || j.Created().Before(succeeded) }
+	if i := slices.IndexFunc(jobs, isDone); i >= 0 {
 		return jobs[:i]
 	}
 	return jobs
@@ -85,7 +86,8 @@ func complete(job *store.Entry) bool {
 	return job.Get("status.active").Int() == 0 && succeeded >= max(job.Get("spec.completions").Int(), 1)
 }
 
-// failure returns the condition with which a Job has given up. Failed follows FailureTarget only once its pods have ended.
+// failure returns the condition with which a Job has given up.
+// Failed follows FailureTarget only once its pods have ended.
 func failure(job *store.Entry) observation.Condition {
 	if failed := job.Condition("Failed"); failed.True() {
 		return failed
@@ -114,7 +116,8 @@ func judge(p *detect.Pass, jobs []*store.Entry) {
 	f := finding.New(diagnosis.CrashLoop, "keeps failing", jobs[len(jobs)-1].Created())
 	f.Stage, f.Pods, f.Tally, f.Facts["failed_tries"] = finding.Running, failed, tries, tries
 	// A Job that was not seen may have no try left.
-	f.InGracePeriod = gaveUp == nil && lostIndexes == "" && tries < minTries && (jobs[0].Known || hasLivePod(jobs[0]) || p.Watching())
+	f.InGracePeriod = gaveUp == nil && lostIndexes == "" && tries < minTries &&
+		(jobs[0].Known || hasLivePod(jobs[0]) || p.Watching())
 	if gaveUp != nil {
 		describeEnd(p, f, gaveUp)
 	}
@@ -126,7 +129,8 @@ func judge(p *detect.Pass, jobs []*store.Entry) {
 	}
 	if lostIndexes != "" {
 		f.Explain("These indexes have no try left: %s", phrase.Clip(lostIndexes, 80))
-		f.AddEvidence(diagnosis.FromStatus, cmp.Or(gaveUp, jobs[0]).Ref(), time.Time{}, "failedIndexes: %s", lostIndexes)
+		f.AddEvidence(diagnosis.FromStatus, cmp.Or(gaveUp, jobs[0]).Ref(), time.Time{},
+			"failedIndexes: %s", lostIndexes)
 	}
 	explainJob(p, f, cmp.Or(gaveUp, jobs[0]))
 	p.Report(f)
@@ -164,7 +168,8 @@ func explainJob(p *detect.Pass, f *finding.Finding, job *store.Entry) {
 	default:
 		f.Relayed, f.Why = true, "its pods were not seen"
 		f.NotSeen = append(f.NotSeen, "its failed pods and their logs")
-		f.AddFix("The log of a failed pod would settle it; restartPolicy Never keeps them", phrase.KubectlOn(job.Ref(), "logs"))
+		f.AddFix("The log of a failed pod would settle it; restartPolicy Never keeps them",
+			phrase.KubectlOn(job.Ref(), "logs"))
 		explainByPolicy(f, failure(job))
 	}
 }

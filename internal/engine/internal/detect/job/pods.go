@@ -42,7 +42,7 @@ func stoppedPod(job *store.Entry) (latest *store.Entry) {
 	return latest
 }
 
-// failedContainer returns the container that failed first. A sidecar is killed at the end of every pod, and fails none.
+// failedContainer returns the container that failed first. Sidecars do not count, as they are killed with every pod.
 func failedContainer(pod *store.Entry) (first *observation.ContainerStatus) {
 	for i, s := range pod.Statuses() {
 		if s.Ended == nil || s.Ended.ExitCode == 0 || pod.PodSpec().Container(s.Name).Sidecar {
@@ -128,7 +128,10 @@ func leftDown(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	}
 	for i, s := range pod.Statuses() {
 		c := pod.PodSpec().Container(s.Name)
-		if s.Ended == nil || c.Init || c.RestartPolicy == "" || pod.PodSpec().Restarts(c, s.Ended.ExitCode) || s.Ended.ExitCode == 0 && p.Subject == pod {
+		if s.Ended == nil || c.Init || c.RestartPolicy == "" || pod.PodSpec().Restarts(c, s.Ended.ExitCode) {
+			continue
+		}
+		if s.Ended.ExitCode == 0 && p.Subject == pod {
 			continue
 		}
 		f := finding.New(diagnosis.CrashLoop, "has a container that stays down", s.Ended.Finished)
@@ -141,11 +144,13 @@ func leftDown(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	return nil
 }
 
-// replaced reports a workload whose pods fail as a whole and are made anew, which a container's own restartPolicy brings about.
+// replaced reports a workload whose pods fail and are replaced,
+// because a container's own restartPolicy keeps it from restarting.
 func replaced(p *detect.Pass) {
 	failed := slices.DeleteFunc(failedPods(p.Subject), func(pod *store.Entry) bool {
 		s := failedContainer(pod)
-		return s == nil || pod.PodSpec().Container(s.Name).RestartPolicy == "" || !pod.Deleting().IsZero() || !p.Within(endOf(pod), 3*patience)
+		hasOwnPolicy := s != nil && pod.PodSpec().Container(s.Name).RestartPolicy != ""
+		return !hasOwnPolicy || !pod.Deleting().IsZero() || !p.Within(endOf(pod), 3*patience)
 	})
 	if len(failed) < minTries {
 		return
@@ -159,7 +164,8 @@ func replaced(p *detect.Pass) {
 	if ready == 0 {
 		f.Severity = diagnosis.Critical
 	}
-	f.Explain("%s failed, since a container's own restartPolicy keeps it from being started again", phrase.Count(len(failed), "pod"))
+	f.Explain("%s failed, since a container's own restartPolicy keeps it from being started again",
+		phrase.Count(len(failed), "pod"))
 	ExplainFailure(p, f, failed)
 	p.Report(f)
 }

@@ -17,7 +17,8 @@ import (
 // minWork is the shortest run that counts as a stretch of work and not as a crash.
 const minWork = 10 * time.Minute
 
-// ignored reports whether the first podFailurePolicy rule that fits a pod's exit code is an Ignore, and whether that rule lists the code.
+// ignored reports whether the first podFailurePolicy rule that fits a pod's exit code is an Ignore,
+// and whether that rule lists the code.
 func ignored(job, pod *store.Entry) (ignores, listed bool) {
 	s := failedContainer(pod)
 	if s == nil {
@@ -28,7 +29,8 @@ func ignored(job, pod *store.Entry) (ignores, listed bool) {
 		if name := on.Get("containerName").Str; !on.Exists() || name != "" && name != s.Name {
 			continue
 		}
-		listed = slices.ContainsFunc(on.Get("values").Array(), func(code gjson.Result) bool { return code.Int() == int64(s.Ended.ExitCode) })
+		isItsCode := func(code gjson.Result) bool { return code.Int() == int64(s.Ended.ExitCode) }
+		listed = slices.ContainsFunc(on.Get("values").Array(), isItsCode)
 		if listed == (on.Get("operator").Str == "In") {
 			return rule.Get("action").Str == "Ignore", listed
 		}
@@ -58,7 +60,8 @@ func explainByPolicy(f *finding.Finding, end observation.Condition) {
 	switch m := failJobRule.FindStringSubmatch(end.Message); {
 	case m == nil:
 	case m[2] == "condition DisruptionTarget":
-		f.Because("evicted.disrupted", finding.Stated, "its pod was preempted, drained or lost with its node, and its podFailurePolicy fails the Job for that")
+		f.Because("evicted.disrupted", finding.Stated,
+			"its pod was preempted, drained or lost with its node, and its podFailurePolicy fails the Job for that")
 		f.AddFirstFix("Run it again; the action Ignore in that rule would let it outlast such a loss", nil)
 		f.OwnCheck = true
 	default:

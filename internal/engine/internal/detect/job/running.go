@@ -29,7 +29,8 @@ func stillRunning(p *detect.Pass, jobs []*store.Entry) {
 			continue
 		}
 		for _, pod := range oldestRunning(job) {
-			for _, explain := range []func(*detect.Pass, *store.Entry) *finding.Finding{heldBySidecar, repeatsError, overrun} {
+			explainers := []func(*detect.Pass, *store.Entry) *finding.Finding{heldBySidecar, repeatsError, overrun}
+			for _, explain := range explainers {
 				if f := explain(p, pod); f != nil {
 					f.Stage, f.Pods = finding.Running, []*store.Entry{pod}
 					if p.Subject.Get("spec.concurrencyPolicy").Str == "Forbid" {
@@ -50,7 +51,10 @@ func oldestRunning(job *store.Entry) []*store.Entry {
 	for pod := range job.Pods {
 		if pod.Phase() == "Running" && pod.Deleting().IsZero() {
 			oldest = append(oldest, pod)
-			slices.SortFunc(oldest, func(a, b *store.Entry) int { return cmp.Or(a.Created().Compare(b.Created()), store.Compare(a, b)) })
+			oldestFirst := func(a, b *store.Entry) int {
+				return cmp.Or(a.Created().Compare(b.Created()), store.Compare(a, b))
+			}
+			slices.SortFunc(oldest, oldestFirst)
 			oldest = oldest[:min(len(oldest), judged)]
 		}
 	}
@@ -81,12 +85,14 @@ func heldBySidecar(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	f.Explain("%s, and %s has kept the pod running%s", ending, phrase.List(helpers), p.For(f.Since))
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), f.Since, "%s; still running: %s", ending, phrase.List(helpers))
 	if work.Ended.ExitCode == 0 {
-		f.Because("no_progress.sidecar", finding.Stated, "its work is done, and the sidecar %s never exits", phrase.List(helpers))
+		f.Because("no_progress.sidecar", finding.Stated,
+			"its work is done, and the sidecar %s never exits", phrase.List(helpers))
 	} else {
 		f.Class, f.Symptom = diagnosis.CrashLoop, "has failed"
 		crashloop.ExplainRun(p, f, pod, work, *work.Ended)
 	}
-	f.AddFix("Make "+phrase.List(helpers)+" an init container with restartPolicy: Always, which is stopped when the work ends", nil)
+	f.AddFix("Make "+phrase.List(helpers)+" an init container with restartPolicy: Always, "+
+		"which is stopped when the work ends", nil)
 	return f
 }
 
@@ -97,12 +103,16 @@ func repeatsError(p *detect.Pass, pod *store.Entry) *finding.Finding {
 			continue
 		}
 		r := log.RecurringError(p.Rules.Signatures)
-		if r.Match == nil || r.Count < minRepeats || !r.Unbroken || r.Match.Rank == signature.Vague && !r.Match.Target.Known() {
+		if r.Match == nil || r.Count < minRepeats || !r.Unbroken {
+			continue
+		}
+		if r.Match.Rank == signature.Vague && !r.Match.Target.Known() {
 			continue
 		}
 		f := finding.New(diagnosis.Stuck, "does not finish", pod.Created())
 		f.Container, f.InGracePeriod = c.Name, !p.Outlasted(pod.Created(), patience/2)
-		f.Explain("Pod %s has run%s, and its log keeps saying %s", pod.Name(), p.For(pod.Created()), phrase.Quote(r.Line))
+		f.Explain("Pod %s has run%s, and its log keeps saying %s",
+			pod.Name(), p.For(pod.Created()), phrase.Quote(r.Line))
 		f.AddEvidence(diagnosis.FromLog, pod.Ref(), log.Time, "%s", r.Line)
 		f.Adopt(r.Match, pod.Namespace)
 		return f
@@ -110,7 +120,7 @@ func repeatsError(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	return nil
 }
 
-// overrun holds a CronJob's run against those that completed.
+// overrun compares a CronJob's run with those that completed.
 func overrun(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	var longest time.Duration
 	var sample *store.Entry
@@ -125,20 +135,26 @@ func overrun(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		return nil
 	}
 	f := finding.New(diagnosis.Stuck, "has a run that does not end", pod.Created())
-	f.Because(diagnosis.NoProgress, finding.Inferred, "it has taken %s, where earlier runs took at most %s", phrase.Duration(p.Age(pod.Created())), phrase.Duration(longest))
+	f.Because(diagnosis.NoProgress, finding.Inferred, "it has taken %s, where earlier runs took at most %s",
+		phrase.Duration(p.Age(pod.Created())), phrase.Duration(longest))
 	f.Explain("Pod %s has been running%s, and shows no error", pod.Name(), p.For(pod.Created()))
 	f.AddEvidence(diagnosis.FromStatus, sample.Ref(), sample.Created(), "completed in %s", phrase.Duration(longest))
 	f.Facts["usual_seconds"] = int(longest.Seconds())
-	f.AddFix("See what it waits for, then delete the Job and give the next ones an activeDeadlineSeconds", phrase.KubectlOn(pod.Ref(), "logs", "--tail=50"))
+	f.AddFix("See what it waits for, then delete the Job and give the next ones an activeDeadlineSeconds",
+		phrase.KubectlOn(pod.Ref(), "logs", "--tail=50"))
 	return f
 }
 
 // notScheduled reports a CronJob that its controller does not start.
 func notScheduled(p *detect.Pass) {
 	cron := p.Subject
-	event := cron.Event("UnparseableSchedule", "UnParseableCronJobSchedule", "UnknownTimeZone", "InvalidSchedule", "MissSchedule", "FailedNeedsStart")
-	if event == nil || !p.Within(event.Last, detect.EventLife) || len(cron.Get("status.active").Array()) > 0 ||
-		slices.ContainsFunc(cron.Children("Job"), func(job *store.Entry) bool { return job.Created().After(event.Last) }) {
+	event := cron.Event("UnparseableSchedule", "UnParseableCronJobSchedule", "UnknownTimeZone", "InvalidSchedule",
+		"MissSchedule", "FailedNeedsStart")
+	if event == nil || !p.Within(event.Last, detect.EventLife) || len(cron.Get("status.active").Array()) > 0 {
+		return
+	}
+	startedSince := func(job *store.Entry) bool { return job.Created().After(event.Last) }
+	if slices.ContainsFunc(cron.Children("Job"), startedSince) {
 		return
 	}
 	f := finding.New(diagnosis.Stuck, "starts no Jobs", event.First)
@@ -146,7 +162,8 @@ func notScheduled(p *detect.Pass) {
 	f.Explain("Its controller says %s", phrase.Quote(event.Message))
 	if event.Reason == "MissSchedule" || event.Reason == "FailedNeedsStart" {
 		f.Class, f.InGracePeriod = diagnosis.Timeout, event.Count < minRepeats
-		f.Because(diagnosis.DeadlineExceeded, finding.Inferred, "the time to start each run has passed before its controller gets to it")
+		f.Because(diagnosis.DeadlineExceeded, finding.Inferred,
+			"the time to start each run has passed before its controller gets to it")
 		f.AddFix("Set startingDeadlineSeconds to a minute or more", phrase.KubectlOn(cron.Ref(), "edit"))
 	} else {
 		f.Because(diagnosis.InvalidSpec, finding.Stated, "its schedule or time zone cannot be read")
@@ -159,12 +176,17 @@ func notScheduled(p *detect.Pass) {
 func unmanaged(p *detect.Pass) {
 	job := p.Subject
 	manager := job.Get("spec.managedBy").Str
-	if manager == "" || manager == "kubernetes.io/job-controller" || len(job.Conditions()) > 0 || len(job.Get("status").Map()) > 0 || hasLivePod(job) {
+	if manager == "" || manager == "kubernetes.io/job-controller" {
+		return
+	}
+	if len(job.Conditions()) > 0 || len(job.Get("status").Map()) > 0 || hasLivePod(job) {
 		return
 	}
 	f := finding.New(diagnosis.Stuck, "is not started", job.Created())
-	f.Because(diagnosis.NoController, finding.Stated, "it is left to the controller %s, which has written no status", manager)
-	f.Explain("Kubernetes' own controller ignores a Job whose managedBy names another, and this one has waited%s", p.For(job.Created()))
+	f.Because(diagnosis.NoController, finding.Stated,
+		"it is left to the controller %s, which has written no status", manager)
+	f.Explain("Kubernetes' own controller ignores a Job whose managedBy names another, and this one has waited%s",
+		p.For(job.Created()))
 	f.AddEvidence(diagnosis.FromStatus, job.Ref(), job.Created(), "managedBy: %s, and an empty status", manager)
 	f.AddFix("Get that controller running, or create the Job again without managedBy", nil)
 	f.Awaits, f.InGracePeriod = []string{manager}, !p.Outlasted(job.Created(), patience)

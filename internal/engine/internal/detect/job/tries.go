@@ -11,11 +11,13 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 )
 
-// openFailures returns a Job's failed pods that nothing has made good, the latest first, and how many tries they stand for.
+// openFailures returns a Job's failed pods that nothing has made good, the latest first,
+// and how many tries they stand for.
 func openFailures(p *detect.Pass, job *store.Entry) (failed []*store.Entry, tries int) {
 	all, counted := failedPods(job), int(job.Get("status.failed").Int())
 	completed := job.Get("status.completedIndexes").Str
-	failed = slices.DeleteFunc(slices.Clone(all), func(pod *store.Entry) bool { return holdsIndex(completed, indexOf(pod)) })
+	madeGood := func(pod *store.Entry) bool { return holdsIndex(completed, indexOf(pod)) }
+	failed = slices.DeleteFunc(slices.Clone(all), madeGood)
 	if failure(job).True() {
 		return failed, max(len(failed), counted)
 	}

@@ -22,19 +22,19 @@ import (
 
 const (
 	podsRead = 3
-	// logLife is how long a log that was read speaks of the present. One with errors is read again sooner.
+	// logLife is how long a log that was read counts as current. One with errors is read again sooner.
 	logLife = 10 * time.Minute
 )
 
 // Detector reports ready workloads that keep logging an error.
 var Detector = &detect.Detector{ID: "complaint", Run: run}
 
-// complaint is one that a pod's log holds.
+// complaint is an error that keeps coming in a pod's log.
 type complaint struct {
 	logread.Complaint
 	pod *store.Entry
 	log *store.Log
-	// read is the moment of the log.
+	// read is when the log was read.
 	read time.Time
 }
 
@@ -66,10 +66,11 @@ func run(p *detect.Pass) {
 func (c complaint) isWorthANote(p *detect.Pass) bool {
 	silence := min(max(c.Overdue()+dumpLag, c.Last.Sub(c.First)), detect.RetryLimit)
 	known := c.Match.ID != "" && (c.Match.Rank > signature.Vague || c.Match.Target.Known())
-	return known && c.Unbroken && (c.Last.IsZero() || c.read.Sub(c.Last) <= silence) && p.Within(c.log.Time, detect.EventLife)
+	goesOn := c.Last.IsZero() || c.read.Sub(c.Last) <= silence
+	return known && c.Unbroken && goesOn && p.Within(c.log.Time, detect.EventLife)
 }
 
-// complaints returns those of the first few ready pods that have a log, without those that are over.
+// complaints returns the errors that still come in the first few ready pods that have a log.
 func complaints(p *detect.Pass) (all []complaint) {
 	var logged []*store.Entry
 	for pod := range p.Subject.NotablePods {

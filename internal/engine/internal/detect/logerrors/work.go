@@ -25,17 +25,19 @@ const (
 	dumpLag = 45 * time.Second
 	// youngPod is the age up to which any line of a pod's log is recent.
 	youngPod = 15 * time.Minute
-	// manyErrors are more than the retries of a start.
+	// manyErrors is more errors than the retries of a normal start give.
 	manyErrors = 10
 )
 
-// failsWork returns the finding for a complaint about a dependency, or nil. With contradicted, a spec agrees that the call cannot work.
+// failsWork returns the finding for a complaint about a dependency, or nil.
+// With contradicted, a spec confirms that the call cannot work.
 func failsWork(p *detect.Pass, c complaint) (f *finding.Finding, contradicted bool) {
 	f = start(p, c, "is ready and fails its work")
 	if !isOfADependency(f) || c.Shrugged || !p.Within(c.log.Time, logLife) || !p.Within(c.Last, detect.RetryLimit) {
 		return nil, false
 	}
-	f.Stage, f.Pods, f.Container, f.Around, f.FailsWork = finding.Running, []*store.Entry{c.pod}, c.log.Container, c.Around, true
+	f.Stage, f.Pods, f.Container = finding.Running, []*store.Entry{c.pod}, c.log.Container
+	f.Around, f.FailsWork = c.Around, true
 	if f.Container == "" && len(c.pod.PodSpec().Containers) > 0 {
 		f.Container = c.pod.PodSpec().Containers[len(c.pod.PodSpec().Containers)-1].Name
 	}
@@ -61,15 +63,16 @@ func failsWork(p *detect.Pass, c complaint) (f *finding.Finding, contradicted bo
 	if c.Cut && c.Count >= manyErrors {
 		wait.Asked = detect.AtOnce
 	}
-	// It is the errors that have to last, and not the time since they began.
-	f.InGracePeriod = !c.First.IsZero() && (p.Waits(c.First.Add(p.Age(c.Last)), wait) || !contradicted && mayBeCatchingUp(p, f, c))
+	// The grace period counts from the first error to the last, not to the present.
+	f.InGracePeriod = !c.First.IsZero() &&
+		(p.Waits(c.First.Add(p.Age(c.Last)), wait) || !contradicted && mayBeCatchingUp(p, f, c))
 	if f.Culprit != nil {
 		f.Culprit.NotSeen = append(f.Culprit.NotSeen, f.NotSeen...)
 	}
 	return f, contradicted
 }
 
-// isTurnedAway allows for each client library having its own words for a database that wants a login.
+// isTurnedAway also recognises a database that wants a login, for which each client library has its own words.
 func isTurnedAway(f *finding.Finding) bool {
 	if f.Cause == diagnosis.Unauthorized && signature.IsOfAServer(f.Message) {
 		f.Cause = "unauthorized.password"
@@ -77,7 +80,8 @@ func isTurnedAway(f *finding.Finding) bool {
 	return f.IsTurnedAway()
 }
 
-// saysLittle is true of an error that is no fault by itself, but shows how far another reaches. The callee's own log can bear it out.
+// saysLittle is true of an error that is no fault by itself, but shows how far another fault reaches.
+// The callee's own log can confirm it.
 func (c complaint) saysLittle(p *detect.Pass, f *finding.Finding) bool {
 	if c.Match.ID == "" {
 		return !callee.Confesses(p, f)
@@ -90,7 +94,7 @@ func isOfADependency(f *finding.Finding) bool {
 	return (f.IsCall() || refused || f.Match.ID == "") && !topology.IsAPIServer(f.Target)
 }
 
-// goesOn reports whether the errors are of the present, with nothing but the log to go by.
+// goesOn reports whether the errors are still coming, going by the log alone.
 func (c complaint) goesOn(p *detect.Pass) bool {
 	if c.Last.IsZero() {
 		return c.Count >= manyErrors && (c.Amid || p.Age(c.pod.Created()) < youngPod)
@@ -116,7 +120,8 @@ func isNeeded(p *detect.Pass, f *finding.Finding) bool {
 	return f.Target.Known() && !f.Target.Local() && callee.IsConfigured(p, f)
 }
 
-// mayBeCatchingUp is true of young errors that have not yet outlasted the latest start of a pod on their way.
+// mayBeCatchingUp is true of recent errors that may only follow from the latest start of a pod in the
+// callee's namespace.
 func mayBeCatchingUp(p *detect.Pass, f *finding.Finding, c complaint) bool {
 	const young = 5 * time.Minute
 	if c.Last.Sub(c.First) > young {
@@ -126,12 +131,18 @@ func mayBeCatchingUp(p *detect.Pass, f *finding.Finding, c complaint) bool {
 	if service := p.ServiceAt(f.Target, namespace); service != nil {
 		namespace = service.Namespace
 	}
-	lastReady := store.Derive(p.Store, "the pods that got ready last", namespace, []string{"Pod"}, func() []*store.Entry {
-		ready := slices.DeleteFunc(slices.Clone(p.InOrder("Pod", namespace)), func(pod *store.Entry) bool { return pod.Subject().IsBatch() || !store.IsReady(pod) })
-		slices.SortStableFunc(ready, func(a, b *store.Entry) int { return wiring.ReadySince(b).Compare(wiring.ReadySince(a)) })
-		return slices.Clone(ready[:min(len(ready), 2)])
-	})
+	lastReady := store.Derive(p.Store, "the pods that got ready last", namespace, []string{"Pod"},
+		func() []*store.Entry { return lastToGetReady(p, namespace) })
 	return slices.ContainsFunc(lastReady, func(pod *store.Entry) bool {
 		return pod != c.pod && c.Last.Sub(wiring.ReadySince(pod)) < callee.CatchUp
 	})
+}
+
+// lastToGetReady returns the two pods of a namespace that became ready last, leaving out those of Jobs.
+func lastToGetReady(p *detect.Pass, namespace string) []*store.Entry {
+	servesNobody := func(pod *store.Entry) bool { return pod.Subject().IsBatch() || !store.IsReady(pod) }
+	ready := slices.DeleteFunc(slices.Clone(p.InOrder("Pod", namespace)), servesNobody)
+	latestFirst := func(a, b *store.Entry) int { return wiring.ReadySince(b).Compare(wiring.ReadySince(a)) }
+	slices.SortStableFunc(ready, latestFirst)
+	return slices.Clone(ready[:min(len(ready), 2)])
 }

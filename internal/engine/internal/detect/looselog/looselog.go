@@ -21,10 +21,13 @@ import (
 // fromServer starts what kubectl prints when the API server refuses or fails a request.
 const fromServer = "Error from server"
 
-// atStart are the causes with which no program gets to run.
-var atStart = []diagnosis.Cause{diagnosis.BadCommand, diagnosis.WrongArchitecture, diagnosis.PortInUse, diagnosis.OSLimit, diagnosis.BadConfig, diagnosis.Panic}
+// atStart holds the causes that keep a program from running at all.
+var atStart = []diagnosis.Cause{
+	diagnosis.BadCommand, diagnosis.WrongArchitecture, diagnosis.PortInUse,
+	diagnosis.OSLimit, diagnosis.BadConfig, diagnosis.Panic,
+}
 
-// Find returns a finding for each such log that ends in an error. Beside whole pods that are well there is none.
+// Find returns a finding for each such log that ends in an error. It returns none if a whole pod was seen.
 func Find(p *detect.Pass) (found []*finding.Finding) {
 	logs, besideReady := p.LooseLogs(), false
 	for _, pod := range p.InOrder("Pod", "") {
@@ -34,7 +37,7 @@ func Find(p *detect.Pass) (found []*finding.Finding) {
 		if !pod.Known {
 			continue
 		}
-		// A row, or a description that is cut before the containers, says little against a log that someone chose to show.
+		// A table row, or a description cut before the containers, weighs less than a log that someone chose to show.
 		if besideReady = besideReady || store.IsReady(pod); len(pod.PodSpec().Containers) == 0 {
 			logs = append(logs, pod.History().Logs...)
 		}
@@ -43,7 +46,7 @@ func Find(p *detect.Pass) (found []*finding.Finding) {
 		return nil
 	}
 	for _, log := range logs {
-		// Beside a ready pod, the log may be that one's, and its errors overcome.
+		// Beside a ready pod, the log may be that pod's, and its errors may have passed.
 		if r := read(p, log); r.Line != "" && (!besideReady || endsInAnError(p, log)) {
 			found = append(found, explain(log, quotation(r)))
 		}
@@ -56,7 +59,7 @@ func endsInAnError(p *detect.Pass, log *store.Log) bool {
 	return r.Failed && !r.Indirect && (r.Fatal || r.Match != nil && r.Match.Rank > signature.Vague)
 }
 
-// read is zero for a log that shows no fault.
+// read returns the error that a log shows, or zero.
 func read(p *detect.Pass, log *store.Log) logread.Reading {
 	ending := log.Ending(p.Rules.Signatures)
 	if ending.Fatal = ending.Fatal || ending.Uncaught; ending.Failed && (ending.Match != nil || ending.Fatal) {
@@ -83,7 +86,9 @@ func quotedError(p *detect.Pass, log *store.Log) (line string, match *signature.
 		return "", nil
 	}
 	for _, text := range lines {
-		if m := p.Match(text); m != nil && (match == nil || m.Rank >= match.Rank) && (m.Rank > signature.Vague || health.SoundsBad(text)) {
+		m := p.Match(text)
+		isBest := m != nil && (match == nil || m.Rank >= match.Rank)
+		if isBest && (m.Rank > signature.Vague || health.SoundsBad(text)) {
 			line, match = strings.TrimSpace(text), m
 		}
 	}
@@ -120,12 +125,14 @@ func explain(log *store.Log, r report.Error) *finding.Finding {
 	}
 	f.AddEvidence(diagnosis.FromLog, log.Object, log.Time, "%s", line)
 	if nameCause(f, r); f.Cause == diagnosis.Unknown {
-		f.AddInspection("Ask the cluster itself, which shows the objects behind this error", []string{"rootspan", "diagnose"})
+		f.AddInspection("Ask the cluster itself, which shows the objects behind this error",
+			[]string{"rootspan", "diagnose"})
 	}
 	if r.Fatal || f.Is(atStart...) || log.Object.Name != "" && r.Failed && r.Match != nil && r.Match.Permanent {
 		f.Class, f.Symptom = diagnosis.CrashLoop, "exits"
 	}
-	if about := cmp.Or(objectIn(log, line), report.NamedIn(r.Line+" "+r.Around), meantBy(f)); f.Root.Name == "" && about.Name != "" {
+	about := cmp.Or(objectIn(log, line), report.NamedIn(r.Line+" "+r.Around), meantBy(f))
+	if f.Root.Name == "" && about.Name != "" {
 		f.Root, f.Symptom, f.Headline, f.NamedByError = about, "fails", "", true
 	}
 	if f.Root.Name == "" {

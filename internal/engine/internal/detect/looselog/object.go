@@ -13,7 +13,8 @@ import (
 
 // The fields in which a controller's log, or an event that it records, names the object that an error is about.
 var (
-	kindField       = regex.New(`(?:"(?:controllerKind|reconciler kind|reconcilerKind)": ?|ObjectReference\{Kind:)"(\w+)"`)
+	kindField = regex.New(`(?:"(?:controllerKind|reconciler kind|reconcilerKind)": ?` +
+		`|ObjectReference\{Kind:)"(\w+)"`)
 	controllerField = regex.New(`"controller": ?"(\w+)"`)
 	groupField      = regex.New(`"(?:controllerGroup|reconciler group|reconcilerGroup)": ?"([\w.-]+)"`)
 	versionField    = regex.New(`\bAPIVersion:"([\w./-]+)"`)
@@ -32,13 +33,17 @@ func objectIn(log *store.Log, message string) diagnosis.Ref {
 			}
 			return ""
 		}
-		// A controller is as a rule named after its kind.
+		// A controller is usually named after its kind.
 		known, _ := kinds.KnownKind(field(controllerField))
 		kind := cmp.Or(field(kindField), known.Name)
-		if !strings.Contains(strings.ReplaceAll(record, `\"`, `"`), strings.TrimSpace(end)) || kind == "" || field(nameField) == "" {
+		holdsError := strings.Contains(strings.ReplaceAll(record, `\"`, `"`), strings.TrimSpace(end))
+		if !holdsError || kind == "" || field(nameField) == "" {
 			continue
 		}
-		ref := diagnosis.Ref{APIVersion: cmp.Or(field(versionField), known.APIVersion), Kind: kind, Namespace: field(namespaceField), Name: field(nameField)}
+		ref := diagnosis.Ref{
+			APIVersion: cmp.Or(field(versionField), known.APIVersion), Kind: kind,
+			Namespace: field(namespaceField), Name: field(nameField),
+		}
 		if group := field(groupField); group != "" {
 			ref.APIVersion = group + "/v1"
 		}
@@ -49,7 +54,8 @@ func objectIn(log *store.Log, message string) diagnosis.Ref {
 
 var unservedAPI = regex.New(`resource list for ([a-z0-9.-]+)/(v\w+): `)
 
-// meantBy returns the object that an error is about by its nature: the account that is denied, the node whose kubelet is called, the API that does not answer.
+// meantBy returns the object that an error implies: the account that is denied, the node whose kubelet is called,
+// or the API that does not answer.
 func meantBy(f *finding.Finding) diagnosis.Ref {
 	account, isAccount := strings.CutPrefix(f.Captured("user"), "system:serviceaccount:")
 	namespace, name, _ := strings.Cut(account, ":")

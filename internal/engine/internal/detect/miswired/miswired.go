@@ -20,10 +20,10 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// news is how long a contradiction is new, and so is unlikely to be one that the workload does without.
+// news is how long a contradiction counts as new. An older one may be in an address that the workload never uses.
 const news = time.Hour
 
-// standing is the age from which a workload at zero is meant to be so, where no event tells of its scaling.
+// standing is the age from which a workload is taken to be at zero on purpose, if no event tells of its scaling.
 const standing = 24 * time.Hour
 
 // forDeploy allows for objects being applied one by one.
@@ -112,17 +112,25 @@ func atZero(p *detect.Pass, call wiring.Call, service, stopped *store.Entry) *fi
 	scaled := stopped.Event("ScalingReplicaSet", "SuccessfulDelete")
 	if scaled != nil {
 		f.Since = detect.Later(f.Since, scaled.Last)
-	} else if p.Outlasted(f.Since, standing) && stopped.Kind == "Deployment" && p.Outlasted(stopped.Condition("Available").Since, standing) && p.Events+len(stopped.Managers()) > 0 {
+	} else if p.Outlasted(f.Since, standing) && longUnchanged(p, stopped) {
 		return nil
 	}
 	f.Because("no_endpoints.at_zero", finding.Inferred, "Service %s has no pods", service.Name())
 	culprit := f.Accuse(stopped, "is scaled to zero")
 	culprit.Because(f.Cause, finding.Inferred, "%s is set up to call it, and nothing wakes it", p.Subject.Name())
-	culprit.Explain("It has no replicas, so Service %s has no endpoints. %s has that address in %s", service.Name(), phrase.Object(f.Root), call.Place())
+	culprit.Explain("It has no replicas, so Service %s has no endpoints. %s has that address in %s",
+		service.Name(), phrase.Object(f.Root), call.Place())
 	culprit.AddEvidence(diagnosis.FromStatus, stopped.Ref(), time.Time{}, "spec.replicas is 0")
-	culprit.AddFix("Scale it up again, or remove the address from what calls it", phrase.KubectlOn(stopped.Ref(), "scale", "--replicas=1"))
+	culprit.AddFix("Scale it up again, or remove the address from what calls it",
+		phrase.KubectlOn(stopped.Ref(), "scale", "--replicas=1"))
 	culprit.NotSeen = f.NotSeen
 	return f
+}
+
+// longUnchanged reports whether a Deployment has long been as it is, in an input that would show a recent change.
+func longUnchanged(p *detect.Pass, workload *store.Entry) bool {
+	return workload.Kind == "Deployment" && p.Outlasted(workload.Condition("Available").Since, standing) &&
+		p.Events+len(workload.Managers()) > 0
 }
 
 // matters leaves out an old contradiction where a log could have shown its harm. A dump with no logs cannot.

@@ -24,10 +24,13 @@ import (
 
 const (
 	patience = 2 * time.Minute
-	// joinPatience holds for a new node, and leavePatience for a cordoned one, which may be rebooting.
+	// joinPatience applies to a new node, and leavePatience to a cordoned one, which may be rebooting.
 	joinPatience  = 5 * time.Minute
 	leavePatience = 20 * time.Minute
 )
+
+// impairments lists the well-known conditions that are bad when true.
+var impairments = []string{"MemoryPressure", "DiskPressure", "PIDPressure", "KernelDeadlock", "ReadonlyFilesystem"}
 
 // Detector reports unwell nodes.
 var Detector = &detect.Detector{ID: "node", Run: run}
@@ -38,7 +41,8 @@ func run(p *detect.Pass) {
 	}
 	ready := p.Subject.Condition("Ready")
 	// A silent kubelet leaves all its conditions unknown, and a description may be cut before the last.
-	if i := slices.IndexFunc(p.Subject.Conditions(), func(c observation.Condition) bool { return c.Reason == "NodeStatusUnknown" }); ready.Status == "" && i >= 0 {
+	isUnknown := func(c observation.Condition) bool { return c.Reason == "NodeStatusUnknown" }
+	if i := slices.IndexFunc(p.Subject.Conditions(), isUnknown); ready.Status == "" && i >= 0 {
 		ready = p.Subject.Conditions()[i]
 	}
 	if ready.Status != "" && !ready.True() {
@@ -46,17 +50,19 @@ func run(p *detect.Pass) {
 		return
 	}
 	for _, c := range p.Subject.Conditions() {
-		if c.True() && (slices.Contains([]string{"MemoryPressure", "DiskPressure", "PIDPressure", "KernelDeadlock", "ReadonlyFilesystem"}, c.Type) || health.SoundsBad(c.Type)) {
+		if c.True() && (slices.Contains(impairments, c.Type) || health.SoundsBad(c.Type)) {
 			impaired(p, c)
 			return
 		}
 	}
 	if event := relapses(p); event != nil {
 		f := finding.New(diagnosis.Stuck, "keeps dropping out", event.First)
-		f.Because(diagnosis.NodeNotReady, finding.Stated, "it has gone NotReady %d times in %s", event.Count, phrase.Duration(event.Last.Sub(event.First)))
+		f.Because(diagnosis.NodeNotReady, finding.Stated,
+			"it has gone NotReady %d times in %s", event.Count, phrase.Duration(event.Last.Sub(event.First)))
 		f.Explain("It is ready just now. Each time, its pods are taken out of their Services")
 		f.AddEvent(event)
-		f.AddFix("Look for a stalling runtime, a saturated disk or lack of memory in its kubelet's log", strings.Fields("journalctl -u kubelet -n 200"))
+		f.AddFix("Look for a stalling runtime, a saturated disk or lack of memory in its kubelet's log",
+			strings.Fields("journalctl -u kubelet -n 200"))
 		p.Report(f)
 		return
 	}
@@ -67,13 +73,16 @@ func run(p *detect.Pass) {
 func relapses(p *detect.Pass) *store.Event {
 	const minRelapses, slowest = 4, 15 * time.Minute
 	event := p.Subject.Event("NodeNotReady")
-	if event == nil || event.Count < minRelapses || event.Last.Sub(event.First) > time.Duration(event.Count)*slowest || !p.Within(event.Last, slowest) {
+	if event == nil || event.Count < minRelapses {
+		return nil
+	}
+	if event.Last.Sub(event.First) > time.Duration(event.Count)*slowest || !p.Within(event.Last, slowest) {
 		return nil
 	}
 	return event
 }
 
-// full notes a described node that takes no more pods. Nothing need wait for it, so it is only a note.
+// full notes a described node that takes no more pods. No pod need be waiting for it, so the finding is advisory.
 func full(p *detect.Pass) {
 	node := p.Subject
 	held, limit := node.Get("status.allocated.pods").Int(), node.Get("status.allocatable.pods").Int()
@@ -98,7 +107,8 @@ func notReady(p *detect.Pass, ready observation.Condition) {
 	node := p.Subject
 	f := finding.New(diagnosis.Stuck, "is not ready", ready.Since)
 	f.Severity, f.Message = diagnosis.Critical, ready.Message
-	f.AddEvidence(diagnosis.FromStatus, node.Ref(), ready.Since, "%s=%s (%s): %s", ready.Type, ready.Status, ready.Reason, ready.Message)
+	f.AddEvidence(diagnosis.FromStatus, node.Ref(), ready.Since,
+		"%s=%s (%s): %s", ready.Type, ready.Status, ready.Reason, ready.Message)
 	f.Because(diagnosis.NodeNotReady, finding.Stated, "its kubelet has stopped reporting")
 	f.Explain("Node %s has not been ready%s", node.Name(), p.For(ready.Since))
 	if ready.False() {
@@ -106,7 +116,8 @@ func notReady(p *detect.Pass, ready observation.Condition) {
 		quote(f, "The kubelet says", ready)
 		if runtimeDown.MatchString(ready.Message) {
 			f.Why = "its container runtime does not answer"
-			f.AddFix("Start the container runtime on that node again, and read its log", strings.Fields("systemctl status containerd crio"))
+			f.AddFix("Start the container runtime on that node again, and read its log",
+				strings.Fields("systemctl status containerd crio"))
 		}
 		if m := p.Match(ready.Message); m != nil && m.Cause.Base() == diagnosis.PodNetwork {
 			f.Adopt(m, "")
@@ -121,7 +132,8 @@ func notReady(p *detect.Pass, ready observation.Condition) {
 		f.Explain("It is tainted out-of-service, so its pods and volumes are freed")
 	} else if !ready.False() {
 		f.AddInspection("If the machine is surely off, free its pods and volumes",
-			phrase.Kubectl("", "taint", "node", node.Name(), "node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"))
+			phrase.Kubectl("", "taint", "node", node.Name(),
+				"node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"))
 	}
 	// A node that does not report has been silent for most of a minute already.
 	wait := detect.Patience{Paging: patience, Asked: detect.AtOnce}
@@ -146,10 +158,13 @@ var planned = []string{"GracefulNodeShutdownInProgress", "DrainInProgress", "Dra
 
 func leaving(p *detect.Pass, node *store.Entry) bool {
 	announced := slices.ContainsFunc(node.Conditions(), func(c observation.Condition) bool {
-		return c.True() && slices.Contains(planned, c.Type) || c.Type == "Ready" && strings.Contains(c.Message, "node is shutting down")
+		shuttingDown := c.Type == "Ready" && strings.Contains(c.Message, "node is shutting down")
+		return c.True() && slices.Contains(planned, c.Type) || shuttingDown
 	})
-	drained := slices.ContainsFunc(node.Get("spec.taints.#.key").Array(), func(key gjson.Result) bool { return p.Rules.Serves(rules.NodeDrainer, key.Str) })
-	return announced || drained || outOfService(node) || node.Get("spec.unschedulable").Bool() || !node.Deleting().IsZero()
+	ofDrainer := func(key gjson.Result) bool { return p.Rules.Serves(rules.NodeDrainer, key.Str) }
+	drained := slices.ContainsFunc(node.Get("spec.taints.#.key").Array(), ofDrainer)
+	cordoned := node.Get("spec.unschedulable").Bool()
+	return announced || drained || outOfService(node) || cordoned || !node.Deleting().IsZero()
 }
 
 func impaired(p *detect.Pass, c observation.Condition) {
@@ -160,14 +175,16 @@ func impaired(p *detect.Pass, c observation.Condition) {
 	switch c.Type {
 	case "DiskPressure", "MemoryPressure", "PIDPressure":
 		f.Because(diagnosis.Evicted, finding.Stated, "it evicts pods and takes no new ones")
-		f.Facts["condition"], f.Resource = c.Type, map[string]string{"MemoryPressure": "memory", "DiskPressure": "ephemeral-storage"}[c.Type]
+		f.Facts["condition"] = c.Type
+		f.Resource = map[string]string{"MemoryPressure": "memory", "DiskPressure": "ephemeral-storage"}[c.Type]
 		quote(f, "It says", c)
 		f.AddFix("Find what fills the node, and free it or give the node more", describe)
 	case "NetworkUnavailable":
 		f.Because(diagnosis.PodNetwork, finding.Stated, "its pod network is not set up")
 		if quote(f, "It says", c); c.Reason == "NoRouteCreated" {
 			f.Why = "the cloud has no route to its pods"
-			f.AddFix("See why the cloud controller manager cannot create the route, such as a full route table or a denied call", describe)
+			f.AddFix("See why the cloud controller manager cannot create the route, "+
+				"such as a full route table or a denied call", describe)
 		}
 	default:
 		f.Because(diagnosis.NodeNotReady, finding.Inferred, "%s", phrase.Clip(c.Message, 120))

@@ -17,7 +17,7 @@ import (
 
 var (
 	quotedImage = regex.New(`image "([^"]+)"`)
-	// noAnswer is all that a status says of a pull, up to 1.31, once it backs off.
+	// noAnswer fits all that a status says of a pull that backs off, up to Kubernetes 1.31.
 	noAnswer = regex.New(`^Failed to pull: (?:\w+|Back-off pulling image(?: "[^"]*")?)$`)
 )
 
@@ -29,7 +29,7 @@ func ImageIn(event *store.Event) string {
 	return ""
 }
 
-// failingImage returns the image that does not come, which may be a volume's, and the events that say why.
+// failingImage returns the image that cannot be pulled, which may be a volume's, and the events that say why.
 func failingImage(pod *store.Entry, s observation.ContainerStatus) (name string, reports []*store.Event) {
 	name = pod.PodSpec().Container(s.Name).Image
 	for _, v := range pod.PodSpec().Volumes {
@@ -60,8 +60,10 @@ func image(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *fin
 	switch {
 	case p.Read(f, "The kubelet reports", message):
 	case !noAnswer.MatchString(message):
-		f.Because(diagnosis.Unknown, finding.Guessed, "%s", phrase.Clip(strings.TrimPrefix(message[strings.LastIndex(message, `": `)+1:], ": "), 120))
-		f.AddFix("No rule fits this error. A pull by hand on node "+pod.NodeName()+" shows whether it lies with the registry or the node", nil)
+		answer := strings.TrimPrefix(message[strings.LastIndex(message, `": `)+1:], ": ")
+		f.Because(diagnosis.Unknown, finding.Guessed, "%s", phrase.Clip(answer, 120))
+		f.AddFix("No rule fits this error. A pull by hand on node "+pod.NodeName()+
+			" shows whether it lies with the registry or the node", nil)
 	default:
 		f.Because(diagnosis.Unknown, finding.Guessed, "the registry's answer was not seen")
 		f.LogUnread = true

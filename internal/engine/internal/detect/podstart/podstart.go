@@ -35,10 +35,16 @@ var (
 // Detector reports pods that cannot start.
 var Detector = &detect.Detector{ID: "pod-start", Pod: explain}
 
-var imageReasons = []string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed"}
+var imageReasons = []string{
+	"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull",
+	"ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed",
+}
 
 func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
-	if !pod.Deleting().IsZero() || pod.Phase() == "Failed" || len(pod.PodSpec().Gates) > 0 || pod.Condition("PodScheduled").False() {
+	if !pod.Deleting().IsZero() || pod.Phase() == "Failed" {
+		return nil
+	}
+	if len(pod.PodSpec().Gates) > 0 || pod.Condition("PodScheduled").False() {
 		return nil
 	}
 	if eviction.Rejected(pod) {
@@ -49,7 +55,8 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		switch {
 		case slices.Contains(imageReasons, s.Waiting):
 			return image(p, pod, s)
-		case strings.HasSuffix(s.Waiting, "Error") || s.Waiting == "ImageVolumeMountFailed" || s.Waiting == "RROUnsupported":
+		case strings.HasSuffix(s.Waiting, "Error"),
+			s.Waiting == "ImageVolumeMountFailed", s.Waiting == "RROUnsupported":
 			return creation(p, pod, s)
 		case s.Waiting == "" && s.Ended == nil:
 			started = true
@@ -58,7 +65,8 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	if started && behindSidecars(pod) {
 		return silent(p, pod)
 	}
-	if started || pod.Phase() == "Running" && !slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Waiting != "" }) || pod.Phase() == "" {
+	isWaiting := func(s observation.ContainerStatus) bool { return s.Waiting != "" }
+	if started || pod.Phase() == "Running" && !slices.ContainsFunc(pod.Statuses(), isWaiting) || pod.Phase() == "" {
 		return nil
 	}
 	return setUp(p, pod)
@@ -108,7 +116,7 @@ func blocked(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	return wait(p, f, forReference)
 }
 
-// setUp explains a pod in ContainerCreating, which only its events can.
+// setUp explains a pod in ContainerCreating, of which only the events say why.
 func setUp(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	var volumes, sandbox []*store.Event
 	for _, event := range pod.Events() {
@@ -122,11 +130,12 @@ func setUp(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		}
 	}
 	pulling := pod.Event("Pulling")
-	// Volumes come first, then devices, the sandbox and the image; a later step's event ends an earlier one's.
+	// Volumes come first, then devices, the sandbox and the image. A later step's event means that earlier ones passed.
 	holds := func(event *store.Event) bool {
 		return event != nil && (pulling == nil || pulling.Last.Before(event.Last))
 	}
-	switch claims, owning := pod.Event("FailedPrepareDynamicResources"), pod.Event("VolumePermissionChangeInProgress"); {
+	claims, owning := pod.Event("FailedPrepareDynamicResources"), pod.Event("VolumePermissionChangeInProgress")
+	switch {
 	case holds(claims) && (len(sandbox) == 0 || sandbox[0].Last.Before(claims.Last)):
 		return devices(p, pod, claims)
 	case len(sandbox) > 0 && holds(sandbox[0]) && (len(volumes) == 0 || !sandbox[0].Last.Before(volumes[0].First)):

@@ -7,12 +7,19 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
+	"github.com/rootspan/rootspan/internal/knowledge/signature"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
 var ofNetwork = regex.New(`(?i)network|\bcni\b|plugin type=`)
+
+// ofSandbox lists the causes that say more of a sandbox than that the network plugin fails.
+var ofSandbox = []diagnosis.Cause{
+	diagnosis.PodNetwork, diagnosis.OutOfMemory, diagnosis.DiskFull, diagnosis.OSLimit,
+	diagnosis.ImageNotFound, diagnosis.ImageAuth,
+}
 
 func network(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Finding {
 	f := start(pod, finding.Networking, "gets no pod network")
@@ -29,14 +36,20 @@ func network(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Find
 	case strings.Contains(event.Message, "sandbox image") || strings.Contains(event.Message, "failed pulling image"):
 		f.Stage, f.Symptom = finding.Pulling, "cannot pull its sandbox's image"
 		f.Adopt(m, pod.Namespace)
-	case m.Cause == "missing_reference.on_node" || m.Permanent && !networked && m.Cause.Base() != diagnosis.PodNetwork ||
-		m.Cause == diagnosis.MissingReference && strings.Contains(m.Group("kind"), "attachment"):
+	case isOfPodSetup(m, networked):
 		f.Stage, f.Symptom = finding.Mounting, "cannot start"
 		f.Adopt(m, pod.Namespace)
-	case slices.Contains([]diagnosis.Cause{diagnosis.PodNetwork, diagnosis.OutOfMemory, diagnosis.DiskFull, diagnosis.OSLimit, diagnosis.ImageNotFound, diagnosis.ImageAuth}, m.Cause.Base()):
+	case slices.Contains(ofSandbox, m.Cause.Base()):
 		f.Adopt(m, pod.Namespace)
 	default:
 		f.Because(diagnosis.PodNetwork, finding.Stated, "the network plugin fails, as %s", m.Fill(m.Title))
 	}
 	return wait(p, f, forError)
+}
+
+// isOfPodSetup reports whether a sandbox fails over something that the pod asks for, and not over the network.
+func isOfPodSetup(m *signature.Match, networked bool) bool {
+	refusedForGood := m.Permanent && !networked && m.Cause.Base() != diagnosis.PodNetwork
+	lacksAttachment := m.Cause == diagnosis.MissingReference && strings.Contains(m.Group("kind"), "attachment")
+	return m.Cause == "missing_reference.on_node" || refusedForGood || lacksAttachment
 }

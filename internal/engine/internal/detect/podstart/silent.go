@@ -18,7 +18,7 @@ const rebootPatience = 3 * time.Minute
 // silent explains a pod that has not started, and has no error to show.
 func silent(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	f := start(pod, finding.Mounting, "has not started")
-	// The time that its init containers took is no wait.
+	// The time that its init containers took does not count as waiting.
 	for _, s := range pod.Statuses() {
 		if f.Since = detect.Later(f.Since, s.Running); s.Ended != nil {
 			f.Since = detect.Later(f.Since, s.Ended.Finished)
@@ -33,7 +33,8 @@ func silent(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		f.Symptom = "is in an unknown state"
 		f.Because(diagnosis.NodeNotReady, finding.Guessed, "its node has lost track of it, as after a restart")
 	case reboot != nil:
-		f.Because("no_progress.reboot", finding.Inferred, "node %s restarted after its container was created, and has not started it since", pod.NodeName())
+		f.Because("no_progress.reboot", finding.Inferred,
+			"node %s restarted after its container was created, and has not started it since", pod.NodeName())
 		f.AddEvent(reboot)
 		f.AddFix("Delete the pod, so that it is made anew", phrase.Kubectl(pod.Namespace, "delete", "pod", pod.Name()))
 		f.InGracePeriod = !p.Outlasted(reboot.Last, rebootPatience)
@@ -45,8 +46,10 @@ func silent(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		f.AddEvent(pulling)
 	case hooked >= 0:
 		c := pod.PodSpec().Containers[hooked]
-		f.Because("no_progress.post_start", finding.Inferred, "the postStart hook of container %s seems not to return", c.Name)
-		f.Explain("Its image is there, and the kubelet shows no container as running until the hook %s ends", phrase.Quote(c.PostStart))
+		f.Because("no_progress.post_start", finding.Inferred,
+			"the postStart hook of container %s seems not to return", c.Name)
+		f.Explain("Its image is there, and the kubelet shows no container as running until the hook %s ends",
+			phrase.Quote(c.PostStart))
 		f.AddEvent(pulled)
 		f.AddFix("Make the hook end, or give it a timeout", phrase.KubectlOn(p.Subject.Ref(), "edit"))
 	default:
@@ -70,10 +73,12 @@ func hookUnderWay(pod *store.Entry, pulled *store.Event) int {
 	return -1
 }
 
-// cutShort returns the event of a reboot that left a container created and not started, which the kubelet shows as waiting with no reason.
+// cutShort returns the event of a reboot that left a container created and not started.
+// The kubelet shows such a container as waiting, with no reason.
 func cutShort(p *detect.Pass, pod *store.Entry) *store.Event {
 	node := p.Get("Node", "", pod.NodeName())
-	if node == nil || !slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Waiting == "Waiting" }) {
+	waitsWithNoReason := func(s observation.ContainerStatus) bool { return s.Waiting == "Waiting" }
+	if node == nil || !slices.ContainsFunc(pod.Statuses(), waitsWithNoReason) {
 		return nil
 	}
 	if reboot := node.Event("Rebooted"); reboot != nil && reboot.Last.After(pod.Created()) {

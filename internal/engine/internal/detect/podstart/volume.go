@@ -23,9 +23,13 @@ var (
 const kubeletBehind diagnosis.Cause = "api_unavailable.kubelet"
 
 // ofVolumes lists the causes that say more of a mount than that it fails.
-var ofVolumes = []diagnosis.Cause{diagnosis.MissingReference, diagnosis.VolumeAttach, diagnosis.CorruptData, diagnosis.NoController, diagnosis.AdmissionDenied}
+var ofVolumes = []diagnosis.Cause{
+	diagnosis.MissingReference, diagnosis.VolumeAttach, diagnosis.CorruptData,
+	diagnosis.NoController, diagnosis.AdmissionDenied,
+}
 
-// overcome is true of the few failed mounts with which a kubelet starts. One that lasts is tried again within seconds, and counted.
+// overcome is true of the few mounts that fail while a kubelet starts.
+// A mount that keeps failing is tried again within seconds, so its count grows.
 func overcome(p *detect.Pass, event *store.Event) bool {
 	const few = 5
 	m := p.Match(event.Message)
@@ -37,8 +41,10 @@ func ownership(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Fi
 	f := start(pod, finding.Mounting, "cannot mount a volume")
 	f.AddEvent(event)
 	f.Explain("The pod has waited%s: %s", p.For(f.Since), phrase.Quote(event.Message))
-	f.Because("volume_attach.ownership", finding.Stated, "the kubelet is still giving each of its files to the pod's fsGroup")
-	f.AddFix("Set securityContext.fsGroupChangePolicy to OnRootMismatch, so that this is done only once", phrase.KubectlOn(p.Subject.Ref(), "edit"))
+	f.Because("volume_attach.ownership", finding.Stated,
+		"the kubelet is still giving each of its files to the pod's fsGroup")
+	f.AddFix("Set securityContext.fsGroupChangePolicy to OnRootMismatch, so that this is done only once",
+		phrase.KubectlOn(p.Subject.Ref(), "edit"))
 	f.OwnCheck = true
 	return wait(p, f, detect.Always(silencePatience))
 }
@@ -49,10 +55,11 @@ func volume(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Findi
 	f.Message = event.Message
 	f.Explain("The pod has waited%s: %s", p.For(f.Since), phrase.Quote(event.Message))
 	m := p.Match(event.Message)
+	isSpecific := m != nil && m.Rank > signature.Vague
 	switch {
-	case m != nil && m.Rank > signature.Vague && (slices.Contains(ofVolumes, m.Cause.Base()) || m.Cause == kubeletBehind):
+	case isSpecific && (slices.Contains(ofVolumes, m.Cause.Base()) || m.Cause == kubeletBehind):
 		f.Adopt(m, pod.Namespace)
-	case m != nil && m.Rank > signature.Vague:
+	case isSpecific:
 		f.Because(diagnosis.VolumeAttach, finding.Stated, "%s", m.Fill(m.Title))
 		f.Class, f.Target = m.Class(), m.Target
 	case missingSource(p, f, pod):

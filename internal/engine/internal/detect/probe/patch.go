@@ -9,10 +9,14 @@ import (
 
 var handlers = map[string]string{"http": "httpGet", "https": "httpGet", "tcp": "tcpSocket", "grpc": "grpc"}
 
-// mend returns the command that mends a flaw in each of a container's probes that has it, or nil where there is no template to patch.
+// mend returns the command that mends a flaw in each of a container's probes that has it.
+// It returns nil where there is no template to patch.
 func mend(workload *store.Entry, c observation.Container, failing *observation.Probe, flaw Flaw) []string {
 	container := map[string]any{}
-	for field, p := range map[string]*observation.Probe{"startupProbe": c.Startup, "readinessProbe": c.Readiness, "livenessProbe": c.Liveness} {
+	probes := map[string]*observation.Probe{
+		"startupProbe": c.Startup, "readinessProbe": c.Readiness, "livenessProbe": c.Liveness,
+	}
+	for field, p := range probes {
 		switch {
 		case p == nil || p.Port != failing.Port || handlers[p.Protocol] == "":
 		case flaw.Port != "":

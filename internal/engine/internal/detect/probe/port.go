@@ -27,7 +27,8 @@ func portFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, port
 	}
 	for _, listener := range wiring.Listeners(pass.Store, pod, c.Name) {
 		if listener.Port == port && listener.IsLoopback() && !spec.HostNetwork {
-			return certain("the program listens on "+listener.Host+" only, and the probe calls the pod's address", "Make the program listen on 0.0.0.0")
+			return certain("the program listens on "+listener.Host+" only, and the probe calls the pod's address",
+				"Make the program listen on 0.0.0.0")
 		}
 		heard = append(heard, listener.Port)
 	}
@@ -41,14 +42,16 @@ func portFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, port
 	case len(heard) > 0 && !changed && c.Startup != nil && !pass.Outlasted(pod.Created(), Budget(c.Startup)):
 	case len(heard) > 0:
 		return Flaw{
-			Text: fmt.Sprintf("it calls port %s and the program listens on %s", port, heard[0]), Fix: "Change the probe's port from " + port + " to " + heard[0],
+			Text:    fmt.Sprintf("it calls port %s and the program listens on %s", port, heard[0]),
+			Fix:     "Change the probe's port from " + port + " to " + heard[0],
 			Certain: true, Definite: changed || !known, OfPort: true, Port: heard[0],
 		}, true
 	case len(declared) > 0 && !known:
 		proven := changed || answersElsewhere(pass, pod, c, port)
 		flaw := Flaw{
-			Text: fmt.Sprintf("it calls port %s and the container declares only %s", port, phrase.List(declared)),
-			Fix:  "Set the probe's port to the one that the program listens on", Certain: true, Undeclared: !proven, Definite: proven, OfPort: true,
+			Text:    fmt.Sprintf("it calls port %s and the container declares only %s", port, phrase.List(declared)),
+			Fix:     "Set the probe's port to the one that the program listens on",
+			Certain: true, Undeclared: !proven, Definite: proven, OfPort: true,
 		}
 		if proven && len(declared) == 1 {
 			flaw.Fix, flaw.Port = "Change the probe's port from "+port+" to "+declared[0], declared[0]
@@ -59,7 +62,8 @@ func portFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, port
 }
 
 func probesOf(c observation.Container) []*observation.Probe {
-	return slices.DeleteFunc([]*observation.Probe{c.Startup, c.Readiness, c.Liveness}, func(p *observation.Probe) bool { return p == nil })
+	isUnset := func(p *observation.Probe) bool { return p == nil }
+	return slices.DeleteFunc([]*observation.Probe{c.Startup, c.Readiness, c.Liveness}, isUnset)
 }
 
 // isNew reports whether another revision of the workload runs the same image, with fewer probes like this one.
@@ -74,10 +78,11 @@ func isNew(pass *detect.Pass, pod *store.Entry, c observation.Container, isLike 
 			specs = append(specs, sibling.PodSpec())
 		}
 	}
-	own := len(slices.DeleteFunc(probesOf(c), func(p *observation.Probe) bool { return !isLike(p) }))
+	unlike := func(p *observation.Probe) bool { return !isLike(p) }
+	own := len(slices.DeleteFunc(probesOf(c), unlike))
 	return slices.ContainsFunc(specs, func(spec *observation.PodSpec) bool {
 		old := spec.Container(c.Name)
-		return old.Image == c.Image && len(slices.DeleteFunc(probesOf(old), func(p *observation.Probe) bool { return !isLike(p) })) < own
+		return old.Image == c.Image && len(slices.DeleteFunc(probesOf(old), unlike)) < own
 	})
 }
 
@@ -89,10 +94,14 @@ func answersElsewhere(pass *detect.Pass, pod *store.Entry, c observation.Contain
 	if store.IsReady(pod) {
 		return elsewhere(c.Readiness)
 	}
-	i := slices.IndexFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Name == c.Name && !s.Running.IsZero() })
+	isRunning := func(s observation.ContainerStatus) bool { return s.Name == c.Name && !s.Running.IsZero() }
+	i := slices.IndexFunc(pod.Statuses(), isRunning)
 	if i < 0 || !elsewhere(c.Liveness) || c.Startup != nil {
 		return false
 	}
+	livenessFails := func(event *store.Event) bool {
+		return strings.HasPrefix(event.Message, "Liveness") && event.Count > 1
+	}
 	return pass.Outlasted(pod.Statuses()[i].Running, time.Duration(c.Liveness.Delay+2*c.Liveness.Period)*time.Second) &&
-		!slices.ContainsFunc(pod.Events(), func(event *store.Event) bool { return strings.HasPrefix(event.Message, "Liveness") && event.Count > 1 })
+		!slices.ContainsFunc(pod.Events(), livenessFails)
 }

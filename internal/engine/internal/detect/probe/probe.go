@@ -45,9 +45,9 @@ type Flaw struct {
 	Certain   bool
 	// Port and Scheme are what the probe should have, where that is known.
 	Port, Scheme string
-	// Definite marks one that no program shows while it starts, and OfPort one that is about the port.
+	// Definite marks a flaw that cannot come from a slow start, and OfPort one that is about the port.
 	Definite, OfPort bool
-	// Undeclared marks one that rests on a port not being declared, which a program need not do.
+	// Undeclared marks a flaw that rests only on a port not being declared. A program may listen on it anyway.
 	Undeclared bool
 	// Said is the signature that fits what the probe's command printed.
 	Said *signature.Match
@@ -67,7 +67,9 @@ func TimedOut(message string) bool {
 }
 
 // FindFlaw compares a probe with the container's ports, its log and the way the probe fails.
-func FindFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, p *observation.Probe, failure *store.Event) (Flaw, bool) {
+func FindFlaw(
+	pass *detect.Pass, pod *store.Entry, c observation.Container, p *observation.Probe, failure *store.Event,
+) (Flaw, bool) {
 	flaw, found := findFlaw(pass, pod, c, p, failure)
 	if flaw.Port != "" || flaw.Scheme != "" {
 		flaw.Command = mend(pass.Subject, c, p, flaw)
@@ -75,7 +77,9 @@ func FindFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, p *o
 	return flaw, found
 }
 
-func findFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, p *observation.Probe, failure *store.Event) (Flaw, bool) {
+func findFlaw(
+	pass *detect.Pass, pod *store.Entry, c observation.Container, p *observation.Probe, failure *store.Event,
+) (Flaw, bool) {
 	message := ""
 	if failure != nil {
 		message = failure.Message
@@ -96,30 +100,54 @@ func findFlaw(pass *detect.Pass, pod *store.Entry, c observation.Container, p *o
 	}
 	switch {
 	case has("HTTP response to HTTPS client"):
-		return Flaw{Text: "it speaks HTTPS to a plain HTTP port", Fix: "Change the probe's scheme from HTTPS to HTTP", Certain: true, Definite: true, Scheme: "HTTP"}, true
+		return Flaw{
+			Text: "it speaks HTTPS to a plain HTTP port", Fix: "Change the probe's scheme from HTTPS to HTTP",
+			Certain: true, Definite: true, Scheme: "HTTP",
+		}, true
 	case has("malformed HTTP response") || code == "400" && p.Protocol == "http":
-		return certain("it speaks plain HTTP to a port that expects TLS or gRPC", "Set the probe's scheme to HTTPS, or use a grpc or tcpSocket probe")
+		return certain("it speaks plain HTTP to a port that expects TLS or gRPC",
+			"Set the probe's scheme to HTTPS, or use a grpc or tcpSocket probe")
 	case code == "404":
-		// A server that is still deploying its application answers 404 too, as its predecessor then did.
-		flaw := Flaw{Text: fmt.Sprintf("its path %s answers 404", p.Path), Fix: "Point the probe at a path that the program serves", Certain: true}
+		// A server that is still deploying its application answers 404 too, so only a changed path is definite.
+		flaw := Flaw{
+			Text: fmt.Sprintf("its path %s answers 404", p.Path),
+			Fix:  "Point the probe at a path that the program serves", Certain: true,
+		}
 		flaw.Definite = isNew(pass, pod, c, func(old *observation.Probe) bool { return old.Path == p.Path })
 		return flaw, true
 	case code == "401" || code == "403":
-		return certain(fmt.Sprintf("its path %s answers %s", p.Path, code), "Point the probe at a path that needs no login")
+		return certain(fmt.Sprintf("its path %s answers %s", p.Path, code),
+			"Point the probe at a path that needs no login")
 	case !pod.Partial() && unnamed(c, p.Port):
 		return certain("the container has no port named "+p.Port, "Give the port that name, or the probe a number")
 	case has("executable file not found", "command not found", ": not found"):
 		return certain("its command is not in the image", "Use a command that the image has, or an httpGet probe")
-	case said != nil && said.Rank > signature.Vague && (!finding.IsCall(said.Cause) || said.Target.Known() && !said.Target.Local()):
-		fix := said.Action(diagnosis.Fix, cmp.Or(said.Fix, "Run the probe's command in the container, and clear its error"), pod.Namespace)
+	case said != nil && isCommandsOwnError(said):
+		advice := cmp.Or(said.Fix, "Run the probe's command in the container, and clear its error")
+		fix := said.Action(diagnosis.Fix, advice, pod.Namespace)
 		lasts := said.Permanent || said.Cause.Base() == diagnosis.Unauthorized
-		return Flaw{Text: "its command fails, as " + said.Fill(said.Title), Fix: fix.Text, Command: fix.Command, Certain: lasts, Said: said}, true
+		return Flaw{
+			Text: "its command fails, as " + said.Fill(said.Title),
+			Fix:  fix.Text, Command: fix.Command, Certain: lasts, Said: said,
+		}, true
 	case TimedOut(message):
-		return Flaw{Text: fmt.Sprintf("it does not answer within the timeout of %d s", p.Timeout), Fix: "Raise the probe's timeoutSeconds, or make its check cheaper"}, true
+		return Flaw{
+			Text: fmt.Sprintf("it does not answer within the timeout of %d s", p.Timeout),
+			Fix:  "Raise the probe's timeoutSeconds, or make its check cheaper",
+		}, true
 	case code != "":
-		return Flaw{Text: fmt.Sprintf("%s answers %s", p.Path, code), Fix: "Call that path by hand: its answer should say which of the program's checks fails"}, true
+		return Flaw{
+			Text: fmt.Sprintf("%s answers %s", p.Path, code),
+			Fix:  "Call that path by hand: its answer should say which of the program's checks fails",
+		}, true
 	case p.Port != "":
 		return portFlaw(pass, pod, c, p.Port)
 	}
 	return Flaw{}, false
+}
+
+// isCommandsOwnError reports whether a probe's command says more than that its own pod does not answer.
+func isCommandsOwnError(said *signature.Match) bool {
+	callsOut := said.Target.Known() && !said.Target.Local()
+	return said.Rank > signature.Vague && (!finding.IsCall(said.Cause) || callsOut)
 }

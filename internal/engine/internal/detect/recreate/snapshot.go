@@ -11,8 +11,8 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// fromSnapshot reports a workload of which one listing shows pod after pod being deleted young, and others being made.
-// A scale-down deletes pods that were made together, and makes none.
+// fromSnapshot reports a workload whose pods, in one listing, are deleted young one after another
+// while others are made. A scale-down deletes pods that were made together, and makes none.
 func fromSnapshot(p *detect.Pass) bool {
 	const young, apart = 2 * time.Minute, 2 * time.Second
 	if !p.Asked || !store.IsWorkload(p.Subject.Ref()) || p.Subject.IsBatch() {
@@ -35,9 +35,12 @@ func fromSnapshot(p *detect.Pass) bool {
 		return false
 	}
 	f := start("keeps replacing its Pods", births)
-	f.Because(diagnosis.RecreateLoop, finding.Inferred, "one is made about every %s, and deleted at once", period(births))
-	f.Explain("%d of its pods, made one after another within %s, are being deleted, and new ones are still being made", len(births), span(births))
-	f.AddEvidence(diagnosis.FromStatus, p.Subject.Ref(), time.Time{}, "%d pods are Terminating, none older than %s", len(births), phrase.Duration(p.Age(births[0])))
+	f.Because(diagnosis.RecreateLoop, finding.Inferred,
+		"one is made about every %s, and deleted at once", period(births))
+	f.Explain("%d of its pods, made one after another within %s, are being deleted, and new ones are still being made",
+		len(births), span(births))
+	f.AddEvidence(diagnosis.FromStatus, p.Subject.Ref(), time.Time{},
+		"%d pods are Terminating, none older than %s", len(births), phrase.Duration(p.Age(births[0])))
 	findDeleter(p, f)
 	p.Report(f)
 	return true

@@ -20,7 +20,7 @@ import (
 const (
 	// patience lets a vertical autoscaler fall back on replacing the pod.
 	patience = 5 * time.Minute
-	// roomPatience holds for a resize that the kubelet tries again whenever another pod leaves.
+	// roomPatience applies to a resize that the kubelet tries again whenever another pod leaves.
 	roomPatience = 15 * time.Minute
 )
 
@@ -37,7 +37,8 @@ func run(p *detect.Pass) {
 	f := finding.New(diagnosis.Stuck, "is not resized", c.Since)
 	f.Stage, f.Pods, f.Message = finding.Running, pods, c.Message
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), c.Since, "%s (%s): %s", c.Type, c.Reason, c.Message)
-	f.Explain("The resize of pod %s has been %s%s", pod.Name(), cmp.Or(strings.Replace(c.Reason, "Error", "failing", 1), "pending"), p.For(c.Since))
+	state := cmp.Or(strings.Replace(c.Reason, "Error", "failing", 1), "pending")
+	f.Explain("The resize of pod %s has been %s%s", pod.Name(), state, p.For(c.Since))
 	if c.Message != "" {
 		f.Explain("The kubelet says %s", phrase.Quote(c.Message))
 	}
@@ -48,17 +49,19 @@ func run(p *detect.Pass) {
 		f.AddFix("The condition "+c.Type+" says why", phrase.KubectlOn(pod.Ref(), "get", "-o", "yaml"))
 	case c.Reason == "Deferred":
 		wait = roomPatience
-		f.Because("insufficient_resources.resize", finding.Stated, "node %s has no room for the new size just now", pod.NodeName())
+		f.Because("insufficient_resources.resize", finding.Stated,
+			"node %s has no room for the new size just now", pod.NodeName())
 		f.AddFix("Make room on that node, or make the pod anew at that size so that it is scheduled where it fits", nil)
 	case c.Reason == "Infeasible" && (c.Message == "" || strings.Contains(c.Message, "enough")):
-		f.Because("insufficient_resources.resize", finding.Stated, "node %s is too small for the new size", pod.NodeName())
+		f.Because("insufficient_resources.resize", finding.Stated,
+			"node %s is too small for the new size", pod.NodeName())
 		f.AddFix("Ask for less, or make the pod anew at that size so that it is scheduled on a larger node", nil)
 	default:
 		f.Because("invalid_spec.resize", finding.Stated, "the kubelet cannot make that change in place")
 		f.AddFix("Put the old size back, or make the pod anew at the new one", nil)
 	}
 	f.OwnCheck = true
-	// Up to 1.32 nothing says since when, and a deferral may be seconds old.
+	// Up to Kubernetes 1.32 nothing says since when, and a deferral may be seconds old.
 	f.InGracePeriod = !p.Outlasted(c.Since, wait) || c.Since.IsZero() && (c.Reason == "Deferred" || c.Reason == "")
 	p.Report(f)
 }
@@ -70,7 +73,8 @@ func obstacle(pod *store.Entry) observation.Condition {
 	}
 	// A description shows the condition without its reason.
 	if event := pod.Event("ResizeInfeasible", "ResizeDeferred"); pending.Reason == "" && event != nil {
-		pending.Reason, pending.Message, pending.Since = strings.TrimPrefix(event.Reason, "Resize"), event.Message, event.First
+		pending.Reason = strings.TrimPrefix(event.Reason, "Resize")
+		pending.Message, pending.Since = event.Message, event.First
 	}
 	return pending
 }

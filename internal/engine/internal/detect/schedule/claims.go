@@ -12,7 +12,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// awaitsClaim is the scheduler's word for a claim that a controller has yet to make from the pod's template.
+// awaitsClaim fits the scheduler's messages for a claim that a controller has yet to make from the pod's template.
 var awaitsClaim = regex.New(`waiting for ephemeral volume controller|ResourceClaim not created yet|pod is not owner`)
 
 // unmadeClaim explains a pod whose volume claim or device claim is not there, and reports whether it is one.
@@ -39,7 +39,8 @@ func unmadeClaim(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
 	if m := p.Match(f.Message); m != nil {
 		f.Adopt(m, pod.Namespace)
 	} else {
-		f.Because("no_controller.manager", finding.Inferred, "kube-controller-manager has not made the claim from its template")
+		f.Because("no_controller.manager", finding.Inferred,
+			"kube-controller-manager has not made the claim from its template")
 	}
 	return true
 }
@@ -80,7 +81,8 @@ func explainUnseen(f *finding.Finding, pod *store.Entry, missing []diagnosis.Ref
 	f.Explain("The scheduler does not queue a pod until its group and its device claims are there")
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), time.Time{}, "refers to %s", list)
 	f.NotSeen = append(f.NotSeen, list)
-	f.AddFix("Look for what it names, and create what is absent", phrase.Kubectl(pod.Namespace, append([]string{"get"}, objects...)...))
+	f.AddFix("Look for what it names, and create what is absent",
+		phrase.Kubectl(pod.Namespace, append([]string{"get"}, objects...)...))
 	f.AddInspection("If nothing is absent, its group has too few pods or the scheduler does not run", nil)
 }
 
@@ -98,7 +100,8 @@ func explainDevices(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 		}
 		var classes []string
 		for _, class := range e.Get("spec.@dig:deviceClassName").Array() {
-			classes, f.Facts["device_class"], f.Awaits = append(classes, class.Str), class.Str, append(f.Awaits, class.Str)
+			classes = append(classes, class.Str)
+			f.Facts["device_class"], f.Awaits = class.Str, append(f.Awaits, class.Str)
 		}
 		f.Explain("%s %s asks for devices of class %s", claim.Kind, claim.Name, phrase.List(classes))
 		f.AddEvidence(diagnosis.FromStatus, e.Ref(), time.Time{}, "%s", e.Get("spec").Raw)
@@ -108,7 +111,8 @@ func explainDevices(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 		f.AddFix("Install the devices' DRA driver, or see why it publishes nothing", nil)
 		return
 	}
-	f.AddFix("Free or add such devices, or loosen the claim's selectors; see what is offered and who holds it", phrase.Kubectl("", "get", "resourceslices,resourceclaims", "-A"))
+	f.AddFix("Free or add such devices, or loosen the claim's selectors; see what is offered and who holds it",
+		phrase.Kubectl("", "get", "resourceslices,resourceclaims", "-A"))
 }
 
 // explainHolder names the pod that has the ReadWriteOncePod claim.
@@ -123,7 +127,8 @@ func explainHolder(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 		for _, other := range p.Mounting(claim) {
 			if other.Scheduled() && other.Phase() != "Succeeded" && other.Phase() != "Failed" {
 				f.Why = "pod " + other.Name() + " holds its ReadWriteOncePod claim " + claim.Name()
-				f.AddEvidence(diagnosis.FromStatus, other.Ref(), time.Time{}, "uses claim %s on node %s", claim.Name(), other.NodeName())
+				f.AddEvidence(diagnosis.FromStatus, other.Ref(), time.Time{},
+					"uses claim %s on node %s", claim.Name(), other.NodeName())
 				return
 			}
 		}

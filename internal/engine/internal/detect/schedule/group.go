@@ -32,7 +32,8 @@ func incompleteGroup(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool 
 	if members >= needed {
 		return false
 	}
-	f.Because("placement_constraints.gang", finding.Stated, "its PodGroup %s has %s, and needs a minCount of %d", name, phrase.Count(members, "pod"), needed)
+	f.Because("placement_constraints.gang", finding.Stated,
+		"its PodGroup %s has %s, and needs a minCount of %d", name, phrase.Count(members, "pod"), needed)
 	f.AddEvidence(diagnosis.FromStatus, group.Ref(), group.Created(), "gang minCount %d", needed)
 	f.AddFix("Run as many pods as the gang needs, or lower its minCount", phrase.KubectlOn(group.Ref(), "describe"))
 	return true

@@ -19,19 +19,20 @@ import (
 )
 
 const (
-	// patience is about what an autoscaler needs to add a node, and twice that holds once it says it will.
+	// patience is about what an autoscaler needs to add a node. It doubles once the autoscaler says that it will.
 	patience      = 5 * time.Minute
 	shortPatience = 30 * time.Second
 	// joining is how long a new node may take to lose the taints that it starts with.
 	joining = 2 * time.Minute
 )
 
-// ofNodePools finds the labels of nodes that an autoscaler may add from zero, which it says within seconds.
+// ofNodePools fits the labels of nodes that an autoscaler may add from zero. It announces that within seconds.
 var ofNodePools = regex.New(`(?i)pool|group|provisioner|capacity-type|instance|accelerator|gpu`)
 
 func patienceFor(p *detect.Pass, f *finding.Finding, pod *store.Entry, hopeless bool) detect.Patience {
 	if nominated := pod.Condition(observation.Nominated); nominated.True() {
-		f.Explain("Room is being made for it on node %s, where pods of lower priority have to end first", nominated.Reason)
+		f.Explain("Room is being made for it on node %s, where pods of lower priority have to end first",
+			nominated.Reason)
 		f.AddEvidence(diagnosis.FromStatus, pod.Ref(), time.Time{}, "nominatedNodeName: %s", nominated.Reason)
 		return detect.Always(3 * patience)
 	}
@@ -63,7 +64,9 @@ func askedPatience(p *detect.Pass, f *finding.Finding, hopeless bool) time.Durat
 		return detect.Retried
 	case f.Is("no_controller.scheduler"):
 		return shortPatience
-	case !f.Is(diagnosis.InsufficientResources, diagnosis.PlacementConstraints), p.Subject.IsBatch(), makesWay(p.Subject), awaitsNodes(f):
+	case !f.Is(diagnosis.InsufficientResources, diagnosis.PlacementConstraints):
+		return patience
+	case p.Subject.IsBatch(), makesWay(p.Subject), awaitsNodes(f):
 		return patience
 	}
 	return detect.Briefly
@@ -72,14 +75,16 @@ func askedPatience(p *detect.Pass, f *finding.Finding, hopeless bool) time.Durat
 // makesWay is true while one of a workload's pods is ending, or is starting and will then retire another.
 func makesWay(workload *store.Entry) bool {
 	for pod := range workload.NotablePods {
-		if !pod.Deleting().IsZero() || pod.Scheduled() && pod.Phase() != "Failed" && !store.IsReady(pod) && pod.Restarts() == 0 {
+		starting := pod.Scheduled() && pod.Phase() != "Failed" && !store.IsReady(pod) && pod.Restarts() == 0
+		if !pod.Deleting().IsZero() || starting {
 			return true
 		}
 	}
 	return false
 }
 
-// awaitsNodes is true where the scheduler names a taint that goes with a node's own fault, which has its own grace period.
+// awaitsNodes is true where the scheduler names a taint that comes from a node's fault.
+// That fault has its own grace period.
 func awaitsNodes(f *finding.Finding) bool {
 	return slices.ContainsFunc(f.Awaits, func(taint string) bool {
 		return placement.IsPassing(taint) && !strings.HasPrefix(taint, corev1.TaintNodeUnschedulable)
@@ -97,7 +102,7 @@ func nodeJoined(p *detect.Pass, within time.Duration) bool {
 	return !newest.IsZero() && p.Age(newest) < within
 }
 
-// schedulersInUse has the names of those that have placed a pod.
+// schedulersInUse returns the names of the schedulers that have placed a pod.
 func schedulersInUse(p *detect.Pass) map[string]bool {
 	return store.Derive(p.Store, "schedulers in use", "", []string{"Pod"}, func() map[string]bool {
 		names := map[string]bool{}

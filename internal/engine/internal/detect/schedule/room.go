@@ -27,7 +27,8 @@ func (s *nodeFilter) explainRoom(f *finding.Finding) (hopeless bool) {
 			names = append(names, name)
 		}
 	}
-	f.Because(diagnosis.InsufficientResources, finding.Stated, "no node that it may use has room (%s)", phrase.List(names))
+	f.Because(diagnosis.InsufficientResources, finding.Stated,
+		"no node that it may use has room (%s)", phrase.List(names))
 	f.Facts["resource"], f.Resource = names[0], names[0]
 	f.Awaits = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.Contains(name, "/") })
 	if len(s.Usable) < len(s.All) && len(s.Usable) > 0 {
@@ -87,14 +88,17 @@ func (s *nodeFilter) weigh(f *finding.Finding, name string) (tooLarge bool) {
 		f.Explain("%s, which no node offers; a device plugin would have to advertise it", asks)
 		return true
 	case wanted > largest:
-		f.Why = fmt.Sprintf("it requests %s of %s, and the largest node that it may use has %s", amount(wanted, name), name, amount(largest, name))
+		f.Why = fmt.Sprintf("it requests %s of %s, and the largest node that it may use has %s",
+			amount(wanted, name), name, amount(largest, name))
 		f.Explain("%s, more than the largest node has in all (%s)", asks, amount(largest, name))
 		return true
 	case free < wanted && s.ExcludesSome(): // pods that are not watched take more
 		f.Explain("%s, and no node has more than %s unrequested", asks, amount(max(free, 0), name))
 	case free < wanted:
-		f.Explain("%s, and the most that is unrequested is %s, on %s", asks, amount(max(free, 0), name), roomiest.Name())
-		f.AddEvidence(diagnosis.FromStatus, roomiest.Ref(), time.Time{}, "%s of %s is not requested by its pods", amount(max(free, 0), name), name)
+		f.Explain("%s, and the most that is unrequested is %s, on %s",
+			asks, amount(max(free, 0), name), roomiest.Name())
+		f.AddEvidence(diagnosis.FromStatus, roomiest.Ref(), time.Time{},
+			"%s of %s is not requested by its pods", amount(max(free, 0), name), name)
 	default:
 		f.Explain("%s", asks)
 	}

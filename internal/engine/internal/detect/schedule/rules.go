@@ -19,9 +19,10 @@ import (
 
 var (
 	// awayFromVolume holds the scheduler's wordings, old and new, for a node that cannot reach a volume.
-	awayFromVolume = regex.New(`volume node affinity|PersistentVolume's node affinity|no available volume zone|satisfy plugin\(s\) \[[^\]]*VolumeBinding`)
-	taintInTally   = regex.New(`taint \{([^:}]+)`)
-	amongPods      = regex.New(`anti-affinity|pod affinity|topology spread`)
+	awayFromVolume = regex.New(`volume node affinity|PersistentVolume's node affinity` +
+		`|no available volume zone|satisfy plugin\(s\) \[[^\]]*VolumeBinding`)
+	taintInTally = regex.New(`taint \{([^:}]+)`)
+	amongPods    = regex.New(`anti-affinity|pod affinity|topology spread`)
 )
 
 // nodeFilter explains what a pod's rules leave of the nodes.
@@ -37,7 +38,7 @@ func (s *nodeFilter) heldByVolume(tally string) bool {
 	return s.VolumeRule != "" && len(s.Usable) == 0 && (awayFromVolume.MatchString(tally) || !s.All[0].Partial())
 }
 
-// explainRules names the rule that takes the last nodes away, and reports whether it is one that stays.
+// explainRules names the rule that excludes the last nodes, and reports whether it will go on doing so.
 func (s *nodeFilter) explainRules(f *finding.Finding) (hopeless bool) {
 	f.Because(diagnosis.PlacementConstraints, finding.Stated, "%s", ruleInTally(f.Message, s.labelRule()))
 	switch spread := phrase.List(s.pod.PodSpec().Spread); {
@@ -62,13 +63,15 @@ func (s *nodeFilter) explainRules(f *finding.Finding) (hopeless bool) {
 	case strings.Contains(f.Message, "required features"):
 		f.Cause = "placement_constraints.features"
 		f.AddFix("Upgrade the nodes' kubelet and runtime, or drop the field that needs the feature",
-			phrase.Kubectl("", "get", "nodes", "-o", "custom-columns=NAME:.metadata.name,FEATURES:.status.declaredFeatures"))
+			phrase.Kubectl("", "get", "nodes", "-o",
+				"custom-columns=NAME:.metadata.name,FEATURES:.status.declaredFeatures"))
 	case spread != "" && strings.Contains(f.Message, "missing required label"):
 		f.Why = "the nodes that it may use lack the label for its " + spread
 		f.AddFix("Label the nodes, or correct the topologyKey", nil)
 	case spread != "" && amongPods.MatchString(f.Message):
 		f.Why = fmt.Sprintf("its %s rules out the %s that it may use", spread, phrase.Count(len(s.Usable), "node"))
-		f.AddFix("Add a node, run fewer replicas, or make the rule a preference; in a rollout, allow maxUnavailable 1", nil)
+		f.AddFix("Add a node, run fewer replicas, or make the rule a preference; "+
+			"in a rollout, allow maxUnavailable 1", nil)
 	}
 	return false
 }
@@ -110,7 +113,8 @@ func (s *nodeFilter) selectorRules() (rules store.Selector) {
 		rules = append(rules, observation.Requirement{Key: key, Operator: "In", Values: []string{selector[key]}})
 	}
 	if node := s.pod.NodeName(); node != "" {
-		rules = append(rules, observation.Requirement{Key: "metadata.name", Operator: "In", Values: []string{node}, Field: true})
+		pinned := observation.Requirement{Key: "metadata.name", Operator: "In", Values: []string{node}, Field: true}
+		rules = append(rules, pinned)
 	}
 	return rules
 }
@@ -140,10 +144,12 @@ func (s *nodeFilter) explainLabels(f *finding.Finding) {
 			f.Explain("The nodes have %s=%s", rule.Key, phrase.List(slices.Sorted(maps.Keys(values))))
 		}
 		f.Constraint = alone.String()
-		f.AddFix("Correct the pod's node selector or affinity, or label a node", phrase.Kubectl("", "get", "nodes", "-L", rule.Key))
+		f.AddFix("Correct the pod's node selector or affinity, or label a node",
+			phrase.Kubectl("", "get", "nodes", "-L", rule.Key))
 		break
 	}
-	f.AddEvidence(diagnosis.FromStatus, s.pod.Ref(), time.Time{}, "asks for %s, which none of %s has", s.labelRule(), phrase.Count(len(s.All), "node"))
+	f.AddEvidence(diagnosis.FromStatus, s.pod.Ref(), time.Time{},
+		"asks for %s, which none of %s has", s.labelRule(), phrase.Count(len(s.All), "node"))
 }
 
 // explainPorts names a pod that holds one of the host ports.
@@ -156,7 +162,8 @@ func (s *nodeFilter) explainPorts(f *finding.Finding) {
 				f.Why = fmt.Sprintf("its host port %d is taken on the nodes that it may use", port)
 				f.Explain("On %s it is held by a pod of %s", other.NodeName(), phrase.Object(other.Subject().Ref()))
 				f.AddEvidence(diagnosis.FromStatus, other.Ref(), time.Time{}, "hostPort %d", port)
-				f.AddFix("Use another host port or none, or run fewer replicas; in a rollout, allow maxUnavailable 1", nil)
+				f.AddFix("Use another host port or none, or run fewer replicas; "+
+					"in a rollout, allow maxUnavailable 1", nil)
 				return
 			}
 		}

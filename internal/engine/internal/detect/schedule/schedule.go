@@ -27,8 +27,7 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	if !awaitsNode(pod) {
 		return nil
 	}
-	// A pod that runs nothing but the pause image is there to hold room, and to give way.
-	if containers := pod.PodSpec().Containers; len(containers) == 1 && placeholder.MatchString(containers[0].Image) && placeholderName.MatchString(pod.Name()) {
+	if isPlaceholder(pod) {
 		return nil
 	}
 	if len(pod.PodSpec().Gates) > 0 {
@@ -38,7 +37,8 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	f.Stage = finding.Scheduling
 	for _, v := range pod.PodSpec().Volumes {
 		if claim := v.Claim(pod.Name()); claim != "" {
-			f.Needs = append(f.Needs, diagnosis.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: pod.Namespace, Name: claim})
+			ref := diagnosis.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Namespace: pod.Namespace, Name: claim}
+			f.Needs = append(f.Needs, ref)
 		}
 	}
 	condition, event := pod.Condition("PodScheduled"), pod.Event("FailedScheduling")
@@ -70,10 +70,19 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	return f
 }
 
+// isPlaceholder is true of a pod that runs only the pause image. It is there to hold room, and to give way.
+func isPlaceholder(pod *store.Entry) bool {
+	containers := pod.PodSpec().Containers
+	return len(containers) == 1 && placeholder.MatchString(containers[0].Image) &&
+		placeholderName.MatchString(pod.Name())
+}
+
 func awaitsNode(pod *store.Entry) bool {
-	unstarted := !slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Waiting != "" && s.Waiting != "Pending" })
+	startsOnNode := func(s observation.ContainerStatus) bool { return s.Waiting != "" && s.Waiting != "Pending" }
+	unstarted := !slices.ContainsFunc(pod.Statuses(), startsOnNode)
 	// Only a kubelet writes Ready, so a row of a table that has it is on some node.
-	placed := pod.Scheduled() || pod.Condition("Ready").Status != "" && !pod.Condition("PodScheduled").False() && pod.Partial()
+	rowOnNode := pod.Condition("Ready").Status != "" && !pod.Condition("PodScheduled").False() && pod.Partial()
+	placed := pod.Scheduled() || rowOnNode
 	return !placed && pod.Phase() == "Pending" && pod.Deleting().IsZero() && unstarted
 }
 
@@ -83,7 +92,8 @@ var (
 )
 
 func unseen(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
-	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), pod.Created(), "phase Pending, with no node and no word from a scheduler")
+	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), pod.Created(),
+		"phase Pending, with no node and no word from a scheduler")
 	switch scheduler, missing := pod.PodSpec().Scheduler, unseenNeeds(p, pod); {
 	case pod.Partial():
 		f.Why = "the scheduler's reason was not seen"
@@ -99,14 +109,17 @@ func unseen(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 		f.AddFix("Check the PodGroup and the claims that it names", phrase.KubectlOn(pod.Ref(), "describe"))
 	default:
 		f.Because("no_controller.scheduler", finding.Inferred, "the scheduler has not looked at it")
-		f.AddFix("Check that kube-scheduler runs and renews its lease", phrase.Kubectl("kube-system", "get", "lease", "kube-scheduler", "-o", "yaml"))
+		f.AddFix("Check that kube-scheduler runs and renews its lease",
+			phrase.Kubectl("kube-system", "get", "lease", "kube-scheduler", "-o", "yaml"))
 	}
 	f.Explain("The pod has been Pending%s with no event or condition", p.For(f.Since))
 }
 
 var (
-	lacking = regex.New(`Insufficient ([\w./-]*\w)|Too many (pods)|exceed max (volume) count|not have enough free (storage)`)
-	unbound = regex.New(`unbound immediate PersistentVolumeClaims|persistent volumes to bind|VolumeBinding[^\]]|is being deleted`)
+	lacking = regex.New(`Insufficient ([\w./-]*\w)|Too many (pods)` +
+		`|exceed max (volume) count|not have enough free (storage)`)
+	unbound = regex.New(`unbound immediate PersistentVolumeClaims|persistent volumes to bind` +
+		`|VolumeBinding[^\]]|is being deleted`)
 )
 
 // readTally names the cause, and reports whether no change of load could cure it.
@@ -133,7 +146,8 @@ func readTally(p *detect.Pass, f *finding.Finding, pod *store.Entry) (hopeless b
 	case says("cannot allocate all claims") || says("resourceclaim in use"):
 		explainDevices(p, f, pod)
 	case ofGang.MatchString(f.Message):
-		f.Because(diagnosis.InsufficientResources, finding.Inferred, "there is no room for all the pods of its group at once")
+		f.Because(diagnosis.InsufficientResources, finding.Inferred,
+			"there is no room for all the pods of its group at once")
 	case says("no nodes available"):
 		f.Because(diagnosis.InsufficientResources, finding.Stated, "the cluster has no nodes")
 	case says("nodes are available") || says("node(s)") || says("incompatible"):
@@ -146,5 +160,5 @@ func readTally(p *detect.Pass, f *finding.Finding, pod *store.Entry) (hopeless b
 	return false
 }
 
-// speaksOfVolumes spares a storm's pods the pattern.
+// speaksOfVolumes is a cheap test that spares most pods of a storm the regular expression.
 func speaksOfVolumes(message string) bool { return strings.Contains(message, "olume") }

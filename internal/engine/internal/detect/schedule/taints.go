@@ -25,9 +25,11 @@ func (s *nodeFilter) explainTaints(f *finding.Finding) (hopeless bool) {
 		slices.Sort(all)
 		return slices.Clone(slices.Compact(all))
 	})
-	f.Why = fmt.Sprintf("it does not tolerate %s on the %s that it fits", phrase.List(taints), phrase.Count(len(s.NearVolumes), "node"))
+	f.Why = fmt.Sprintf("it does not tolerate %s on the %s that it fits",
+		phrase.List(taints), phrase.Count(len(s.NearVolumes), "node"))
 	if cordoned := s.cordoned(); len(cordoned) > 0 {
-		others := slices.DeleteFunc(slices.Clone(taints), func(taint string) bool { return strings.HasPrefix(taint, corev1.TaintNodeUnschedulable) })
+		isCordon := func(taint string) bool { return strings.HasPrefix(taint, corev1.TaintNodeUnschedulable) }
+		others := slices.DeleteFunc(slices.Clone(taints), isCordon)
 		f.Why = "a cordon keeps it off " + phrase.List(cordoned) + ", and it does not tolerate " + phrase.List(others)
 	}
 	f.Constraint, f.Awaits = strings.Join(taints, " "), taints
@@ -38,12 +40,14 @@ func (s *nodeFilter) explainTaints(f *finding.Finding) (hopeless bool) {
 	f.AddEvidence(diagnosis.FromStatus, first.Ref(), time.Time{}, "taints: %s", own)
 	switch {
 	case len(taints) == 1 && strings.HasPrefix(taints[0], corev1.TaintNodeUnschedulable):
-		f.Why = "every node that it fits is cordoned (" + phrase.ListOf(s.NearVolumes, func(n *store.Entry) string { return n.Name() }) + ")"
+		names := phrase.ListOf(s.NearVolumes, func(n *store.Entry) string { return n.Name() })
+		f.Why = "every node that it fits is cordoned (" + names + ")"
 		f.AddFix("Uncordon a node, unless it is being worked on", phrase.Kubectl("", "uncordon", first.Name()))
 		return false
 	case strings.Contains(own, corev1.TaintNodeOutOfService) && first.Condition("Ready").True():
 		f.Explain("Node %s is ready again, and nothing lifts that taint by itself", first.Name())
-		f.AddFix("Remove the taint", phrase.Kubectl("", "taint", "node", first.Name(), corev1.TaintNodeOutOfService+"-"))
+		f.AddFix("Remove the taint",
+			phrase.Kubectl("", "taint", "node", first.Name(), corev1.TaintNodeOutOfService+"-"))
 	case slices.ContainsFunc(taints, placement.IsPassing):
 		f.AddFix("Make those nodes ready again, or uncordon them", phrase.Kubectl("", "get", "nodes"))
 		return false
@@ -64,7 +68,8 @@ func (s *nodeFilter) cordoned() []string {
 	})
 }
 
-// blameNode accuses the only node that a pod could use, where that was cordoned, or was tainted while pods like this one ran there.
+// blameNode makes the only node that a pod could use the culprit, where that node was cordoned,
+// or was tainted while pods like this one ran there.
 func blameNode(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 	nodes := placement.Candidates(p.Store, pod)
 	if len(nodes) == 0 {
@@ -78,7 +83,8 @@ func blameNode(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 	if len(taints) != 1 {
 		return
 	}
-	symptom, fix, command := "is cordoned", "Uncordon it, unless it is being worked on", []string{"uncordon", node.Name()}
+	symptom, fix := "is cordoned", "Uncordon it, unless it is being worked on"
+	command := []string{"uncordon", node.Name()}
 	if !strings.HasPrefix(taints[0], corev1.TaintNodeUnschedulable) {
 		ranThere := slices.ContainsFunc(p.PodsOn(node.Name()), func(other *store.Entry) bool {
 			return other.Phase() == "Running" && other.Parent() != nil && other.Namespace == pod.Namespace &&
@@ -87,7 +93,8 @@ func blameNode(p *detect.Pass, f *finding.Finding, pod *store.Entry) {
 		if !ranThere || placement.IsPassing(taints[0]) {
 			return
 		}
-		symptom, fix, command = "has the taint "+taints[0], "Remove the taint, or have the workload tolerate it", []string{"taint", "node", node.Name(), taints[0] + "-"}
+		symptom, fix = "has the taint "+taints[0], "Remove the taint, or have the workload tolerate it"
+		command = []string{"taint", "node", node.Name(), taints[0] + "-"}
 	}
 	culprit := f.Accuse(node, symptom)
 	culprit.Because(f.Cause, finding.Stated, "%s fits no other node", p.Subject.Name())

@@ -29,7 +29,8 @@ func noAddress(p *detect.Pass) (f *finding.Finding, explained bool) {
 	event := p.MostSpecific(p.Warnings(s))
 	if event == nil {
 		// An installer's log may only repeat that there is no address yet.
-		if asked := finding.New(f.Class, f.Symptom, f.Since); !p.AskController(asked) || asked.Match == nil || asked.Match.Rank == signature.Vague {
+		asked := finding.New(f.Class, f.Symptom, f.Since)
+		if !p.AskController(asked) || asked.Match == nil || asked.Match.Rank == signature.Vague {
 			return f, false
 		}
 		return f, p.AskController(f)
@@ -41,9 +42,11 @@ func noAddress(p *detect.Pass) (f *finding.Finding, explained bool) {
 		f.AddFix("Clear the error that its controller reports", phrase.KubectlOn(s.Ref(), "describe"))
 	case f.Cause == diagnosis.DeadlineExceeded:
 		f.Why = "the cloud does not finish its load balancer in time"
-		f.AddFix("Look at the load balancer and its last operation at the provider, where a limit or a subnet's error would show", nil)
+		f.AddFix("Look at the load balancer and its last operation at the provider, "+
+			"where a limit or a subnet's error would show", nil)
 	case f.Cause == diagnosis.InvalidSpec && f.Match.Rank == signature.Vague:
-		f.Why = "the cloud rejects the load balancer that it asks for (" + phrase.Clip(requestTrailer.ReplaceAllString(f.Match.Innermost(), ""), 180) + ")"
+		answer := phrase.Clip(requestTrailer.ReplaceAllString(f.Match.Innermost(), ""), 180)
+		f.Why = "the cloud rejects the load balancer that it asks for (" + answer + ")"
 		f.AddFix("Correct the annotation, subnet or port that the cloud names", phrase.KubectlOn(s.Ref(), "edit"))
 	}
 	f.InGracePeriod = f.InGracePeriod && !p.Outlasted(s.Created(), patience)
@@ -57,7 +60,8 @@ func outOfDate(p *detect.Pass) {
 	if event == nil || event.Count < minFailures || event.Last.Sub(event.First) < addressPatience {
 		return
 	}
-	if success := p.Subject.Event("EnsuredLoadBalancer", "UpdatedLoadBalancer", "SuccessfullyReconciled"); success != nil && !success.Last.Before(event.Last) {
+	success := p.Subject.Event("EnsuredLoadBalancer", "UpdatedLoadBalancer", "SuccessfullyReconciled")
+	if success != nil && !success.Last.Before(event.Last) {
 		return
 	}
 	f := finding.New(diagnosis.Stuck, "is not kept up to date", event.First)
@@ -84,10 +88,13 @@ func loadBalancer(p *detect.Pass) {
 	} else if !explained {
 		f.Because(diagnosis.NoController, finding.Stated, "nothing in this cluster implements type LoadBalancer for it")
 		f.Explain("No controller has written an event for it")
-		if len(p.Subject.Finalizers()) > 0 || p.ExcludesSome() || !p.Listed("Service", p.Subject.Namespace) || anyHasAddress(p, "Service") {
+		mayHaveController := len(p.Subject.Finalizers()) > 0 || p.ExcludesSome() ||
+			!p.Listed("Service", p.Subject.Namespace)
+		if mayHaveController || anyHasAddress(p, "Service") {
 			f.Doubt(finding.PartlySeen)
 		}
-		f.AddFix("Install a load balancer controller, such as your cloud's or one for bare metal, or make the Service ClusterIP or NodePort", nil)
+		f.AddFix("Install a load balancer controller, such as your cloud's or one for bare metal, "+
+			"or make the Service ClusterIP or NodePort", nil)
 	}
 	p.Report(f)
 }
@@ -106,11 +113,13 @@ func ingress(p *detect.Pass) {
 	// Many controllers never write an address, so its absence alone says nothing.
 	switch others := anyHasAddress(p, "Ingress"); {
 	case explained:
-	case s.Get("spec.ingressClassName").Exists() && p.Listed("IngressClass", "") && p.Get("IngressClass", "", class) == nil:
+	case s.Get("spec.ingressClassName").Exists() && p.Listed("IngressClass", "") &&
+		p.Get("IngressClass", "", class) == nil:
 		f.Because(diagnosis.MissingReference, finding.Stated, "IngressClass %s does not exist", class)
 		f.Missing = diagnosis.Ref{Kind: "IngressClass", Name: class}
 	case others && s.Event("Sync") == nil && class == "":
-		f.Because(diagnosis.NoController, finding.Inferred, "it names no ingress class, and no controller has taken it up")
+		f.Because(diagnosis.NoController, finding.Inferred,
+			"it names no ingress class, and no controller has taken it up")
 		f.AddFix("Set spec.ingressClassName", phrase.Kubectl("", "get", "ingressclasses"))
 	default:
 		return

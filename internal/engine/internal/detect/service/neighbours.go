@@ -14,7 +14,7 @@ import (
 var (
 	workloadKinds = []string{"Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job"}
 	routeKinds    = []string{"Ingress", "HTTPRoute", "GRPCRoute", "Route"}
-	// podKinds decide whose a pod is, and whether it is served.
+	// podKinds are the kinds that decide which workload a pod belongs to, and whether a Service selects it.
 	podKinds = []string{"Pod", "Service", "ReplicaSet", "Job"}
 )
 
@@ -23,7 +23,7 @@ const maxTypos = 2
 
 // wouldMatch reports whether a selector picks the pods that some workload makes.
 func wouldMatch(p *detect.Pass, selector store.Selector) bool {
-	templates := store.Derive(p.Store, "workloads by label", p.Subject.Namespace, workloadKinds, func() *store.ByLabel[*store.Entry] {
+	build := func() *store.ByLabel[*store.Entry] {
 		var index store.ByLabel[*store.Entry]
 		for _, kind := range workloadKinds {
 			for _, w := range p.InOrder(kind, p.Subject.Namespace) {
@@ -33,8 +33,10 @@ func wouldMatch(p *detect.Pass, selector store.Selector) bool {
 			}
 		}
 		return &index
-	})
-	return slices.ContainsFunc(templates.Candidates(selector), func(w *store.Entry) bool { return selector.Matches(w.Template().Labels) })
+	}
+	templates := store.Derive(p.Store, "workloads by label", p.Subject.Namespace, workloadKinds, build)
+	matches := func(w *store.Entry) bool { return selector.Matches(w.Template().Labels) }
+	return slices.ContainsFunc(templates.Candidates(selector), matches)
 }
 
 func usedBy(p *detect.Pass) *store.Entry {
@@ -55,10 +57,11 @@ func usedBy(p *detect.Pass) *store.Entry {
 
 // anyHasAddress reports whether some object of a kind has been given one.
 func anyHasAddress(p *detect.Pass, kind string) bool {
-	return store.Derive(p.Store, "an address for "+kind, "", []string{kind}, func() bool { return slices.ContainsFunc(p.InOrder(kind, ""), hasAddress) })
+	anyHas := func() bool { return slices.ContainsFunc(p.InOrder(kind, ""), hasAddress) }
+	return store.Derive(p.Store, "an address for "+kind, "", []string{kind}, anyHas)
 }
 
-// readyPods are those of a namespace. The spare ones are behind no Service that has an address.
+// readyPods holds the ready pods of a namespace. The spare ones are behind no Service that has an address.
 type readyPods struct {
 	spare                       []*store.Entry
 	spareByLabel                store.ByLabel[*store.Entry]
@@ -70,14 +73,17 @@ func readyPodsOf(p *detect.Pass) *readyPods {
 	return store.Derive(p.Store, "ready pods", namespace, podKinds, func() *readyPods {
 		served := map[*store.Entry]bool{}
 		for _, service := range p.InOrder("Service", namespace) {
-			if selector := store.SelectorOf(service.Get("spec.selector")); selector != nil && service.Get("spec.clusterIP").Str != "None" {
+			selector := store.SelectorOf(service.Get("spec.selector"))
+			if selector != nil && service.Get("spec.clusterIP").Str != "None" {
 				for pod := range p.Selected(namespace, selector) {
 					served[pod] = true
 				}
 			}
 		}
-		ready := slices.DeleteFunc(p.All("Pod", namespace), func(pod *store.Entry) bool { return !pod.IsPod() || !store.IsReady(pod) })
-		pods := &readyPods{spare: slices.DeleteFunc(slices.Clone(ready), func(pod *store.Entry) bool { return served[pod] })}
+		notReady := func(pod *store.Entry) bool { return !pod.IsPod() || !store.IsReady(pod) }
+		ready := slices.DeleteFunc(p.All("Pod", namespace), notReady)
+		isServed := func(pod *store.Entry) bool { return served[pod] }
+		pods := &readyPods{spare: slices.DeleteFunc(slices.Clone(ready), isServed)}
 		for _, pod := range pods.spare {
 			pods.spareByLabel.Add(pod, pod.Labels())
 		}
@@ -96,7 +102,8 @@ type spareWithKey struct {
 func spareByKey(p *detect.Pass, key string) *spareWithKey {
 	return store.Derive(p.Store, "spare pods by "+key, p.Subject.Namespace, podKinds, func() *spareWithKey {
 		spare := readyPodsOf(p).spare
-		pods := &spareWithKey{byValue: phrase.NewIndex(spare, func(pod *store.Entry) string { return strings.ToLower(pod.Labels().Get(key)) })}
+		value := func(pod *store.Entry) string { return strings.ToLower(pod.Labels().Get(key)) }
+		pods := &spareWithKey{byValue: phrase.NewIndex(spare, value)}
 		for _, pod := range spare {
 			if pod.Labels().Get(key) == "" {
 				pods.lacking.Add(pod, pod.Labels())
@@ -126,7 +133,10 @@ func nearestPod(p *detect.Pass, selector store.Selector) (nearest *store.Entry, 
 		}
 		missed := selector[i : i+1]
 		for _, inOrder := range candidates {
-			first := slices.IndexFunc(inOrder, func(pod *store.Entry) bool { return rest.Matches(pod.Labels()) && !missed.Matches(pod.Labels()) })
+			missesOnlyThis := func(pod *store.Entry) bool {
+				return rest.Matches(pod.Labels()) && !missed.Matches(pod.Labels())
+			}
+			first := slices.IndexFunc(inOrder, missesOnlyThis)
 			if first >= 0 && (nearest == nil || store.Compare(inOrder[first], nearest) < 0) {
 				nearest, unmet = inOrder[first], missed
 			}

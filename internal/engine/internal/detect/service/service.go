@@ -93,7 +93,7 @@ func meantEmpty(p *detect.Pass, selector store.Selector) bool {
 func noPods(p *detect.Pass, selector store.Selector) {
 	s := p.Subject
 	near, unmet := nearestPod(p, selector)
-	// A table's row shows no labels, and gets only its revision's from its name.
+	// A table row shows no labels. The only one that it gets is its revision's, which is taken from its name.
 	if near != nil && near.Partial() && len(near.Labels().Map()) <= 1 && near.Labels().Get(unmet[0].Key) == "" {
 		return
 	}
@@ -112,7 +112,8 @@ func noPods(p *detect.Pass, selector store.Selector) {
 			has = fmt.Sprintf("has %s=%s", unmet[0].Key, value)
 		}
 		f.Why += "; " + near.Subject().Name() + " " + has
-		f.Explain("Pod %s is ready and looks meant for it, but %s where the selector asks for %s", near.Name(), has, unmet)
+		f.Explain("Pod %s is ready and looks meant for it, but %s where the selector asks for %s",
+			near.Name(), has, unmet)
 		f.AddEvidence(diagnosis.FromStatus, near.Ref(), time.Time{}, "ready; %s", has)
 		fitSelector(f, s, unmet[0].Key, near)
 	} else {
@@ -140,11 +141,13 @@ func fitSelector(f *finding.Finding, service *store.Entry, key string, pod *stor
 	case template == nil || template.Labels.Empty():
 		f.AddFix("Make the selector fit the pods' labels", phrase.KubectlOn(service.Ref(), "edit"))
 	default:
-		// A label with the wanted value is the one that was renamed. Others, such as a version, may not outlast the next release.
+		// A label with the wanted value is the one that was renamed.
+		// Others, such as a version, may not outlast the next release.
 		meant := template.Labels.Map()
 		if maps.DeleteFunc(meant, func(_, value string) bool { return value != selector[key].Str }); len(meant) == 0 {
 			meant = template.Labels.Map()
 		}
-		f.AddFix(fmt.Sprintf("Change the selector from %s=%s to %s", key, selector[key].Str, labels.Set(meant)), phrase.PatchAt(service.Ref(), "/spec/selector", meant))
+		f.AddFix(fmt.Sprintf("Change the selector from %s=%s to %s", key, selector[key].Str, labels.Set(meant)),
+			phrase.PatchAt(service.Ref(), "/spec/selector", meant))
 	}
 }

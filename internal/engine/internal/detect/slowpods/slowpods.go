@@ -1,5 +1,5 @@
 // Package slowpods notes the workloads whose probes time out, or for which the
-// kubelet's own calls do. One such is no news. Many on one node show that the
+// kubelet's own calls do. One such workload means little. Many on one node show that the
 // node is starved, which blame works out.
 package slowpods
 
@@ -58,8 +58,12 @@ func run(p *detect.Pass) {
 
 func timeout(p *detect.Pass, pod *store.Entry) *store.Event {
 	for _, event := range pod.History().Events {
-		ofKubelet := event.Reason == "Unhealthy" || event.Reason == "FailedCreatePodSandBox" || event.Reason == "Failed" && !strings.Contains(event.Message, "pull")
-		if ofKubelet && probe.TimedOut(event.Message) && (p.Within(event.Last, lately) || event.Count >= throttledFrom && p.Within(event.Last, throttledLately)) {
+		ofKubelet := event.Reason == "Unhealthy" || event.Reason == "FailedCreatePodSandBox" ||
+			event.Reason == "Failed" && !strings.Contains(event.Message, "pull")
+		if !ofKubelet || !probe.TimedOut(event.Message) {
+			continue
+		}
+		if p.Within(event.Last, lately) || event.Count >= throttledFrom && p.Within(event.Last, throttledLately) {
 			return event
 		}
 	}

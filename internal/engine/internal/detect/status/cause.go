@@ -16,7 +16,8 @@ import (
 
 func sure(m *signature.Match) bool { return m != nil && m.Rank > signature.Vague }
 
-// findCause takes the most specific of the status, the events and the controller's log, and reports whether one gave an error.
+// findCause takes the cause from the status, the events or the controller's log, whichever is most specific.
+// It reports whether one of them gave an error.
 func findCause(p *detect.Pass, f *finding.Finding, v health.Verdict) bool {
 	if sure(p.Match(v.Message)) {
 		return p.Read(f, "Its controller's message is", v.Message)
@@ -37,7 +38,8 @@ func findCause(p *detect.Pass, f *finding.Finding, v health.Verdict) bool {
 	return v.State == health.Failed && sharpen(p, f, v, event, logged) || explained
 }
 
-// sharpen adds what an event or the log says beyond the status, which many controllers keep generic. It reports whether that gave the cause.
+// sharpen adds what an event or the log says beyond the status, which many controllers keep generic.
+// It reports whether that gave the cause.
 func sharpen(p *detect.Pass, f *finding.Finding, v health.Verdict, event *store.Event, logged *finding.Finding) bool {
 	switch open := f.Cause == diagnosis.Unknown; {
 	case event != nil && !event.Last.Before(v.Since) && adds(event.Message, v.Message):

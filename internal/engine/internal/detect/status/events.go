@@ -14,7 +14,8 @@ import (
 
 func readEvent(p *detect.Pass, f *finding.Finding, event *store.Event) {
 	f.AddEvent(event)
-	if f.Tally = event.Count; !p.Read(f, "Its event "+event.Reason+", seen "+phrase.Count(event.Count, "time")+", says", event.Message) {
+	f.Tally = event.Count
+	if !p.Read(f, "Its event "+event.Reason+", seen "+phrase.Count(event.Count, "time")+", says", event.Message) {
 		byReason(p, f, event.Reason, event.Message)
 	}
 }
@@ -26,7 +27,8 @@ func ExplainPodEvent(p *detect.Pass, f *finding.Finding, event *store.Event) {
 		f.AddEvent(event)
 		f.Explain("The kubelet reports %s", phrase.Quote(event.Message))
 		f.Symptom = "is not ready"
-		if f.Because(diagnosis.ReadinessProbe, finding.Guessed, "its readiness probe fails"); !strings.HasPrefix(event.Message, "Readiness") {
+		f.Because(diagnosis.ReadinessProbe, finding.Guessed, "its readiness probe fails")
+		if !strings.HasPrefix(event.Message, "Readiness") {
 			f.Because(diagnosis.LivenessProbe, finding.Guessed, "its liveness or startup probe fails")
 		}
 		return
@@ -60,7 +62,8 @@ func fromEventsAlone(p *detect.Pass) {
 		return
 	}
 	events := slices.DeleteFunc(p.Warnings(s), func(e *store.Event) bool {
-		return e.Reason == "Unhealthy" && e.Count < minWarnings && !e.First.IsZero() && !strings.HasPrefix(e.Message, "Liveness") || !health.SoundsBad(e.Reason)
+		missedProbe := e.Reason == "Unhealthy" && e.Count < minWarnings && !e.First.IsZero()
+		return missedProbe && !strings.HasPrefix(e.Message, "Liveness") || !health.SoundsBad(e.Reason)
 	})
 	event := p.MostSpecific(events)
 	if event == nil {
@@ -72,7 +75,7 @@ func fromEventsAlone(p *detect.Pass) {
 	f.AddInspection("See its status and events", phrase.KubectlOn(event.Object, "describe"))
 	f.Doubt(finding.PartlySeen)
 	f.NotSeen = append(f.NotSeen, "the object itself, so it may have recovered since")
-	// A message that is quoted with no age is the complaint itself, unless pods are shown that it may be about.
+	// A message quoted with no age is what the person is asking about, unless pods are shown that it may be about.
 	quoted := event.First.IsZero() && len(p.InOrder("Pod", "")) == 0
 	// So is an error that someone shows with nothing else.
 	alone := p.Asked && p.Objects == 0 && p.Events == 1 && !f.IsVague() && event.Reason != "Unhealthy"

@@ -30,7 +30,9 @@ func unreconciled(p *detect.Pass) bool {
 		return false
 	}
 	// A rule may know that an object is sound with no status at all.
-	if verdict, rule := p.Health(); verdict.State == health.Paused || verdict.State == health.Healthy && rule != nil && !store.HasStatus(s.Object()) {
+	verdict, rule := p.Health()
+	needsNoStatus := verdict.State == health.Healthy && rule != nil && !store.HasStatus(s.Object())
+	if verdict.State == health.Paused || needsNoStatus {
 		return false
 	}
 	observed := s.Get("status.observedGeneration")
@@ -39,18 +41,22 @@ func unreconciled(p *detect.Pass) bool {
 	if !behind && !untouched {
 		return false
 	}
+	ofManager := s.Kind == "Deployment" || s.Kind == "StatefulSet" || s.Kind == "ReplicaSet"
 	f := finding.New(diagnosis.Stuck, "is not reconciled", s.Created())
 	switch {
-	case untouched && s.BuiltIn() && s.Get("status").Exists() && slices.Contains([]string{"Deployment", "StatefulSet", "ReplicaSet"}, s.Kind):
+	case untouched && s.BuiltIn() && s.Get("status").Exists() && ofManager:
 		f.Because("no_controller.manager", finding.Inferred, "kube-controller-manager has never written its status")
 	case untouched && !s.BuiltIn() && Expected(p.Store, s):
 		f.Because(diagnosis.NoController, finding.Inferred, "no controller has ever written its status")
 		if others := p.Stats(s.Ref()).WithStatus; others > 0 {
-			f.Explain("A controller wrote one for %s of this kind, so it does not watch this namespace or class, or has stopped since", phrase.Count(others, "other object"))
+			f.Explain("A controller wrote one for %s of this kind, "+
+				"so it does not watch this namespace or class, or has stopped since",
+				phrase.Count(others, "other object"))
 		}
 	case behind && !lastSpecWrite(s).IsZero() && statusIsOlder(s):
 		f.Since = lastSpecWrite(s)
-		f.Because(diagnosis.NoController, finding.Inferred, "its status is of generation %d, and its spec of %d", observed.Int(), s.Generation())
+		f.Because(diagnosis.NoController, finding.Inferred,
+			"its status is of generation %d, and its spec of %d", observed.Int(), s.Generation())
 		if s.BuiltIn() {
 			f.Cause = "no_controller.manager"
 		}
@@ -58,7 +64,8 @@ func unreconciled(p *detect.Pass) bool {
 		return false
 	}
 	f.Explain("It has waited%s with no event", p.For(f.Since))
-	f.AddEvidence(diagnosis.FromStatus, s.Ref(), f.Since, "generation %d, observed generation %d", s.Generation(), observed.Int())
+	f.AddEvidence(diagnosis.FromStatus, s.Ref(), f.Since,
+		"generation %d, observed generation %d", s.Generation(), observed.Int())
 	if s.BuiltIn() || !p.AskController(f) {
 		nameController(p, f)
 	}
@@ -104,12 +111,16 @@ func lastSpecWrite(e *store.Entry) time.Time {
 
 // statusIsOlder keeps out controllers that write a status and forget its observedGeneration.
 func statusIsOlder(e *store.Entry) bool {
-	return !slices.ContainsFunc(e.Managers(), func(m observation.Manager) bool { return m.Subresource == "status" && !m.Time.Before(lastSpecWrite(e)) })
+	wroteStatusSince := func(m observation.Manager) bool {
+		return m.Subresource == "status" && !m.Time.Before(lastSpecWrite(e))
+	}
+	return !slices.ContainsFunc(e.Managers(), wroteStatusSince)
 }
 
 func nameController(p *detect.Pass, f *finding.Finding) {
 	if p.Subject.BuiltIn() {
-		f.AddFix("Check that kube-controller-manager runs and renews its lease", phrase.Kubectl("kube-system", "get", "lease", "kube-controller-manager", "-o", "yaml"))
+		f.AddFix("Check that kube-controller-manager runs and renews its lease",
+			phrase.Kubectl("kube-system", "get", "lease", "kube-controller-manager", "-o", "yaml"))
 		return
 	}
 	programs, goingBy := p.Providers(topology.ControllerOf(p.Subject))
@@ -118,7 +129,8 @@ func nameController(p *detect.Pass, f *finding.Finding) {
 	}
 	controller := programs[0]
 	_, ready := controller.CountPods()
-	f.Explain("%s, the controller is %s, with %s", goingBy, phrase.Object(controller.Ref()), phrase.Count(ready, "ready pod"))
+	f.Explain("%s, the controller is %s, with %s",
+		goingBy, phrase.Object(controller.Ref()), phrase.Count(ready, "ready pod"))
 	for _, c := range controller.PodTemplate().Spec.Containers {
 		settings := slices.Clone(c.Command)
 		for env := range c.Env.All {
@@ -127,23 +139,31 @@ func nameController(p *detect.Pass, f *finding.Finding) {
 			}
 		}
 		for _, setting := range settings {
-			if lower := strings.ToLower(setting); strings.Contains(lower, "namespace") && !strings.Contains(lower, "leader") && !strings.Contains(setting, p.Subject.Namespace) {
+			lower := strings.ToLower(setting)
+			limitsNamespaces := strings.Contains(lower, "namespace") && !strings.Contains(lower, "leader")
+			if limitsNamespaces && !strings.Contains(setting, p.Subject.Namespace) {
 				f.Explain("It runs with %s, which may keep it out of %s", setting, p.Subject.Namespace)
-				f.AddEvidence(diagnosis.FromStatus, controller.Ref(), time.Time{}, "container %s has %s", c.Name, setting)
+				f.AddEvidence(diagnosis.FromStatus, controller.Ref(), time.Time{},
+					"container %s has %s", c.Name, setting)
 				break
 			}
 		}
 	}
-	f.AddFix("Make that controller run and watch this object, or move the object to where it does", phrase.KubectlOn(controller.Ref(), "describe"))
+	f.AddFix("Make that controller run and watch this object, or move the object to where it does",
+		phrase.KubectlOn(controller.Ref(), "describe"))
 }
 
 // repeatedWarning reports an object whose status is silent or green while its controller keeps warning.
 func repeatedWarning(p *detect.Pass, v health.Verdict) {
 	events := slices.DeleteFunc(p.Warnings(p.Subject), func(e *store.Event) bool {
-		return e.Count < minWarnings || e.Last.Sub(e.First) < errorPatience || !p.Within(e.Last, warningLife) || e.Last.Before(v.Since) || p.Subject.Kind == "HorizontalPodAutoscaler" && v.State == health.Healthy
+		if e.Count < minWarnings || e.Last.Sub(e.First) < errorPatience || !p.Within(e.Last, warningLife) {
+			return true
+		}
+		return e.Last.Before(v.Since) || p.Subject.Kind == "HorizontalPodAutoscaler" && v.State == health.Healthy
 	})
 	if event := p.MostSpecific(events); event != nil {
-		if f := fromEvent(p, event); f.Match != nil && f.Match.Rank > signature.Vague || v.State == health.Unknown && health.SoundsBad(event.Reason) {
+		f := fromEvent(p, event)
+		if sure(f.Match) || v.State == health.Unknown && health.SoundsBad(event.Reason) {
 			p.Report(f)
 		}
 		return

@@ -25,18 +25,20 @@ import (
 const (
 	// errorPatience rides out the errors of a controller whose dependencies are still starting.
 	errorPatience = 3 * time.Minute
-	// defaultPatience holds where no time has been learned: cloud resources take this long.
+	// defaultPatience applies where no time has been learned: cloud resources take this long.
 	defaultPatience = 30 * time.Minute
 	minSamples      = 2
-	// news is how long a finished task's failure stays worth telling.
+	// news is how long a finished task's failure stays worth reporting.
 	news = 24 * time.Hour
 )
 
-// Detector reports objects by their own account.
+// Detector reports objects that say themselves that they are not well.
 var Detector = &detect.Detector{ID: "status", Run: run}
 
 // judgedElsewhere lists the built-in kinds that have detectors of their own.
-var judgedElsewhere = []string{"Pod", "Node", "PersistentVolumeClaim", "Namespace", "Service", "Ingress", "PodDisruptionBudget", "PodGroup"}
+var judgedElsewhere = []string{
+	"Pod", "Node", "PersistentVolumeClaim", "Namespace", "Service", "Ingress", "PodDisruptionBudget", "PodGroup",
+}
 
 func run(p *detect.Pass) {
 	s := p.Subject
@@ -52,7 +54,9 @@ func run(p *detect.Pass) {
 		tooCostly(p, verdict.TooCostly)
 	}
 	// Only a rule's own test adds to what the other detectors say of their kinds.
-	if s.BuiltIn() && (store.IsWorkload(s.Ref()) || slices.Contains(judgedElsewhere, s.Kind)) && (verdict.State != health.Failed || rule == nil || rule.Failed == "") {
+	hasOwnDetector := s.BuiltIn() && (store.IsWorkload(s.Ref()) || slices.Contains(judgedElsewhere, s.Kind))
+	failsRule := verdict.State == health.Failed && rule != nil && rule.Failed != ""
+	if hasOwnDetector && !failsRule {
 		unreconciled(p)
 		return
 	}
@@ -94,13 +98,14 @@ func unwell(p *detect.Pass, v health.Verdict, rule *rules.Kind) {
 	default:
 		slow(p, f, v)
 	}
+	neverServed := !v.Serving && !v.Since.IsZero() && v.Since.Sub(s.Created()) < time.Hour
 	if v.Final && !p.Within(v.Since, news) && IsTask(p.Rules, s) {
 		f.Severity = diagnosis.Info
-	} else if s.Kind == "APIService" || !v.Serving && v.Since.Sub(s.Created()) < time.Hour && !v.Since.IsZero() && explained {
+	} else if s.Kind == "APIService" || neverServed && explained {
 		f.Severity = diagnosis.Critical
 	}
 	credit(f, rule, v.State, s.Ref())
-	// A rule's cause is for want of a better one, which what the object owns or names may have.
+	// A rule's cause is only a fallback. What the object owns or names may have a better one.
 	f.Relayed = !missing && (f.IsVague() || !f.IsSure() || byRule)
 	f.Overdue = f.Cause == diagnosis.DeadlineExceeded && !f.InGracePeriod
 	f.AddInspection("See its status and events", phrase.KubectlOn(s.Ref(), "describe"))
@@ -118,8 +123,11 @@ func tell(signal, lasting string) string {
 	return "Its " + signal + lasting
 }
 
-// refusals are the causes that no dependency's start would mend.
-var refusals = []diagnosis.Cause{diagnosis.InvalidSpec, diagnosis.Forbidden, diagnosis.Unauthorized, diagnosis.QuotaExceeded, diagnosis.AdmissionDenied}
+// refusals holds the causes that do not pass when a dependency has started.
+var refusals = []diagnosis.Cause{
+	diagnosis.InvalidSpec, diagnosis.Forbidden, diagnosis.Unauthorized,
+	diagnosis.QuotaExceeded, diagnosis.AdmissionDenied,
+}
 
 func patienceFor(f *finding.Finding) detect.Patience {
 	if f.Missing.Name != "" || f.IsSure() && f.Is(refusals...) {
@@ -130,8 +138,10 @@ func patienceFor(f *finding.Finding) detect.Patience {
 
 // IsTask reports whether an object runs once and ends.
 func IsTask(known *rules.Set, e *store.Entry) bool {
-	ended := e.Get("status.finishedAt").Exists() || e.Get("status.completionTime").Exists() || e.Get("status.completionTimestamp").Exists()
-	return ended || e.GenerateName() != "" || rules.First(known.For(e.Ref()), func(k *rules.Kind) bool { return k.Task })
+	ended := e.Get("status.finishedAt").Exists() ||
+		e.Get("status.completionTime").Exists() || e.Get("status.completionTimestamp").Exists()
+	isTask := func(k *rules.Kind) bool { return k.Task }
+	return ended || e.GenerateName() != "" || rules.First(known.For(e.Ref()), isTask)
 }
 
 // onset falls back on the last write that was seen, where the status gives no time.
@@ -141,7 +151,8 @@ func onset(p *detect.Pass, v health.Verdict) time.Time {
 	}
 	since := p.Subject.Created()
 	for _, field := range p.Subject.History().Fields {
-		named := field.InStatus() && slices.ContainsFunc(phrase.Words(field.Path), func(w string) bool { return w == "phase" || w == "state" || w == "health" })
+		namesState := func(w string) bool { return w == "phase" || w == "state" || w == "health" }
+		named := field.InStatus() && slices.ContainsFunc(phrase.Words(field.Path), namesState)
 		if named || slices.Contains(v.Fields, field.Path) {
 			since = detect.Later(since, field.Last().Time)
 		}
@@ -151,7 +162,8 @@ func onset(p *detect.Pass, v health.Verdict) time.Time {
 
 func slow(p *detect.Pass, f *finding.Finding, v health.Verdict) {
 	s := p.Subject
-	if f.Cause == diagnosis.Unknown || f.Match != nil && f.Match.Rank == signature.Vague && f.Cause == diagnosis.MissingReference {
+	vaguelyMissing := f.Match != nil && f.Match.Rank == signature.Vague && f.Cause == diagnosis.MissingReference
+	if f.Cause == diagnosis.Unknown || vaguelyMissing {
 		f.Match, f.Rule = nil, ""
 		f.Because(diagnosis.NoProgress, finding.Guessed, "%s%s, with no error", v.Signal, p.For(f.Since))
 		if health.SoundsBad(v.Message) || strings.Contains(v.Message, "not ready") {
@@ -160,17 +172,22 @@ func slow(p *detect.Pass, f *finding.Finding, v health.Verdict) {
 	}
 	wait := defaultPatience
 	stats := p.Stats(s.Ref())
-	if usual := rules.First(p.Rules.For(s.Ref()), func(k *rules.Kind) time.Duration { return k.UsualTime }); len(stats.Samples) >= minSamples {
+	usual := rules.First(p.Rules.For(s.Ref()), func(k *rules.Kind) time.Duration { return k.UsualTime })
+	switch {
+	case len(stats.Samples) >= minSamples:
 		median, longest := stats.Usual()
 		wait = max(3*median, median+5*time.Minute, min(longest*3/2, 5*median), usual)
-		f.Explain("%d others of its kind got ready here in about %s, the slowest in %s", len(stats.Samples), phrase.Duration(median), phrase.Duration(longest))
-		f.AddEvidence(diagnosis.FromStatus, diagnosis.Ref{APIVersion: s.APIVersion, Kind: s.Kind, Namespace: s.Namespace, Name: stats.Samples[0].Name},
-			stats.Samples[0].Created, "ready %s after it was created", phrase.Duration(stats.Samples[0].Took))
+		f.Explain("%d others of its kind got ready here in about %s, the slowest in %s",
+			len(stats.Samples), phrase.Duration(median), phrase.Duration(longest))
+		sample := stats.Samples[0]
+		ref := diagnosis.Ref{APIVersion: s.APIVersion, Kind: s.Kind, Namespace: s.Namespace, Name: sample.Name}
+		f.AddEvidence(diagnosis.FromStatus, ref, sample.Created,
+			"ready %s after it was created", phrase.Duration(sample.Took))
 		f.Facts["usual_seconds"], f.Basis = int(median.Seconds()), finding.Inferred
-	} else if usual > 0 {
+	case usual > 0:
 		wait = 3 * usual
 		f.Explain("Its kind usually takes about %s", phrase.Duration(usual))
-	} else if s.BuiltIn() {
+	case s.BuiltIn():
 		wait = errorPatience
 	}
 	f.NotSeen = append(f.NotSeen, "an error from its controller, whose log or provider would say more")

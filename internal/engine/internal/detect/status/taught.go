@@ -12,11 +12,15 @@ import (
 	"github.com/rootspan/rootspan/internal/model/phrase"
 )
 
-// missingReferent reports whether an object that a rule says the subject needs is known to be absent, and if so makes that the cause.
+// missingReferent reports whether an object that a rule says the subject needs is known to be absent.
+// If so, it makes that the cause.
 func missingReferent(p *detect.Pass, f *finding.Finding) bool {
 	s := p.Subject
 	for _, named := range p.Rules.For(s.Ref()).Referents(s.Object()) {
-		if named.Creates || !p.Listed(named.Kind, named.Namespace) || p.Get(named.Kind, named.Namespace, named.Name) != nil {
+		if named.Creates || !p.Listed(named.Kind, named.Namespace) {
+			continue
+		}
+		if p.Get(named.Kind, named.Namespace, named.Name) != nil {
 			continue
 		}
 		// A cluster-scoped object names a namespaced one without saying where.
@@ -50,7 +54,7 @@ func classOf(cause diagnosis.Cause) diagnosis.Class {
 	}
 }
 
-// credit adds what the rule that read the object has to give, behind what a signature gave.
+// credit adds the ID, runbook, team and fix of the rule that read the object, where a signature gave none.
 func credit(f *finding.Finding, rule *rules.Kind, state health.State, ref diagnosis.Ref) {
 	if rule == nil {
 		return
@@ -59,13 +63,13 @@ func credit(f *finding.Finding, rule *rules.Kind, state health.State, ref diagno
 	if f.Rule != rule.ID {
 		f.Facts["kind_rule"] = rule.ID
 	}
-	// The fix of a rule that knows a failure is for that, and not for being slow.
+	// If a rule tests for a failure, its fix is for that failure and not for being slow.
 	if rule.Fix != "" && (state == health.Failed || rule.Failed == "") && len(f.Fixes) == 0 {
 		f.Fixes = append(f.Fixes, rule.Action(ref))
 	}
 }
 
-// tooCostly says that a rule had no say, which would otherwise pass for good health.
+// tooCostly reports that a rule was stopped for its cost, which would otherwise pass for good health.
 func tooCostly(p *detect.Pass, rule string) {
 	f := finding.New(diagnosis.Stuck, "is not judged by rule "+rule, p.Subject.Created())
 	f.Severity, f.Rule, f.Why = diagnosis.Info, rule, "its CEL goes over the cost limit"

@@ -11,14 +11,16 @@ import (
 )
 
 func raise(p *detect.Pass, f *finding.Finding, container, limit string) {
-	command := phrase.Kubectl(p.Subject.Namespace, "set", "resources", phrase.Resource(p.Subject.Ref())+"/"+p.Subject.Name(), "--limits=cpu="+limit)
+	workload := phrase.Resource(p.Subject.Ref()) + "/" + p.Subject.Name()
+	command := phrase.Kubectl(p.Subject.Namespace, "set", "resources", workload, "--limits=cpu="+limit)
 	if container != "" {
 		command = append(command, "--containers="+container)
 	}
 	f.AddFix("Raise its CPU limit to "+limit, command)
 }
 
-// relieve doubles the limit, unless the pod has one of its own: to give that to the template would throttle the others too.
+// relieve suggests twice the CPU limit, unless the pod's limit differs from its template's.
+// Giving that to the template would throttle the other pods too.
 func relieve(p *detect.Pass, f *finding.Finding, s *strain) {
 	template := p.Subject.Template()
 	if template == nil || !p.Subject.BuiltIn() {
@@ -39,7 +41,8 @@ func adviseOnSlowness(p *detect.Pass, f *finding.Finding, main *traffic.Fault) {
 	case f.Cause == slowPods && len(f.Pods) == 1 && pod.Subject() != pod:
 		f.AddFix("Keep what you need from the slow pod, and replace it", phrase.KubectlOn(pod.Ref(), "delete"))
 	case f.Cause == slowWay:
-		f.AddFix("Look at what lies outside the program's spans: its queue of connections, its proxy, its share of the CPU, and the network between it and "+names(main.Peers), nil)
+		f.AddFix("Look at what lies outside the program's spans: its queue of connections, "+
+			"its proxy, its share of the CPU, and the network between it and "+names(main.Peers), nil)
 	case len(main.NewCallees) > 0:
 		f.AddFix("Look at "+names(main.NewCallees)+", and at why "+p.Subject.Name()+" now calls there", nil)
 	case main.Place == traffic.Opaque:

@@ -32,7 +32,7 @@ const (
 const (
 	// mostFail is the share of failed requests from which a workload counts as down.
 	mostFail = 0.5
-	// A queue for a slow callee can add up to so many times that callee's own delay.
+	// queueing is how many times a slow callee's own delay the queue for it can add.
 	queueing = 10
 	maxPods  = 50
 )
@@ -60,7 +60,9 @@ func worst(faults []*traffic.Fault) *traffic.Fault {
 	verySlow := slices.ContainsFunc(faults, func(f *traffic.Fault) bool { return f.Extra >= mayTimeOut })
 	comesLast := func(f *traffic.Fault) bool { return f.Failing && (verySlow || f.Share() < many) }
 	return slices.MinFunc(faults, func(a, b *traffic.Fault) int {
-		return cmp.Or(finding.FalseFirst(comesLast(a), comesLast(b)), finding.FalseFirst(!a.Failing, !b.Failing), cmp.Compare(b.Delay(), a.Delay()), b.Bad-a.Bad)
+		return cmp.Or(
+			finding.FalseFirst(comesLast(a), comesLast(b)), finding.FalseFirst(!a.Failing, !b.Failing),
+			cmp.Compare(b.Delay(), a.Delay()), b.Bad-a.Bad)
 	})
 }
 
@@ -111,7 +113,8 @@ func origin(p *detect.Pass, t *traffic.Trouble) *finding.Finding {
 	}
 	if len(t.Callers) > 0 {
 		nearest := worst(t.Callers).Peers[0]
-		theirs := slices.DeleteFunc(slices.Clone(t.Callers), func(c *traffic.Fault) bool { return c.Peers[0] != nearest })
+		ofOthers := func(c *traffic.Fault) bool { return c.Peers[0] != nearest }
+		theirs := slices.DeleteFunc(slices.Clone(t.Callers), ofOthers)
 		f.Affected = nearest.Name + " " + suffers(theirs)
 	}
 	return f
@@ -119,19 +122,22 @@ func origin(p *detect.Pass, t *traffic.Trouble) *finding.Finding {
 
 func slow(p *detect.Pass, f *finding.Finding, t *traffic.Trouble, main *traffic.Fault, basis finding.Sign) {
 	times := timesSlower(t, main)
-	f.Slow, f.Tally, f.Facts["times_slower"], f.Facts["extra_ms"] = true, int(times), times, int(main.Extra.Milliseconds())
+	f.Slow, f.Tally = true, int(times)
+	f.Facts["times_slower"], f.Facts["extra_ms"] = times, int(main.Extra.Milliseconds())
+	notOnTheWay := func(own *traffic.Fault) bool { return own.Place != traffic.WayIn && own.Place != traffic.WayOut }
 	cause := slowService
 	switch f.Symptom = "is " + slower(times, main.Extra); {
 	case main.Operation != "":
 		f.Symptom += " at " + main.Operation
 	case main.Pods != nil:
 		cause, f.Symptom = slowPods, f.Symptom+" in "+somePods(main)
-	case !slices.ContainsFunc(t.Own, func(own *traffic.Fault) bool { return own.Place != traffic.WayIn && own.Place != traffic.WayOut }):
+	case !slices.ContainsFunc(t.Own, notOnTheWay):
 		cause = slowWay
 	}
 	f.Because(cause, basis, "")
 	for _, calls := range t.Calls {
-		if main.Place == traffic.Inside && !calls.Failing && queueing*calls.Delay() >= main.Delay() && !t.SpoilsCallsTo(calls.Peers[0]) {
+		mayExplain := main.Place == traffic.Inside && !calls.Failing && queueing*calls.Delay() >= main.Delay()
+		if mayExplain && !t.SpoilsCallsTo(calls.Peers[0]) {
 			f.Callees = append(f.Callees, calls.Peers[0])
 		}
 	}
@@ -179,7 +185,7 @@ func errorOf(fault *traffic.Fault) string {
 	return ""
 }
 
-// podsOf returns the pods that show a fault, which are all that are ready unless some are calm.
+// podsOf returns the pods that a fault names, or all the ready ones if it names none.
 func podsOf(subject *store.Entry, fault *traffic.Fault) (pods []*store.Entry) {
 	for pod := range subject.Pods {
 		named := slices.Contains(fault.Pods, pod.Name()) || slices.Contains(fault.Pods, pod.IP())
@@ -196,7 +202,8 @@ func addExamples(f *finding.Finding, fault *traffic.Fault) {
 	for _, e := range fault.Examples {
 		known := slices.ContainsFunc(f.Traces, func(old diagnosis.Trace) bool { return old.ID == e.ID })
 		if !known && len(f.Traces) < maxTraces {
-			f.Traces = append(f.Traces, diagnosis.Trace{ID: e.ID, Time: e.At, Operation: e.Operation, Failed: fault.Failing})
+			trace := diagnosis.Trace{ID: e.ID, Time: e.At, Operation: e.Operation, Failed: fault.Failing}
+			f.Traces = append(f.Traces, trace)
 		}
 	}
 }

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// A container is held back by its CPU limit from this share of throttled periods, or this share of the limit in use.
+	// A CPU limit holds a container back from this share of throttled periods, or this share of the limit in use.
 	oftenThrottled, nearCPULimit = 0.25, 0.85
 	// Below this share, it is not.
 	hardlyThrottled = 0.02
@@ -34,9 +34,10 @@ func amount(quantity string) float64 {
 
 func clock(at time.Time) string { return at.UTC().Format("15:04 MST") }
 
-// limitIn takes a whole pod's usage for its container's, where it has only one.
+// limitIn returns a container's limit. Usage that names no container is taken to be that of the pod's only one.
 func limitIn(spec *observation.PodSpec, container, name string) string {
-	containers := slices.DeleteFunc(slices.Clone(spec.Containers), func(c observation.Container) bool { return c.Init && !c.Sidecar })
+	runsOnce := func(c observation.Container) bool { return c.Init && !c.Sidecar }
+	containers := slices.DeleteFunc(slices.Clone(spec.Containers), runsOnce)
 	if container == "" && len(containers) == 1 {
 		container = containers[0].Name
 	}
@@ -50,7 +51,8 @@ type strain struct {
 	at                     time.Time
 }
 
-// strained also says whether throttling was measured and found to be slight.
+// strained returns the container that has begun to run into its CPU limit, or nil. It also says whether usage was
+// measured at all, and whether throttling was found to be slight.
 func strained(p *detect.Pass, f *finding.Finding) (_ *strain, measured, free bool) {
 	var chronic *strain
 	for _, pod := range f.Pods {
@@ -87,7 +89,8 @@ func lastRollout(p *detect.Pass, f *finding.Finding, within time.Duration) (now,
 	if len(revisions) < 2 || revisions[0].Created().Before(revisions[1].Created()) {
 		return nil, nil
 	}
-	if revisions[0].Created().Before(f.Since.Add(-within)) || revisions[0].Created().After(change.Until(p.Store, p.Subject, f.Since)) {
+	rolledOut := revisions[0].Created()
+	if rolledOut.Before(f.Since.Add(-within)) || rolledOut.After(change.Until(p.Store, p.Subject, f.Since)) {
 		return nil, nil
 	}
 	return revisions[0], revisions[1]
@@ -97,7 +100,9 @@ func lastRollout(p *detect.Pass, f *finding.Finding, within time.Duration) (now,
 func cutLimit(now, before *store.Entry) (cut observation.Container, was string) {
 	for _, c := range now.Template().Spec.Containers {
 		old := before.Template().Spec.Container(c.Name)
-		if was = old.Limits["cpu"]; old.Name != "" && (!c.Init || c.Sidecar) && c.Limits["cpu"] != "" && (was == "" || amount(c.Limits["cpu"]) < amount(was)) {
+		was = old.Limits["cpu"]
+		isCut := c.Limits["cpu"] != "" && (was == "" || amount(c.Limits["cpu"]) < amount(was))
+		if old.Name != "" && (!c.Init || c.Sidecar) && isCut {
 			return c, was
 		}
 	}
@@ -118,7 +123,8 @@ func byLimit(p *detect.Pass, f *finding.Finding) bool {
 	}
 	switch {
 	case cut.Name != "":
-		f.Because(throttled, finding.Inferred, "its CPU limit was cut to %s at %s", cut.Limits["cpu"], clock(now.Created()))
+		f.Because(throttled, finding.Inferred,
+			"its CPU limit was cut to %s at %s", cut.Limits["cpu"], clock(now.Created()))
 		if f.Container, f.Facts["cpu_limit"], f.Joined = cut.Name, cut.Limits["cpu"], "since"; was != "" {
 			raise(p, f, cut.Name, was)
 		}
@@ -157,23 +163,29 @@ func circumstances(p *detect.Pass, f *finding.Finding, t *traffic.Trouble) {
 	}
 }
 
-func podCircumstances(p *detect.Pass, f *finding.Finding, pod *store.Entry, note func(joined, format string, args ...any)) {
+func podCircumstances(
+	p *detect.Pass, f *finding.Finding, pod *store.Entry, note func(joined, format string, args ...any),
+) {
 	for _, u := range p.Traffic.UsageOf(pod.Ref()) {
-		if limit := limitIn(pod.PodSpec(), u.Container, "memory"); limit != "" && float64(u.Memory) >= nearMemoryLimit*amount(limit) {
+		limit := limitIn(pod.PodSpec(), u.Container, "memory")
+		if limit != "" && float64(u.Memory) >= nearMemoryLimit*amount(limit) {
 			note("while", "pod %s uses %s of its memory limit", pod.Name(), percent(float64(u.Memory)/amount(limit)))
-			f.AddEvidence(diagnosis.FromMetric, pod.Ref(), u.At, "its working set is %d MiB, at a limit of %s", u.Memory>>20, limit)
+			f.AddEvidence(diagnosis.FromMetric, pod.Ref(), u.At,
+				"its working set is %d MiB, at a limit of %s", u.Memory>>20, limit)
 			break
 		}
 	}
 	for _, status := range pod.Statuses() {
 		if run := status.Last; run != nil && run.Finished.After(f.Since.Add(-justAfter)) {
 			note("since", "pod %s restarted at %s", pod.Name(), clock(run.Finished))
-			f.AddEvidence(diagnosis.FromStatus, pod.Ref(), run.Finished, "container %s ended with code %d (%s)", status.Name, run.ExitCode, run.Reason)
+			f.AddEvidence(diagnosis.FromStatus, pod.Ref(), run.Finished,
+				"container %s ended with code %d (%s)", status.Name, run.ExitCode, run.Reason)
 		}
 	}
 	node := p.Get("Node", "", pod.NodeName())
+	ofNode := func(e diagnosis.Evidence) bool { return e.Object == node.Ref() }
 	for _, pressure := range []string{"MemoryPressure", "DiskPressure", "PIDPressure"} {
-		if node != nil && node.Condition(pressure).True() && !slices.ContainsFunc(f.Evidence, func(e diagnosis.Evidence) bool { return e.Object == node.Ref() }) {
+		if node != nil && node.Condition(pressure).True() && !slices.ContainsFunc(f.Evidence, ofNode) {
 			note("while", "its node %s has %s", node.Name(), pressure)
 			f.AddEvidence(diagnosis.FromStatus, node.Ref(), node.Condition(pressure).Since, "%s is True", pressure)
 		}

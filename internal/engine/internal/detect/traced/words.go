@@ -41,7 +41,7 @@ func somePods(f *traffic.Fault) string {
 	return fmt.Sprint(len(f.Pods), " of ", len(f.Pods)+f.CalmPods, " pods")
 }
 
-// timesSlower holds a slow request against a usual one, as its caller sees them.
+// timesSlower compares a slow request with a usual one, as its caller sees them.
 func timesSlower(t *traffic.Trouble, f *traffic.Fault) float64 {
 	usual := cmp.Or(t.Usual, f.Usual)
 	if f.Place == traffic.WayIn {
@@ -60,7 +60,7 @@ func slower(times float64, extra time.Duration) string {
 	return fmt.Sprint(math.Round(times), " times slower")
 }
 
-// suffers says what a caller's calls come to.
+// suffers says how a caller's calls go wrong.
 func suffers(calls []*traffic.Fault) string {
 	switch {
 	case slices.ContainsFunc(calls, func(f *traffic.Fault) bool { return f.Timeouts > 0 && 10*f.Timeouts >= f.Bad }):
@@ -100,12 +100,15 @@ func measured(f *traffic.Fault) string {
 		return counted + " fail" + usual
 	}
 	part := map[traffic.Place]string{
-		traffic.Inside: " outside their calls", traffic.WayIn: " outside its own span", traffic.WayOut: " outside the callee's span",
+		traffic.Inside: " outside their calls",
+		traffic.WayIn:  " outside its own span",
+		traffic.WayOut: " outside the callee's span",
 	}[f.Place]
-	return fmt.Sprintf("%s take about %s%s, where %s is usual", counted, duration(f.Usual+f.Extra), part, duration(f.Usual))
+	return fmt.Sprintf("%s take about %s%s, where %s is usual",
+		counted, duration(f.Usual+f.Extra), part, duration(f.Usual))
 }
 
-// tellWhere says what the place rules out.
+// tellWhere says what is ruled out by the place at which the time is lost.
 func tellWhere(f *finding.Finding, t *traffic.Trouble, main *traffic.Fault) {
 	inside := slices.ContainsFunc(t.Own, func(own *traffic.Fault) bool { return own.Place == traffic.Inside })
 	switch {
@@ -114,10 +117,12 @@ func tellWhere(f *finding.Finding, t *traffic.Trouble, main *traffic.Fault) {
 	case len(main.NewCallees) > 0:
 		f.Explain("At about that time it began to call %s", names(main.NewCallees))
 	case main.Place == traffic.Unplaced:
-		f.Explain("No part of its spans is unusual by itself, so the fault may be in a proxy in front of it, or in how many calls it makes")
+		f.Explain("No part of its spans is unusual by itself, " +
+			"so the fault may be in a proxy in front of it, or in how many calls it makes")
 	case inside || main.Failing:
 	case main.Place == traffic.WayIn:
-		f.Explain("Its own work is as fast as usual, so the time is lost on the way to it, or while requests wait to be taken up")
+		f.Explain("Its own work is as fast as usual, so the time is lost on the way to it, " +
+			"or while requests wait to be taken up")
 	default:
 		f.Explain("What it calls is as fast as usual, so the time is lost at its own end")
 	}

@@ -18,11 +18,15 @@ const dropsOut = "keeps dropping out of service"
 // A slow start or one outage fails every probe while it lasts, and a hiccup fails too few.
 func flapping(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	failure := pod.OftenUnready()
-	if failure == nil || failure.Last.Sub(failure.First) < longPatience || failure.First.Before(pod.Created().Add(shortPatience)) {
+	if failure == nil || failure.Last.Sub(failure.First) < longPatience {
+		return nil
+	}
+	if failure.First.Before(pod.Created().Add(shortPatience)) {
 		return nil
 	}
 	// The probes of a container that restarts fail for that reason.
-	if slices.ContainsFunc(pod.Statuses(), func(s observation.ContainerStatus) bool { return s.Running.After(failure.First) }) {
+	restartedSince := func(s observation.ContainerStatus) bool { return s.Running.After(failure.First) }
+	if slices.ContainsFunc(pod.Statuses(), restartedSince) {
 		return nil
 	}
 	for _, c := range pod.PodSpec().Containers {

@@ -24,10 +24,10 @@ import (
 
 const (
 	patience = 5 * time.Minute
-	// shortPatience holds where waiting cannot help, and longPatience for init containers, which may copy or migrate.
+	// shortPatience applies where waiting cannot help, and longPatience to init containers, which may copy or migrate.
 	shortPatience = time.Minute
 	longPatience  = 15 * time.Minute
-	// copyPatience holds while the log shows work going on.
+	// copyPatience applies while the log shows work going on.
 	copyPatience = time.Hour
 )
 
@@ -69,22 +69,28 @@ func explain(p *detect.Pass, pod *store.Entry) *finding.Finding {
 	return nil
 }
 
-// cutOff is a pod whose containers still read as ready, since no kubelet says otherwise. It only ever waits: when to speak is for its node to say.
+// cutOff explains a pod on a silent node, whose containers still read as ready.
+// The finding stays in its grace period, so the node's own finding decides when to report.
 func cutOff(pod, node *store.Entry) *finding.Finding {
-	f := finding.New(diagnosis.Stuck, "has pods that are out of service", detect.Later(node.Condition("Ready").Since, pod.Condition("Ready").Since))
+	since := detect.Later(node.Condition("Ready").Since, pod.Condition("Ready").Since)
+	f := finding.New(diagnosis.Stuck, "has pods that are out of service", since)
 	f.Stage, f.InGracePeriod = finding.Running, true
 	f.Because(diagnosis.NodeNotReady, finding.Stated, "node %s does not report", node.Name())
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), f.Since, "marked not ready with its node %s", node.Name())
 	return f
 }
 
-var standby = regex.New(`(?i)attempting to acquire leader lease|entering standby|standby mode|waiting (?:to become|for) (?:the )?leader(?:ship)?\W*$|not the leader|new leader elected`)
+var standby = regex.New(`(?i)attempting to acquire leader lease|entering standby|standby mode` +
+	`|waiting (?:to become|for) (?:the )?leader(?:ship)?\W*$|not the leader|new leader elected`)
 
 // standsBy is true of a replica that is unready by design, while another leads.
 func standsBy(p *detect.Pass, pod *store.Entry, container string) bool {
 	_, ready := p.Subject.CountPods()
 	log := p.LogOf(pod, container, false)
-	return ready > 0 && log != nil && !log.RecurringError(p.Rules.Signatures).Failed && standby.MatchString(log.Parsed().Message())
+	if ready == 0 || log == nil {
+		return false
+	}
+	return !log.RecurringError(p.Rules.Signatures).Failed && standby.MatchString(log.Parsed().Message())
 }
 
 // ownDelays is how long a container's probes let it take.
@@ -111,7 +117,8 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 	} else {
 		f.Explain("Container %s has been running without being ready%s", s.Name, p.For(since))
 	}
-	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), since, "container %s is running and not ready, with %d restarts", s.Name, s.Restarts)
+	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), since,
+		"container %s is running and not ready, with %d restarts", s.Name, s.Restarts)
 
 	failure := probeFailure(pod, s.Name)
 	if failure != nil {
@@ -124,7 +131,7 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 	}
 	if c.Readiness != nil {
 		flaw, flawed = probe.FindFlaw(p, pod, c, c.Readiness, failure)
-		// A probe that has passed in this run asks the right thing.
+		// A probe that has passed in this run is set up correctly.
 		if pod.LostReadiness(s.Name) {
 			flaw.Certain, flaw.Definite = false, false
 		}
@@ -140,7 +147,9 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 		f.Because(diagnosis.NoProgress, finding.Guessed, "it does not finish, and shows no error")
 		f.Message += " " + strings.Join(c.Command, " ")
 	case starting && !flaw.Certain && p.Within(s.Running, probe.Budget(c.Startup)):
-		f.Because("no_progress.starting", finding.Inferred, "it is still starting, within the %s that its startup probe allows", phrase.Duration(probe.Budget(c.Startup)))
+		f.Because("no_progress.starting", finding.Inferred,
+			"it is still starting, within the %s that its startup probe allows",
+			phrase.Duration(probe.Budget(c.Startup)))
 	default:
 		blameProbe(f, c, failure)
 		addFlaw(f, flaw, flawed)
@@ -167,8 +176,10 @@ func explainContainer(p *detect.Pass, pod *store.Entry, s observation.ContainerS
 	return f
 }
 
-// askedPatience is short for a probe that asks the wrong thing, and for a container that is past its start.
-func askedPatience(pod *store.Entry, c observation.Container, flaw probe.Flaw, failure *store.Event, usual time.Duration) time.Duration {
+// askedPatience is short for a probe that is set up wrongly, and for a container that is past its start.
+func askedPatience(
+	pod *store.Entry, c observation.Container, flaw probe.Flaw, failure *store.Event, usual time.Duration,
+) time.Duration {
 	switch {
 	case failure == nil && !flaw.Definite || c.Readiness == nil:
 	case flaw.Definite && (flaw.OfPort || c.Readiness != c.Startup):
@@ -181,7 +192,7 @@ func askedPatience(pod *store.Entry, c observation.Container, flaw probe.Flaw, f
 	return usual
 }
 
-// ofTheProgram are the causes of which a probe's command only tells, as opposed to having them itself.
+// ofTheProgram holds the causes that a probe's command only reports. The fault is the program's, not the probe's.
 var ofTheProgram = []diagnosis.Cause{diagnosis.DiskFull, diagnosis.CorruptData, diagnosis.OSLimit}
 
 func addFlaw(f *finding.Finding, flaw probe.Flaw, found bool) {
@@ -200,18 +211,21 @@ func awaitsStartup(c observation.Container, failure *store.Event) bool {
 	return c.Startup != nil && (c.Readiness == nil || failure != nil && strings.HasPrefix(failure.Message, "Startup"))
 }
 
-// isInit also serves a row of a table, which names no container: a pod that is still Pending can only be running an init container.
+// isInit also works for a table row, which names no container:
+// a pod that is still Pending can only be running an init container.
 func isInit(pod *store.Entry, c observation.Container, s observation.ContainerStatus) bool {
 	return c.Init && !c.Sidecar || s.Name == "" && pod.Phase() == "Pending"
 }
 
 var waiting = regex.New(`(?i)\bwaiting (?:for|on|until)\b`)
 
-var progress = regex.New(`(?i)\d ?%|\b(?:restor|replay|recover|download|copy|index|compact)ing\b|WAL segment loaded|\d+ ?(?:/|of) ?\d+ ?[KMG]i?B`)
+var progress = regex.New(`(?i)\d ?%|\b(?:restor|replay|recover|download|copy|index|compact)ing\b` +
+	`|WAL segment loaded|\d+ ?(?:/|of) ?\d+ ?[KMG]i?B`)
 
-// doubtByLog is for a probe that may only be showing an error which no signature knows.
+// doubtByLog lowers the confidence where a failing probe may only reflect a logged error that no signature knows.
 func doubtByLog(p *detect.Pass, f *finding.Finding, pod *store.Entry, flaw probe.Flaw) {
-	if log := p.LogOf(pod, f.Container, false); !flaw.Certain && log != nil && log.RecurringError(p.Rules.Signatures).Failed {
+	log := p.LogOf(pod, f.Container, false)
+	if !flaw.Certain && log != nil && log.RecurringError(p.Rules.Signatures).Failed {
 		f.Doubt(finding.OtherError)
 	}
 }
@@ -233,10 +247,12 @@ func keepsFailing(p *detect.Pass, failure *store.Event, readiness *observation.P
 func probeFailure(pod *store.Entry, container string) *store.Event {
 	var latest, commonest *store.Event
 	for _, event := range pod.Events() {
-		if event.Reason != "Unhealthy" || strings.HasPrefix(event.Message, "Liveness") || event.Container != "" && container != "" && event.Container != container {
+		ofOther := event.Container != "" && container != "" && event.Container != container
+		if event.Reason != "Unhealthy" || strings.HasPrefix(event.Message, "Liveness") || ofOther {
 			continue
 		}
-		if latest = cmp.Or(latest, event); commonest == nil || event.Count > commonest.Count && latest.Last.Sub(event.Last) < patience {
+		latest = cmp.Or(latest, event)
+		if commonest == nil || event.Count > commonest.Count && latest.Last.Sub(event.Last) < patience {
 			commonest = event
 		}
 	}
@@ -256,7 +272,7 @@ func blameLog(p *detect.Pass, f *finding.Finding, pod *store.Entry, container st
 	}
 	f.Message = r.Line
 	f.AddEvidence(diagnosis.FromLog, pod.Ref(), log.Time, "%s", r.Line)
-	if r.Match == nil || r.Match.Rank == signature.Vague && !r.Match.Target.Known() && r.Match.Cause.Base() != diagnosis.ReadinessProbe {
+	if r.Match == nil || saysLittle(r.Match) {
 		f.Explain("Its log says %s", phrase.Quote(r.Line))
 		return false
 	}
@@ -269,6 +285,11 @@ func blameLog(p *detect.Pass, f *finding.Finding, pod *store.Entry, container st
 		f.Doubt(finding.IndirectError)
 	}
 	return true
+}
+
+// saysLittle is true of a vague error that names no address and is not about readiness.
+func saysLittle(m *signature.Match) bool {
+	return m.Rank == signature.Vague && !m.Target.Known() && m.Cause.Base() != diagnosis.ReadinessProbe
 }
 
 func blameProbe(f *finding.Finding, c observation.Container, failure *store.Event) {

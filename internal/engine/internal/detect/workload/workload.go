@@ -61,7 +61,9 @@ func makers(s *store.Entry) []*store.Entry {
 func cannotCreate(p *detect.Pass) {
 	for _, maker := range makers(p.Subject) {
 		condition, event := maker.Condition("ReplicaFailure"), maker.Event("FailedCreate")
-		if !condition.True() && (event == nil || !p.Within(event.Last, detect.EventLife) || !lacksPods(p, maker, event)) {
+		refused := condition.True() ||
+			event != nil && p.Within(event.Last, detect.EventLife) && lacksPods(p, maker, event)
+		if !refused {
 			continue
 		}
 		f := finding.New(diagnosis.Stuck, "cannot create pods", condition.Since)
@@ -98,7 +100,8 @@ func patienceFor(p *detect.Pass, f *finding.Finding) detect.Patience {
 	return detect.Patience{Paging: createPatience, Asked: detect.Retried}
 }
 
-// quotaMayFree is true while pods of the namespace are ending, while Jobs take turns, and while a rollout is about to retire an old pod.
+// quotaMayFree is true while pods of the namespace are ending, while Jobs take turns,
+// and while a rollout is about to retire an old pod.
 func quotaMayFree(p *detect.Pass) bool {
 	type turnover struct {
 		lastDeleted time.Time
@@ -106,7 +109,8 @@ func quotaMayFree(p *detect.Pass) bool {
 	}
 	all := store.Derive(p.Store, "turnover of pods", p.Subject.Namespace, []string{"Pod"}, func() (t turnover) {
 		for _, pod := range p.InOrder("Pod", p.Subject.Namespace) {
-			t.lastDeleted, t.jobsRun = detect.Later(t.lastDeleted, pod.Deleting()), t.jobsRun || pod.Subject().IsBatch() && pod.Phase() == "Running"
+			t.lastDeleted = detect.Later(t.lastDeleted, pod.Deleting())
+			t.jobsRun = t.jobsRun || pod.Subject().IsBatch() && pod.Phase() == "Running"
 		}
 		return t
 	})
@@ -134,11 +138,13 @@ func lacksPods(p *detect.Pass, maker *store.Entry, refusal *store.Event) bool {
 	}
 	switch status := maker.Get("status"); maker.Kind {
 	case "CronJob":
-		return !slices.ContainsFunc(maker.Children("Job"), func(job *store.Entry) bool { return job.Created().After(refusal.Last) })
+		madeSince := func(job *store.Entry) bool { return job.Created().After(refusal.Last) }
+		return !slices.ContainsFunc(maker.Children("Job"), madeSince)
 	case "Job":
 		return health.Read(maker.Object()).State == health.Unknown && status.Get("active").Int() == 0
 	case "DaemonSet":
-		return status.Get("currentNumberScheduled").Int() < status.Get("desiredNumberScheduled").Int() || status.Get("observedGeneration").Int() < maker.Generation()
+		return status.Get("currentNumberScheduled").Int() < status.Get("desiredNumberScheduled").Int() ||
+			status.Get("observedGeneration").Int() < maker.Generation()
 	default:
 		return status.Get("replicas").Int() < maker.Get("spec.replicas").Int()
 	}
@@ -149,7 +155,8 @@ func pastDeadline(p *detect.Pass, c observation.Condition) {
 	deadline := time.Duration(cmp.Or(s.Get("spec.progressDeadlineSeconds").Int(), 600)) * time.Second
 	f := finding.New(diagnosis.Timeout, "has passed its progress deadline", c.Since)
 	f.Relayed, f.Overdue = true, true
-	f.Because(diagnosis.DeadlineExceeded, finding.Inferred, "its rollout made no progress for %s", phrase.Duration(deadline))
+	f.Because(diagnosis.DeadlineExceeded, finding.Inferred,
+		"its rollout made no progress for %s", phrase.Duration(deadline))
 	f.AddEvidence(diagnosis.FromStatus, s.Ref(), c.Since, "Progressing=False (ProgressDeadlineExceeded): %s", c.Message)
 	f.Facts["progress_deadline_seconds"] = int(deadline.Seconds())
 	wanted, ready, _ := health.Replicas(s.Object())
@@ -157,8 +164,10 @@ func pastDeadline(p *detect.Pass, c observation.Condition) {
 	if ready == 0 {
 		f.Severity = diagnosis.Critical
 	}
-	f.AddFix("See what its new pods wait for, or raise progressDeadlineSeconds if they are only slow", phrase.KubectlOn(s.Ref(), "describe"))
-	f.AddInspection("To go back to the last revision", phrase.Kubectl(s.Namespace, "rollout", "undo", phrase.Resource(s.Ref())+"/"+s.Name()))
+	f.AddFix("See what its new pods wait for, or raise progressDeadlineSeconds if they are only slow",
+		phrase.KubectlOn(s.Ref(), "describe"))
+	f.AddInspection("To go back to the last revision",
+		phrase.Kubectl(s.Namespace, "rollout", "undo", phrase.Resource(s.Ref())+"/"+s.Name()))
 	p.Report(f)
 }
 
@@ -198,11 +207,14 @@ func short(p *detect.Pass) {
 		f.Severity = diagnosis.Critical
 	}
 	// Even a refused or paused rollout is observed.
-	if observed := s.Get("status.observedGeneration").Int(); podsSeen && s.BuiltIn() && 0 < observed && observed < s.Generation() {
+	observed := s.Get("status.observedGeneration").Int()
+	if podsSeen && s.BuiltIn() && 0 < observed && observed < s.Generation() {
 		f.Relayed = false
-		f.Because("no_controller.manager", finding.Inferred, "its status is of generation %d, and its spec of %d", observed, s.Generation())
+		f.Because("no_controller.manager", finding.Inferred,
+			"its status is of generation %d, and its spec of %d", observed, s.Generation())
 		f.Explain("Its spec is at generation %d, and its status at %d", s.Generation(), observed)
-		f.AddFix("Check that kube-controller-manager runs and renews its lease", phrase.Kubectl("kube-system", "get", "lease", "kube-controller-manager", "-o", "yaml"))
+		f.AddFix("Check that kube-controller-manager runs and renews its lease",
+			phrase.Kubectl("kube-system", "get", "lease", "kube-controller-manager", "-o", "yaml"))
 	}
 	f.AddFix("Its events, or those of its pods, would settle it", phrase.KubectlOn(s.Ref(), "describe"))
 	p.Report(f)

@@ -11,7 +11,7 @@ const newline = `\n`
 // IsRestart is true of the field that kubectl rollout restart writes.
 func IsRestart(path string) bool { return strings.Contains(path, "kubectl.kubernetes.io/restartedAt") }
 
-// FromTo words a write to a field. Of a file it quotes only the lines that differ.
+// FromTo describes a write to a field. Of a file it quotes only the lines that differ.
 func FromTo(field, from, to string) string {
 	if isFile(from) && isFile(to) && from != to {
 		before, after := lines(from), lines(to)

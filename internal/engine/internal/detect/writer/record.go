@@ -29,7 +29,8 @@ func Record(p *detect.Pass, f *finding.Finding, field *store.Field) {
 		name := Name(p.Store, p.Rules, p.Subject, w)
 		f.Timeline = append(f.Timeline, diagnosis.Moment{Time: w.Time, Actor: name, Text: ShownAgainst(w.To, w.From)})
 		if i >= len(writes)-quotedWrites {
-			f.AddEvidence(diagnosis.FromChange, p.Subject.Ref(), w.Time, "%s changed %s from %s to %s", name, field.Path, ShownAgainst(w.From, w.To), ShownAgainst(w.To, w.From))
+			f.AddEvidence(diagnosis.FromChange, p.Subject.Ref(), w.Time,
+				"%s changed %s from %s to %s", name, field.Path, ShownAgainst(w.From, w.To), ShownAgainst(w.To, w.From))
 		}
 	}
 	f.Tally, f.Field, f.Facts["writes"] = field.Total, field.Path, field.Total
@@ -38,11 +39,11 @@ func Record(p *detect.Pass, f *finding.Finding, field *store.Field) {
 	}
 }
 
-// Shown is a value as a sentence holds it.
+// Shown returns a value as it appears in a sentence.
 func Shown(value string) string { return cmp.Or(phrase.Clip(value, shownLength), "(absent)") }
 
-// ShownAgainst is Shown for a value that is set beside another. Of a long one it keeps the place where the two first differ.
-// Both must be screened already.
+// ShownAgainst is Shown for a value that is set beside another.
+// Of a long one it keeps the place where the two first differ. Both must be redacted already.
 func ShownAgainst(value, other string) string {
 	value, other = phrase.OneLine(value), phrase.OneLine(other)
 	if len(value) <= shownLength || other == "" || other == value {
@@ -64,7 +65,7 @@ func ShownAgainst(value, other string) string {
 	return part
 }
 
-// Command is a container's command line as a sentence holds it. It is screened here too, whatever its source did.
+// Command returns a container's command line for a sentence. It redacts it again, whatever its source did.
 func Command(c observation.Container) string {
 	var builtIn *redact.Redactor
 	return strings.Join(builtIn.Command(c.Command), " ")
@@ -82,9 +83,11 @@ func MutatingWebhooks(w *store.Store, ref diagnosis.Ref) []string {
 	for _, configuration := range w.All("MutatingWebhookConfiguration", "") {
 		for _, rule := range configuration.Get("webhooks.#.rules|@flatten").Array() {
 			covers := func(field, value string) bool {
-				return slices.ContainsFunc(rule.Get(field).Array(), func(item gjson.Result) bool { return item.Str == "*" || item.Str == value })
+				fits := func(item gjson.Result) bool { return item.Str == "*" || item.Str == value }
+				return slices.ContainsFunc(rule.Get(field).Array(), fits)
 			}
-			if covers("apiGroups", ref.Group()) && covers("resources", resource) && !slices.Contains(names, configuration.Name()) {
+			applies := covers("apiGroups", ref.Group()) && covers("resources", resource)
+			if applies && !slices.Contains(names, configuration.Name()) {
 				names = append(names, configuration.Name())
 			}
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/rootspan/rootspan/internal/model/redact"
 )
 
-// Differences words what differs in the containers of two specs, or only in one of those.
+// Differences describes what differs in the containers of two specs, or only in the named container.
 func Differences(before, after *observation.PodSpec, only string) []string {
 	var changes []string
 	for _, now := range after.Containers {
@@ -37,7 +37,11 @@ func Differences(before, after *observation.PodSpec, only string) []string {
 
 func settings(c observation.Container) map[string]string {
 	var builtIn *redact.Redactor
-	all := map[string]string{"the image": c.Image, "the command": Command(c), "its security context": strings.Join(c.Security, ", ")}
+	all := map[string]string{
+		"the image":            c.Image,
+		"the command":          Command(c),
+		"its security context": strings.Join(c.Security, ", "),
+	}
 	for name, value := range c.Limits {
 		all["its "+name+" limit"] = value
 	}
@@ -45,7 +49,8 @@ func settings(c observation.Container) map[string]string {
 		all["its "+name+" request"] = value
 	}
 	for env := range c.Env.All {
-		all["env "+env.Name] = strings.TrimSpace(builtIn.Variable(env.Name, env.Value) + env.From.Name + " " + env.From.Key)
+		value := builtIn.Variable(env.Name, env.Value)
+		all["env "+env.Name] = strings.TrimSpace(value + env.From.Name + " " + env.From.Key)
 	}
 	return all
 }
@@ -53,7 +58,8 @@ func settings(c observation.Container) map[string]string {
 // OfRevision returns the manager that wrote a workload as one of its revisions was made, or nothing.
 func OfRevision(workload, revision *store.Entry) (name string) {
 	for _, m := range workload.Managers() {
-		if m.Subresource == "" && m.Name != "kube-controller-manager" && m.Time.Sub(revision.Created()).Abs() < time.Minute {
+		sameTime := m.Time.Sub(revision.Created()).Abs() < time.Minute
+		if m.Subresource == "" && m.Name != "kube-controller-manager" && sameTime {
 			name = m.Name
 		}
 	}

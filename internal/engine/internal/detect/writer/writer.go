@@ -22,7 +22,8 @@ func Is(p *detect.Pass, manager string, t rules.ManagerType) bool {
 
 // Name is how a diagnosis calls the writer of a field of an object.
 func Name(w *store.Store, known *rules.Set, e *store.Entry, write store.Write) string {
-	if autoscalers := Autoscalers(w, e); len(autoscalers) > 0 && write.Writer == "kube-controller-manager" && write.Subresource != "status" {
+	autoscalers := Autoscalers(w, e)
+	if len(autoscalers) > 0 && write.Writer == "kube-controller-manager" && write.Subresource != "status" {
 		return "HorizontalPodAutoscaler " + autoscalers[0].Name()
 	}
 	if title := known.Manager(write.Writer).Title; title != "" {
@@ -37,14 +38,16 @@ func IsAutoscaled(p *detect.Pass) bool { return len(Autoscalers(p.Store, p.Subje
 // Autoscalers returns the HorizontalPodAutoscalers that name an object, which should be one at most.
 func Autoscalers(w *store.Store, e *store.Entry) []*store.Entry {
 	const kind = "HorizontalPodAutoscaler"
-	return slices.Clone(store.Derive(w, "autoscalers by target", e.Namespace, []string{kind}, func() map[[2]string][]*store.Entry {
+	build := func() map[[2]string][]*store.Entry {
 		byTarget := map[[2]string][]*store.Entry{}
 		for _, hpa := range w.InOrder(kind, e.Namespace) {
 			target := [2]string{hpa.Get("spec.scaleTargetRef.kind").Str, hpa.Get("spec.scaleTargetRef.name").Str}
 			byTarget[target] = append(byTarget[target], hpa)
 		}
 		return byTarget
-	})[[2]string{e.Kind, e.Name()}])
+	}
+	byTarget := store.Derive(w, "autoscalers by target", e.Namespace, []string{kind}, build)
+	return slices.Clone(byTarget[[2]string{e.Kind, e.Name()}])
 }
 
 // Period is the mean time between writes.
@@ -72,7 +75,8 @@ func PollsEvery(e *store.Entry, every time.Duration) bool {
 	return false
 }
 
-// Ongoing reports whether a series of times has not stopped: a writer may back off, so it gets three of its longest recent pauses.
+// Ongoing reports whether a series of times has not stopped.
+// A writer may back off, so it gets three times its longest recent pause.
 func Ongoing(p *detect.Pass, times []time.Time) bool {
 	pause := time.Second
 	for i := max(1, len(times)-4); i < len(times); i++ {
@@ -93,11 +97,16 @@ func Times(writes []store.Write) (all []time.Time) {
 func Fields(p *detect.Pass, atLeast int) []*store.Field {
 	var fields []*store.Field
 	for _, field := range p.Subject.History().Fields {
-		if len(field.Writes) >= atLeast && !p.Rules.For(p.Subject.Ref()).IsBusy(field.Path) && !routineFinalizers(field) && Ongoing(p, Times(field.Writes)) {
+		if len(field.Writes) < atLeast || p.Rules.For(p.Subject.Ref()).IsBusy(field.Path) {
+			continue
+		}
+		if !routineFinalizers(field) && Ongoing(p, Times(field.Writes)) {
 			fields = append(fields, field)
 		}
 	}
-	slices.SortFunc(fields, func(a, b *store.Field) int { return cmp.Or(weight(b)-weight(a), cmp.Compare(a.Path, b.Path)) })
+	slices.SortFunc(fields, func(a, b *store.Field) int {
+		return cmp.Or(weight(b)-weight(a), cmp.Compare(a.Path, b.Path))
+	})
 	return fields
 }
 
@@ -163,7 +172,9 @@ func Sources(e *store.Entry) (found []observation.Ref) {
 	return found
 }
 
-// FollowsStatus is true of the taints that Kubernetes sets from a node's conditions: they come of a fault, and cause none.
+// FollowsStatus is true of the taints that Kubernetes sets from a node's conditions.
+// They follow from a fault, and cause none.
 func FollowsStatus(e *store.Entry, field *store.Field) bool {
-	return e.Is("Node") && strings.HasPrefix(field.Path, "spec.taints") && field.Last().Writer == "kube-controller-manager"
+	isTaint := e.Is("Node") && strings.HasPrefix(field.Path, "spec.taints")
+	return isTaint && field.Last().Writer == "kube-controller-manager"
 }
