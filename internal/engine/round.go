@@ -36,6 +36,7 @@ func (e *Engine) newRound(findings []*finding.Finding) *round {
 	work.Each(&r.Plan, verdicts, cost, func(v blame.Verdict) {
 		d := explain.Diagnosis(v, remedy.Adviser{Store: e.store, Rules: e.judge.rules}, e.store.Now)
 		e.route(&d)
+		e.dropAssumedNamespace(&d)
 		if e.why {
 			d.Why = explain.Why(v)
 		}

@@ -9,11 +9,34 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/rootspan/rootspan/internal/ingest/dump/kubectl"
 	"github.com/rootspan/rootspan/internal/model/kinds"
 	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
+
+// namesDefault reports whether the input may itself speak of the namespace default. If it does not, that name
+// can only stand for a namespace that it left out. This must be asked before the views are placed.
+func (s *store) namesDefault() bool {
+	const name = metav1.NamespaceDefault
+	// Events and watches always name their namespace, and so do spans.
+	if len(s.eventCounts)+len(s.timelines) > 0 || len(s.snapshot)+len(s.views.all)+len(s.logs.all) == 0 {
+		return true
+	}
+	hasObjects := len(s.snapshot)+len(s.views.all) > 0
+	inLog := func(held *heldLog) bool {
+		if held.name != "" || hasObjects {
+			return cmp.Or(held.namespace, held.file.namespace) == name
+		}
+		text, err := s.textOf(held)
+		return err != nil || strings.Contains(text, name)
+	}
+	inView := func(v heldView) bool { return cmp.Or(v.ref.Namespace, v.file.namespace) == name }
+	return slices.ContainsFunc(s.snapshot, func(e *entry) bool { return e.Namespace == name }) ||
+		slices.ContainsFunc(s.views.all, inView) || slices.ContainsFunc(s.logs.all, inLog)
+}
 
 // placeViews gives each view the namespace and the name that it left out.
 func (s *store) placeViews(known *directory) {
@@ -49,7 +72,7 @@ func (s *store) placeViews(known *directory) {
 		if kind, isKnown := kinds.KnownKind(v.ref.Kind); kind.ClusterScoped {
 			v.ref.Namespace = ""
 		} else if v.ref.Namespace == "" && v.rank != kubectl.Complete && isKnown {
-			v.ref.Namespace = cmp.Or(ofFile[v.file], "default")
+			v.ref.Namespace = cmp.Or(ofFile[v.file], metav1.NamespaceDefault)
 		}
 		refs := named[v.ref.Kind]
 		needsAnother := len(refs) == 0 || len(refs) == 1 && refs[0].Name != v.ref.Name

@@ -8,7 +8,7 @@ import (
 
 // replay emits all that was read, in the order that Read promises.
 func (s *store) replay(given time.Time, emit func(observation.Observation) error) error {
-	known := newDirectory(s.snapshot)
+	known, namesDefault := newDirectory(s.snapshot), s.namesDefault()
 	merged := s.mergeViews(known)
 	s.sawClock(merged.captured)
 	now, assumed := s.settleNow(given)
@@ -40,7 +40,9 @@ func (s *store) replay(given time.Time, emit func(observation.Observation) error
 			return err
 		}
 	}
-	end := &observation.Coverage{Status: observation.End, Text: assumed, ServerVersion: s.serverVersion}
+	end := &observation.Coverage{
+		Status: observation.End, Text: assumed, ServerVersion: s.serverVersion, DefaultAssumed: !namesDefault,
+	}
 	return emit(observation.Observation{Time: now, Coverage: end})
 }
 

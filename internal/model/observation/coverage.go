@@ -72,6 +72,9 @@ type Coverage struct {
 	// Count is set where this one entry stands for several gaps.
 	Count int `json:"count,omitempty"`
 
+	// DefaultAssumed, with End, says that the namespace default stands for one that the input does not name.
+	DefaultAssumed bool `json:"defaultAssumed,omitempty"`
+
 	// ServerVersion may come with any status: "v1.34.3".
 	ServerVersion string `json:"serverVersion,omitempty"`
 	// ValidFor, if set, is how long the status holds unless it is repeated.

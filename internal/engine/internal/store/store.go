@@ -20,6 +20,8 @@ type Store struct {
 	Now time.Time
 	// NowAssumed says why Now may be too early, where a dump does not tell when it was taken.
 	NowAssumed string
+	// DefaultAssumed says that the namespace default stands for one that a dump does not name.
+	DefaultAssumed bool
 	Coverage
 	// Dropped counts what each bounded buffer has dropped.
 	Dropped map[string]int64
@@ -82,7 +84,7 @@ func (w *Store) Observe(o observation.Observation) {
 		w.observeLog(o.Time, o.Log)
 	case o.Coverage != nil:
 		if o.Coverage.Status == observation.End {
-			w.NowAssumed = o.Coverage.Text
+			w.NowAssumed, w.DefaultAssumed = o.Coverage.Text, o.Coverage.DefaultAssumed
 		}
 		w.observeCoverage(o.Coverage)
 		w.readers.changed(topic{kind: o.Coverage.Kind, name: coverageOfKind})
