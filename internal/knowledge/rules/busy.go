@@ -23,7 +23,9 @@ func covers(pattern, fieldPath string) bool {
 
 // HasBusySpec reports whether any part of the spec is meant to be rewritten, which raises the generation by right.
 func (known Knowledge) HasBusySpec() bool {
-	return known.anyBusy(func(pattern string) bool { return strings.HasPrefix(pattern, "spec") || Wildcard(pattern, "spec") })
+	return known.anyBusy(func(pattern string) bool {
+		return strings.HasPrefix(pattern, "spec") || Wildcard(pattern, "spec")
+	})
 }
 
 func (known Knowledge) anyBusy(fits func(pattern string) bool) bool {

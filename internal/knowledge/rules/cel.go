@@ -23,9 +23,11 @@ const maxExpression = 4096
 
 var environment = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(
-		cel.Variable("self", cel.DynType), cel.Variable("metadata", cel.DynType), cel.Variable("spec", cel.DynType), cel.Variable("status", cel.DynType),
+		cel.Variable("self", cel.DynType), cel.Variable("metadata", cel.DynType), cel.Variable("spec", cel.DynType),
+		cel.Variable("status", cel.DynType),
 		cel.Variable("conditions", cel.MapType(cel.StringType, cel.MapType(cel.StringType, cel.StringType))),
-		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), cel.ParserExpressionSizeLimit(maxExpression), ext.Strings(), ext.Lists(),
+		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), cel.ParserExpressionSizeLimit(maxExpression),
+		ext.Strings(), ext.Lists(),
 	)
 })
 
@@ -54,7 +56,8 @@ func newExpression(c *checker, field, source string, result *cel.Type) *expressi
 		}
 		checked, issues := env.Compile(source)
 		if found := issues.Errors(); len(found) > 0 {
-			text := strings.Replace(found[0].Message, " (in container '')", "; the variables are metadata, spec, status, conditions and self, and text needs quotes", 1)
+			text := strings.Replace(found[0].Message, " (in container '')",
+				"; the variables are metadata, spec, status, conditions and self, and text needs quotes", 1)
 			return nil, fmt.Errorf("at column %d: %s", max(found[0].Location.Column(), 0)+1, text)
 		}
 		if got := checked.OutputType(); !got.IsExactType(result) && !got.IsExactType(cel.DynType) {
@@ -117,7 +120,10 @@ func fieldsRead(root ast.Expr) (fields [][]string) {
 			keys = keys[1:]
 		}
 		// The visit comes to a whole path before its beginnings.
-		if len(keys) > 1 && !slices.ContainsFunc(fields, func(longer []string) bool { return len(longer) >= len(keys) && slices.Equal(longer[:len(keys)], keys) }) {
+		isBelow := func(longer []string) bool {
+			return len(longer) >= len(keys) && slices.Equal(longer[:len(keys)], keys)
+		}
+		if len(keys) > 1 && !slices.ContainsFunc(fields, isBelow) {
 			fields = append(fields, keys)
 		}
 	}))
@@ -135,7 +141,8 @@ func keysOf(e ast.Expr) []string {
 		parent, key = keysOf(e.AsSelect().Operand()), e.AsSelect().FieldName()
 	case ast.CallKind:
 		call := e.AsCall()
-		if slices.Contains([]string{operators.Index, operators.OptIndex, operators.OptSelect}, call.FunctionName()) && call.Args()[1].Kind() == ast.LiteralKind {
+		selectors := []string{operators.Index, operators.OptIndex, operators.OptSelect}
+		if slices.Contains(selectors, call.FunctionName()) && call.Args()[1].Kind() == ast.LiteralKind {
 			parent = keysOf(call.Args()[0])
 			key, _ = call.Args()[1].AsLiteral().Value().(string)
 		}
@@ -152,14 +159,20 @@ func variablesOf(o *observation.Object) map[string]any {
 	spec, status := mapOf(self["spec"]), mapOf(self["status"])
 	conditions, list := map[string]any{}, []any{}
 	for _, c := range o.Conditions {
-		fields := map[string]any{"type": c.Type, "status": c.Status, "reason": c.Reason, "message": c.Message, "lastTransitionTime": stamp(c.Since)}
+		fields := map[string]any{
+			"type": c.Type, "status": c.Status, "reason": c.Reason, "message": c.Message,
+			"lastTransitionTime": stamp(c.Since),
+		}
 		conditions[c.Type], list = fields, append(list, fields)
 	}
 	if status["conditions"] == nil && len(list) > 0 {
 		status["conditions"] = list
 	}
-	self["apiVersion"], self["kind"], self["metadata"], self["spec"], self["status"] = o.APIVersion, o.Kind, metadataOf(o), spec, status
-	return map[string]any{"self": self, "metadata": self["metadata"], "spec": spec, "status": status, "conditions": conditions}
+	self["apiVersion"], self["kind"] = o.APIVersion, o.Kind
+	self["metadata"], self["spec"], self["status"] = metadataOf(o), spec, status
+	return map[string]any{
+		"self": self, "metadata": self["metadata"], "spec": spec, "status": status, "conditions": conditions,
+	}
 }
 
 func metadataOf(o *observation.Object) map[string]any {

@@ -75,7 +75,8 @@ func (c *checker) fit(field string, node *yaml.Node, target reflect.Type) *yaml.
 	case target == reflect.TypeFor[yaml.Node](), node.Tag == "!!null":
 		return node
 	case !strings.HasPrefix(node.ShortTag(), "!!"):
-		c.failAt(node.Line, "%s starts with %s, which YAML takes for a tag; put the whole value in quotes", field, node.Tag)
+		c.failAt(node.Line, "%s starts with %s, which YAML takes for a tag; put the whole value in quotes", field,
+			node.Tag)
 	case kind == reflect.Struct && node.Kind == yaml.MappingNode:
 		return c.fitFields(node, target)
 	case kind == reflect.Map && node.Kind == yaml.MappingNode:
@@ -119,7 +120,8 @@ func (c *checker) fitFields(node *yaml.Node, target reflect.Type) *yaml.Node {
 		case key.Tag == "!!merge":
 			value = c.fit("<<", pair[1], target)
 		case types[name] == nil:
-			c.failAt(key.Line, "unknown field %q (the closest is %q)", phrase.Clip(name, 60), phrase.Closest(phrase.Clip(name, 60), names))
+			c.failAt(key.Line, "unknown field %q (the closest is %q)", phrase.Clip(name, 60),
+				phrase.Closest(phrase.Clip(name, 60), names))
 		default:
 			seen = append(seen, name)
 			if value = c.fit(name, pair[1], types[name]); value == nil {
@@ -172,14 +174,16 @@ func (c *checker) checkCause(cause diagnosis.Cause) {
 		c.failf("cause", "no cause; `rootspan explain` lists them")
 	case !causes.Known(cause):
 		name := phrase.Clip(string(cause), 60)
-		c.failf("cause", "unknown cause %q (the closest is %q; `rootspan explain` lists them)", name, phrase.Closest(name, causes.Names()))
+		c.failf("cause", "unknown cause %q (the closest is %q; `rootspan explain` lists them)", name,
+			phrase.Closest(name, causes.Names()))
 	}
 }
 
 // checkRunbook admits only web links, since alert managers make a link of it.
 func (c *checker) checkRunbook(runbook string) {
 	link, err := url.Parse(runbook)
-	if runbook != "" && (err != nil || link.Host == "" || link.Scheme != "https" && link.Scheme != "http" || link.User != nil) {
+	isWebLink := err == nil && link.Host != "" && (link.Scheme == "https" || link.Scheme == "http") && link.User == nil
+	if runbook != "" && !isWebLink {
 		c.failf("runbook", "runbook must be a link that starts with https:// or http://, and holds no password")
 	}
 }
@@ -189,7 +193,8 @@ func (c *checker) checkPlaceholders(field, text string, others ...string) {
 	known := append([]string{"name", "namespace", "kind"}, others...)
 	for _, name := range signature.Placeholders(text) {
 		if last := len(known) - 1; !slices.Contains(known, name) {
-			c.failf(field, "{%s} is not known here; use {%s} or {%s}", name, strings.Join(known[:last], "}, {"), known[last])
+			c.failf(field, "{%s} is not known here; use {%s} or {%s}", name, strings.Join(known[:last], "}, {"),
+				known[last])
 		}
 	}
 }

@@ -22,7 +22,8 @@ const (
 	objectCostLimit = 3 * CostLimit
 )
 
-var errTooCostly = fmt.Errorf("it goes over the cost limit of %d steps; look for a loop within a loop, or a text or list that it builds", CostLimit)
+var errTooCostly = fmt.Errorf("it goes over the cost limit of %d steps; look for a loop within a loop, "+
+	"or a text or list that it builds", CostLimit)
 
 // costLimits returns the options that hold a program to CostLimit. cel-go counts a call
 // once it has returned, and by the top level of its arguments. That is too late for a call
@@ -38,7 +39,9 @@ func costLimits(env *cel.Env) []cel.ProgramOption {
 			run, err := implementation(env, call)
 			return guarded(call, run), err
 		}),
-		cel.OptimizeRegex(&interpreter.RegexOptimization{Function: overloads.Matches, RegexIndex: 1, Factory: compiledMatch}),
+		cel.OptimizeRegex(&interpreter.RegexOptimization{
+			Function: overloads.Matches, RegexIndex: 1, Factory: compiledMatch,
+		}),
 	}
 }
 

@@ -119,7 +119,8 @@ func (k *Kind) test(all *Set) Mistakes {
 	// A misspelt field is no error in CEL, only false for ever.
 	for _, e := range k.expressions() {
 		if !t.shown[e] {
-			t.fail(e.line, "%s holds in none of the examples%s; correct it, or add one in which it does", e.field, bracketed(t.faults[e]))
+			t.fail(e.line, "%s holds in none of the examples%s; correct it, or add one in which it does", e.field,
+				bracketed(t.faults[e]))
 		}
 	}
 	return t.mistakes
@@ -130,7 +131,9 @@ func (t *trial) run(e Example, o *observation.Object, known Knowledge) {
 	var fault error
 	for _, expression := range t.expressions() {
 		value, err := expression.eval(on)
-		if text, _ := value.(string); value == true || text != "" && (expression == t.message || expression == t.since) {
+		text, _ := value.(string)
+		givesText := text != "" && (expression == t.message || expression == t.since)
+		if value == true || givesText {
 			t.shown[expression] = true
 		}
 		if errors.Is(err, errTooCostly) {

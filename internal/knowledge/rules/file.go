@@ -109,7 +109,8 @@ func (r *reader) readDocument(file File, node *yaml.Node) {
 	top := &checker{file: file.Name, node: node}
 	var doc document
 	if node.Kind != yaml.MappingNode {
-		top.failf("", `a rule file starts with "version: 1", and lists its rules under "signatures", "kinds", "roles" and "managers"`)
+		top.failf("", `a rule file starts with "version: 1", `+
+			`and lists its rules under "signatures", "kinds", "roles" and "managers"`)
 	} else if top.decode(&doc); doc.Version == 0 {
 		top.failf("version", `no version; start the file with "version: 1"`)
 	} else if doc.Version != FormatVersion {
@@ -132,7 +133,9 @@ func (r *reader) readDocument(file File, node *yaml.Node) {
 		r.readRule(file, &doc.Roles[i], func(c *checker) { r.set.roles = append(r.set.roles, readRole(c, r.byUser)) })
 	}
 	for i := range doc.Managers {
-		r.readRule(file, &doc.Managers[i], func(c *checker) { r.set.managers = append(r.set.managers, readManager(c, r.byUser)) })
+		r.readRule(file, &doc.Managers[i], func(c *checker) {
+			r.set.managers = append(r.set.managers, readManager(c, r.byUser))
+		})
 	}
 }
 

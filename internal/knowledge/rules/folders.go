@@ -79,7 +79,8 @@ func (f *finder) add(path string, named bool) error {
 		return fmt.Errorf("%s: no such file or folder", path)
 	case err != nil:
 		return err
-	case !info.IsDir() && !wanted, slices.ContainsFunc(f.seen, func(other fs.FileInfo) bool { return os.SameFile(info, other) }):
+	case !info.IsDir() && !wanted,
+		slices.ContainsFunc(f.seen, func(other fs.FileInfo) bool { return os.SameFile(info, other) }):
 		return nil
 	case !info.IsDir() && !info.Mode().IsRegular() && !named:
 		return fmt.Errorf("%s: not a regular file", path)

@@ -24,7 +24,8 @@ func (known Knowledge) Health(o *observation.Object) (health.Verdict, *Kind) {
 	}
 	r := &reading{evaluation: evaluation{object: o}, verdict: health.Read(o)}
 	// A pod has no spec or status in its slim form, so a rule for all kinds could only misread it.
-	if o.Pod != nil || r.verdict.State == health.Paused && !slices.ContainsFunc(known, func(k *Kind) bool { return k.Paused != "" }) {
+	definesPause := func(k *Kind) bool { return k.Paused != "" }
+	if o.Pod != nil || r.verdict.State == health.Paused && !slices.ContainsFunc(known, definesPause) {
 		return r.verdict, nil
 	}
 	decider := r.decide(known)
@@ -34,7 +35,8 @@ func (known Knowledge) Health(o *observation.Object) (health.Verdict, *Kind) {
 	// A rule with no tests of its own speaks for whatever was decided.
 	speakers := slices.DeleteFunc(slices.Clone(known), func(k *Kind) bool { return k != decider && len(k.tests) > 0 })
 	if decider == nil {
-		speakers = append(speakers, slices.DeleteFunc(slices.Clone(known), func(k *Kind) bool { return !k.defines(health.Healthy) })...)
+		isSilentOnHealth := func(k *Kind) bool { return !k.defines(health.Healthy) }
+		speakers = append(speakers, slices.DeleteFunc(slices.Clone(known), isSilentOnHealth)...)
 	}
 	r.describe(speakers)
 	if i := slices.IndexFunc(speakers, func(k *Kind) bool { return k.Cause != "" || k.Fix != "" }); i >= 0 {
@@ -85,7 +87,8 @@ func (r *reading) decide(known Knowledge) *Kind {
 		}
 	}
 	// A table row or a description leaves fields out, so that what is not healthy there may be so after all.
-	if r.verdict.State >= health.Waiting || r.verdict.TooCostly != "" || r.object.Partial || !health.HasStatus(r.object) {
+	isDecided := r.verdict.State >= health.Waiting || r.verdict.TooCostly != ""
+	if isDecided || r.object.Partial || !health.HasStatus(r.object) {
 		return nil
 	}
 	for _, k := range known {
@@ -103,7 +106,9 @@ func (r *reading) decide(known Knowledge) *Kind {
 func (r *reading) adopt(k *Kind, state health.State, by *expression) {
 	old := r.verdict
 	if old.State != state {
-		r.verdict = health.Verdict{State: state, Serving: old.Serving || old.State == health.Healthy, TooCostly: old.TooCostly}
+		r.verdict = health.Verdict{
+			State: state, Serving: old.Serving || old.State == health.Healthy, TooCostly: old.TooCostly,
+		}
 		if old.State != health.Healthy {
 			r.verdict.Message = old.Message
 		}

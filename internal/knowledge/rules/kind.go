@@ -113,7 +113,8 @@ func (k *Kind) checkSubject(c *checker) {
 	}
 	for _, group := range k.Group {
 		if !groupPattern.MatchString(group) || group == "v1" || group == "core" {
-			c.failf("group", "%q is no API group; give what stands before the slash in apiVersion, or '' where that is just v1", group)
+			c.failf("group", "%q is no API group; give what stands before the slash in apiVersion, "+
+				"or '' where that is just v1", group)
 		}
 	}
 	if len(k.Kind) == 0 {
@@ -128,13 +129,16 @@ func (k *Kind) checkSubject(c *checker) {
 }
 
 func (k *Kind) readExpressions(c *checker) {
-	sources := map[health.State]string{health.Paused: k.Paused, health.Failed: k.Failed, health.Healthy: k.Healthy, health.Waiting: k.Waiting}
+	sources := map[health.State]string{
+		health.Paused: k.Paused, health.Failed: k.Failed, health.Healthy: k.Healthy, health.Waiting: k.Waiting,
+	}
 	for _, state := range []health.State{health.Paused, health.Failed, health.Healthy, health.Waiting} {
 		if e := newExpression(c, state.String(), sources[state], cel.BoolType); e != nil {
 			k.tests = append(k.tests, stateTest{state, e})
 		}
 	}
-	k.message, k.since = newExpression(c, "message", k.Message, cel.StringType), newExpression(c, "since", k.Since, cel.StringType)
+	k.message = newExpression(c, "message", k.Message, cel.StringType)
+	k.since = newExpression(c, "since", k.Since, cel.StringType)
 	// Built-in expressions are compiled when first needed, to keep a start quick; a test checks them.
 	if !k.byUser {
 		return
@@ -167,7 +171,8 @@ func (k *Kind) Action(ref observation.Ref) diagnosis.Action { return FixFor(k.Fi
 
 // FixFor makes a next step on an object of a text that may use {name}, {namespace} and {kind}.
 func FixFor(text string, ref observation.Ref) diagnosis.Action {
-	return signature.WithGroups(map[string]string{"name": ref.Name, "kind": ref.Kind}).Action(diagnosis.Fix, text, ref.Namespace)
+	match := signature.WithGroups(map[string]string{"name": ref.Name, "kind": ref.Kind})
+	return match.Action(diagnosis.Fix, text, ref.Namespace)
 }
 
 // Knowledge is the rules that apply to one kind, a user's first.

@@ -47,17 +47,27 @@ func (s *Set) summaries() []Summary {
 		if groups := strings.Join(k.Group, ","); groups != "" {
 			about += " in " + groups
 		}
-		all = append(all, Summary{ID: k.ID, Type: "kind", About: about, File: k.place.File, Line: k.place.Line, BuiltIn: !k.byUser, Team: k.Team, Runbook: k.Runbook})
+		all = append(all, Summary{
+			ID: k.ID, Type: "kind", About: about, File: k.place.File, Line: k.place.Line, BuiltIn: !k.byUser,
+			Team: k.Team, Runbook: k.Runbook,
+		})
 	}
 	for _, r := range s.signatureRules {
-		all = append(all, Summary{ID: r.ID, Type: "signature", About: string(r.Cause), File: r.place.File, Line: r.place.Line, BuiltIn: !r.byUser, Team: r.Team, Runbook: r.Runbook})
+		all = append(all, Summary{
+			ID: r.ID, Type: "signature", About: string(r.Cause), File: r.place.File, Line: r.place.Line,
+			BuiltIn: !r.byUser, Team: r.Team, Runbook: r.Runbook,
+		})
 	}
 	for _, r := range s.roles {
-		all = append(all, Summary{ID: r.ID, Type: "role", About: string(r.Role), File: r.place.File, Line: r.place.Line, BuiltIn: !r.byUser})
+		all = append(all, Summary{
+			ID: r.ID, Type: "role", About: string(r.Role), File: r.place.File, Line: r.place.Line, BuiltIn: !r.byUser,
+		})
 	}
 	for _, m := range s.managers {
 		about := string(m.Type) + ": " + strings.Join(m.Names, ",")
-		all = append(all, Summary{ID: m.ID, Type: "manager", About: about, File: m.place.File, Line: m.place.Line, BuiltIn: !m.byUser})
+		all = append(all, Summary{
+			ID: m.ID, Type: "manager", About: about, File: m.place.File, Line: m.place.Line, BuiltIn: !m.byUser,
+		})
 	}
 	return all
 }
@@ -76,12 +86,15 @@ func Show(id string) (text string, found bool) {
 	lines := strings.SplitAfter(string(source), "\n")[all[i].Line-1:]
 	// The rule ends before the next line that is indented no deeper than its dash.
 	inner := strings.Repeat(" ", strings.Index(lines[0], "-")+2)
-	if end := slices.IndexFunc(lines[1:], func(line string) bool { return line != "\n" && !strings.HasPrefix(line, inner) }); end >= 0 {
+	endsRule := func(line string) bool { return line != "\n" && !strings.HasPrefix(line, inner) }
+	if end := slices.IndexFunc(lines[1:], endsRule); end >= 0 {
 		lines = lines[:end+1]
 	}
 	// A user's signature has another default rank, and the copy must behave as the original.
-	if all[i].Type == "signature" && !slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, inner+"rank:") }) {
+	setsRank := func(line string) bool { return strings.HasPrefix(line, inner+"rank:") }
+	if all[i].Type == "signature" && !slices.ContainsFunc(lines, setsRank) {
 		lines = slices.Insert(lines, 1, inner+"rank: normal\n")
 	}
-	return "version: " + strconv.Itoa(FormatVersion) + "\n" + all[i].Type + "s:\n" + strings.TrimRight(strings.Join(lines, ""), "\n") + "\n", true
+	rule := strings.TrimRight(strings.Join(lines, ""), "\n")
+	return "version: " + strconv.Itoa(FormatVersion) + "\n" + all[i].Type + "s:\n" + rule + "\n", true
 }

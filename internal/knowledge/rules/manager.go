@@ -54,7 +54,8 @@ func (s *Set) Manager(name string) *Manager {
 	return plainController
 }
 
-// DeployerOf returns the GitOps tool that has marked or applied an object, if any, and the name of what deploys it where a mark gives one.
+// DeployerOf returns the GitOps tool that has marked or applied an object, if any, and the name of what deploys it
+// where a mark gives one.
 func (s *Set) DeployerOf(o *observation.Object) (tool *Manager, source string) {
 	for _, m := range s.managers {
 		for _, key := range m.Marks {
@@ -101,7 +102,9 @@ func (m *Manager) test(all *Set) (mistakes Mistakes) {
 	for i, name := range slices.Concat(m.Matches, m.Ignores) {
 		switch wins, must := all.Manager(name) == m, i < len(m.Matches); {
 		case must && !wins:
-			mistakes = append(mistakes, Mistake{m.place, m.ID, name + " fits none of its names, or an earlier rule has it"})
+			mistakes = append(mistakes, Mistake{
+				m.place, m.ID, name + " fits none of its names, or an earlier rule has it",
+			})
 		case wins && !must:
 			mistakes = append(mistakes, Mistake{m.place, m.ID, name + " fits its names, which it should not"})
 		}

@@ -34,7 +34,8 @@ func (p Path) keys() (keys []string) {
 
 func (p Path) check(c *checker, line int) {
 	if p.keys() == nil {
-		c.failAt(line, `path %q cannot be read; write it like spec.sources[*].name or metadata.labels["example.com/pool"]`, p)
+		c.failAt(line, "path %q cannot be read; "+
+			`write it like spec.sources[*].name or metadata.labels["example.com/pool"]`, p)
 	}
 }
 
@@ -62,7 +63,8 @@ func valuesAt(o *observation.Object, keys []string) []gjson.Result {
 	for _, key := range keys {
 		if filter, isFilter := strings.CutPrefix(key, "["); isFilter {
 			field, want, _ := strings.Cut(strings.TrimSuffix(filter, "]"), "=")
-			values = slices.DeleteFunc(values, func(value gjson.Result) bool { return value.Get(field).String() != want })
+			differs := func(value gjson.Result) bool { return value.Get(field).String() != want }
+			values = slices.DeleteFunc(values, differs)
 			continue
 		}
 		var next []gjson.Result

@@ -42,7 +42,8 @@ func (r *Reference) check(c *checker) {
 
 // Referent is an object that another names.
 type Referent struct {
-	// Ref has no API version. Its namespace is the referrer's where nothing says otherwise, even for a cluster-scoped kind.
+	// Ref has no API version. Its namespace is the referrer's where nothing says otherwise, even for a
+	// cluster-scoped kind.
 	observation.Ref
 	Path    string
 	Creates bool
@@ -65,7 +66,9 @@ func (r Reference) referents(o *observation.Object) (found []Referent) {
 		home = cmp.Or(given[0].Str, home)
 	}
 	for _, value := range valuesAt(o, r.keys) {
-		ref := observation.Ref{Kind: value.Get("kind").Str, Namespace: value.Get("namespace").Str, Name: value.Get("name").Str}
+		ref := observation.Ref{
+			Kind: value.Get("kind").Str, Namespace: value.Get("namespace").Str, Name: value.Get("name").Str,
+		}
 		if namespace, name, qualified := strings.Cut(value.Str, "/"); qualified {
 			ref.Namespace, ref.Name = namespace, name
 		} else if value.Type == gjson.String {

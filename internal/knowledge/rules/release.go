@@ -16,6 +16,8 @@ type Release struct {
 
 // ReleaseOf goes by the annotations that Helm puts on all that it installs.
 func ReleaseOf(o *observation.Object) (Release, bool) {
-	name, namespace := o.Annotations.Get("meta.helm.sh/release-name"), cmp.Or(o.Annotations.Get("meta.helm.sh/release-namespace"), o.Namespace)
-	return Release{Title: "Helm release " + name, Manager: "helm", Rollback: []string{"helm", "rollback", name, "-n", namespace}}, name != ""
+	name := o.Annotations.Get("meta.helm.sh/release-name")
+	namespace := cmp.Or(o.Annotations.Get("meta.helm.sh/release-namespace"), o.Namespace)
+	rollback := []string{"helm", "rollback", name, "-n", namespace}
+	return Release{Title: "Helm release " + name, Manager: "helm", Rollback: rollback}, name != ""
 }

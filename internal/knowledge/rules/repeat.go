@@ -34,7 +34,9 @@ func (known Knowledge) Repeat(e *observation.Event) (*Repeat, observation.Ref) {
 				}
 				return ""
 			}
-			return &k.Repeats[i], observation.Ref{Kind: group("kind"), Namespace: group("namespace"), Name: group("name")}
+			return &k.Repeats[i], observation.Ref{
+				Kind: group("kind"), Namespace: group("namespace"), Name: group("name"),
+			}
 		}
 	}
 	return nil, observation.Ref{}

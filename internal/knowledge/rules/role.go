@@ -81,7 +81,9 @@ func (s *Set) RolesOf(ref observation.Ref, template *observation.Template) (held
 
 // KindHasRole reports whether every object of a kind has the role.
 func (s *Set) KindHasRole(ref observation.Ref, role Role) bool {
-	return slices.ContainsFunc(s.roles, func(r *RoleRule) bool { return r.Role == role && r.Group.fit(ref.Group()) && r.fitsKind(ref) })
+	return slices.ContainsFunc(s.roles, func(r *RoleRule) bool {
+		return r.Role == role && r.Group.fit(ref.Group()) && r.fitsKind(ref)
+	})
 }
 
 // Serves reports whether a name, such as a taint's, is one that the holders of a role answer to.
@@ -140,7 +142,9 @@ func (r *RoleRule) judge(m marks) (Holding, bool) {
 		return Holding{}, false
 	}
 	marked := r.Group.fit(m.Group()) || r.Objects.fit(m.object) || slices.ContainsFunc(m.images, r.Images.fit) ||
-		slices.ContainsFunc(m.labels, r.Labels.fit) || slices.ContainsFunc(m.mounts, r.Mounts.fit) || slices.ContainsFunc(m.args, r.Args.fit)
+		slices.ContainsFunc(m.labels, r.Labels.fit) ||
+		slices.ContainsFunc(m.mounts, r.Mounts.fit) ||
+		slices.ContainsFunc(m.args, r.Args.fit)
 	return Holding{RoleRule: r, ByName: !marked}, marked || m.runsPods && r.Names.fit(m.Name)
 }
 
@@ -153,7 +157,8 @@ func readRole(c *checker, byUser bool) *RoleRule {
 	}
 	for _, object := range r.Objects {
 		if strings.Count(object, "/") != 2 {
-			c.failf("objects", "%q is no object; write Kind/namespace/name, or Kind//name where there is no namespace", object)
+			c.failf("objects", "%q is no object; write Kind/namespace/name, or Kind//name where there is no namespace",
+				object)
 		}
 	}
 	if len(r.Matches) == 0 {

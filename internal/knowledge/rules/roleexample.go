@@ -32,7 +32,10 @@ func (e *roleExample) UnmarshalYAML(node *yaml.Node) error {
 }
 
 func (r *RoleRule) holdsFor(e roleExample) bool {
-	ref := observation.Ref{APIVersion: cmp.Or(e.Group, "apps") + "/v1", Kind: append(slices.Clone(r.Kind), "Deployment")[0], Name: "example"}
+	ref := observation.Ref{
+		APIVersion: cmp.Or(e.Group, "apps") + "/v1", Kind: append(slices.Clone(r.Kind), "Deployment")[0],
+		Name: "example",
+	}
 	if parts := strings.Split(e.Object, "/"); len(parts) == 3 {
 		ref.Kind, ref.Namespace, ref.Name = parts[0], parts[1], parts[2]
 	}
@@ -52,9 +55,13 @@ func (r *RoleRule) test() (mistakes Mistakes) {
 	for i, e := range slices.Concat(r.Matches, r.Ignores) {
 		switch holds, must := r.holdsFor(e), i < len(r.Matches); {
 		case must && !holds:
-			mistakes = append(mistakes, Mistake{Place{r.place.File, e.at}, r.ID, "the example has none of the rule's marks, or is of another kind"})
+			mistakes = append(mistakes, Mistake{
+				Place{r.place.File, e.at}, r.ID, "the example has none of the rule's marks, or is of another kind",
+			})
 		case holds && !must:
-			mistakes = append(mistakes, Mistake{Place{r.place.File, e.at}, r.ID, "the example gets the role, which it should not"})
+			mistakes = append(mistakes, Mistake{
+				Place{r.place.File, e.at}, r.ID, "the example gets the role, which it should not",
+			})
 		}
 	}
 	return mistakes

@@ -161,6 +161,8 @@ func (s *Set) test(byUser bool) Outcome {
 }
 
 func inOrder(mistakes Mistakes) Mistakes {
-	slices.SortStableFunc(mistakes, func(a, b Mistake) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(mistakes, func(a, b Mistake) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
 	return mistakes
 }

@@ -34,7 +34,8 @@ func schemaOf(target reflect.Type) schema {
 	case reflect.TypeFor[time.Duration]():
 		return schema{"type": "string", "pattern": `^([0-9.]+(ms|s|m|h))+$`}
 	case reflect.TypeFor[diagnosis.Cause]():
-		return schema{"anyOf": []schema{{"enum": causes.Names()}, {"type": "string", "pattern": `^(` + strings.Join(causes.Names(), "|") + `)\.`}}}
+		withDetail := `^(` + strings.Join(causes.Names(), "|") + `)\.`
+		return schema{"anyOf": []schema{{"enum": causes.Names()}, {"type": "string", "pattern": withDetail}}}
 	case reflect.TypeFor[Names]():
 		return schema{"anyOf": []schema{text, {"type": "array", "items": text}}}
 	case reflect.TypeFor[lineExample](), reflect.TypeFor[roleExample]():

@@ -110,7 +110,8 @@ func (r *signatureRule) pattern() string { return strings.TrimRight(r.Pattern, "
 
 func (r *signatureRule) checkPlaceholders(c *checker) {
 	known := slices.Concat(r.compiled.Groups(), signature.Always)
-	for _, field := range [][2]string{{"title", r.Title}, {"explanation", r.Explanation}, {"fix", r.Fix}, {"wrong_if", r.WrongIf}} {
+	texts := [][2]string{{"title", r.Title}, {"explanation", r.Explanation}, {"fix", r.Fix}, {"wrong_if", r.WrongIf}}
+	for _, field := range texts {
 		for _, name := range signature.Placeholders(field[1]) {
 			if !slices.Contains(known, name) {
 				c.failf(field[0], "{%s} is no group of the pattern; capture it with (?P<%s>…)", name, name)

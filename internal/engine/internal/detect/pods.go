@@ -9,6 +9,7 @@ import (
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
 // explainedPerShape bounds the work in a storm: of pods that look alike only a few are explained.
@@ -186,4 +187,17 @@ func (p *Pass) rate() {
 			f.Explain("This affects %d of its %d pods", len(f.Pods), total)
 		}
 	}
+}
+
+// ContainerName is how a sentence calls a container, whose name a table does not show.
+func ContainerName(c observation.Container) string {
+	switch {
+	case c.Name == "":
+		return "its container"
+	case c.Sidecar:
+		return "sidecar " + c.Name
+	case c.Init:
+		return "init container " + c.Name
+	}
+	return "container " + c.Name
 }

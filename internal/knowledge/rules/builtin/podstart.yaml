@@ -2,11 +2,11 @@
 version: 1
 signatures:
   - id: image-absent
-    pattern: '(?:pull|image|reference).*(?:manifest unknown|: not found\b|manifest for \S+ not found|name unknown|404 Not Found)|Tag \S+ was deleted or has expired|Tag \S+ not found in repository'
+    pattern: '(?:pull|image|reference).*(?:manifest unknown|(?::|desc =) not found\b|manifest for \S+ not found|name unknown|404 Not Found)|Tag \S+ was deleted or has expired|Tag \S+ not found in repository'
     cause: image_not_found
     permanent: true
     title: the registry has no such image or tag
-    matches: ['Failed to pull image "shop/web:9": rpc error: code = NotFound desc = failed to resolve reference "docker.io/shop/web:9": docker.io/shop/web:9: not found', 'Tag v9 not found in repository registry.example/shop/web']
+    matches: ['Failed to pull image "shop/web:9": rpc error: code = NotFound desc = failed to resolve reference "docker.io/shop/web:9": docker.io/shop/web:9: not found', 'Tag v9 not found in repository registry.example/shop/web', 'Failed to pull image "web:9": rpc error: code = NotFound desc = not found']
     ignores: ['Failed to pull image "shop/web:9": dial tcp: lookup registry.example: no such host']
   - id: image-name-invalid
     pattern: 'invalid reference format|couldn.t parse image|InvalidImageName'

@@ -4,6 +4,9 @@
 // Much is meant to be busy, so a rate alone is never enough. A new image each
 // time is a pipeline at work, a timestamp in an annotation is a heartbeat,
 // and a GitOps tool that writes a new value at each sync follows new commits.
+//
+// A GitOps tool's writes are a loop only where its deployer keeps one revision through four of them, or where
+// twelve come less than 20 s apart.
 package churn
 
 import (

@@ -4,6 +4,8 @@
 // length of a run are read before the log. A container is still looping while
 // it runs, until it has clearly outlived its recent runs. A pod's restart count
 // alone proves nothing, since it never falls.
+//
+// It does not see a log that goes to a file, nor the kernel's OOM kill of a child process.
 package crashloop
 
 import (
@@ -137,15 +139,16 @@ func describeRuns(
 	s *observation.ContainerStatus, spec observation.Container, last observation.Run,
 ) {
 	if s.Restarts == 0 {
-		f.Explain("%s has exited%s", phrase.Capital(containerName(spec)), DescribeEnd("; its last run", last))
+		f.Explain("%s has exited%s", phrase.Capital(detect.ContainerName(spec)), DescribeEnd("; its last run", last))
 		f.AddEvidence(diagnosis.FromStatus, pod.Ref(), last.Finished,
-			"%s: %s%s", containerName(spec), cmp.Or(s.Waiting, "terminated"), DescribeEnd("; the last run", last))
+			"%s: %s%s", detect.ContainerName(spec), cmp.Or(s.Waiting, "terminated"), DescribeEnd("; the last run",
+				last))
 		return
 	}
 	f.Explain("%s has restarted %s%s",
-		phrase.Capital(containerName(spec)), times(int(s.Restarts)), DescribeEnd("; its last run", last))
+		phrase.Capital(detect.ContainerName(spec)), times(int(s.Restarts)), DescribeEnd("; its last run", last))
 	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), last.Finished,
-		"%s: restart count %d%s", containerName(spec), s.Restarts, DescribeEnd("; the last run", last))
+		"%s: restart count %d%s", detect.ContainerName(spec), s.Restarts, DescribeEnd("; the last run", last))
 	f.Facts["restarts"] = int(s.Restarts)
 	for _, run := range pod.Runs(s.Name) {
 		if !run.Started.IsZero() {
@@ -170,18 +173,6 @@ func DescribeEnd(lead string, run observation.Run) string {
 		text += " (" + run.Reason + ")"
 	}
 	return text
-}
-
-func containerName(c observation.Container) string {
-	switch {
-	case c.Name == "":
-		return "its container"
-	case c.Sidecar:
-		return "sidecar " + c.Name
-	case c.Init:
-		return "init container " + c.Name
-	}
-	return "container " + c.Name
 }
 
 func times(n int) string {

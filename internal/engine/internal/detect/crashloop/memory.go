@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
 	"github.com/rootspan/rootspan/internal/engine/internal/patch"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -34,7 +35,7 @@ func (e *ended) outOfMemory() {
 	if e.run.Length() >= longRun {
 		f.Explain("It takes %s to get there, as with a leak or a growing cache", phrase.Duration(e.run.Length()))
 	}
-	holder, shared := containerName(e.container), e.pod.PodSpec().Limits["memory"]
+	holder, shared := detect.ContainerName(e.container), e.pod.PodSpec().Limits["memory"]
 	if ofPod {
 		f.Why, holder = "it is killed at its pod's memory limit of "+limit, "the pod, in spec.resources,"
 	} else if shared != "" {

@@ -2,7 +2,7 @@
 // finalizer, and who should remove it.
 //
 // Nothing in the API says who owns a finalizer, so its controller is sought
-// as topology.Providers does.
+// by its role, its settings and its image.
 package deletion
 
 import (

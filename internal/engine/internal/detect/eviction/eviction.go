@@ -3,6 +3,8 @@
 // takes several recent ones, one that nothing will replace, or a refusal that
 // the next pod will meet too. A StatefulSet or DaemonSet deletes its dead pods,
 // so there the events are counted, and an hour later nothing is left to see.
+//
+// A pod that is preempted or drained is deleted, so it is seen only through its replacement or its Job.
 package eviction
 
 import (

@@ -5,6 +5,9 @@
 // Settings are full of addresses that are never used. So a name with no near
 // miss gives nothing, and neither does a contradiction that the workload has
 // long lived with, as far as its log shows.
+//
+// In a dump with no logs, events or managedFields, a workload that was long ago scaled to zero looks like one that
+// just was.
 package miswired
 
 import (

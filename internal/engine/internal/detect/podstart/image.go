@@ -51,7 +51,8 @@ func image(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *fin
 	name, reports := failingImage(pod, s)
 	f := start(pod, finding.Pulling, "cannot pull "+cmp.Or(name, "its image"))
 	f.Container, f.Image, f.Facts["image"] = s.Name, name, name
-	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), f.Since, "container %s: %s %s", s.Name, s.Waiting, s.Message)
+	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), f.Since, "%s: %s %s",
+		detect.ContainerName(pod.PodSpec().Container(s.Name)), s.Waiting, s.Message)
 	message := "Failed to pull: " + cmp.Or(s.Message, s.Waiting)
 	if event := p.MostSpecific(reports); event != nil && (p.Match(message) == nil || p.Match(event.Message) != nil) {
 		message = event.Message

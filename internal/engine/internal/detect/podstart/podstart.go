@@ -97,7 +97,8 @@ func wait(p *detect.Pass, f *finding.Finding, patience detect.Patience) *finding
 func creation(p *detect.Pass, pod *store.Entry, s observation.ContainerStatus) *finding.Finding {
 	f := start(pod, finding.Mounting, "cannot start")
 	f.Container = s.Name
-	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), f.Since, "container %s: %s %s", s.Name, s.Waiting, s.Message)
+	f.AddEvidence(diagnosis.FromStatus, pod.Ref(), f.Since, "%s: %s %s",
+		detect.ContainerName(pod.PodSpec().Container(s.Name)), s.Waiting, s.Message)
 	message := s.Message
 	if event := pod.Event("Failed"); message == "" && event != nil {
 		message = event.Message

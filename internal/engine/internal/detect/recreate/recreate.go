@@ -3,6 +3,9 @@
 //
 // Pods that a rollout, a scale-down or a finished Job removes are no loop: the
 // owner's spec must have stayed the same while its young children were lost.
+//
+// Objects with a generateName and no owner look like a CI system's. They count only where each replaces the last,
+// and they are pods that never started, custom resources, or made by a GitOps tool.
 package recreate
 
 import (

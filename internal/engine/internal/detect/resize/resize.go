@@ -2,6 +2,8 @@
 //
 // Such a pod runs on with its old resources and stays ready, so nothing else
 // shows it. Where it is killed for memory meanwhile, package crashloop says so.
+//
+// Up to Kubernetes 1.32 a deferred resize has no start time, and stays at info.
 package resize
 
 import (

@@ -4,6 +4,10 @@
 // the largest count is often of nodes that the pod could never use. The cause
 // is what stops the nodes that it could use: lack of room where there is any
 // such node, else the rule that takes the last nodes away.
+//
+// Node affinity, taints and requests are evaluated with the scheduler's own code. Pod affinity, topology spread and
+// the selectors of device claims are not, so there the scheduler's tally decides. For a PodGroup or a device claim
+// that a dump does not show, the cause is unknown.
 package schedule
 
 import (

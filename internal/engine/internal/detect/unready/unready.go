@@ -3,6 +3,9 @@
 //
 // The log is read for an error that keeps coming back; only without one is the
 // probe itself the cause. A container that is killed is package crashloop's.
+//
+// A pod that drops out of its Service and fails fewer than a quarter of its probes, or has done so since its first
+// minute, is seen only while it is out.
 package unready
 
 import (
