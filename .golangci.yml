@@ -19,6 +19,7 @@ linters:
     - gocritic
     - gosec
     - intrange
+    - lll
     - makezero
     - nilerr
     - noctx
@@ -145,6 +146,9 @@ linters:
         - G104 # errcheck has these, and knows which writers cannot fail
         - G115 # integer conversions, which here are of counts and hashes
         - G304 # opening a path from a variable is what a reader of dumps is for
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -157,6 +161,11 @@ linters:
     rules:
       - path: _test\.go|^test/
         linters: [gosec]
+      # A fixture reads best on one line, and a struct tag cannot be split.
+      - path: _test\.go
+        linters: [lll]
+      - source: '`(json|yaml):".*"`$'
+        linters: [lll]
       - path: internal/engine/internal/(finding|detect|remedy|explain)/
         linters: [forbidigo]
 

@@ -15,11 +15,13 @@ var (
 	// fieldPath does not match a host's or a file's name.
 	fieldPath = regex.New(`^(?:(?:spec|data|metadata|status|resources)\.|\w+\[)\S+$`)
 	// fieldKey is the last name in a path. That of a variable is in its brackets.
-	fieldKey = regex.New(`(?:\[name=([^\]]+)\]\.value|\["(?:[^"]*/)?([^"]+)"\]|((?:(?:limits|requests|selector)\.)?[^.\[\]]+)(?:\[[^"\]]*\])?)$`)
+	fieldKey = regex.New(`(?:\[name=([^\]]+)\]\.value|\["(?:[^"]*/)?([^"]+)"\]|` +
+		`((?:(?:limits|requests|selector)\.)?[^.\[\]]+)(?:\[[^"\]]*\])?)$`)
 
 	writeText = regex.New(`^(.+?) (?:changed (.+)|(wrote|restarted) \S+ \S+)$`)
 	// editText matches the first field of a write, which is the most telling.
-	editText = regex.New(`^(?:rolled out: |line \d+ of )?(\S+)(?: of \S+)? (?:from ` + valueText + ` to|set to) ` + valueText + `(,| and )?`)
+	editText = regex.New(`^(?:rolled out: |line \d+ of )?(\S+)(?: of \S+)? ` +
+		`(?:from ` + valueText + ` to|set to) ` + valueText + `(,| and )?`)
 )
 
 const valueText = `("(?:[^"\\]|\\.)*"|\([^)]*\)|\[.*?\]|\{.*?\}|[^\s,]+)`
@@ -43,7 +45,7 @@ func shortFields(sentence string) string {
 	return strings.Join(words, " ")
 }
 
-// differing leaves out the start that a value has in common with another, so that where they differ shows within a width.
+// differing leaves out the start that two values have in common, so that a short row still shows where they differ.
 func differing(value, other string, width int) string {
 	own, others := []rune(value), []rune(other)
 	same := 0

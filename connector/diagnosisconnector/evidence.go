@@ -26,7 +26,8 @@ func (s story) evidence() (leading, more []row) {
 			continue
 		}
 		r := row{
-			part: partEvidence, service: serviceEvidence, name: evidenceWords(e, s.d.Root), start: cmp.Or(e.Time, s.d.UpdatedAt), happened: e.Time,
+			part: partEvidence, service: serviceEvidence, name: evidenceWords(e, s.d.Root),
+			start: cmp.Or(e.Time, s.d.UpdatedAt), happened: e.Time,
 			fill: func(span ptrace.Span) { putEvidence(span, e) },
 		}
 		if visible := cut(r.name, rowWidth); len(leading) < leadingEvidence && !said[visible] && !s.isOfSymptom(e) {
@@ -36,7 +37,10 @@ func (s story) evidence() (leading, more []row) {
 		}
 	}
 	if len(rest) > 0 {
-		more = []row{{part: partGroup, service: serviceEvidence, name: fmt.Sprint(len(rest), " more"), start: s.d.UpdatedAt, children: rest}}
+		more = []row{{
+			part: partGroup, service: serviceEvidence, name: fmt.Sprint(len(rest), " more"), start: s.d.UpdatedAt,
+			children: rest,
+		}}
 	}
 	return leading, more
 }
@@ -57,8 +61,10 @@ func (s story) examples() (rows []row) {
 
 // hasRow reports whether the evidence is a write that is shown as a change, or as one of a fight.
 func (s story) hasRow(e diagnosis.Evidence) bool {
-	return e.Source == diagnosis.FromChange && (slices.ContainsFunc(changesOf(s.d), func(c change) bool { return c.is(e) }) ||
-		e.Object == s.d.Root && slices.ContainsFunc(shownMoments(s.d), func(m diagnosis.Moment) bool { return m.Time.Equal(e.Time) }))
+	isChange := func(c change) bool { return c.is(e) }
+	isWrite := func(m diagnosis.Moment) bool { return m.Time.Equal(e.Time) }
+	return e.Source == diagnosis.FromChange && (slices.ContainsFunc(changesOf(s.d), isChange) ||
+		e.Object == s.d.Root && slices.ContainsFunc(shownMoments(s.d), isWrite))
 }
 
 func (s story) isOfSymptom(e diagnosis.Evidence) bool {

@@ -1,7 +1,3 @@
-//go:generate mdatagen metadata.yaml
-
-// Package diagnosisconnector turns the log records of the diagnosis processor
-// into spans and metrics. It has no judgement of its own, and saves nothing.
 package diagnosisconnector
 
 import (
@@ -22,11 +18,13 @@ import (
 type Config struct {
 	// StillOpenInterval is how often an open diagnosis gets a span that keeps it in recent searches.
 	StillOpenInterval time.Duration `mapstructure:"still_open_interval"`
-	// RepeatSpans sends each trace again, ever more rarely, in case it was lost on the way.
+	// RepeatSpans sends each trace again now and then. Turn it off for a backend that shows or bills each copy of a
+	// span.
 	RepeatSpans bool `mapstructure:"repeat_spans"`
-	// MetricsInterval is how often metrics are sent while nothing changes.
+	// MetricsInterval is how often metrics are sent while nothing changes. A change is sent within a second.
 	MetricsInterval time.Duration `mapstructure:"metrics_interval"`
-	// MaxSeries bounds the series of each metric.
+	// MaxSeries is the most series of each metric. Further counts are summed under `_OTHER`, and the least urgent
+	// onsets are left out.
 	MaxSeries int `mapstructure:"max_series"`
 
 	_ struct{} // Fields may be added, so literals must name them.
@@ -48,7 +46,9 @@ func (c *Config) Validate() error {
 }
 
 func defaultConfig() *Config {
-	return &Config{StillOpenInterval: 30 * time.Minute, RepeatSpans: true, MetricsInterval: 30 * time.Second, MaxSeries: 500}
+	return &Config{
+		StillOpenInterval: 30 * time.Minute, RepeatSpans: true, MetricsInterval: 30 * time.Second, MaxSeries: 500,
+	}
 }
 
 // NewFactory returns the factory of the rootspan_telemetry connector.
@@ -59,7 +59,9 @@ func NewFactory() connector.Factory {
 		connector.WithLogsToMetrics(createMetrics, metadata.LogsToMetricsStability))
 }
 
-func createTraces(_ context.Context, settings connector.Settings, config component.Config, next consumer.Traces) (connector.Logs, error) {
+func createTraces(
+	_ context.Context, settings connector.Settings, config component.Config, next consumer.Traces,
+) (connector.Logs, error) {
 	base, err := newBase(settings, config)
 	if err != nil {
 		return nil, err
@@ -67,7 +69,9 @@ func createTraces(_ context.Context, settings connector.Settings, config compone
 	return newTracesConnector(base, next)
 }
 
-func createMetrics(_ context.Context, settings connector.Settings, config component.Config, next consumer.Metrics) (connector.Logs, error) {
+func createMetrics(
+	_ context.Context, settings connector.Settings, config component.Config, next consumer.Metrics,
+) (connector.Logs, error) {
 	base, err := newBase(settings, config)
 	if err != nil {
 		return nil, err

@@ -27,27 +27,28 @@ type gauge struct {
 	previous map[series]int64
 }
 
-// attrTraceID lets a dashboard link to the present trace of a diagnosis.
-const attrTraceID = "rootspan.diagnosis.trace_id"
-
 func newGauges() []*gauge {
 	shape := []string{wire.AttrCluster, wire.AttrNamespace, wire.AttrClass, wire.AttrCause, wire.AttrSeverity}
 	return []*gauge{
 		{
-			name: "rootspan.diagnoses.open", unit: "{diagnosis}", description: "Open diagnoses.",
+			name: metricOpen, unit: "{diagnosis}", description: "Open diagnoses.",
 			labels: shape, read: countOpen,
 		},
 		{
-			name: "rootspan.diagnosis.onset", unit: "s", description: "When an open diagnosis began, as Unix time.",
-			labels: slices.Concat(shape, []string{wire.AttrID, wire.AttrObjectKind, wire.AttrObjectName, wire.AttrTitle, attrTraceID}), read: readOnsets,
+			name: metricOnset, unit: "s", description: "When an open diagnosis began, as Unix time.",
+			labels: slices.Concat(shape, []string{
+				wire.AttrID, wire.AttrObjectKind, wire.AttrObjectName, wire.AttrTitle, attrTraceID,
+			}),
+			read: readOnsets,
 		},
 		{
-			name: "rootspan.gaps.open", unit: "{gap}", description: "Things that cannot be seen.",
+			name: metricGaps, unit: "{gap}", description: "Things that cannot be seen.",
 			labels: []string{wire.AttrCluster, wire.AttrGapReason}, read: countGaps,
 		},
 		{
-			name: "rootspan.heartbeat", unit: "s", description: "When the diagnosis processor last reported on a cluster, as Unix time.",
-			labels: []string{wire.AttrCluster, wire.AttrClusterUID}, read: readHeartbeats,
+			name: metricHeartbeat, unit: "s",
+			description: "When the diagnosis processor last reported on a cluster, as Unix time.",
+			labels:      []string{wire.AttrCluster, wire.AttrClusterUID}, read: readHeartbeats,
 		},
 	}
 }
@@ -74,7 +75,9 @@ func readOnsets(l *ledger.Ledger, now time.Time, limit int) map[series]int64 {
 	open := l.Open(now)
 	for _, e := range open[:min(limit, len(open))] {
 		d, shape := e.Diagnosis, shapeOf(e)
-		key := series(slices.Concat(shape[:5], []string{d.ID, d.Root.Kind, d.Root.Name, spanName(d.Title), wire.PresentTrace(e.Record).String()}))
+		key := series(slices.Concat(shape[:5], []string{
+			d.ID, d.Root.Kind, d.Root.Name, spanName(d.Title), wire.PresentTrace(e.Record).String(),
+		}))
 		onsets[key] = cmp.Or(d.Since, d.OpenedAt).Unix()
 	}
 	return onsets

@@ -31,7 +31,8 @@ type change struct {
 
 // is reports whether the evidence tells of the same write. A rollout may be known by the revision that it made.
 func (c change) is(e diagnosis.Evidence) bool {
-	ofRevision := (e.Object.Kind == "ReplicaSet" || e.Object.Kind == "ControllerRevision") && strings.HasPrefix(e.Object.Name, c.Object.Name+"-")
+	isRevision := e.Object.Kind == "ReplicaSet" || e.Object.Kind == "ControllerRevision"
+	ofRevision := isRevision && strings.HasPrefix(e.Object.Name, c.Object.Name+"-")
 	return (c.Object == e.Object || ofRevision) && c.Time.Sub(e.Time).Abs() < sameWrite
 }
 
@@ -50,11 +51,15 @@ func changesOf(d *diagnosis.Diagnosis) (changes []change) {
 		}
 	}
 	writer, text := splitWrite(d.Trigger.Text)
-	return append(changes, change{diagnosis.Change{Time: d.Trigger.Time, Object: d.Trigger.Object, Writer: writer, Text: text}, true})
+	return append(changes, change{
+		diagnosis.Change{Time: d.Trigger.Time, Object: d.Trigger.Object, Writer: writer, Text: text}, true,
+	})
 }
 
 // verbs are for the changes that have no fields to tell of, and so fit in one row.
-var verbs = map[string]string{"created": "created", "deleted": "deleted", "restarted": "restarted", "written": "wrote", "wrote": "wrote"}
+var verbs = map[string]string{
+	"created": "created", "deleted": "deleted", "restarted": "restarted", "written": "wrote", "wrote": "wrote",
+}
 
 // changes gives each a bar that lasts until the onset. One row has no room for who, where and what.
 func (s story) changes() (rows []row) {
@@ -103,7 +108,9 @@ func (s story) episodes() (rows []row) {
 
 func (r row) detailed(lines ...string) row {
 	for _, line := range lines {
-		r.children = append(r.children, row{part: partDetail, service: r.service, name: line, start: r.start, end: r.end})
+		r.children = append(r.children, row{
+			part: partDetail, service: r.service, name: line, start: r.start, end: r.end,
+		})
 	}
 	return r
 }

@@ -90,7 +90,8 @@ type memories struct {
 func newMemories() (*memories, error) {
 	all := &memories{}
 	var err error
-	if all.diagnoses, err = simplelru.NewLRU(ledger.Capacity, func(_ string, m *memory) { all.bytes -= m.counted }); err != nil {
+	uncount := func(_ string, m *memory) { all.bytes -= m.counted }
+	if all.diagnoses, err = simplelru.NewLRU(ledger.Capacity, uncount); err != nil {
 		return nil, fmt.Errorf("make the memory of spans: %w", err)
 	}
 	return all, nil

@@ -42,7 +42,10 @@ func (s story) moments(withTimeline bool) (rows []row) {
 		}
 	}
 	for i, m := range moments {
-		r := row{part: partMoment, service: serviceEvidence, name: m.Text + " after " + phrase.Duration(m.End.Sub(m.Time)), end: m.End}
+		r := row{
+			part: partMoment, service: serviceEvidence, name: m.Text + " after " + phrase.Duration(m.End.Sub(m.Time)),
+			end: m.End,
+		}
 		if m.End.IsZero() {
 			// A value holds until the next write.
 			r = write(sideOf(m, sides), m.Actor, m.Text, sides)

@@ -13,25 +13,6 @@ import (
 	"github.com/rootspan/rootspan/internal/wire"
 )
 
-// Attributes that only spans have.
-const (
-	attrServiceGroup = "service.namespace"
-	attrHost         = "host.name"
-	attrJaegerHost   = "ip"
-	attrPart         = "rootspan.span.part"
-	attrTime         = "rootspan.span.time"
-	attrSince        = "rootspan.diagnosis.since"
-	attrExplanation  = "rootspan.diagnosis.explanation"
-	attrNextSteps    = "rootspan.diagnosis.next_steps"
-	attrResolution   = "rootspan.diagnosis.resolution"
-	attrFactPrefix   = "rootspan.fact."
-	attrText         = "rootspan.evidence.text"
-	attrSource       = "rootspan.evidence.source"
-	attrCount        = "rootspan.evidence.count"
-	attrThrough      = "rootspan.symptom.through"
-	attrRelation     = "rootspan.link.relation"
-)
-
 // part says what a span is in the story.
 type part string
 
@@ -54,8 +35,8 @@ const (
 	partGroup  part = "group"
 )
 
-// A viewer colours a row by its service, and prints that first. These names are short, since they take room from the text.
-// No Kubernetes name has brackets, so none can be taken for an application.
+// A viewer colours a row by its service, and prints that first. These names are short, since they take room from
+// the text. No Kubernetes name has brackets, so none can be taken for an application.
 const (
 	serviceCause    = "[cause]"
 	serviceChange   = "[change]"
@@ -127,7 +108,8 @@ type spanWriter struct {
 }
 
 func newSpanWriter(record wire.Record, trace pcommon.TraceID) *spanWriter {
-	return &spanWriter{record: record, trace: trace, traces: ptrace.NewTraces(), services: map[string]ptrace.SpanSlice{}}
+	return &spanWriter{record: record, trace: trace, traces: ptrace.NewTraces(),
+		services: map[string]ptrace.SpanSlice{}}
 }
 
 func (w *spanWriter) write(r row, parent pcommon.SpanID) pcommon.SpanID {

@@ -57,7 +57,8 @@ func (s story) day(dawn time.Time) row {
 }
 
 func (s story) root(title string, from, to time.Time, rows []row) row {
-	root := row{part: partRoot, service: wire.ServiceName, name: title, start: from, end: to, children: rows}.placed(from, to)
+	root := row{part: partRoot, service: wire.ServiceName, name: title, start: from, end: to, children: rows}
+	root = root.placed(from, to)
 	root.start = root.start.Add(-margin)
 	root.fill = func(span ptrace.Span) {
 		s.describe(span.Attributes())
@@ -99,8 +100,9 @@ func (s story) rows(withTimeline bool) []row {
 func (s story) cause() row {
 	d := s.d
 	return row{
-		part: partVerdict, service: serviceCause, name: causeWords(d), start: s.onset(), end: d.UpdatedAt, happened: d.Since,
-		failed: d.Severity != diagnosis.Info,
+		part: partVerdict, service: serviceCause, name: causeWords(d), start: s.onset(), end: d.UpdatedAt,
+		happened: d.Since,
+		failed:   d.Severity != diagnosis.Info,
 		fill: func(span ptrace.Span) {
 			s.describe(span.Attributes())
 			for _, name := range slices.Sorted(maps.Keys(d.Facts)) {
@@ -157,7 +159,8 @@ func (s story) describe(attrs pcommon.Map) {
 	putTime(attrs, attrSince, s.d.Since)
 }
 
-// nameOthers adds an event for each object of the other services' rows, so that a search of the service rootspan finds it too.
+// nameOthers adds an event for each object that another row is about. A search of the service rootspan sees only
+// this span, and so finds those objects too.
 func (s story) nameOthers(span ptrace.Span) {
 	named := map[diagnosis.Ref]bool{{}: true, s.d.Root: true}
 	name := func(as part, object diagnosis.Ref) {

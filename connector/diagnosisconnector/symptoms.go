@@ -13,7 +13,8 @@ import (
 
 const maxSymptoms = 100
 
-// symptoms returns a tree of what the root takes down. Pods would push that off the screen, so they have a group of their own.
+// symptoms returns a tree of what the root takes down. Pods would push that off the screen, so they have a group of
+// their own.
 func (s story) symptoms() (tree, after []row) {
 	listed := first(s.d.Symptoms, maxSymptoms)
 	var pods []row
@@ -35,7 +36,9 @@ func (s story) symptoms() (tree, after []row) {
 		}
 	}
 	group := func(name string, rows []row) {
-		after = append(after, row{part: partGroup, service: serviceSymptom, name: name, start: s.d.UpdatedAt, children: rows})
+		after = append(after, row{
+			part: partGroup, service: serviceSymptom, name: name, start: s.d.UpdatedAt, children: rows,
+		})
 	}
 	if unlisted := s.d.SymptomCount - len(listed); unlisted > 0 {
 		group(fmt.Sprint(unlisted, " more, not listed"), nil)

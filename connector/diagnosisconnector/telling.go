@@ -53,19 +53,22 @@ func (t *telling) tell() {
 	}
 }
 
-// tellDay keeps an open diagnosis in a search of the last hour. Its marks are at fixed times, so that every collector makes the same.
+// tellDay keeps an open diagnosis in a search of the last hour. Its marks are at fixed times, so that every
+// collector makes the same.
 func (t *telling) tellDay(dawn time.Time, goesOn bool) {
 	s, id := storyOf(t.Record), wire.DayTrace(t.Record)
 	day := t.memory.find(id)
 	if day == nil {
 		day = t.begin(id, s.day(dawn))
 	}
-	if mark := dawn.Add(max(instant, t.Sent.Sub(dawn).Truncate(t.config.StillOpenInterval))); goesOn && mark.After(day.marked) {
+	mark := dawn.Add(max(instant, t.Sent.Sub(dawn).Truncate(t.config.StillOpenInterval)))
+	if goesOn && mark.After(day.marked) {
 		day.marked, day.lastMark = mark, t.send(id, day.root, s.stillOpen(mark))
 	}
 }
 
-// repeatDue is for the spans that an exporter's queue dropped, which it does not tell. A backend merges those that it has already.
+// repeatDue reports whether to send a trace again, since an exporter's queue may drop spans without saying so.
+// A backend merges the spans that it has already.
 func (t *telling) repeatDue(goesOn bool) bool {
 	longest := rememberFor
 	if goesOn {
@@ -94,7 +97,8 @@ func (t *telling) pointHere() {
 		name, room = "resolved: "+endingWords(d.Resolution), maxPointers
 	}
 	for _, old := range t.memory.traces {
-		if cmp.Or(old.made.Compare(d.UpdatedAt), old.revision-d.Revision) >= 0 || old.pointsTo == news || old.pointers >= room {
+		isOlder := cmp.Or(old.made.Compare(d.UpdatedAt), old.revision-d.Revision) < 0
+		if !isOlder || old.pointsTo == news || old.pointers >= room {
 			continue
 		}
 		if t.config.RepeatSpans {
@@ -103,8 +107,9 @@ func (t *telling) pointHere() {
 		start := old.start.Add(margin - time.Duration(old.pointers+1)*step)
 		old.pointers, old.pointsTo = old.pointers+1, news
 		old.spans = slices.Concat(old.spans, t.send(old.id, old.root, row{
-			part: partNewer, service: serviceNewer, name: name, start: start, end: start.Add(instant), happened: d.UpdatedAt,
-			fill: func(span ptrace.Span) { link(span, wire.PresentTrace(t.Record), "newer") },
+			part: partNewer, service: serviceNewer, name: name, start: start, end: start.Add(instant),
+			happened: d.UpdatedAt,
+			fill:     func(span ptrace.Span) { link(span, wire.PresentTrace(t.Record), "newer") },
 		}))
 	}
 }

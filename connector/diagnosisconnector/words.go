@@ -62,7 +62,8 @@ func objectWords(object diagnosis.Ref) string {
 
 func symptomWords(s diagnosis.Symptom) string { return objectWords(s.Object) + " " + s.Summary }
 
-var shortWriters = strings.NewReplacer("kubectl-client-side-apply", "kubectl apply", "HorizontalPodAutoscaler", "HPA", "an unnamed", "unnamed")
+var shortWriters = strings.NewReplacer("kubectl-client-side-apply", "kubectl apply", "HorizontalPodAutoscaler", "HPA",
+	"an unnamed", "unnamed")
 
 // writerWords leaves out the field manager that follows a tool's name.
 func writerWords(writer string) string {
@@ -72,7 +73,8 @@ func writerWords(writer string) string {
 
 var (
 	// logPrefix is the times, levels and process numbers that a line starts with.
-	logPrefix   = regex.New(`^(?:(?:\[[^\]]*\]|\(\d+\)|\d[\d:.,#/TZ+-]*|ERROR|FATAL|WARN(?:ING)?|Caused by|[:#*-]+):?\s+)+`)
+	logPrefix = regex.New(`^(?:(?:\[[^\]]*\]|\(\d+\)|\d[\d:.,#/TZ+-]*|` +
+		`ERROR|FATAL|WARN(?:ING)?|Caused by|[:#*-]+):?\s+)+`)
 	ofContainer = regex.New(`^container \S+ `)
 	// clause runs up to a colon that is outside quotes and brackets.
 	clause = regex.New(`(?:"[^"]*"|\([^)]*\)|\{[^}]*\}|\[[^\]]*\]|:\S|[^:])+`)

@@ -11,15 +11,18 @@ import (
 
 // Config configures the rootspan_traffic connector.
 type Config struct {
-	// ClusterName is the name or UID of the cluster, for a processor that judges several.
+	// ClusterName is the cluster's name or UID, for a processor that judges several. The spans' own
+	// `k8s.cluster.name` is not read.
 	ClusterName string `mapstructure:"cluster_name"`
-	// ClusterUID is that of the namespace kube-system. With the name, it gives the records their cluster's Kafka partition.
+	// ClusterUID is the UID of `kube-system`. Behind Kafka, give this and `cluster_name` the same values as the
+	// cluster's receiver has, since they choose the partition.
 	ClusterUID string `mapstructure:"cluster_uid"`
-	// Leader names a rootspan_leader extension. A standby refuses input, so that the sender tries the leader.
+	// Leader names a `rootspan_leader` extension. A standby then refuses input, so that the sender tries the
+	// leader.
 	Leader *component.ID `mapstructure:"leader"`
-	// Redact lists regular expressions whose matches are hidden in operations, addresses and errors.
+	// Redact lists regular expressions whose matches are hidden, besides what SECURITY.md#what-is-hidden lists.
 	Redact []string `mapstructure:"redact"`
-	// PairingMiB bounds the spans that wait for the rest of their trace. Past it whole traces are shed.
+	// PairingMiB is the memory for spans that wait for the rest of their trace.
 	PairingMiB int `mapstructure:"pairing_mib"`
 
 	_ struct{} // Fields may be added, so literals must name them.

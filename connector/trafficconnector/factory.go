@@ -1,10 +1,3 @@
-//go:generate mdatagen metadata.yaml
-
-// Package trafficconnector turns an application's spans, and metrics of what its
-// containers use, into observations for the diagnosis processor.
-//
-// Whoever sends to it waits only for a copy. The rest happens on the connector's
-// own goroutines, behind buffers that drop what does not fit.
 package trafficconnector
 
 import (

@@ -22,7 +22,7 @@ func newQueue[T any](limit int) *queue[T] {
 	return &queue[T]{limit: limit, wake: make(chan struct{}, 1)}
 }
 
-// offer reports whether there was room. The item that fills the queue may overfill it, so none is too large ever to pass.
+// offer reports whether there was room. The last item may overfill the queue, so that even a very large one can pass.
 func (q *queue[T]) offer(item T, weight int) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()

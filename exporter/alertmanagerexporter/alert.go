@@ -145,7 +145,8 @@ func (b *board) alerts(l *ledger.Ledger, now time.Time) []alert {
 		// This covers the alerts that were raised before a restart.
 		if e.Diagnosis.State == diagnosis.Resolved && b.wanted(e) && now.Sub(e.Heard) < repeatEndedFor {
 			a := b.alertOf(e.Record, raised, e.Heard)
-			if _, fires := firing[a.identity()]; !fires && !e.Diagnosis.ResolvedAt.Before(ended[a.identity()].StartsAt) {
+			_, fires := firing[a.identity()]
+			if !fires && !e.Diagnosis.ResolvedAt.Before(ended[a.identity()].StartsAt) {
 				ended[a.identity()] = a
 			}
 		}

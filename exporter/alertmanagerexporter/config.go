@@ -16,19 +16,20 @@ import (
 
 // Config configures the rootspan_alertmanager exporter.
 type Config struct {
-	// ClientConfig holds the endpoint, which is Alertmanager's base URL, and how to reach it.
+	// ClientConfig is Alertmanager's base URL, and is required. The Collector's other HTTP client settings, such as
+	// `tls`, `headers` and `auth`, stand beside it.
 	ClientConfig confighttp.ClientConfig `mapstructure:",squash"`
-	// Replicas are the other members of an Alertmanager cluster, each of which must get every alert.
+	// Replicas are more base URLs, for members of a cluster that have no name in common.
 	Replicas []string `mapstructure:"replicas"`
-	// MinSeverity is the least severity that raises an alert.
+	// MinSeverity is the least severity that raises an alert: `info`, `warning` or `critical`.
 	MinSeverity string `mapstructure:"min_severity"`
-	// TraceURL is the link to a trace, with {trace_id} in it.
+	// TraceURL is the link to a trace, with `{trace_id}` in it.
 	TraceURL string `mapstructure:"trace_url"`
 	// Labels are added to every alert.
 	Labels map[string]string `mapstructure:"labels"`
-	// ResendInterval is how often the alerts are posted again.
+	// ResendInterval is how often the alerts are posted again. A change is posted at once.
 	ResendInterval time.Duration `mapstructure:"resend_interval"`
-	// KeepAlive is how long an alert outlives the last word of its diagnosis.
+	// KeepAlive is how long an alert outlives the last record of its diagnosis. A shorter restart goes unnoticed.
 	KeepAlive time.Duration `mapstructure:"keep_alive"`
 
 	_ struct{} // Fields may be added, so literals must name them.
@@ -61,14 +62,16 @@ func (c *Config) Validate() error {
 	if err := diagnosis.TraceURL(c.TraceURL).Check(); err != nil {
 		fail("%w", err)
 	}
-	if !slices.Contains([]diagnosis.Severity{diagnosis.Info, diagnosis.Warning, diagnosis.Critical}, diagnosis.Severity(c.MinSeverity)) {
+	severities := []diagnosis.Severity{diagnosis.Info, diagnosis.Warning, diagnosis.Critical}
+	if !slices.Contains(severities, diagnosis.Severity(c.MinSeverity)) {
 		fail("min_severity (%q) must be info, warning or critical", c.MinSeverity)
 	}
 	if c.ResendInterval < time.Second {
 		fail("resend_interval (%s) must be at least 1s", c.ResendInterval)
 	}
 	if c.KeepAlive < 2*c.ResendInterval {
-		fail("keep_alive (%s) must be at least twice resend_interval (%s); raise the one or lower the other", c.KeepAlive, c.ResendInterval)
+		fail("keep_alive (%s) must be at least twice resend_interval (%s); raise the one or lower the other",
+			c.KeepAlive, c.ResendInterval)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Labels)) {
 		if _, taken := labelsOf(&diagnosis.Diagnosis{})[name]; taken || !labelName.MatchString(name) {

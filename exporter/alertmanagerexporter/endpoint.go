@@ -35,7 +35,10 @@ type endpoint struct {
 	members map[string]*member // by host and port
 }
 
-func newEndpoint(ctx context.Context, base string, config confighttp.ClientConfig, host component.Host, settings component.TelemetrySettings) (*endpoint, error) {
+func newEndpoint(
+	ctx context.Context, base string, config confighttp.ClientConfig, host component.Host,
+	settings component.TelemetrySettings,
+) (*endpoint, error) {
 	parsed, err := url.Parse(base)
 	if err != nil {
 		return nil, errors.New("an Alertmanager's address is not a URL") // The error would quote it, password and all.
@@ -92,7 +95,8 @@ func (e *endpoint) hostsAt(addresses []netip.Addr) []string {
 		}
 	}
 	slices.Sort(hosts)
-	if hosts = slices.Compact(hosts); len(hosts) < 2 || e.byAddress == nil || e.proxied(e.url.Host) || e.proxied(hosts[0]) {
+	hosts = slices.Compact(hosts)
+	if len(hosts) < 2 || e.byAddress == nil || e.proxied(e.url.Host) || e.proxied(hosts[0]) {
 		return []string{e.url.Host}
 	}
 	return hosts[:min(len(hosts), maxMembers)]

@@ -114,7 +114,8 @@ func (e *alertExporter) shutdown(ctx context.Context) error {
 }
 
 func (e *alertExporter) consume(ctx context.Context, logs plog.Logs) error {
-	if slices.ContainsFunc(e.inbox.Take(ctx, logs), func(a ledger.Arrival) bool { return a.Diagnosis != nil && a.Outcome == ledger.New }) {
+	isNews := func(a ledger.Arrival) bool { return a.Diagnosis != nil && a.Outcome == ledger.New }
+	if slices.ContainsFunc(e.inbox.Take(ctx, logs), isNews) {
 		for _, m := range e.members() {
 			m.wake()
 		}

@@ -1,6 +1,3 @@
-//go:generate mdatagen metadata.yaml
-
-// Package alertmanagerexporter keeps one alert in Alertmanager for each open diagnosis.
 package alertmanagerexporter
 
 import (

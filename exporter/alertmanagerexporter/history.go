@@ -14,7 +14,8 @@ import (
 func changesText(d *diagnosis.Diagnosis) string {
 	var lines []string
 	for _, c := range d.Changes {
-		lines = append(lines, line(c.Time, fmt.Sprintf("%s: %s (by %s)", phrase.Object(c.Object), c.Text, cmp.Or(c.Writer, "an unknown writer"))))
+		lines = append(lines, line(c.Time,
+			fmt.Sprintf("%s: %s (by %s)", phrase.Object(c.Object), c.Text, cmp.Or(c.Writer, "an unknown writer"))))
 	}
 	if len(lines) == 0 && d.Trigger != nil {
 		return line(d.Trigger.Time, d.Trigger.Text)

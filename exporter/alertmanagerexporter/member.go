@@ -72,7 +72,8 @@ func (m *member) postChunk(ctx context.Context, alerts []alert) error {
 	if response.StatusCode/100 != 2 {
 		return fmt.Errorf("post alerts to %s: %s: %s", m.url.Redacted(), response.Status, bytes.TrimSpace(answer))
 	}
-	if date, err := http.ParseTime(response.Header.Get("Date")); err == nil && (time.Until(date)-m.ahead).Abs() > skewTolerance {
+	date, err := http.ParseTime(response.Header.Get("Date"))
+	if err == nil && (time.Until(date)-m.ahead).Abs() > skewTolerance {
 		m.ahead = time.Until(date)
 		m.wake()
 	}

@@ -20,11 +20,13 @@ func (e *reportExporter) serveChanges(w http.ResponseWriter, r *http.Request) {
 	now := time.Now().UTC()
 	report, week := e.shown(now)
 	answer := diagnosis.Changes{Now: now, Since: now.Add(-within), Gaps: append([]diagnosis.Gap{}, report.Gaps...)}
-	answer.Changes = slices.DeleteFunc(append([]diagnosis.Change{}, week.Changes...), func(c diagnosis.Change) bool { return c.Time.Before(answer.Since) })
+	isTooOld := func(c diagnosis.Change) bool { return c.Time.Before(answer.Since) }
+	answer.Changes = slices.DeleteFunc(append([]diagnosis.Change{}, week.Changes...), isTooOld)
 	answer.Total = len(answer.Changes)
 	if week.Remembers.After(answer.Since) {
 		answer.Gaps = append(answer.Gaps, diagnosis.Gap{
-			Reason: "history_lost", Subject: "earlier changes", Text: "The collector remembers nothing from before " + week.Remembers.Format(time.RFC3339) + ".",
+			Reason: "history_lost", Subject: "earlier changes",
+			Text: "The collector remembers nothing from before " + week.Remembers.Format(time.RFC3339) + ".",
 		})
 	}
 	w.Header().Set("Content-Type", "application/json")

@@ -60,7 +60,8 @@ func newExporter(settings component.TelemetrySettings, config *Config, out io.Wr
 		present: func() diagnosis.Report { return e.heard(everyCluster) },
 		dropped: func(count int64) {
 			if count > 0 {
-				own.RootspanReportSkipped.Add(context.Background(), count, metric.WithAttributes(attribute.String("outcome", "forgotten")))
+				own.RootspanReportSkipped.Add(context.Background(), count,
+					metric.WithAttributes(attribute.String("outcome", "forgotten")))
 			}
 		},
 	}
@@ -163,7 +164,8 @@ func (e *reportExporter) shown(now time.Time) (diagnosis.Report, history.View) {
 func (e *reportExporter) report(include func(cluster string) bool) diagnosis.Report {
 	report, week := e.shown(time.Now())
 	report = week.Under(report)
-	report.Diagnoses = slices.DeleteFunc(report.Diagnoses, func(d diagnosis.Diagnosis) bool { return !include(d.Cluster) })
+	isLeftOut := func(d diagnosis.Diagnosis) bool { return !include(d.Cluster) }
+	report.Diagnoses = slices.DeleteFunc(report.Diagnoses, isLeftOut)
 	return report
 }
 
@@ -171,7 +173,9 @@ func (e *reportExporter) report(include func(cluster string) bool) diagnosis.Rep
 func (e *reportExporter) heard(include func(cluster string) bool) (report diagnosis.Report) {
 	e.inbox.Read(func(l *ledger.Ledger, now time.Time) {
 		// The stand-in name has nothing to say once its gap has closed.
-		unidentified := slices.ContainsFunc(l.OpenGaps(now), func(gap ledger.Entry) bool { return gap.Cluster == observation.UnidentifiedCluster })
+		unidentified := slices.ContainsFunc(l.OpenGaps(now), func(gap ledger.Entry) bool {
+			return gap.Cluster == observation.UnidentifiedCluster
+		})
 		report = l.Report(now, func(cluster string) bool {
 			return include(cluster) && (unidentified || cluster != observation.UnidentifiedCluster)
 		})

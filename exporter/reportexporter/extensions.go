@@ -27,11 +27,13 @@ func (e *reportExporter) keepHistory(ctx context.Context, host component.Host) e
 	case e.config.Storage != nil:
 		extension, ok := host.GetExtensions()[*e.config.Storage].(storage.Extension)
 		if !ok {
-			return fmt.Errorf("storage: %q is not a running storage extension; list it under service::extensions", e.config.Storage)
+			return fmt.Errorf("storage: %q is not a running storage extension; list it under service::extensions",
+				e.config.Storage)
 		}
 		client, err := extension.GetClient(ctx, component.KindExporter, e.id, "")
 		if err != nil {
-			e.settings.Logger.Warn("Cannot open the storage, so the page's history ends with this process", zap.Error(err))
+			e.settings.Logger.Warn("Cannot open the storage, so the page's history ends with this process",
+				zap.Error(err))
 			return nil
 		}
 		e.keeper.store, e.storage = client, client

@@ -1,7 +1,3 @@
-//go:generate mdatagen metadata.yaml
-
-// Package reportexporter shows diagnoses to those with no backend: on standard
-// output, as a page that it serves, and as a page that it keeps in a file.
 package reportexporter
 
 import (
@@ -30,17 +26,19 @@ const (
 
 // Config configures the rootspan_report exporter.
 type Config struct {
-	// Format is what goes to standard output: text, json or none.
+	// Format is what goes to standard output: `text`, `json` for one revision a line, or `none`.
 	Format string `mapstructure:"format"`
-	// Page, if present, serves the page and its JSON.
+	// Page serves the page at `/`, the report at `/report.json` and the changes at `/changes.json?since=1h`. It
+	// takes the Collector's HTTP server settings, such as `endpoint`, `tls` and `auth`.
 	Page configoptional.Optional[confighttp.ServerConfig] `mapstructure:"page"`
-	// PageFile, if set, is a file that is kept up to date with the page.
+	// PageFile is a file that is kept up to date with the page.
 	PageFile string `mapstructure:"page_file"`
-	// TraceURL is the link to an example trace, with {trace_id} in it.
+	// TraceURL is the link to an example trace, with `{trace_id}` in it.
 	TraceURL string `mapstructure:"trace_url"`
 	// Storage names a storage extension, in which the page's week outlives the process.
 	Storage *component.ID `mapstructure:"storage"`
-	// Leader names a rootspan_leader extension, through which the page passes to a standby.
+	// Leader names a `rootspan_leader` extension. In place of `storage`, the week then passes from leader to
+	// leader, and a standby shows it too.
 	Leader *component.ID `mapstructure:"leader"`
 
 	_ struct{} // Fields may be added, so literals must name them.
@@ -58,7 +56,8 @@ func (c *Config) Validate() error {
 		return fmt.Errorf("page::endpoint is empty; leave it out for %s", defaultEndpoint)
 	}
 	if c.Storage != nil && c.Leader != nil {
-		return errors.New("storage and leader both name a place for the page's history; with several replicas keep leader, and with one keep storage")
+		return errors.New("storage and leader both name a place for the page's history; " +
+			"with several replicas keep leader, and with one keep storage")
 	}
 	return diagnosis.TraceURL(c.TraceURL).Check()
 }

@@ -126,7 +126,8 @@ func (k *keeper) load(ctx context.Context, now time.Time) error {
 	}
 	saved, err := history.Decode(data)
 	if err != nil {
-		k.logger.Warn("Setting the page's history aside, and starting without it", zap.String("kept_as", savedKey+".damaged"), zap.Error(err))
+		k.logger.Warn("Setting the page's history aside, and starting without it",
+			zap.String("kept_as", savedKey+".damaged"), zap.Error(err))
 		return errors.Join(k.store.Set(ctx, savedKey+".damaged", data), k.store.Delete(ctx, savedKey))
 	}
 	k.merge(saved.View, now)

@@ -44,7 +44,8 @@ func onlyLocalNames(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
 		if name != "localhost" && net.ParseIP(name) == nil {
-			http.Error(w, "open this page as localhost, or configure page::auth or page::tls", http.StatusMisdirectedRequest)
+			http.Error(w, "open this page as localhost, or configure page::auth or page::tls",
+				http.StatusMisdirectedRequest)
 			return
 		}
 		next.ServeHTTP(w, r)

@@ -18,7 +18,8 @@ const (
 	leaderSilentAfter = saveAtLeastEvery + 2*time.Minute
 )
 
-// mirror is the page of a standby: what the leader saved. So any replica's address will do, and none has to reach another.
+// mirror is the page of a standby: what the leader saved. So any replica's address will do, and none has to reach
+// another.
 type mirror struct {
 	store leader.Store
 
@@ -38,7 +39,9 @@ func (m *mirror) show(now time.Time) (diagnosis.Report, history.View) {
 	}
 	report := m.saved.Present
 	stale := func(why string) {
-		gap := diagnosis.Gap{Reason: "silent", Subject: "the whole cluster", Text: "This replica is the standby, and " + why}
+		gap := diagnosis.Gap{
+			Reason: "silent", Subject: "the whole cluster", Text: "This replica is the standby, and " + why,
+		}
 		report.Gaps = append(slices.Clip(report.Gaps), gap)
 	}
 	switch {
@@ -47,7 +50,8 @@ func (m *mirror) show(now time.Time) (diagnosis.Report, history.View) {
 	case report.Now.IsZero():
 		stale("the leader has saved nothing yet.")
 	case now.Sub(report.Now) > leaderSilentAfter:
-		stale("the leader last saved at " + report.Now.UTC().Format(time.RFC3339) + ", so what is shown may be out of date.")
+		savedAt := report.Now.UTC().Format(time.RFC3339)
+		stale("the leader last saved at " + savedAt + ", so what is shown may be out of date.")
 	default:
 		report.Now = now.UTC()
 	}

@@ -58,8 +58,11 @@ func (a *agent) dialOptions(names resolver.Builder) []grpc.DialOption {
 	return []grpc.DialOption{
 		grpc.WithResolvers(gateways),
 		grpc.WithChainUnaryInterceptor(passStandby(gateways.again, a.doubt)),
-		//nolint:gosec // The certificate is checked before each call, so that a connection to the standby is ready when it takes over.
-		grpc.WithTransportCredentials(credentials.NewTLS(&tls.Config{InsecureSkipVerify: true, MinVersion: tls.VersionTLS13})),
+		// The certificate is checked before each call, so that a connection to the standby is ready when it takes over.
+		grpc.WithTransportCredentials(credentials.NewTLS(&tls.Config{
+			InsecureSkipVerify: true, //nolint:gosec // See above.
+			MinVersion:         tls.VersionTLS13,
+		})),
 		grpc.WithPerRPCCredentials(a),
 	}
 }

@@ -8,13 +8,14 @@ import (
 
 // Config is the extension's configuration. A gateway sets Leader and Agents, and an agent sets Lease.
 type Config struct {
-	// Kubeconfig is a file's path. Empty means kubectl's usual places, and then the pod's ServiceAccount.
+	// Kubeconfig is the path of a kubeconfig. Without it, kubectl's usual places are tried, and then the pod's
+	// ServiceAccount. An agent must log in with a token.
 	Kubeconfig string `mapstructure:"kubeconfig"`
-	// Leader names the rootspan_leader extension, whose Lease then names this gateway's certificate while it leads.
+	// Leader names, on a gateway, the `rootspan_leader` extension.
 	Leader *component.ID `mapstructure:"leader"`
-	// Agents lists the Kubernetes users that may send to this gateway.
+	// Agents lists, on a gateway, the Kubernetes users that may send.
 	Agents []string `mapstructure:"agents"`
-	// Lease is the name of the gateways' Lease, in the agent's own namespace.
+	// Lease names, on an agent, the gateways' Lease in the agent's own namespace. The agent needs `get` on it.
 	Lease string `mapstructure:"lease"`
 
 	_ struct{} // so that fields can be added

@@ -1,10 +1,3 @@
-//go:generate mdatagen metadata.yaml
-
-// Package gatewayextension is the gRPC middleware between agents and their gateways. It encrypts the
-// connection, has each side prove who it is, and takes exports past a standby to the gateway that leads.
-//
-// Nothing is shared or stored. A gateway makes a certificate at its start, and the Lease names the
-// leader's. An agent shows its ServiceAccount token, and the gateway asks the API server whose that is.
 package gatewayextension
 
 import (
@@ -19,7 +12,8 @@ import (
 
 // NewFactory returns the factory of the rootspan_gateway extension.
 func NewFactory() extension.Factory {
-	return extension.NewFactory(metadata.Type, func() component.Config { return &Config{} }, create, metadata.ExtensionStability)
+	return extension.NewFactory(metadata.Type, func() component.Config { return &Config{} }, create,
+		metadata.ExtensionStability)
 }
 
 func create(_ context.Context, settings extension.Settings, config component.Config) (extension.Extension, error) {

@@ -87,7 +87,9 @@ func newCertificate() (tls.Certificate, error) {
 func digest(certificate []byte) string { return fmt.Sprintf("%x", sha256.Sum256(certificate)) }
 
 func (g *gateway) GetGRPCServerOptions(context.Context) ([]grpc.ServerOption, error) {
-	encrypted := credentials.NewTLS(&tls.Config{Certificates: []tls.Certificate{g.certificate}, MinVersion: tls.VersionTLS13})
+	encrypted := credentials.NewTLS(&tls.Config{
+		Certificates: []tls.Certificate{g.certificate}, MinVersion: tls.VersionTLS13,
+	})
 	return []grpc.ServerOption{grpc.Creds(encrypted), grpc.ChainUnaryInterceptor(
 		func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 			if err := g.admit(ctx); err != nil {
@@ -100,7 +102,8 @@ func (g *gateway) GetGRPCServerOptions(context.Context) ([]grpc.ServerOption, er
 func (g *gateway) admit(ctx context.Context) error {
 	given := metadata.ValueFromIncomingContext(ctx, "authorization")
 	if len(given) != 1 {
-		return status.Error(codes.Unauthenticated, "only rootspan's agents may send here, with their ServiceAccount's token")
+		return status.Error(codes.Unauthenticated,
+			"only rootspan's agents may send here, with their ServiceAccount's token")
 	}
 	token := sha256.Sum256([]byte(given[0]))
 	last, _ := g.checked.Get(token)

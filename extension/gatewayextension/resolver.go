@@ -17,7 +17,9 @@ type lookup struct {
 	current resolver.Resolver
 }
 
-func (l *lookup) Build(target resolver.Target, conn resolver.ClientConn, options resolver.BuildOptions) (resolver.Resolver, error) {
+func (l *lookup) Build(
+	target resolver.Target, conn resolver.ClientConn, options resolver.BuildOptions,
+) (resolver.Resolver, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	build := func() (resolver.Resolver, error) { return l.Builder.Build(target, conn, options) }

@@ -22,7 +22,10 @@ const lookAgainAfter = 3
 // passStandby repeats a call that met a standby, which the balancer sends to the
 // next address. The exporter would do so too, but logs each refusal as a failure.
 func passStandby(resolveAgain, doubtLeader func()) grpc.UnaryClientInterceptor {
-	return func(ctx context.Context, method string, request, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
+	return func(
+		ctx context.Context, method string, request, reply any,
+		conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption,
+	) error {
 		for try, wait := 1, firstWait; ; try, wait = try+1, 2*wait {
 			err := invoke(ctx, method, request, reply, conn, options...)
 			if err == nil || try == maxTries || !strings.Contains(err.Error(), leader.ErrStandby.Error()) {

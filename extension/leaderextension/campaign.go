@@ -106,7 +106,8 @@ func (c *campaign) claim(ctx context.Context, lease *coordinationv1.Lease) error
 	lease.Spec.LeaseDurationSeconds = new(int32((c.config.LeaseDuration + time.Second - 1) / time.Second))
 	c.annotate(&lease.ObjectMeta)
 	switch err := c.api.putLease(ctx, lease); {
-	case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err), apierrors.IsInvalid(err) && lease.ResourceVersion == "":
+	case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err),
+		apierrors.IsInvalid(err) && lease.ResourceVersion == "":
 		return nil // another was quicker, and the next look shows who
 	case err != nil:
 		return err
@@ -117,7 +118,8 @@ func (c *campaign) claim(ctx context.Context, lease *coordinationv1.Lease) error
 	inherited, err := c.api.values(ctx, "")
 	switch {
 	case apierrors.IsForbidden(err):
-		c.logger.Warn("Cannot read what the last leader left, so its diagnoses open anew; grant get, patch and create on the ConfigMap", zap.Error(err))
+		c.logger.Warn("Cannot read what the last leader left, so its diagnoses open anew; grant get, "+
+			"patch and create on the ConfigMap", zap.Error(err))
 	case err != nil && !apierrors.IsNotFound(err):
 		return err
 	}

@@ -73,11 +73,13 @@ func (c *client) values(ctx context.Context, suffix string) (map[string][]byte, 
 }
 
 func (c *client) putValues(ctx context.Context, suffix string, values map[string][]byte) error {
-	request := c.forConfigMap(c.rest.Patch(types.ApplyYAMLPatchType), suffix).Param("fieldManager", manager).Param("force", "true")
+	request := c.forConfigMap(c.rest.Patch(types.ApplyYAMLPatchType), suffix).
+		Param("fieldManager", manager).Param("force", "true")
 	return send(ctx, request, corev1.ConfigMap{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
 		// It is rewritten with every revision, which is not a reconcile loop.
-		ObjectMeta: metav1.ObjectMeta{Name: c.name + suffix, Annotations: map[string]string{"rootspan.io/mute": "true"}},
+		ObjectMeta: metav1.ObjectMeta{Name: c.name + suffix,
+			Annotations: map[string]string{"rootspan.io/mute": "true"}},
 		BinaryData: values,
 	})
 }

@@ -1,7 +1,3 @@
-//go:generate mdatagen metadata.yaml
-
-// Package leaderextension elects the one collector that watches a cluster, by
-// a Lease, and passes its open diagnoses on to the next in a ConfigMap.
 package leaderextension
 
 import (
@@ -16,7 +12,8 @@ import (
 
 // NewFactory returns the factory of the rootspan_leader extension.
 func NewFactory() extension.Factory {
-	return extension.NewFactory(metadata.Type, func() component.Config { return defaultConfig() }, create, metadata.ExtensionStability)
+	return extension.NewFactory(metadata.Type, func() component.Config { return defaultConfig() }, create,
+		metadata.ExtensionStability)
 }
 
 func create(_ context.Context, settings extension.Settings, config component.Config) (extension.Extension, error) {

@@ -49,7 +49,8 @@ func checkFiles(directory string, lockTimeout time.Duration, logger *zap.Logger)
 		switch err := renew(path, lockTimeout); {
 		case errors.Is(err, errDamaged):
 			logger.Warn("Setting a damaged storage file aside, and starting without what it held",
-				zap.String("kept_as", path+damagedSuffix), zap.Error(errors.Join(err, os.Rename(path, path+damagedSuffix))))
+				zap.String("kept_as", path+damagedSuffix),
+				zap.Error(errors.Join(err, os.Rename(path, path+damagedSuffix))))
 		case err != nil:
 			logger.Warn("Cannot copy a storage file, so using it as it is", zap.String("file", path), zap.Error(err))
 		}
@@ -130,7 +131,8 @@ func readAll(tx *bbolt.Tx, size int64) error {
 	})
 }
 
-// copyAll writes in batches, so that a large queue is never in memory whole. The bucket is nil in a file that was never written to.
+// copyAll writes in batches, so that a large queue is never in memory whole. The bucket is nil in a file that was
+// never written to.
 func copyAll(to *bbolt.DB, from *bbolt.Bucket) error {
 	if from == nil {
 		return nil

@@ -63,7 +63,8 @@ func (c *client) Batch(ctx context.Context, operations ...*storage.Operation) er
 	case errors.Is(err, storage.ErrStorageFull) && !failing:
 		return err // That is max_size, which the user chose.
 	case !failing:
-		c.logger.Warn("Cannot write to a storage file, so keeping its data in memory until the disk has room", zap.Error(err))
+		c.logger.Warn("Cannot write to a storage file, so keeping its data in memory until the disk has room",
+			zap.Error(err))
 	}
 	c.retryAt = time.Now().Add(diskRetry)
 	return c.hold(ctx, operations)
@@ -89,7 +90,8 @@ func (c *client) hold(ctx context.Context, operations []*storage.Operation) erro
 		}
 	}
 	// A queue must still be able to note that it has sent something.
-	if c.bytes+growth > maxHeld && !slices.ContainsFunc(operations, func(op *storage.Operation) bool { return op.Type != storage.Set }) {
+	isNoWrite := func(op *storage.Operation) bool { return op.Type != storage.Set }
+	if c.bytes+growth > maxHeld && !slices.ContainsFunc(operations, isNoWrite) {
 		return storage.ErrStorageFull
 	}
 	for _, op := range operations {
@@ -129,7 +131,8 @@ func (c *client) Close(ctx context.Context) error {
 	}
 	if len(c.held) > 0 {
 		if err := c.disk.Batch(ctx, c.unwritten()...); err != nil {
-			c.logger.Warn("Shutting down with data that the disk did not take", zap.Int("bytes", c.bytes), zap.Error(err))
+			c.logger.Warn("Shutting down with data that the disk did not take", zap.Int("bytes", c.bytes),
+				zap.Error(err))
 		}
 	}
 	return c.disk.Close(ctx)

@@ -1,5 +1,3 @@
-// Package storageextension is contrib's file_storage, made to outlast a damaged
-// file and a full disk. It has the same name, keys and files.
 package storageextension
 
 import (
@@ -44,11 +42,15 @@ func (g *guard) Start(ctx context.Context, host component.Host) error {
 }
 
 // GetClient does not fail, since a component that gets no client keeps the whole collector from starting.
-func (g *guard) GetClient(ctx context.Context, kind component.Kind, id component.ID, name string) (storage.Client, error) {
-	logger := g.logger.With(zap.String("directory", g.config.Directory), zap.Stringer("for", id), zap.String("part", name))
+func (g *guard) GetClient(
+	ctx context.Context, kind component.Kind, id component.ID, name string,
+) (storage.Client, error) {
+	logger := g.logger.With(zap.String("directory", g.config.Directory), zap.Stringer("for", id),
+		zap.String("part", name))
 	disk, err := g.Extension.GetClient(ctx, kind, id, name)
 	if err != nil {
-		logger.Warn("Cannot open a storage file, so keeping its data in memory until the next start. Check the directory's free space and permissions", zap.Error(err))
+		logger.Warn("Cannot open a storage file, so keeping its data in memory until the next start. "+
+			"Check the directory's free space and permissions", zap.Error(err))
 		disk = nil
 	}
 	return &client{disk: disk, logger: logger, held: map[string][]byte{}}, nil

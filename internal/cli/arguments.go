@@ -18,7 +18,9 @@ import (
 )
 
 // judgeAbout takes arguments that are objects or paths, judges the source, and finds those objects in it.
-func (s *source) judgeAbout(cmd *cobra.Command, args []string) (judge *engine.Engine, report diagnosis.Report, refs []diagnosis.Ref, err error) {
+func (s *source) judgeAbout(
+	cmd *cobra.Command, args []string,
+) (judge *engine.Engine, report diagnosis.Report, refs []diagnosis.Ref, err error) {
 	var names []objectname.Name
 	var paths []string
 	for _, arg := range args {
@@ -39,7 +41,8 @@ func (s *source) judgeAbout(cmd *cobra.Command, args []string) (judge *engine.En
 	}
 	for _, name := range names {
 		ref, err := name.Find(judge, s.live.contextNamespace)
-		if err != nil && slices.ContainsFunc(report.Gaps, func(gap diagnosis.Gap) bool { return gap.Reason != "skipped" }) {
+		mayHideIt := func(gap diagnosis.Gap) bool { return gap.Reason != "skipped" }
+		if err != nil && slices.ContainsFunc(report.Gaps, mayHideIt) {
 			err = fmt.Errorf("%w\nNot everything could be read; leave out the object to see the gaps", err)
 		}
 		if err != nil {

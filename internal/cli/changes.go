@@ -21,11 +21,11 @@ func newChangesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "changes [KIND/NAME...] [PATH...]",
 		Short: "List what changed lately, and who changed it",
-		Long: `List rollouts and other writes, the latest first, each with its writer.
+		Long: `List up to 1,000 rollouts and other writes, the latest first, with their writers.
 
 A cluster or a dump shows what the last rollout changed, and for other objects
 only when and by whom they were last written. A running collector or a recording
-has each write whole, and deletions too.
+has each write whole, and deletions too. A collector keeps a week.
 
 With KIND/NAME, only that object is listed, with its ConfigMaps and Secrets, its
 Services, its autoscalers, its NetworkPolicies and its roles.`,
@@ -71,7 +71,9 @@ Services, its autoscalers, its NetworkPolicies and its roles.`,
 	return cmd
 }
 
-func (s *source) changes(cmd *cobra.Command, args []string, address string, since time.Duration) (diagnosis.Changes, error) {
+func (s *source) changes(
+	cmd *cobra.Command, args []string, address string, since time.Duration,
+) (diagnosis.Changes, error) {
 	if address == "" {
 		judge, report, refs, err := s.judgeAbout(cmd, args)
 		if err != nil {
@@ -91,7 +93,8 @@ func (s *source) changes(cmd *cobra.Command, args []string, address string, sinc
 	for _, arg := range args {
 		name, isObject := objectIn(arg)
 		if !isObject {
-			return diagnosis.Changes{}, fmt.Errorf("%q names no object, and --collector reads no files; write KIND/NAME, or leave out --collector", arg)
+			return diagnosis.Changes{}, fmt.Errorf("%q names no object, and --collector reads no files; "+
+				"write KIND/NAME, or leave out --collector", arg)
 		}
 		names = append(names, name)
 	}

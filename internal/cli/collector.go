@@ -27,16 +27,21 @@ type collector struct{ page *url.URL }
 func collectorAt(address string) (collector, error) {
 	page, err := url.Parse(address)
 	if err != nil || page.Host == "" || page.Scheme != "http" && page.Scheme != "https" {
-		return collector{}, errors.New("--collector must be the address of a collector's page, such as http://localhost:7668")
+		return collector{}, errors.New("--collector must be the address of a collector's page, " +
+			"such as http://localhost:7668")
 	}
 	return collector{page}, nil
 }
 
-// changes asks for at most limit of those that the collector has watched. With a namespace or names, it keeps what concerns them.
-func (c collector) changes(ctx context.Context, within time.Duration, namespace string, names []objectname.Name, limit int) (diagnosis.Changes, error) {
+// changes asks for the changes that the collector has watched, up to a limit. With a namespace or names, it keeps
+// those that concern them.
+func (c collector) changes(
+	ctx context.Context, within time.Duration, namespace string, names []objectname.Name, limit int,
+) (diagnosis.Changes, error) {
 	var answer diagnosis.Changes
 	if err := c.get(ctx, "changes.json", url.Values{"since": {within.String()}}, &answer); err != nil {
-		return answer, fmt.Errorf("ask the collector at %s: %w; check that its page is on, and that kubectl port-forward is running", c.page.Host, err)
+		return answer, fmt.Errorf("ask the collector at %s: %w; check that its page is on, "+
+			"and that kubectl port-forward is running", c.page.Host, err)
 	}
 	asked := func(ref diagnosis.Ref) bool {
 		if len(names) == 0 {
@@ -47,7 +52,8 @@ func (c collector) changes(ctx context.Context, within time.Duration, namespace 
 			return name.Fits(ref)
 		})
 	}
-	answer.Changes = slices.DeleteFunc(answer.Changes, func(change diagnosis.Change) bool { return !change.Concerns(asked) })
+	isUnrelated := func(change diagnosis.Change) bool { return !change.Concerns(asked) }
+	answer.Changes = slices.DeleteFunc(answer.Changes, isUnrelated)
 	answer.Total, answer.Changes = len(answer.Changes), answer.Changes[:min(len(answer.Changes), limit)]
 	return answer, nil
 }

@@ -43,7 +43,9 @@ func (l *liveFlags) completeFlags(cmd *cobra.Command) {
 	for flag, values := range map[string]func(*cobra.Command) []string{
 		"context": l.contexts, "namespace": l.namespaces, "kinds": l.kinds, "exclude-kinds": l.kinds,
 	} {
-		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, func(
+			cmd *cobra.Command, _ []string, typed string,
+		) ([]string, cobra.ShellCompDirective) {
 			return startingWith(typed, typed[:strings.LastIndex(typed, ",")+1], values(cmd), ""), noFiles
 		}))
 	}

@@ -28,10 +28,12 @@ recording; "-" is standard input. With no PATH, the cluster of the current
 kubeconfig is read.
 
 With KIND/NAME, only what affects that object is told, wherever its root cause
-lies. -n then says where the object is, and every namespace is still read.
+lies. -n then says where the object is, and every namespace is still read. Mutes
+do not apply. If you have a folder deploy/api, write deployments.apps/api.
 
-The exit code is 0 when no fault was found or it is too early to tell, 1 when
-something above info is open, and 2 on an error, or when too little was seen to judge.`,
+The exit code is 0 when no fault was found or it is too early to tell, and 1
+when something above info is open. It is 2 on an error, or when too little was
+seen to judge, and nothing is then written to standard output.`,
 		Example: `  # The cluster of the current kubeconfig
   rootspan diagnose
 
@@ -59,7 +61,8 @@ something above info is open, and 2 on an error, or when too little was seen to 
 }
 
 func registerFormat(cmd *cobra.Command, output *string) {
-	cmd.Flags().StringVarP(output, "output", "o", string(render.FormatText), "`FORMAT`: "+strings.Join(render.FormatNames(), ", "))
+	cmd.Flags().StringVarP(output, "output", "o", string(render.FormatText),
+		"`FORMAT`: "+strings.Join(render.FormatNames(), ", "))
 	completeWith(cmd, "output", render.FormatNames()...)
 }
 

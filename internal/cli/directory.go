@@ -35,7 +35,8 @@ func (l *liveFlags) directory(timeout time.Duration) (*directory, error) {
 		return nil, err
 	}
 	config := rest.CopyConfig(connection.Config)
-	config.Timeout, config.QPS, config.WarningHandlerWithContext = timeout, watch.DefaultRequestsPerSecond, rest.NoWarnings{}
+	config.Timeout, config.QPS = timeout, watch.DefaultRequestsPerSecond
+	config.WarningHandlerWithContext = rest.NoWarnings{}
 	client, err := discovery.NewDiscoveryClientForConfig(config)
 	return &directory{Connection: connection, client: client}, err
 }
@@ -52,7 +53,8 @@ func (d *directory) discover(ctx context.Context, patience time.Duration) error 
 	for _, list := range lists {
 		version, _ := schema.ParseGroupVersion(list.GroupVersion) // client-go has parsed it before
 		for _, kind := range list.APIResources {
-			if kind.Group, kind.Version = version.Group, version.Version; slices.Contains(kind.Verbs, "list") && slices.Contains(kind.Verbs, "watch") {
+			kind.Group, kind.Version = version.Group, version.Version
+			if slices.Contains(kind.Verbs, "list") && slices.Contains(kind.Verbs, "watch") {
 				d.kinds = append(d.kinds, kind)
 			}
 		}
@@ -69,7 +71,8 @@ func (d *directory) kindNamed(name objectname.Name) (metav1.APIResource, error) 
 		}
 		names = append(names, strings.ToLower(kind.Kind))
 	}
-	return metav1.APIResource{}, fmt.Errorf("%s: the cluster has no such kind (the closest is %s)", name, phrase.Closest(name.Resource, names))
+	return metav1.APIResource{}, fmt.Errorf("%s: the cluster has no such kind (the closest is %s)", name,
+		phrase.Closest(name.Resource, names))
 }
 
 func (d *directory) kindOf(group, kind string) (metav1.APIResource, bool) {
@@ -90,8 +93,10 @@ func (d *directory) names(ctx context.Context, kind metav1.APIResource, namespac
 	if kind.Group == "" {
 		prefix = "/api"
 	}
-	body, err := d.client.RESTClient().Get().AbsPath(prefix, apiVersionOf(kind)).NamespaceIfScoped(namespace, kind.Namespaced).Resource(kind.Name).
-		SetHeader("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1").Param("limit", fmt.Sprint(limit)).MaxRetries(0).DoRaw(ctx)
+	body, err := d.client.RESTClient().Get().AbsPath(prefix, apiVersionOf(kind)).
+		NamespaceIfScoped(namespace, kind.Namespaced).Resource(kind.Name).
+		SetHeader("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1").
+		Param("limit", fmt.Sprint(limit)).MaxRetries(0).DoRaw(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,9 @@ func newExplainCommand() *cobra.Command {
   # Which causes are there?
   rootspan explain`,
 		Args: cobra.MaximumNArgs(1),
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+		ValidArgsFunction: func(
+			_ *cobra.Command, args []string, _ string,
+		) (names []string, _ cobra.ShellCompDirective) {
 			for _, entry := range causes.All() {
 				if len(args) == 0 {
 					names = append(names, cobra.CompletionWithDesc(string(entry.Cause), entry.Meaning))
@@ -35,7 +37,8 @@ func newExplainCommand() *cobra.Command {
 			}
 			entry, known := causes.Lookup(diagnosis.Cause(args[0]))
 			if !known {
-				return fmt.Errorf("unknown cause %q (the closest is %q); '%s' lists them all", args[0], phrase.Closest(args[0], causes.Names()), cmd.CommandPath())
+				return fmt.Errorf("unknown cause %q (the closest is %q); '%s' lists them all", args[0],
+					phrase.Closest(args[0], causes.Names()), cmd.CommandPath())
 			}
 			_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s: %s", entry.Cause, entry.Explain())
 			return err

@@ -15,7 +15,8 @@ import (
 const (
 	// defaultWindow catches a fight between controllers that answer each other at once.
 	defaultWindow = 3 * time.Second
-	// longestLinger covers two rounds against an autoscaler, which acts every 15 s, and stays within the minute that assistants wait.
+	// longestLinger covers two rounds against an autoscaler, which acts every 15 s, and stays within the minute
+	// that assistants wait.
 	longestLinger = 50 * time.Second
 )
 
@@ -49,7 +50,8 @@ func (r *liveRun) linger() bool {
 	if len(leads) == 0 || now.After(r.limit) {
 		return false
 	}
-	r.status.show("Watching %s for up to %s more, as it may be fought over", leads[0].Kind, phrase.Duration(r.limit.Sub(now)))
+	r.status.show("Watching %s for up to %s more, as it may be fought over", leads[0].Kind,
+		phrase.Duration(r.limit.Sub(now)))
 	return true
 }
 
@@ -60,7 +62,8 @@ func (r *liveRun) report() (diagnosis.Report, error) {
 	report, err := r.judge.Report(now)
 	for _, lead := range leads {
 		report.Gaps = append(report.Gaps, diagnosis.Gap{Reason: string(observation.Skipped), Subject: lead.String(),
-			Text: fmt.Sprintf("Several programs have just written %s. To see whether they undo each other, watch for longer, as with --for 5m.", phrase.Object(lead))})
+			Text: fmt.Sprintf("Several programs have just written %s. To see whether they undo each other, "+
+				"watch for longer, as with --for 5m.", phrase.Object(lead))})
 	}
 	return report, err
 }

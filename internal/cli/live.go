@@ -45,14 +45,17 @@ func (l *liveFlags) register(cmd *cobra.Command) {
 		flag.Hidden = flag.Name != "kubeconfig" && flag.Name != "context" && flag.Name != "as"
 	})
 
-	flags.StringSliceVarP(&l.options.Namespaces, "namespace", "n", nil, "read only these `NAMESPACES`, and what surrounds them, such as nodes (default: all)")
+	flags.StringSliceVarP(&l.options.Namespaces, "namespace", "n", nil,
+		"read only these `NAMESPACES`, and what surrounds them, such as nodes (default: all)")
 	flags.BoolVarP(&l.allNamespaces, "all-namespaces", "A", false, "read all namespaces, which is the default")
-	flags.StringSliceVar(&l.options.ExcludeNamespaces, "exclude-namespaces", nil, "leave out the namespaces that fit these `PATTERNS`, such as ci-*,sandbox")
+	flags.StringSliceVar(&l.options.ExcludeNamespaces, "exclude-namespaces", nil,
+		"leave out the namespaces that fit these `PATTERNS`, such as ci-*,sandbox")
 	flags.StringSliceVar(&l.options.Kinds, "kinds", nil, "read only these `KINDS`, such as pods,events,*.apps")
 	flags.StringSliceVar(&l.options.ExcludeKinds, "exclude-kinds", nil, "leave out these `KINDS`")
 	flags.BoolVar(&l.options.Secrets, "secrets", false, "also read Secrets; their values are never shown")
 	flags.BoolVar(&l.logs, "logs", true, "read the logs of failing containers, their controllers and some ready pods")
-	flags.DurationVar(&l.options.Patience, "request-timeout", watch.DefaultPatience, "how long a request may bring nothing, or keep failing, as a `DURATION`")
+	flags.DurationVar(&l.options.Patience, "request-timeout", watch.DefaultPatience,
+		"how long a request may bring nothing, or keep failing, as a `DURATION`")
 	l.flags = flags
 	cmd.Flags().AddFlagSet(flags)
 	l.completeFlags(cmd)
@@ -79,7 +82,8 @@ func (l *liveFlags) connect(redactor *redact.Redactor, set *rules.Set) (*watch.W
 	}
 	options := l.options
 	if named := options.FallbackNamespace; named != "" { // that of an object asked about, which would pass for absent
-		if err := (watch.Options{Namespaces: []string{named}, ExcludeNamespaces: options.ExcludeNamespaces}).Validate(); err != nil && len(options.ExcludeNamespaces) > 0 {
+		scope := watch.Options{Namespaces: []string{named}, ExcludeNamespaces: options.ExcludeNamespaces}
+		if err := scope.Validate(); err != nil && len(options.ExcludeNamespaces) > 0 {
 			return nil, "", err
 		}
 	}
@@ -106,7 +110,8 @@ func (l *liveFlags) takeNamespace() (string, error) {
 		return "", err
 	}
 	if len(given) > 1 {
-		return "", errors.New("-n says where the objects are, so it takes one namespace; for others write KIND/NAMESPACE/NAME")
+		return "", errors.New("-n says where the objects are, so it takes one namespace; " +
+			"for others write KIND/NAMESPACE/NAME")
 	}
 	l.options.Namespaces, l.flags.Lookup("namespace").Changed = nil, false
 	return given[0], nil

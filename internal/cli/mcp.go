@@ -22,9 +22,16 @@ func newMCPCommand() *cobra.Command {
 		Short: "Offer diagnoses to an assistant, over the Model Context Protocol",
 		Long: `Serve the read-only tools list_diagnoses, get_diagnosis, list_changes and
 explain_cause on standard input and output. An assistant starts this itself.
+Most take a setting such as:
+
+    {"mcpServers": {"rootspan": {"command": "rootspan", "args": ["mcp"]}}}
 
 Files are read once, at the start. With no PATH, the cluster of the current
-kubeconfig is read when a tool is called, and again once that is 30 s old.`,
+kubeconfig is read when a tool is called, and again once that is 30 s old.
+
+No tool changes anything or takes a path. The answers are redacted and quote the
+cluster's logs, which go to whoever runs the assistant. This is tested with the
+Go SDK's client, and has not been tried with an assistant.`,
 		Example: `  # The command to give your assistant, for a cluster
   rootspan mcp --context prod
 
@@ -78,7 +85,8 @@ func changesFrom(address string) (ask mcpserver.ChangeSource, err error) {
 		return ask, nil
 	}
 	c, err := collectorAt(address)
-	return func(ctx context.Context, since time.Duration, names []objectname.Name, limit int) (diagnosis.Changes, error) {
+	return func(ctx context.Context, since time.Duration, names []objectname.Name, limit int) (diagnosis.Changes,
+		error) {
 		return c.changes(ctx, since, "", names, limit)
 	}, err
 }

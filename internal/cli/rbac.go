@@ -21,7 +21,7 @@ func newRBACCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rbac",
 		Short: "Print the least role that lets rootspan read this cluster",
-		Long: `Prints a role that names each kind that the cluster serves, custom ones included,
+		Long: `Print a role that names each kind that the cluster serves, custom ones included,
 with no wildcard, no Secrets and no verb that writes. It asks only for discovery,
 and applies nothing. Run it again after installing an operator.`,
 		Example: `  # Let the chart's collector read every kind that is installed.
@@ -33,7 +33,8 @@ and applies nothing. Run it again after installing an operator.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
 	}
 	cmd.Flags().StringVar(&o.name, "name", "rootspan-reader", "the `NAME` of the roles and their bindings")
-	cmd.Flags().StringSliceVar(&o.accounts, "service-account", nil, "also print bindings for this `NAMESPACE:NAME` (repeatable)")
+	cmd.Flags().StringSliceVar(&o.accounts, "service-account", nil,
+		"also print bindings for this `NAMESPACE:NAME` (repeatable)")
 	o.live.register(cmd)
 	return cmd
 }

@@ -88,12 +88,15 @@ func (o *recordOptions) run(cmd *cobra.Command, args []string) error {
 }
 
 // record returns how many observations of the cluster it wrote, coverage aside.
-func (o *recordOptions) record(ctx context.Context, watcher *watch.Watcher, w io.Writer, gaps *gapLog) (count int, err error) {
+func (o *recordOptions) record(
+	ctx context.Context, watcher *watch.Watcher, w io.Writer, gaps *gapLog,
+) (count int, err error) {
 	writer, err := recording.NewWriter(w)
 	if err != nil {
 		return 0, err
 	}
-	err = watcher.Once(ctx, cmp.Or(o.length, math.MaxInt64), func(_ context.Context, batch []observation.Observation) error {
+	length := cmp.Or(o.length, math.MaxInt64)
+	err = watcher.Once(ctx, length, func(_ context.Context, batch []observation.Observation) error {
 		gaps.observe(batch)
 		for _, seen := range batch {
 			if err := writer.Write(seen); err != nil {

@@ -34,7 +34,7 @@ func Main(args []string) int {
 	// A second interrupt kills a command that is stuck in a read.
 	context.AfterFunc(ctx, stop)
 
-	root := newRootCommand()
+	root := NewRootCommand()
 	root.SetArgs(args[1:])
 	switch strings.TrimSuffix(filepath.Base(args[0]), ".exe") {
 	case "kubectl-rootspan":
@@ -61,12 +61,23 @@ func printError(err error) {
 	}
 }
 
-func newRootCommand() *cobra.Command {
+// NewRootCommand returns the command with all its subcommands.
+func NewRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "rootspan",
 		Short: "Say why a Kubernetes cluster is not converging",
 		Long: `rootspan says why a Kubernetes cluster is not converging: it names the thing to
-fix, shows its evidence and admits what it could not see. It only ever reads.`,
+fix, shows its evidence and admits what it could not see. It only ever reads.
+
+Commands that read a cluster take kubectl's connection flags. A kind that cannot
+be listed within about 16 s becomes a gap, with the reason. With no pods
+readable, a command says that it is blind, and never that all is well.
+
+All times are UTC. On a terminal, text is coloured and wrapped. NO_COLOR turns
+colour off, CLICOLOR_FORCE=1 colours a pipe too, and COLUMNS sets the width.
+
+To use it as a kubectl plugin, link it onto your PATH as kubectl-rootspan. A
+second link called kubectl_complete-rootspan gives kubectl its completion.`,
 		Example: `  # What is wrong in the cluster of the current kubeconfig?
   rootspan diagnose
 

@@ -19,7 +19,7 @@ func TestEveryCommandShowsAnExample(t *testing.T) {
 			check(child)
 		}
 	}
-	check(newRootCommand())
+	check(NewRootCommand())
 }
 
 func TestProgressShowsOnlyInALongRunOnATerminal(t *testing.T) {

@@ -24,7 +24,8 @@ const rulesVariable = "ROOTSPAN_RULES"
 type rulesFlag struct{ given []string }
 
 func (r *rulesFlag) register(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&r.given, "rules", nil, "add the rules in `PATH`, a file or a folder (repeatable; default: $"+rulesVariable+")")
+	cmd.Flags().StringArrayVar(&r.given, "rules", nil,
+		"add the rules in `PATH`, a file or a folder (repeatable; default: $"+rulesVariable+")")
 	cobra.CheckErr(cmd.MarkFlagFilename("rules", ruleExtensions...))
 }
 
@@ -100,7 +101,8 @@ and line. The exit code is 1 if there is any.`,
 				text.WriteString(render.Plain(mistake.String()) + "\n")
 			}
 			if len(outcome.Mistakes) == 0 {
-				fmt.Fprintf(&text, "ok: %s, %s\n", phrase.Count(outcome.Rules, "rule"), phrase.Count(outcome.Examples, "example"))
+				fmt.Fprintf(&text, "ok: %s, %s\n", phrase.Count(outcome.Rules, "rule"),
+					phrase.Count(outcome.Examples, "example"))
 			}
 			if _, err := fmt.Fprint(cmd.OutOrStdout(), text.String()); err != nil || len(outcome.Mistakes) == 0 {
 				return err
@@ -131,7 +133,8 @@ func newRulesListCommand() *cobra.Command {
 				return err
 			}
 			listed := slices.DeleteFunc(set.List(), func(s rules.Summary) bool {
-				return len(args) > 0 && !strings.Contains(strings.ToLower(s.ID+" "+s.About+" "+s.File+" "+s.Team), strings.ToLower(args[0]))
+				searched := strings.ToLower(s.ID + " " + s.About + " " + s.File + " " + s.Team)
+				return len(args) > 0 && !strings.Contains(searched, strings.ToLower(args[0]))
 			})
 			switch output {
 			case "text":
@@ -161,7 +164,8 @@ func printRules(cmd *cobra.Command, listed []rules.Summary) error {
 		} else if s.Replaces {
 			source += " (replaces built-in)"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", s.ID, s.Type, render.Plain(source), render.Plain(phrase.Clip(s.About, widest)))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", s.ID, s.Type, render.Plain(source),
+			render.Plain(phrase.Clip(s.About, widest)))
 	}
 	return table.Flush()
 }
@@ -187,7 +191,8 @@ func newRulesShowCommand() *cobra.Command {
 				for _, s := range rules.Builtin().List() {
 					ids = append(ids, s.ID)
 				}
-				return fmt.Errorf("no built-in rule has the id %q (the closest is %q); the name of a detector, such as crashloop, is no rule", args[0], phrase.Closest(args[0], ids))
+				return fmt.Errorf("no built-in rule has the id %q (the closest is %q); the name of a detector, "+
+					"such as crashloop, is no rule", args[0], phrase.Closest(args[0], ids))
 			}
 			_, err := fmt.Fprint(cmd.OutOrStdout(), text)
 			return err

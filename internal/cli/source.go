@@ -34,8 +34,11 @@ type source struct {
 }
 
 func (s *source) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&s.now, "now", "", "judge files as of `TIME`, such as 2026-03-02T10:55:00Z (default: the latest time in them)")
-	cmd.Flags().DurationVar(&s.window, "for", defaultWindow, "watch a live cluster for `DURATION`, to catch fights over a field; 0 skips that. Without this flag, a suspected fight is watched for up to 50s more")
+	cmd.Flags().StringVar(&s.now, "now", "",
+		"judge files as of `TIME`, such as 2026-03-02T10:55:00Z (default: the latest time in them)")
+	cmd.Flags().DurationVar(&s.window, "for", defaultWindow,
+		"watch a live cluster for `DURATION`, to catch fights over a field; 0 skips that. Without this flag, "+
+			"a suspected fight is watched for up to 50s more")
 	completeWith(cmd, "now")
 	s.rules.register(cmd)
 	s.live.register(cmd)
@@ -96,7 +99,8 @@ func parseNow(value string) (time.Time, error) {
 	}
 	now, err := time.Parse(time.RFC3339, value)
 	if err != nil {
-		return time.Time{}, fmt.Errorf("--now: %q is not a time with its zone; write it like 2026-03-02T10:55:00Z", value)
+		return time.Time{}, fmt.Errorf("--now: %q is not a time with its zone; write it like 2026-03-02T10:55:00Z",
+			value)
 	}
 	return now.UTC(), nil
 }

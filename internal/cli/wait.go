@@ -34,10 +34,16 @@ func newWaitCommand() *cobra.Command {
 kind healthy by its own status or by your rules. With only -n, wait for all
 that is in the namespace.
 
+An object that does not exist yet is waited for. One that its spec pauses counts
+as ready. So does a custom object whose status nothing can read, with a note.
+With -f, Helm hooks, Secrets and kinds that you may not list are passed over.
+
 If they do not get ready, print the diagnosis. That happens before the timeout
 where the fault cannot heal by itself, such as an image that does not exist.
+Progress goes to standard error.
 
-The exit code is 0 when all are ready, 1 when not, and 2 on an error.`,
+The exit code is 0 when all are ready, 1 when not, and 2 on an error or when the
+objects cannot be seen.`,
 		Example: `  # In place of kubectl rollout status
   rootspan wait -n shop deploy/api --timeout 10m
 
@@ -53,10 +59,12 @@ The exit code is 0 when all are ready, 1 when not, and 2 on an error.`,
 		RunE:              o.run,
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVarP(&o.files, "filename", "f", nil, "wait for the objects in `FILE`, a folder of manifests, or - (repeatable)")
+	flags.StringSliceVarP(&o.files, "filename", "f", nil,
+		"wait for the objects in `FILE`, a folder of manifests, or - (repeatable)")
 	flags.StringVarP(&o.selector, "selector", "l", "", "wait for the objects of the namespace that have these `LABELS`")
 	flags.DurationVar(&o.config.Timeout, "timeout", 10*time.Minute, "give up after `DURATION`; 0 looks once")
-	flags.DurationVar(&o.config.StableFor, "stable-for", 3*time.Second, "how long everything must stay ready, as a `DURATION`")
+	flags.DurationVar(&o.config.StableFor, "stable-for", 3*time.Second,
+		"how long everything must stay ready, as a `DURATION`")
 	flags.BoolVar(&o.config.FailFast, "fail-fast", true, "give up at once on a fault that cannot heal by itself")
 	cobra.CheckErr(cmd.MarkFlagFilename("filename", "yaml", "yml", "json"))
 	completeWith(cmd, "selector")
@@ -74,7 +82,8 @@ func (o *waitOptions) check(args []string) (err error) {
 	case o.config.Timeout < 0 || o.config.StableFor < 0:
 		return errors.New("--timeout and --stable-for must not be negative")
 	case named && (o.selector != "" || o.live.allNamespaces):
-		return errors.New("--selector and --all-namespaces choose among all objects; leave them out, or name no object and no file")
+		return errors.New("--selector and --all-namespaces choose among all objects; leave them out, " +
+			"or name no object and no file")
 	case !named && o.selector == "" && !o.live.allNamespaces && len(o.live.options.Namespaces) == 0:
 		return errors.New("say what to wait for: KIND/NAME, -f FILE or -n NAMESPACE")
 	}

@@ -50,7 +50,10 @@ func (o *waitOptions) aim(cmd *cobra.Command, args []string, log *waitLog) error
 	for _, name := range names {
 		kind, err := d.kindNamed(name)
 		if err == nil {
-			err = a.add(cmd.Context(), observation.Ref{APIVersion: apiVersionOf(kind), Kind: kind.Kind, Namespace: name.Namespace, Name: name.Name}, true)
+			ref := observation.Ref{
+				APIVersion: apiVersionOf(kind), Kind: kind.Kind, Namespace: name.Namespace, Name: name.Name,
+			}
+			err = a.add(cmd.Context(), ref, true)
 		}
 		if err != nil {
 			return err
@@ -73,8 +76,10 @@ func (o *waitOptions) aimAtNamespaces(ctx context.Context, d *directory) error {
 		o.config.Namespaces = []string{""}
 	}
 	for _, namespace := range o.config.Namespaces {
-		if _, err := d.names(ctx, metav1.APIResource{Version: "v1", Name: "pods", Namespaced: true}, namespace, 1); apierrors.IsForbidden(err) {
-			return fmt.Errorf("the pods of %s may not be listed, so success would mean nothing; grant list and watch on pods", cmp.Or(namespace, "all namespaces"))
+		pods := metav1.APIResource{Version: "v1", Name: "pods", Namespaced: true}
+		if _, err := d.names(ctx, pods, namespace, 1); apierrors.IsForbidden(err) {
+			return fmt.Errorf("the pods of %s may not be listed, so success would mean nothing; "+
+				"grant list and watch on pods", cmp.Or(namespace, "all namespaces"))
 		}
 	}
 	return nil
@@ -105,7 +110,8 @@ func (a *aimer) add(ctx context.Context, ref observation.Ref, named bool) error 
 		a.skipped = append(a.skipped, phrase.Object(ref))
 		return nil
 	case denied:
-		return fmt.Errorf("%s cannot be waited for; grant list and watch on %s", phrase.Object(ref), strings.TrimSuffix(kind.Name+"."+kind.Group, "."))
+		return fmt.Errorf("%s cannot be waited for; grant list and watch on %s", phrase.Object(ref),
+			strings.TrimSuffix(kind.Name+"."+kind.Group, "."))
 	case secret && !watched.Secrets:
 		return fmt.Errorf("%s cannot be waited for, since Secrets are not read; add --secrets", phrase.Object(ref))
 	}
@@ -140,13 +146,15 @@ func (a *aimer) isDenied(ctx context.Context, kind metav1.APIResource, namespace
 
 func (a *aimer) finish(log *waitLog) error {
 	if len(a.config.Objects) == 0 {
-		return fmt.Errorf("none of the objects can be waited for: %s may not be listed, or are Secrets, which need --secrets", phrase.List(a.skipped))
+		return fmt.Errorf("none of the objects can be waited for: %s may not be listed, or are Secrets, "+
+			"which need --secrets", phrase.List(a.skipped))
 	}
 	if len(a.skipped) > 0 {
 		log.say("Not waiting for %s, which cannot be seen and would be ready at once", phrase.List(a.skipped))
 	}
 	watched := &a.live.options
-	if watched.AlsoKinds = slices.Compact(slices.Sorted(slices.Values(watched.AlsoKinds))); len(watched.Namespaces) == 0 {
+	watched.AlsoKinds = slices.Compact(slices.Sorted(slices.Values(watched.AlsoKinds)))
+	if len(watched.Namespaces) == 0 {
 		watched.Namespaces = []string{a.namespace}
 	}
 	return nil

@@ -63,9 +63,11 @@ func (l *waitLog) ended(result wait.Result) {
 	waited, count := phrase.Duration(result.Waited), phrase.Count(len(result.Objects), "object")
 	switch result.Outcome {
 	case wait.Ready:
-		l.list("Note on ", slices.DeleteFunc(slices.Clone(result.Objects), func(p engine.Progress) bool { return p.Text == "" }))
+		hasNoNote := func(p engine.Progress) bool { return p.Text == "" }
+		l.list("Note on ", slices.DeleteFunc(slices.Clone(result.Objects), hasNoNote))
 		if result.Unread > 0 {
-			l.say("Note: %s could not be read and so not waited for; 'rootspan diagnose' lists them", phrase.Count(result.Unread, "kind"))
+			l.say("Note: %s could not be read and so not waited for; 'rootspan diagnose' lists them",
+				phrase.Count(result.Unread, "kind"))
 		}
 		l.say("Ready after %s: %s.", waited, count)
 		return

@@ -47,7 +47,8 @@ as the collector sends it.`,
 		RunE:              o.run,
 	}
 	cmd.Flags().StringVarP(&o.output, "output", "o", "text", "`FORMAT`: text, or json for one revision a line")
-	cmd.Flags().DurationVar(&o.resolveAfter, "resolve-after", 2*time.Minute, "the quiet `DURATION` after which a diagnosis resolves")
+	cmd.Flags().DurationVar(&o.resolveAfter, "resolve-after", 2*time.Minute,
+		"the quiet `DURATION` after which a diagnosis resolves")
 	completeWith(cmd, "output", "text", "json")
 	o.rules.register(cmd)
 	o.otlp.register(cmd)

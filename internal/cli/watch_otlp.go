@@ -31,9 +31,12 @@ type otlpFlags struct {
 
 func (o *otlpFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&o.endpoint, "otlp", "", "also send to `ENDPOINT`: a URL, or HOST:PORT, which uses TLS unless it is this machine")
-	flags.StringVar(&o.protocol, "otlp-protocol", "", "`PROTOCOL`: grpc or http (default: by port 4317 or 4318, else http for a URL)")
-	flags.StringSliceVar(&o.signals, "otlp-signals", []string{"traces", "logs", "metrics"}, "the `SIGNALS` that the backend takes")
+	flags.StringVar(&o.endpoint, "otlp", "",
+		"also send to `ENDPOINT`: a URL, or HOST:PORT, which uses TLS unless it is this machine")
+	flags.StringVar(&o.protocol, "otlp-protocol", "",
+		"`PROTOCOL`: grpc or http (default: by port 4317 or 4318, else http for a URL)")
+	flags.StringSliceVar(&o.signals, "otlp-signals", []string{"traces", "logs", "metrics"},
+		"the `SIGNALS` that the backend takes")
 }
 
 func (o *otlpFlags) addTo(ctx context.Context, p *pipeline) error {
@@ -88,8 +91,10 @@ func parseEndpoint(endpoint string) (address *url.URL, isURL bool, err error) {
 		endpoint = "https://" + endpoint
 	}
 	address, err = url.Parse(endpoint)
-	if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" || !isURL && address.Port() == "" {
-		return nil, false, errors.New("--otlp: that is no endpoint; write it like localhost:4317 or https://otlp.example.com")
+	isWeb := err == nil && address.Hostname() != "" && (address.Scheme == "http" || address.Scheme == "https")
+	if !isWeb || !isURL && address.Port() == "" {
+		return nil, false, errors.New("--otlp: that is no endpoint; " +
+			"write it like localhost:4317 or https://otlp.example.com")
 	}
 	if host := address.Hostname(); !isURL && (host == "localhost" || net.ParseIP(host).IsLoopback()) {
 		address.Scheme = "http"

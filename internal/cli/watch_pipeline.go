@@ -108,30 +108,40 @@ func (p *pipeline) addLogs(ctx context.Context, factory exporter.Factory, keys m
 }
 
 func (p *pipeline) addTraces(ctx context.Context, factory exporter.Factory, keys map[string]any) error {
-	traces, err := start(ctx, p, factory, keys, func(id component.ID, config component.Config) (exporter.Traces, error) {
+	traces, err := start(ctx, p, factory, keys, func(
+		id component.ID, config component.Config,
+	) (exporter.Traces, error) {
 		return factory.CreateTraces(ctx, p.exporterSettings(id), config)
 	})
 	if err != nil {
 		return err
 	}
-	return p.addConnector(ctx, func(f connector.Factory, settings connector.Settings, config component.Config) (connector.Logs, error) {
+	return p.addConnector(ctx, func(
+		f connector.Factory, settings connector.Settings, config component.Config,
+	) (connector.Logs, error) {
 		return f.CreateLogsToTraces(ctx, settings, config, traces)
 	})
 }
 
 func (p *pipeline) addMetrics(ctx context.Context, factory exporter.Factory, keys map[string]any) error {
-	metrics, err := start(ctx, p, factory, keys, func(id component.ID, config component.Config) (exporter.Metrics, error) {
+	metrics, err := start(ctx, p, factory, keys, func(
+		id component.ID, config component.Config,
+	) (exporter.Metrics, error) {
 		return factory.CreateMetrics(ctx, p.exporterSettings(id), config)
 	})
 	if err != nil {
 		return err
 	}
-	return p.addConnector(ctx, func(f connector.Factory, settings connector.Settings, config component.Config) (connector.Logs, error) {
+	return p.addConnector(ctx, func(
+		f connector.Factory, settings connector.Settings, config component.Config,
+	) (connector.Logs, error) {
 		return f.CreateLogsToMetrics(ctx, settings, config, metrics)
 	})
 }
 
-func (p *pipeline) addConnector(ctx context.Context, create func(connector.Factory, connector.Settings, component.Config) (connector.Logs, error)) error {
+func (p *pipeline) addConnector(
+	ctx context.Context, create func(connector.Factory, connector.Settings, component.Config) (connector.Logs, error),
+) error {
 	factory := diagnosisconnector.NewFactory()
 	logs, err := start(ctx, p, factory, nil, func(id component.ID, config component.Config) (connector.Logs, error) {
 		return create(factory, connector.Settings{ID: id, TelemetrySettings: p.telemetry, BuildInfo: p.build}, config)
@@ -141,7 +151,9 @@ func (p *pipeline) addConnector(ctx context.Context, create func(connector.Facto
 }
 
 // addProcessor completes the pipeline, and returns its input.
-func (p *pipeline) addProcessor(ctx context.Context, resolveAfter time.Duration, ruleFiles []string) (processor.Logs, error) {
+func (p *pipeline) addProcessor(
+	ctx context.Context, resolveAfter time.Duration, ruleFiles []string,
+) (processor.Logs, error) {
 	next, err := consumer.NewLogs(p.fanOut)
 	if err != nil {
 		return nil, err
@@ -149,7 +161,8 @@ func (p *pipeline) addProcessor(ctx context.Context, resolveAfter time.Duration,
 	factory := diagnosisprocessor.NewFactory()
 	keys := map[string]any{"resolve_after": resolveAfter, "rule_files": ruleFiles}
 	return start(ctx, p, factory, keys, func(id component.ID, config component.Config) (processor.Logs, error) {
-		return factory.CreateLogs(ctx, processor.Settings{ID: id, TelemetrySettings: p.telemetry, BuildInfo: p.build}, config, next)
+		settings := processor.Settings{ID: id, TelemetrySettings: p.telemetry, BuildInfo: p.build}
+		return factory.CreateLogs(ctx, settings, config, next)
 	})
 }
 

@@ -32,7 +32,10 @@ func describe(o observation.Observation) description {
 		return description{EventObservation + "change", info, describeChange(o.Change), o.Change.Object, ""}
 	case o.Event != nil:
 		e := o.Event
-		about := description{EventObservation + "event", info, e.Object.String() + ": " + e.Reason + ": " + e.Message, e.Object, e.Container}
+		about := description{
+			EventObservation + "event", info, e.Object.String() + ": " + e.Reason + ": " + e.Message, e.Object,
+			e.Container,
+		}
 		if e.Warning {
 			about.severity = warn
 		}
@@ -42,7 +45,9 @@ func describe(o observation.Observation) description {
 	case o.Coverage != nil:
 		return description{event: EventObservation + "coverage", severity: info, text: describeCoverage(o.Coverage)}
 	case o.Traffic != nil:
-		return description{EventObservation + "traffic", info, describeTraffic(o.Traffic), objectOf(o.Traffic.Party), ""}
+		return description{
+			EventObservation + "traffic", info, describeTraffic(o.Traffic), objectOf(o.Traffic.Party), "",
+		}
 	case o.Usage != nil:
 		return description{EventObservation + "usage", info, describeUsage(o.Usage), o.Usage.Pod, o.Usage.Container}
 	}
@@ -126,7 +131,8 @@ func describeUsage(u *observation.Usage) string {
 	if u.Periods > 0 {
 		amounts = append(amounts, fmt.Sprintf("throttled in %d of %d periods", u.Throttled, u.Periods))
 	}
-	return strings.TrimSpace(u.Pod.String()+" "+u.Container) + ": " + cmp.Or(strings.Join(amounts, ", "), "nothing measured")
+	measured := cmp.Or(strings.Join(amounts, ", "), "nothing measured")
+	return strings.TrimSpace(u.Pod.String()+" "+u.Container) + ": " + measured
 }
 
 func setSeverity(record plog.LogRecord, severity plog.SeverityNumber) {

@@ -27,7 +27,9 @@ type original struct {
 // WithOriginals offers the observations that Encode made into logs to whoever
 // consumes them under the returned context. Call withdraw once that is done,
 // since an export queue may keep the context.
-func WithOriginals(ctx context.Context, logs plog.Logs, observations []observation.Observation) (_ context.Context, withdraw func()) {
+func WithOriginals(
+	ctx context.Context, logs plog.Logs, observations []observation.Observation,
+) (_ context.Context, withdraw func()) {
 	records := logs.ResourceLogs().At(0).ScopeLogs().At(0).LogRecords()
 	originals := &Originals{items: make([]original, len(observations))}
 	for i, record := range records.All() {
@@ -35,7 +37,9 @@ func WithOriginals(ctx context.Context, logs plog.Logs, observations []observati
 			originals.first = SequenceOf(record)
 		}
 		attrs := record.Attributes()
-		originals.items[i] = original{observations[i], getStr(attrs, attrObservationJSON), getStr(attrs, attrPodSpecJSON)}
+		originals.items[i] = original{
+			observations[i], getStr(attrs, attrObservationJSON), getStr(attrs, attrPodSpecJSON),
+		}
 	}
 	offer := new(atomic.Pointer[Originals])
 	offer.Store(originals)
@@ -57,6 +61,7 @@ func (o *Originals) Of(record plog.LogRecord, sequence int64) (observation.Obser
 	}
 	item, attrs := &o.items[sequence-o.first], record.Attributes()
 	// A log's text is the record's body, which other processors are likely to edit.
-	intact := item.seen.Log == nil && item.text == getStr(attrs, attrObservationJSON) && item.spec == getStr(attrs, attrPodSpecJSON)
+	intact := item.seen.Log == nil &&
+		item.text == getStr(attrs, attrObservationJSON) && item.spec == getStr(attrs, attrPodSpecJSON)
 	return item.seen, intact
 }

@@ -31,7 +31,8 @@ func Unpack(data []byte, name string, newest int, into any) error {
 		err = json.Unmarshal(text, &format)
 	}
 	if format.Version > newest {
-		return fmt.Errorf("the saved %s has format version %d, and this rootspan reads version %d", name, format.Version, newest)
+		return fmt.Errorf("the saved %s has format version %d, and this rootspan reads version %d", name,
+			format.Version, newest)
 	}
 	if err == nil {
 		decoder := json.NewDecoder(bytes.NewReader(text))

@@ -20,7 +20,8 @@ type Record struct {
 	Cluster, ClusterUID string
 	// Sent is the time of sending, which log stores accept however old the incident.
 	Sent time.Time
-	// Sender tells one run of a processor from all others, and Pool names the gateways that it shares the clusters with.
+	// Sender tells one run of a processor from all others, and Pool names the gateways that it shares the clusters
+	// with.
 	Sender, Pool string
 	// ValidFor is how long the record holds unless it is sent again. At 0 it only tells of the past.
 	ValidFor time.Duration
@@ -103,7 +104,8 @@ func encodeDiagnosis(record plog.LogRecord, d *diagnosis.Diagnosis) error {
 	}
 	lines := append([]string{d.Title, d.Explanation}, d.NextSteps...)
 	if len(d.Earlier) > 0 {
-		lines = append(lines, "It happened before, last at "+d.Earlier[0].Since.UTC().Format(time.RFC3339)+". "+d.Earlier[0].Resolution)
+		last := d.Earlier[0]
+		lines = append(lines, "It happened before, last at "+last.Since.UTC().Format(time.RFC3339)+". "+last.Resolution)
 	}
 	switch {
 	case d.State == diagnosis.Resolved:

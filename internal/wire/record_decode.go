@@ -40,7 +40,8 @@ func DecodeRecords(logs plog.Logs) (records []Record, damaged []error) {
 					damaged = append(damaged, err)
 					continue
 				}
-				record.Cluster, record.ClusterUID = ClusterOf(resource.Resource()), getStr(resource.Resource().Attributes(), AttrClusterUID)
+				record.Cluster = ClusterOf(resource.Resource())
+				record.ClusterUID = getStr(resource.Resource().Attributes(), AttrClusterUID)
 				records = append(records, record)
 			}
 		}

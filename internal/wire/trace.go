@@ -16,7 +16,8 @@ import (
 // TraceDay is how long one trace stands for a diagnosis that stays open.
 const TraceDay = 24 * time.Hour
 
-// RevisionTrace is the trace of a record's revision. The first revision, and the one answer to a recording, use the diagnosis's id.
+// RevisionTrace is the trace of a record's revision. The first revision, and the one answer to a recording, use the
+// diagnosis's id.
 func RevisionTrace(r Record) pcommon.TraceID {
 	d := r.Diagnosis
 	// Saved state that had to be cut down brings a revision back without its explanation, and with less to show.
@@ -28,7 +29,8 @@ func RevisionTrace(r Record) pcommon.TraceID {
 	return derivedTrace(d.ID, d.Cluster, d.Revision, d.UpdatedAt.UnixNano(), bare)
 }
 
-// DaysOpen counts the whole days for which a record's revision has held. A recording does not age, nor does what has ended.
+// DaysOpen counts the whole days for which a record's revision has held. A recording does not age, nor does what
+// has ended.
 func DaysOpen(r Record) int {
 	if r.Recorded || r.Diagnosis.State != diagnosis.Open {
 		return 0

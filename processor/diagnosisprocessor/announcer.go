@@ -116,7 +116,8 @@ func (a *announcer) gapRecords(gaps []diagnosis.Gap, all bool) []wire.Record {
 	}
 	var records []wire.Record
 	for _, old := range a.gaps {
-		if !slices.ContainsFunc(gaps, func(g diagnosis.Gap) bool { return g.Reason == old.Reason && g.Subject == old.Subject }) {
+		isSame := func(g diagnosis.Gap) bool { return g.Reason == old.Reason && g.Subject == old.Subject }
+		if !slices.ContainsFunc(gaps, isSame) {
 			records = append(records, wire.Record{Gap: &wire.Gap{Gap: old, State: diagnosis.Resolved}})
 		}
 	}
@@ -135,7 +136,8 @@ func (a *announcer) conclude(report diagnosis.Report, failure error, now time.Ti
 	if failure != nil {
 		status.Error = failure.Error()
 	}
-	a.conclusion = slices.Concat(diagnosisRecords(report.Diagnoses), a.gapRecords(report.Gaps, true), []wire.Record{{Status: status}})
+	a.conclusion = slices.Concat(diagnosisRecords(report.Diagnoses), a.gapRecords(report.Gaps, true),
+		[]wire.Record{{Status: status}})
 	a.repeatConclusion(now)
 }
 

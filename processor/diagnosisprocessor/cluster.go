@@ -40,7 +40,8 @@ const (
 	maxSources = 20000
 	// forgetSourceAfter lets go of the agents of nodes that are gone.
 	forgetSourceAfter = time.Hour
-	// speakFor is how long a gateway with no pool repeats what it knew of a cluster whose Kafka partition may have moved to another.
+	// speakFor is how long a gateway with no pool goes on reporting on a silent cluster. The cluster's Kafka
+	// partition may have moved to another gateway.
 	speakFor = 5 * time.Minute
 )
 
@@ -254,7 +255,9 @@ func (c *cluster) tick(ctx context.Context, now time.Time) engine.Stats {
 			delete(c.streams, name)
 		}
 	}
-	maps.DeleteFunc(c.connectors, func(_ string, known *connector) bool { return now.Sub(known.heard) > forgetSourceAfter })
+	maps.DeleteFunc(c.connectors, func(_ string, known *connector) bool {
+		return now.Sub(known.heard) > forgetSourceAfter
+	})
 	c.health.count(ctx, &c.tally)
 	if c.engine == nil {
 		c.announcer.repeatConclusion(now)
@@ -286,7 +289,8 @@ func (c *cluster) containPanic() {
 	if cause == nil {
 		return
 	}
-	c.health.logger.Error("An engine failed", zap.String("cluster", c.origin.Cluster), zap.Any("cause", cause), zap.Stack("stack"))
+	c.health.logger.Error("An engine failed", zap.String("cluster", c.origin.Cluster), zap.Any("cause", cause),
+		zap.Stack("stack"))
 	failure := fmt.Errorf("rootspan failed (%v); please report the stack in the collector's log", cause)
 	if c.origin.Recorded {
 		c.engine = nil

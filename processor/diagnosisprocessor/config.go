@@ -18,31 +18,37 @@ type Config struct {
 	ResolveAfter time.Duration `mapstructure:"resolve_after"`
 	// Hold is how long a likely symptom waits for its root.
 	Hold time.Duration `mapstructure:"hold"`
-	// ResendInterval is how often open diagnoses and gaps are sent again.
+	// ResendInterval is how often open diagnoses, gaps and the heartbeat are sent again. Each holds for three
+	// intervals.
 	ResendInterval time.Duration `mapstructure:"resend_interval"`
-	// RuleFiles lists files and folders of rules, which are read again when they change.
+	// RuleFiles lists files and folders of rules, which are read again every 5 s. See docs/rules.md.
 	RuleFiles []string `mapstructure:"rule_files"`
-	// Mutes silence the diagnoses that they fit.
+	// Mutes are the diagnoses to silence. A mute fits where the root fits every field that it sets, and `*` stands
+	// for any text.
 	Mutes []Mute `mapstructure:"mutes"`
 	// Labels lists the keys of the labels that a diagnosis takes from its root, its owners or its namespace.
 	Labels []string `mapstructure:"labels"`
-	// SendChanges emits a record for each change to an object.
+	// SendChanges emits a record for each change to an object. The page's list of changes and the dashboard's marks
+	// need it.
 	SendChanges bool `mapstructure:"send_changes"`
 	// KeepObservations passes the incoming records on, beside the diagnoses.
 	KeepObservations bool `mapstructure:"keep_observations"`
-	// Redact lists regular expressions whose matches are hidden before judging.
+	// Redact lists regular expressions whose matches are hidden in observations, except in objects' names. Set it
+	// in the receiver instead where you can, so that it applies before anything leaves.
 	Redact []string `mapstructure:"redact"`
-	// MaxClusters bounds the engines. Observations of further clusters are refused.
+	// MaxClusters is the most engines. Observations of further clusters are refused.
 	MaxClusters int `mapstructure:"max_clusters"`
 	// ForgetAfter is how long a live cluster may be silent before its engine is let go.
 	ForgetAfter time.Duration `mapstructure:"forget_after"`
-	// Storage names a storage extension, in which the state outlives the process.
+	// Storage names a storage extension, such as `file_storage`, in which the state outlives the process.
 	Storage *component.ID `mapstructure:"storage"`
-	// Leader names a rootspan_leader extension, through which open episodes pass to a standby.
+	// Leader names a `rootspan_leader` extension. Open diagnoses then pass to the next leader, and a standby
+	// refuses its input.
 	Leader *component.ID `mapstructure:"leader"`
-	// Pool names the gateways that share out the clusters, and that receive each other's records to pass open diagnoses on.
+	// Pool is a name that gateways share where they divide the clusters among them. They take over open diagnoses
+	// from each other's records. Use it with `storage`, and without `keep_observations`.
 	Pool string `mapstructure:"pool"`
-	// Scope is part of each id, and tells apart agents that each judge one node.
+	// Scope is part of each id. Agents that each judge one node set it to the node's name.
 	Scope string `mapstructure:"scope"`
 
 	_ struct{} // Fields may be added, so literals must name them.
@@ -51,12 +57,17 @@ type Config struct {
 // Mute silences the diagnoses whose root fits every field that is set. In
 // Namespace, Kind, Name and Cause, * stands for any text.
 type Mute struct {
-	Namespace string            `mapstructure:"namespace"`
-	Kind      string            `mapstructure:"kind"`
-	Name      string            `mapstructure:"name"`
-	Cause     string            `mapstructure:"cause"`
-	Labels    map[string]string `mapstructure:"labels"`
-	// Until is when the mute expires; without it, it never does.
+	// Namespace is the root's namespace.
+	Namespace string `mapstructure:"namespace"`
+	// Kind is the root's kind.
+	Kind string `mapstructure:"kind"`
+	// Name is the root's name.
+	Name string `mapstructure:"name"`
+	// Cause is a cause of docs/causes.md.
+	Cause string `mapstructure:"cause"`
+	// Labels are labels that the root must have.
+	Labels map[string]string `mapstructure:"labels"`
+	// Until is when the mute ends, in RFC 3339. Without it, it never does.
 	Until time.Time `mapstructure:"until"`
 
 	_ struct{}
@@ -85,20 +96,25 @@ func (c *Config) Validate() error {
 		problems = append(problems, fmt.Errorf("max_clusters (%d) must be at least 1", c.MaxClusters))
 	}
 	if c.Pool != "" && c.KeepObservations {
-		problems = append(problems, errors.New("with pool, keep_observations would send the observations round the pool without end; export them from a pipeline of their own"))
+		problems = append(problems,
+			errors.New("with pool, keep_observations would send the observations round the pool without end; "+
+				"export them from a pipeline of their own"))
 	}
 	if _, err := redact.New(c.Redact); err != nil {
 		problems = append(problems, fmt.Errorf("redact: %w", err))
 	}
 	for _, key := range c.Labels {
 		if len(validation.IsQualifiedName(key)) > 0 {
-			problems = append(problems, fmt.Errorf("labels: %q is not the key of a label; write it like tier or app.kubernetes.io/part-of", key))
+			problems = append(problems,
+				fmt.Errorf("labels: %q is not the key of a label; write it like tier or app.kubernetes.io/part-of",
+					key))
 		}
 	}
 	for i, m := range c.Mutes {
 		if m.Namespace+m.Kind+m.Name+m.Cause == "" && len(m.Labels) == 0 {
 			problems = append(problems, fmt.Errorf(
-				`mutes[%d] would silence everything; set namespace, kind, name, cause or labels (or name: "*" if that is meant)`, i))
+				"mutes[%d] would silence everything; set namespace, kind, name, cause or labels "+
+					`(or name: "*" if that is meant)`, i))
 		}
 	}
 	return errors.Join(problems...)
@@ -112,7 +128,9 @@ func atLeast(key string, value, least time.Duration) error {
 }
 
 func (c *Config) engineConfig(cluster string) engine.Config {
-	config := engine.Config{Cluster: cluster, Scope: c.Scope, ResolveAfter: c.ResolveAfter, Hold: c.Hold, Labels: c.Labels}
+	config := engine.Config{
+		Cluster: cluster, Scope: c.Scope, ResolveAfter: c.ResolveAfter, Hold: c.Hold, Labels: c.Labels,
+	}
 	config.Slice = engine.LiveSlice
 	for _, m := range c.Mutes {
 		config.Mutes = append(config.Mutes, engine.Mute{

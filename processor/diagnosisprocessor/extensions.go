@@ -39,7 +39,8 @@ func (p *diagnosisProcessor) openStorage(ctx context.Context, extension storage.
 			p.keeper.episodes, p.keeper.history = client, client
 			return
 		}
-		p.health.logger.Warn("Cannot open the storage, so starting without what it holds", zap.String("name", name), zap.Error(err))
+		p.health.logger.Warn("Cannot open the storage, so starting without what it holds", zap.String("name", name),
+			zap.Error(err))
 	}
 }
 

@@ -1,8 +1,3 @@
-//go:generate mdatagen metadata.yaml
-
-// Package diagnosisprocessor judges observations and emits diagnoses as log
-// records. It keeps one engine for each cluster, and gives the engines what
-// they lack: a clock, an ordered input and a way out that survives failure.
 package diagnosisprocessor
 
 import (
@@ -23,7 +18,9 @@ func NewFactory() processor.Factory {
 		processor.WithLogs(createLogs, metadata.LogsStability))
 }
 
-func createLogs(_ context.Context, settings processor.Settings, config component.Config, next consumer.Logs) (processor.Logs, error) {
+func createLogs(
+	_ context.Context, settings processor.Settings, config component.Config, next consumer.Logs,
+) (processor.Logs, error) {
 	cfg, ok := config.(*Config)
 	if !ok {
 		return nil, fmt.Errorf("config is a %T, not a processor config", config)

@@ -72,7 +72,8 @@ func (h *health) count(ctx context.Context, t *tally) {
 func (h *health) engineDrops(ctx context.Context, before, after map[string]int64) {
 	for buffer, total := range after {
 		if total > before[buffer] {
-			h.metrics.RootspanEngineDropped.Add(ctx, total-before[buffer], metric.WithAttributes(attribute.String("buffer", buffer)))
+			h.metrics.RootspanEngineDropped.Add(ctx, total-before[buffer],
+				metric.WithAttributes(attribute.String("buffer", buffer)))
 		}
 	}
 }

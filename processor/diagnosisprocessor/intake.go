@@ -47,7 +47,9 @@ func (p *diagnosisProcessor) ConsumeLogs(ctx context.Context, logs plog.Logs) er
 }
 
 // consumeScope judges the records of one scope, and copies to kept those that go on.
-func (p *diagnosisProcessor) consumeScope(ctx context.Context, resource plog.ResourceLogs, scope plog.ScopeLogs, kept plog.LogRecordSlice) error {
+func (p *diagnosisProcessor) consumeScope(
+	ctx context.Context, resource plog.ResourceLogs, scope plog.ScopeLogs, kept plog.LogRecordSlice,
+) error {
 	if err := wire.CheckVersion(scope.Scope()); err != nil {
 		return err
 	}
@@ -91,7 +93,9 @@ func (p *diagnosisProcessor) consumeScope(ctx context.Context, resource plog.Res
 	return c.take(ctx, origin, batch, now)
 }
 
-func (p *diagnosisProcessor) decode(record plog.LogRecord, originals *wire.Originals, kept plog.LogRecordSlice) numbered {
+func (p *diagnosisProcessor) decode(
+	record plog.LogRecord, originals *wire.Originals, kept plog.LogRecordSlice,
+) numbered {
 	sequence := wire.SequenceOf(record)
 	var err error
 	seen, intact := originals.Of(record, sequence)
@@ -119,7 +123,9 @@ func (p *diagnosisProcessor) decode(record plog.LogRecord, originals *wire.Origi
 }
 
 // appendForeign adopts a record that no rootspan receiver wrote, if it is understood.
-func (p *diagnosisProcessor) appendForeign(ctx context.Context, batch []numbered, resource plog.ResourceLogs, record plog.LogRecord) []numbered {
+func (p *diagnosisProcessor) appendForeign(
+	ctx context.Context, batch []numbered, resource plog.ResourceLogs, record plog.LogRecord,
+) []numbered {
 	adopted, understood := p.adapterOf(wire.ClusterOf(resource.Resource())).Observe(resource.Resource(), record)
 	if !understood {
 		p.health.observations(ctx, outcomeForeign, 1)

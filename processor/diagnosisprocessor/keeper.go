@@ -43,7 +43,8 @@ type keeper struct {
 }
 
 func newKeeper(logger *zap.Logger) *keeper {
-	k := &keeper{logger: logger, wake: make(chan struct{}, 1), clusters: map[*cluster]bool{}, written: make(chan struct{})}
+	k := &keeper{logger: logger, wake: make(chan struct{}, 1), clusters: map[*cluster]bool{},
+		written: make(chan struct{})}
 	close(k.written)
 	return k
 }
@@ -73,7 +74,8 @@ func (k *keeper) forget(c *cluster) {
 			continue
 		}
 		if err := store.Delete(ctx, stateKey(part, c.origin.Cluster)); err != nil {
-			k.logger.Warn("Cannot remove the state of a forgotten cluster", zap.String("cluster", c.origin.Cluster), zap.Error(err))
+			k.logger.Warn("Cannot remove the state of a forgotten cluster", zap.String("cluster", c.origin.Cluster),
+				zap.Error(err))
 		}
 	}
 }
@@ -166,12 +168,15 @@ func (k *keeper) saveHistory(ctx context.Context) {
 			continue
 		}
 		if _, err := k.write(ctx, k.history, historyPart, c, c.saveHistory); err != nil {
-			k.logger.Warn("Cannot save loop history and learned times", zap.String("cluster", c.origin.Cluster), zap.Error(err))
+			k.logger.Warn("Cannot save loop history and learned times", zap.String("cluster", c.origin.Cluster),
+				zap.Error(err))
 		}
 	}
 }
 
-func (*keeper) write(ctx context.Context, store leader.Store, part string, c *cluster, save func() ([]byte, error)) (int, error) {
+func (*keeper) write(
+	ctx context.Context, store leader.Store, part string, c *cluster, save func() ([]byte, error),
+) (int, error) {
 	data, err := save()
 	if err != nil || c.term.Err() != nil {
 		return 0, err
@@ -205,7 +210,8 @@ func (k *keeper) load(store leader.Store, part string, c *cluster, use func(stat
 		logger.Info("Took over saved state", zap.Time("saved", s.Saved))
 		return
 	}
-	logger.Warn("Setting the saved state aside, and starting without it", zap.String("kept_as", key+".damaged"), zap.Error(err))
+	logger.Warn("Setting the saved state aside, and starting without it", zap.String("kept_as", key+".damaged"),
+		zap.Error(err))
 	if err := errors.Join(store.Delete(ctx, key), store.Set(ctx, key+".damaged", data)); err != nil {
 		logger.Warn("Cannot set the saved state aside", zap.Error(err))
 	}

@@ -75,7 +75,8 @@ func pendingIn(element *list.Element) *pending {
 }
 
 func newOutbox(next consumer.Logs, health *health, saved func() <-chan struct{}) *outbox {
-	return &outbox{saved: saved, next: next, health: health, wake: make(chan struct{}, 1), index: map[recordKey]*pending{}}
+	return &outbox{saved: saved, next: next, health: health, wake: make(chan struct{}, 1),
+		index: map[recordKey]*pending{}}
 }
 
 func (o *outbox) add(records []wire.Record) {

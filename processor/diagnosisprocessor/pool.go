@@ -15,7 +15,8 @@ import (
 const (
 	// poolSettle is how long an input must pause for its backlog to count as read.
 	poolSettle = 2 * time.Second
-	// relayed follows the pool's name on what a gateway only passes on, so that it is neither passed on again nor taken over.
+	// relayed follows the pool's name on what a gateway only passes on, so that it is neither passed on again nor
+	// taken over.
 	relayed = "/relayed"
 )
 

@@ -90,7 +90,10 @@ func newProcessor(settings processor.Settings, config *Config, next consumer.Log
 		unfinished: make(chan struct{}, 1),
 	}
 	if config.Pool != "" {
-		p.pool = &pool{inbox: ledger.NewInbox(settings.Logger, health.metrics.RootspanObservations), name: config.Pool, self: p.sender}
+		p.pool = &pool{
+			inbox: ledger.NewInbox(settings.Logger, health.metrics.RootspanObservations), name: config.Pool,
+			self: p.sender,
+		}
 	}
 	return p, nil
 }
@@ -165,7 +168,8 @@ func (p *diagnosisProcessor) remembered(now time.Time) []*cluster {
 		if c.term.Err() != nil {
 			p.stepDown(key, c, now)
 		} else if !key.recorded && now.Sub(c.heard) > p.config.ForgetAfter {
-			p.health.logger.Warn("Forgetting a silent cluster", zap.String("cluster", key.name), zap.Time("last_heard", c.heard))
+			p.health.logger.Warn("Forgetting a silent cluster", zap.String("cluster", key.name),
+				zap.Time("last_heard", c.heard))
 			delete(p.clusters, key)
 			delete(p.adapters, key.name)
 			p.keeper.forget(c)

@@ -35,7 +35,8 @@ func (r resolutions) unexpired(now time.Time) resolutions {
 	return slices.DeleteFunc(r, func(d diagnosis.Diagnosis) bool { return now.Sub(d.UpdatedAt) > keepResolvedFor })
 }
 
-// due returns the repeats that have fallen due since the last resend, or all if there was none. One that expires comes a last time.
+// due returns the repeats that have fallen due since the last resend, or all if there was none. One that expires
+// comes a last time.
 func (r resolutions) due(last, now time.Time, interval time.Duration) (recent, old []wire.Record) {
 	news := max(recentFor, 2*interval)
 	for _, d := range r {

@@ -104,8 +104,9 @@ func (e *taughtEngine) Gaps() []diagnosis.Gap {
 	gaps := e.Engine.Gaps()
 	if refusal := e.files.latest.Load().refusal; refusal != "" {
 		first, _, _ := strings.Cut(strings.TrimPrefix(refusal, "rule_files: "), "\n")
-		gaps = append(gaps, diagnosis.Gap{Reason: string(observation.Unreadable), Subject: "rule_files", Text: phrase.Sentences(
-			"A change to the rule files was refused, so the last good rules stay", "The first mistake is at "+phrase.Clip(first, 400), "`rootspan rules test` lists them all")})
+		text := phrase.Sentences("A change to the rule files was refused, so the last good rules stay",
+			"The first mistake is at "+phrase.Clip(first, 400), "`rootspan rules test` lists them all")
+		gaps = append(gaps, diagnosis.Gap{Reason: string(observation.Unreadable), Subject: "rule_files", Text: text})
 	}
 	return gaps
 }

@@ -81,7 +81,8 @@ func (c *cluster) saveEpisodes() ([]byte, error) {
 func (c *cluster) hasLoop() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return slices.ContainsFunc(c.engine.Open(), func(d diagnosis.Diagnosis) bool { return d.Class == diagnosis.ReconcileLoop })
+	isLoop := func(d diagnosis.Diagnosis) bool { return d.Class == diagnosis.ReconcileLoop }
+	return slices.ContainsFunc(c.engine.Open(), isLoop)
 }
 
 func (c *cluster) saveHistory() ([]byte, error) {
@@ -139,7 +140,8 @@ func (c *cluster) restoreEpisodes(now time.Time, outdated func(state) bool) {
 		if len(c.engine.Open()) > 0 {
 			c.observe(observation.Observation{Time: now, Coverage: &observation.Coverage{
 				Status: observation.HistoryLost, Subject: "a restart or a change of leader",
-				Text: "The open diagnoses were taken over from saved state. The writes made while no collector was watching are not seen one by one.",
+				Text: "The open diagnoses were taken over from saved state. " +
+					"The writes made while no collector was watching are not seen one by one.",
 			}})
 		}
 		return nil

@@ -135,10 +135,12 @@ func (s *stream) giveUp() {
 	for _, sequence := range slices.Sorted(maps.Keys(s.early)) {
 		switch missing := sequence - s.next; {
 		case missing > 0 && s.next == 1:
-			s.reportLoss("This collector joined them halfway. It judges once the whole state has come again, which takes a resend_interval in the receiver.")
+			s.reportLoss("This collector joined them halfway. It judges once the whole state has come again, " +
+				"which takes a resend_interval in the receiver.")
 		case missing > 0:
 			s.tally.lost += int(missing)
-			s.reportLoss(fmt.Sprintf("%d did not arrive. Look for drops in the queues between the two collectors.", missing))
+			s.reportLoss(fmt.Sprintf("%d did not arrive. Look for drops in the queues between the two collectors.",
+				missing))
 		}
 		s.next = sequence + 1
 		s.accept(s.early[sequence])

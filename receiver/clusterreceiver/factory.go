@@ -28,12 +28,16 @@ func defaultConfig() *Config {
 	}
 }
 
-func createLogs(_ context.Context, settings receiver.Settings, config component.Config, next consumer.Logs) (receiver.Logs, error) {
+func createLogs(
+	_ context.Context, settings receiver.Settings, config component.Config, next consumer.Logs,
+) (receiver.Logs, error) {
 	own, ok := config.(*Config)
 	if !ok {
 		return nil, fmt.Errorf("config is a %T, not a cluster receiver's", config)
 	}
-	report, err := receiverhelper.NewObsReport(receiverhelper.ObsReportSettings{ReceiverID: settings.ID, ReceiverCreateSettings: settings})
+	report, err := receiverhelper.NewObsReport(receiverhelper.ObsReportSettings{
+		ReceiverID: settings.ID, ReceiverCreateSettings: settings,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,9 @@ func (r *clusterReceiver) nameCluster(ctx context.Context, inKubeconfig string) 
 		return wire.Origin{Cluster: uid}
 	}
 	// An agent gives the alias too, since its logs may reach a new leader before that has listed anything.
-	return wire.Origin{Cluster: uid, UID: uid, Alias: cmp.Or(r.config.ClusterAlias, "cluster") + "-" + uid[:min(len(uid), uidShown)]}
+	return wire.Origin{
+		Cluster: uid, UID: uid, Alias: cmp.Or(r.config.ClusterAlias, "cluster") + "-" + uid[:min(len(uid), uidShown)],
+	}
 }
 
 // optionalUID asks once, since a cluster that has a name can be reported on without its UID.
@@ -57,10 +59,12 @@ func (r *clusterReceiver) clusterUID(ctx context.Context, watcher *watch.Watcher
 		case err == nil:
 			return uid
 		case errors.Is(err, watch.ErrClusterUIDDenied):
-			r.settings.Logger.Warn("The cluster has no name; set cluster_name", zap.String("using", watch.UnnamedCluster), zap.Error(err))
+			r.settings.Logger.Warn("The cluster has no name; set cluster_name",
+				zap.String("using", watch.UnnamedCluster), zap.Error(err))
 			return watch.UnnamedCluster
 		case first:
-			r.settings.Logger.Warn("Waiting for the API server to name the cluster; with cluster_name set, this outage would be reported", zap.Error(err))
+			r.settings.Logger.Warn("Waiting for the API server to name the cluster; with cluster_name set, "+
+				"this outage would be reported", zap.Error(err))
 			componentstatus.ReportStatus(r.host, componentstatus.NewRecoverableErrorEvent(err))
 		}
 		select {

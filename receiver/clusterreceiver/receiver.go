@@ -134,7 +134,9 @@ func (r *clusterReceiver) measure() error {
 	return errors.Join(
 		r.telemetry.RegisterRootspanClusterKindsCallback(read(func(s watch.Stats) int64 { return s.Kinds })),
 		r.telemetry.RegisterRootspanClusterListsCallback(read(func(s watch.Stats) int64 { return s.Lists })),
-		r.telemetry.RegisterRootspanClusterLogRequestsCallback(read(func(s watch.Stats) int64 { return s.LogRequests })),
-		r.telemetry.RegisterRootspanClusterLogsDroppedCallback(read(func(s watch.Stats) int64 { return s.LogsDropped })),
+		r.telemetry.RegisterRootspanClusterLogRequestsCallback(
+			read(func(s watch.Stats) int64 { return s.LogRequests })),
+		r.telemetry.RegisterRootspanClusterLogsDroppedCallback(
+			read(func(s watch.Stats) int64 { return s.LogsDropped })),
 	)
 }

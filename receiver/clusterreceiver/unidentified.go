@@ -24,7 +24,8 @@ func (r *clusterReceiver) awaitName(ctx context.Context) bool {
 			r.encodeAs(wire.Origin{Cluster: observation.UnidentifiedCluster})
 		}
 		c.Subject = observation.IdentitySubject
-		_ = r.deliver(ctx, []observation.Observation{{Time: time.Now().UTC(), Coverage: &c}}) // deliver logs and counts a loss
+		// deliver logs and counts a loss.
+		_ = r.deliver(ctx, []observation.Observation{{Time: time.Now().UTC(), Coverage: &c}})
 	}
 	for pause := namingGrace; ; pause = min(2*pause, 30*time.Second) {
 		select {
@@ -39,7 +40,8 @@ func (r *clusterReceiver) awaitName(ctx context.Context) bool {
 		}
 		if err := r.whyUnnamed(ctx); err != nil && !r.config.LogsOnly {
 			tell(observation.Coverage{Status: observation.Unavailable, ValidFor: 2 * time.Minute, Text: fmt.Sprintf(
-				"Nothing is read until the cluster has a name; set cluster_name to start without its UID. The receiver could not %v", err)})
+				"Nothing is read until the cluster has a name; set cluster_name to start without its UID. "+
+					"The receiver could not %v", err)})
 		}
 	}
 }

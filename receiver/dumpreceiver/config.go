@@ -10,13 +10,13 @@ import (
 
 // Config configures the rootspan_dump receiver.
 type Config struct {
-	// Paths are the files, folders and archives of one input. "-" is standard input.
+	// Paths are the files, folders and archives of one input, and are required. `-` is standard input.
 	Paths []string `mapstructure:"paths"`
-	// Now is the moment of the dump. Without it, that is the input's latest time.
+	// Now is the moment of the dump, in RFC 3339. Without it, that is the input's latest time.
 	Now time.Time `mapstructure:"now"`
 	// ClusterName names the cluster in diagnoses.
 	ClusterName string `mapstructure:"cluster_name"`
-	// Redact lists regular expressions to mask, besides the built-in ones.
+	// Redact lists regular expressions whose matches are hidden, besides what SECURITY.md#what-is-hidden lists.
 	Redact []string `mapstructure:"redact"`
 
 	_ struct{} // Fields may be added, so literals must name them.

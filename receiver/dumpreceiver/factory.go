@@ -19,12 +19,16 @@ func NewFactory() receiver.Factory {
 		receiver.WithLogs(createLogs, metadata.LogsStability))
 }
 
-func createLogs(_ context.Context, settings receiver.Settings, config component.Config, next consumer.Logs) (receiver.Logs, error) {
+func createLogs(
+	_ context.Context, settings receiver.Settings, config component.Config, next consumer.Logs,
+) (receiver.Logs, error) {
 	cfg, ok := config.(*Config)
 	if !ok {
 		return nil, fmt.Errorf("config is a %T, not a dump receiver's", config)
 	}
-	report, err := receiverhelper.NewObsReport(receiverhelper.ObsReportSettings{ReceiverID: settings.ID, ReceiverCreateSettings: settings})
+	report, err := receiverhelper.NewObsReport(receiverhelper.ObsReportSettings{
+		ReceiverID: settings.ID, ReceiverCreateSettings: settings,
+	})
 	if err != nil {
 		return nil, fmt.Errorf("set up own metrics: %w", err)
 	}
@@ -32,5 +36,6 @@ func createLogs(_ context.Context, settings receiver.Settings, config component.
 	if err != nil {
 		return nil, fmt.Errorf("set up own metrics: %w", err)
 	}
-	return &dumpReceiver{config: cfg, settings: settings, next: next, report: report, telemetry: telemetry, stop: func() {}}, nil
+	return &dumpReceiver{config: cfg, settings: settings, next: next, report: report, telemetry: telemetry,
+		stop: func() {}}, nil
 }

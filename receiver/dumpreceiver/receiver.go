@@ -76,10 +76,11 @@ func (r *dumpReceiver) read(ctx context.Context, redactor *redact.Redactor) erro
 		Cluster: r.config.ClusterName, Source: r.settings.ID.String(), Epoch: time.Now().UnixNano(), Recorded: true,
 	})
 	var counted int64
-	options := dump.Options{Redactor: redactor, Stdin: stdin(ctx), Now: r.config.Now, Progress: func(_ int, bytes int64) {
+	options := dump.Options{Redactor: redactor, Stdin: stdin(ctx), Now: r.config.Now}
+	options.Progress = func(_ int, bytes int64) {
 		r.telemetry.RootspanDumpBytes.Add(ctx, bytes-counted)
 		counted = bytes
-	}}
+	}
 	var batch []observation.Observation
 	weight, begun := 0, false
 	err := dump.Read(ctx, r.config.Paths, options, func(o observation.Observation) error {
@@ -109,7 +110,9 @@ func (r *dumpReceiver) read(ctx context.Context, redactor *redact.Redactor) erro
 func (r *dumpReceiver) unreadable(reason string) []observation.Observation {
 	now := cmp.Or(r.config.Now, time.Now().UTC())
 	return []observation.Observation{
-		{Time: now, Coverage: &observation.Coverage{Status: observation.Unreadable, Subject: r.settings.ID.String(), Text: reason}},
+		{Time: now, Coverage: &observation.Coverage{
+			Status: observation.Unreadable, Subject: r.settings.ID.String(), Text: reason,
+		}},
 		{Time: now, Coverage: &observation.Coverage{Status: observation.End}},
 	}
 }

@@ -7,11 +7,11 @@ import (
 	"go.opentelemetry.io/collector/receiver/otlpreceiver"
 )
 
-// Config is the receiver's configuration. README.md describes each key.
+// Config is the receiver's configuration.
 type Config struct {
-	// Leader names a rootspan_leader extension.
+	// Leader names a `rootspan_leader` extension. It is required.
 	Leader component.ID `mapstructure:"leader"`
-	// Protocols are those of the stock OTLP receiver.
+	// Protocols are those of the stock `otlp` receiver, with its `tls` and `auth`.
 	Protocols otlpreceiver.Protocols `mapstructure:"protocols"`
 
 	_ struct{} // so that fields can be added

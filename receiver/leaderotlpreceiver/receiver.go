@@ -72,7 +72,8 @@ func (r *leaderReceiver) serve(ctx, term context.Context, host component.Host) e
 
 // newStock relies on the stock factory, too, having one receiver for each configuration.
 func (r *leaderReceiver) newStock(ctx context.Context) (stock component.Component, err error) {
-	factory, config, settings := otlpreceiver.NewFactory(), &otlpreceiver.Config{Protocols: r.config.Protocols}, r.settings
+	factory, settings := otlpreceiver.NewFactory(), r.settings
+	config := &otlpreceiver.Config{Protocols: r.config.Protocols}
 	settings.ID = component.NewIDWithName(factory.Type(), settings.ID.String())
 	var metricsErr error
 	if r.traces != nil {

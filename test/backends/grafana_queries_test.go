@@ -146,7 +146,7 @@ func TestQueriesParseWithGrafanasGrammars(t *testing.T) {
 	dashboard := readText(t, dashboardFile)
 	assert.Equal(t, strings.Count(dashboard, "{service_name="), counts["rootspan.json logql"])
 	assert.Equal(t, strings.Count(dashboard, "resource.service.name"), counts["rootspan.json traceql"])
-	for _, place := range []string{"rootspan.json logql", "rootspan.json traceql", "datasources.yaml logql", "grafana.md logql", "grafana.md traceql"} {
+	for _, place := range []string{"rootspan.json logql", "rootspan.json traceql", "datasources.yaml logql", "backends.md logql", "backends.md traceql"} {
 		assert.Positive(t, counts[place], place)
 	}
 }

@@ -1,6 +1,7 @@
 package controlplane
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -22,6 +23,8 @@ type Script struct {
 	MaxRestarts int32
 	// Unready runs and never becomes ready; NeverStarts stays in ContainerCreating.
 	Unready, NeverStarts bool
+	// NoSuchImage fails the pull as containerd does for a tag that was never pushed.
+	NoSuchImage bool
 	// Log is what every run prints, and LastWords what a dead one printed after it.
 	Log, LastWords string
 }
@@ -64,6 +67,10 @@ func (s Script) step(c *corev1.ContainerStatus, now metav1.Time) {
 	state, last := c.State, c.LastTerminationState.Terminated
 	running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: now}}
 	switch {
+	case s.NoSuchImage:
+		const notFound = "rpc error: code = NotFound desc = failed to pull and unpack image %[1]q: " +
+			"failed to resolve reference %[1]q: %[1]s: not found"
+		c.State.Waiting = &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: fmt.Sprintf(notFound, c.Image)}
 	case state.Running != nil && s.ExitCode != 0 && now.Sub(state.Running.StartedAt.Time) > runLength:
 		c.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{
 			ExitCode: s.ExitCode, Reason: "Error", StartedAt: state.Running.StartedAt, FinishedAt: now,

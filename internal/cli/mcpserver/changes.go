@@ -18,7 +18,9 @@ type changesInput struct {
 	Since  string `json:"since,omitempty" jsonschema:"How far to look back, such as 30m or 12h. The default is 1h."`
 }
 
-func (s *server) changes(ctx context.Context, _ *mcp.CallToolRequest, in changesInput) (*mcp.CallToolResult, *diagnosis.Changes, error) {
+func (s *server) changes(
+	ctx context.Context, _ *mcp.CallToolRequest, in changesInput,
+) (*mcp.CallToolResult, *diagnosis.Changes, error) {
 	since, err := time.ParseDuration(cmp.Or(in.Since, "1h"))
 	if err != nil || since <= 0 {
 		return nil, nil, fmt.Errorf("since is %q; write it like 30m or 12h", phrase.Clip(in.Since, 80))
@@ -43,7 +45,9 @@ func (s *server) changes(ctx context.Context, _ *mcp.CallToolRequest, in changes
 	return nil, &answer, nil
 }
 
-func (s *server) changesInReading(ctx context.Context, since time.Duration, names []objectname.Name, limit int) (diagnosis.Changes, error) {
+func (s *server) changesInReading(
+	ctx context.Context, since time.Duration, names []objectname.Name, limit int,
+) (diagnosis.Changes, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.read(ctx, false); err != nil {

@@ -52,7 +52,9 @@ type summary struct {
 	Team         string               `json:"team,omitempty"`
 }
 
-func (s *server) list(ctx context.Context, _ *mcp.CallToolRequest, in listInput) (*mcp.CallToolResult, *listOutput, error) {
+func (s *server) list(
+	ctx context.Context, _ *mcp.CallToolRequest, in listInput,
+) (*mcp.CallToolResult, *listOutput, error) {
 	least := cmp.Or(diagnosis.Severity(in.Severity), diagnosis.Info)
 	if least != diagnosis.Info && least.Rank() == 0 {
 		return nil, nil, fmt.Errorf("severity is %q; use info, warning or critical", in.Severity)
@@ -72,13 +74,18 @@ func (s *server) list(ctx context.Context, _ *mcp.CallToolRequest, in listInput)
 	if err != nil {
 		return nil, nil, err
 	}
-	out := &listOutput{Now: report.Now, Diagnoses: []summary{}, Gaps: report.Gaps[:min(len(report.Gaps), maxGaps)], GapCount: len(report.Gaps), Seen: report.Seen}
+	out := &listOutput{
+		Now: report.Now, Diagnoses: []summary{}, Gaps: report.Gaps[:min(len(report.Gaps), maxGaps)],
+		GapCount: len(report.Gaps), Seen: report.Seen,
+	}
 	for _, d := range report.Diagnoses {
 		if d.Severity.Rank() < least.Rank() {
 			continue
 		}
 		if out.Total++; out.Total <= cmp.Or(in.Limit, defaultLimit) {
-			out.Diagnoses = append(out.Diagnoses, summary{d.ID, d.State, d.Severity, d.Confidence, d.Cause, d.Root, d.Title, d.Since, d.SymptomCount, d.Team})
+			out.Diagnoses = append(out.Diagnoses, summary{
+				d.ID, d.State, d.Severity, d.Confidence, d.Cause, d.Root, d.Title, d.Since, d.SymptomCount, d.Team,
+			})
 			s.remember(d)
 		}
 	}
@@ -115,7 +122,9 @@ type getInput struct {
 	ID string `json:"id" jsonschema:"The id that list_diagnoses gave, or the fingerprint of an alert."`
 }
 
-func (s *server) get(ctx context.Context, _ *mcp.CallToolRequest, in getInput) (*mcp.CallToolResult, *diagnosis.Diagnosis, error) {
+func (s *server) get(
+	ctx context.Context, _ *mcp.CallToolRequest, in getInput,
+) (*mcp.CallToolResult, *diagnosis.Diagnosis, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if i := slices.IndexFunc(s.earlier, func(d diagnosis.Diagnosis) bool { return d.ID == in.ID }); i >= 0 {
@@ -129,7 +138,8 @@ func (s *server) get(ctx context.Context, _ *mcp.CallToolRequest, in getInput) (
 			return nil, &d, nil
 		}
 	}
-	return nil, nil, fmt.Errorf("no diagnosis has the id or fingerprint %q; list_diagnoses gives those that there are", phrase.Clip(in.ID, 80))
+	return nil, nil, fmt.Errorf("no diagnosis has the id or fingerprint %q; list_diagnoses gives those that there are",
+		phrase.Clip(in.ID, 80))
 }
 
 type explainInput struct {
@@ -143,7 +153,8 @@ func explain(_ context.Context, _ *mcp.CallToolRequest, in explainInput) (*mcp.C
 		text = fmt.Sprintf("%s: %s", entry.Cause, entry.Explain())
 	case in.Cause != "":
 		cause := phrase.Clip(in.Cause, 80)
-		return nil, nil, fmt.Errorf("unknown cause %q (the closest is %q)", cause, phrase.Closest(cause, causes.Names()))
+		return nil, nil, fmt.Errorf("unknown cause %q (the closest is %q)", cause,
+			phrase.Closest(cause, causes.Names()))
 	default:
 		for _, entry := range causes.All() {
 			text += fmt.Sprintf("%s: %s\n", entry.Cause, entry.Meaning)

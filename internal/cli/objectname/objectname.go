@@ -21,7 +21,9 @@ type Name struct {
 	Namespace, Name string
 }
 
-var form = regex.New(`^([A-Za-z][A-Za-z0-9]*)(?:\.v\d\w*)?(?:\.([a-z0-9-]+(?:\.[a-z0-9-]+)*))?\.?/(?:([a-z0-9-]*)/)?([^/\s]+)$`)
+var form = regex.New(`^([A-Za-z][A-Za-z0-9]*)(?:\.v\d\w*)?` + // the kind and its version
+	`(?:\.([a-z0-9-]+(?:\.[a-z0-9-]+)*))?\.?` + // its group
+	`/(?:([a-z0-9-]*)/)?([^/\s]+)$`) // the namespace and the name
 
 // Parse reads a name. It does not know whether there is such a kind.
 func Parse(text string) (Name, error) {
@@ -42,7 +44,8 @@ func (n Name) WellKnown() bool {
 	return known
 }
 
-// FitsKind reports whether the name is one for a kind, which has these other names. As in kubectl, a group may be cut short.
+// FitsKind reports whether the name is one for a kind, which has these other names. As in kubectl, a group may be
+// cut short.
 func (n Name) FitsKind(group, kind string, aliases ...string) bool {
 	if n.Group != "" && !strings.HasPrefix(group+".", n.Group+".") {
 		return false
@@ -51,7 +54,8 @@ func (n Name) FitsKind(group, kind string, aliases ...string) bool {
 	return slices.Contains(aliases, n.Resource) || n.Resource == lower || n.Resource == phrase.Plural(lower)
 }
 
-// Fits reports whether the name may stand for an object, where no cluster is at hand to tell a custom kind's short names.
+// Fits reports whether the name may stand for an object, where no cluster is at hand to tell a custom kind's short
+// names.
 func (n Name) Fits(ref observation.Ref) bool {
 	var aliases []string
 	if known, ok := kinds.KnownKind(n.Resource); ok && known.Name == ref.Kind {
@@ -74,17 +78,20 @@ type Cluster interface {
 // namespace and several hold such an object, the preferred one wins.
 func (n Name) Find(in Cluster, preferred string) (observation.Ref, error) {
 	if in.Excludes(n.Namespace) {
-		return observation.Ref{}, fmt.Errorf("%s was not read, since --exclude-namespaces leaves out %s", n, n.Namespace)
+		return observation.Ref{}, fmt.Errorf("%s was not read, since --exclude-namespaces leaves out %s", n,
+			n.Namespace)
 	}
 	ofKind := n.ofKind(in)
 	if len(ofKind) == 0 {
-		return observation.Ref{}, fmt.Errorf("%s: no object of that kind was seen (the closest kind is %s)", n, cmp.Or(closestKind(n.Resource, in.Kinds()), "none"))
+		return observation.Ref{}, fmt.Errorf("%s: no object of that kind was seen (the closest kind is %s)", n,
+			cmp.Or(closestKind(n.Resource, in.Kinds()), "none"))
 	}
 	named := keep(ofKind, func(ref observation.Ref) bool { return ref.Name == n.Name })
 	found := keep(named, func(ref observation.Ref) bool {
 		return n.Namespace == "" || ref.Namespace == "" || ref.Namespace == n.Namespace
 	})
-	for _, better := range []func(observation.Ref) bool{func(ref observation.Ref) bool { return ref.Namespace == preferred }, observation.Ref.BuiltIn} {
+	isPreferred := func(ref observation.Ref) bool { return ref.Namespace == preferred }
+	for _, better := range []func(observation.Ref) bool{isPreferred, observation.Ref.BuiltIn} {
 		if fewer := keep(found, better); len(fewer) > 0 {
 			found = fewer
 		}
@@ -118,7 +125,8 @@ func (n Name) ofKind(in Cluster) []observation.Ref {
 	var refs []observation.Ref
 	for _, kind := range in.Kinds() {
 		if anyGroup.FitsKind("", kind, aliases[kind]...) {
-			refs = append(refs, keep(in.Refs(kind), func(ref observation.Ref) bool { return n.FitsKind(ref.Group(), kind, aliases[kind]...) })...)
+			fits := func(ref observation.Ref) bool { return n.FitsKind(ref.Group(), kind, aliases[kind]...) }
+			refs = append(refs, keep(in.Refs(kind), fits)...)
 		}
 	}
 	return refs

@@ -82,7 +82,8 @@ func readFile(path string, in io.Reader, refs []observation.Ref) ([]observation.
 		defer file.Close()
 		in = file
 	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), MaxManifestBytes+1))
+	decoded := transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, MaxManifestBytes+1))
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +111,8 @@ func readFile(path string, in io.Reader, refs []observation.Ref) ([]observation.
 	}
 }
 
-// runTogether returns the line of a document's second kind, as after `cat *.yaml`, where the decoder would keep only the last object.
+// runTogether returns the line of a document's second kind, as after `cat *.yaml`, where the decoder would keep
+// only the last object.
 func runTogether(text []byte) int {
 	number, seen := 0, false
 	for line := range bytes.Lines(text) {
@@ -150,5 +152,7 @@ func (m *manifest) addTo(refs []observation.Ref) (_ []observation.Ref, err error
 	case m.Metadata.Name == "":
 		return nil, fmt.Errorf("the %s has no metadata.name", m.Kind)
 	}
-	return append(refs, observation.Ref{APIVersion: m.APIVersion, Kind: m.Kind, Namespace: m.Metadata.Namespace, Name: m.Metadata.Name}), nil
+	return append(refs, observation.Ref{
+		APIVersion: m.APIVersion, Kind: m.Kind, Namespace: m.Metadata.Namespace, Name: m.Metadata.Name,
+	}), nil
 }

@@ -29,7 +29,8 @@ func (w *waiter) cover(c *observation.Coverage) {
 
 // findGap returns the first gap that fits, in an order that does not change.
 func (w *waiter) findGap(fits func(observation.Coverage) bool) (observation.Coverage, bool) {
-	for _, scope := range slices.SortedFunc(maps.Keys(w.unread), func(a, b [3]string) int { return slices.Compare(a[:], b[:]) }) {
+	inOrder := func(a, b [3]string) int { return slices.Compare(a[:], b[:]) }
+	for _, scope := range slices.SortedFunc(maps.Keys(w.unread), inOrder) {
 		if fits(w.unread[scope]) {
 			return w.unread[scope], true
 		}
@@ -42,7 +43,8 @@ func (w *waiter) findGap(fits func(observation.Coverage) bool) (observation.Cove
 func (w *waiter) gapOverNamespace(namespace string) (observation.Coverage, bool) {
 	return w.findGap(func(c observation.Coverage) bool {
 		builtIn := observation.Ref{APIVersion: c.APIVersion, Kind: c.Kind}.BuiltIn()
-		return c.Namespace == namespace && builtIn && (c.Kind == "Pod" || c.Status == observation.Unavailable && health.HasRollout(c.Kind))
+		hidesRollout := c.Status == observation.Unavailable && health.HasRollout(c.Kind)
+		return c.Namespace == namespace && builtIn && (c.Kind == "Pod" || hidesRollout)
 	})
 }
 

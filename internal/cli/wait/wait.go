@@ -98,7 +98,8 @@ type waiter struct {
 
 // Run waits. It fails where ctx ends first, or where what is waited for cannot be seen.
 func Run(ctx context.Context, config Config) (Result, error) {
-	w := &waiter{Config: config, began: time.Now(), listing: map[[3]string]bool{}, unread: map[[3]string]observation.Coverage{}}
+	w := &waiter{Config: config, began: time.Now(), listing: map[[3]string]bool{},
+		unread: map[[3]string]observation.Coverage{}}
 	watching, stop := context.WithCancel(ctx)
 	var watcher sync.WaitGroup
 	watcher.Go(func() { w.Watch(watching, w.take) })
@@ -120,7 +121,10 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	if w.Widen != nil && !w.explained {
 		w.widen(ctx)
 	}
-	return Result{Outcome: outcome, Waited: waited, Objects: w.objects, Report: w.Engine.ReportOverdue(time.Now().UTC(), w.pending, waited)}, nil
+	return Result{
+		Outcome: outcome, Waited: waited, Objects: w.objects,
+		Report: w.Engine.ReportOverdue(time.Now().UTC(), w.pending, waited),
+	}, nil
 }
 
 func (w *waiter) take(_ context.Context, batch []observation.Observation) error {
@@ -202,7 +206,9 @@ func (w *waiter) progress() []engine.Progress {
 				all = append(all, w.Engine.Progress(o.Ref))
 			}
 		}
-		whole := engine.Progress{Ref: observation.Ref{APIVersion: "v1", Kind: "Namespace", Name: namespace}, Unseen: true}
+		whole := engine.Progress{
+			Ref: observation.Ref{APIVersion: "v1", Kind: "Namespace", Name: namespace}, Unseen: true,
+		}
 		if namespace == "" {
 			whole.Ref = observation.Ref{Kind: diagnosis.External, Name: "the cluster"}
 		}
@@ -227,7 +233,8 @@ func (w *waiter) widen(ctx context.Context) {
 	defer cancel()
 	if err := w.Widen(limited, w.take); err != nil {
 		w.Engine.Observe(observation.Observation{Coverage: &observation.Coverage{
-			Status: observation.Skipped, Subject: "other namespaces", Text: fmt.Sprintf("They could not be read in full (%v), so a cause there may be missed.", err),
+			Status: observation.Skipped, Subject: "other namespaces",
+			Text: fmt.Sprintf("They could not be read in full (%v), so a cause there may be missed.", err),
 		}})
 	}
 }

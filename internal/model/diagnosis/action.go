@@ -21,8 +21,10 @@ const (
 
 // Action is a next step as data.
 type Action struct {
+	// Kind is `fix`, `inspect`, or `verify` for how to tell if the diagnosis is wrong.
 	Kind ActionKind `json:"kind"`
-	Text string     `json:"text"`
+	// Text is the step in words.
+	Text string `json:"text"`
 	// Command is a program and its arguments, to be run with no shell.
 	Command []string `json:"command,omitempty"`
 }

@@ -19,11 +19,14 @@ const External = "External"
 
 // Report is the answer of one run.
 type Report struct {
+	// Now is the moment that was judged.
 	Now time.Time `json:"now"`
 	// Diagnoses has the one to fix first on top, and the resolved ones last.
 	Diagnoses []Diagnosis `json:"diagnoses"`
-	Gaps      []Gap       `json:"gaps"`
-	Seen      Seen        `json:"seen"`
+	// Gaps lists what could not be seen.
+	Gaps []Gap `json:"gaps"`
+	// Seen counts the `objects`, `events`, `logs` and traced `requests` that were read.
+	Seen Seen `json:"seen"`
 }
 
 // Seen counts what a report rests on.
@@ -37,90 +40,121 @@ type Seen struct {
 
 // Gap is something that could not be seen, and what to supply so that it can.
 type Gap struct {
-	Reason  string `json:"reason"`
+	// Reason is one of those in docs/diagnoses.md#gaps.
+	Reason string `json:"reason"`
+	// Subject is what could not be seen, such as `pods/log`.
 	Subject string `json:"subject"`
-	Text    string `json:"text"`
-	// Count is set where this one entry stands for several things.
+	// Text says how to close the gap.
+	Text string `json:"text"`
+	// Count is set where one gap stands for so many.
 	Count int `json:"count,omitempty"`
 }
 
 // Diagnosis is one episode of one problem. Each revision is complete in itself.
 type Diagnosis struct {
-	ID          string     `json:"id"` // 32 hex digits; also the trace id
-	Fingerprint string     `json:"fingerprint"`
-	Revision    int        `json:"revision"`
-	Cluster     string     `json:"cluster"`
-	State       State      `json:"state"`
-	Class       Class      `json:"class"`
-	Cause       Cause      `json:"cause"`
-	Severity    Severity   `json:"severity"`
-	Confidence  Confidence `json:"confidence"`
-	Root        Ref        `json:"root"`
+	// ID is this episode, as 32 hex digits. It is also the id of its first trace.
+	ID string `json:"id"`
+	// Fingerprint is the problem: a hash of the cluster, the root and the first class. Alerts are keyed by it.
+	Fingerprint string `json:"fingerprint"`
+	// Revision rises with each material change. Every revision is whole.
+	Revision int `json:"revision"`
+	// Cluster is the cluster's name.
+	Cluster string `json:"cluster"`
+	// State is `open` or `resolved`.
+	State State `json:"state"`
+	// Class is `crashloop`, `reconcile_loop`, `timeout` or `stuck`.
+	Class Class `json:"class"`
+	// Cause is one of docs/causes.md, at times with a detail after a dot.
+	Cause Cause `json:"cause"`
+	// Severity is `critical`, `warning` or `info`.
+	Severity Severity `json:"severity"`
+	// Confidence is `high`, `medium` or `low`, for the cause and the root together.
+	Confidence Confidence `json:"confidence"`
+	// Root is the object to open, by `apiVersion`, `kind`, `namespace` and `name`. What a paste does not name is
+	// `(not named)`.
+	Root Ref `json:"root"`
 	// OpenedAs is the class that the episode began with, where that has changed since.
 	OpenedAs Class `json:"opened_as,omitempty"`
-	// TooEarly marks a diagnosis of severity info whose root is not ready yet, and may only be starting.
+	// TooEarly marks an `info` for something that is not ready yet, and may only be starting.
 	TooEarly bool `json:"too_early,omitempty"`
 
-	// Since is the onset, OpenedAt the first revision and UpdatedAt this one.
-	Since      time.Time `json:"since"`
-	OpenedAt   time.Time `json:"opened_at"`
-	UpdatedAt  time.Time `json:"updated_at"`
+	// Since is the onset, which may be an estimate.
+	Since time.Time `json:"since"`
+	// OpenedAt is the time of the first revision.
+	OpenedAt time.Time `json:"opened_at"`
+	// UpdatedAt is the time of this revision.
+	UpdatedAt time.Time `json:"updated_at"`
+	// ResolvedAt is when it resolved.
 	ResolvedAt time.Time `json:"resolved_at,omitzero"`
 	// Resolution says how long it lasted and what changed just before it ended.
 	Resolution string `json:"resolution,omitempty"`
-	// FoldedInto and Absorbed link a diagnosis and the deeper one that took it over, by id.
-	FoldedInto string   `json:"folded_into,omitempty"`
-	Absorbed   []string `json:"absorbed,omitempty"`
+	// FoldedInto is the id of the deeper diagnosis that took this one over.
+	FoldedInto string `json:"folded_into,omitempty"`
+	// Absorbed lists the ids of the diagnoses that this one took over.
+	Absorbed []string `json:"absorbed,omitempty"`
 
-	Title       string `json:"title"`
+	// Title is what is wrong, in one line.
+	Title string `json:"title"`
+	// Explanation is why rootspan thinks so.
 	Explanation string `json:"explanation"`
-	// NextSteps holds each of the Actions as one text, with its command after ": ".
+	// NextSteps holds each action as one text, with its command after a colon.
 	NextSteps []string `json:"next_steps"`
-	Actions   []Action `json:"actions,omitempty"`
+	// Actions are the next steps as data.
+	Actions []Action `json:"actions,omitempty"`
 	// NotSeen lists what would have made the diagnosis surer.
 	NotSeen []string `json:"not_seen,omitempty"`
-	// Facts holds strings, numbers and booleans.
-	Facts    map[string]any `json:"facts"`
-	Evidence []Evidence     `json:"evidence"`
-	// Symptoms is bounded; SymptomCount and PodCount are the true numbers.
-	Symptoms     []Symptom `json:"symptoms"`
-	SymptomCount int       `json:"symptom_count"`
-	PodCount     int       `json:"pod_count,omitempty"`
-	// Unlisted names the objects, other than pods, for which Symptoms had no room. It is bounded too.
+	// Facts holds figures and names, such as `restarts`, as strings, numbers and booleans.
+	Facts map[string]any `json:"facts"`
+	// Evidence is what was seen.
+	Evidence []Evidence `json:"evidence"`
+	// Symptoms lists up to 60 objects that fail because of the root.
+	Symptoms []Symptom `json:"symptoms"`
+	// SymptomCount is the true number of symptoms.
+	SymptomCount int `json:"symptom_count"`
+	// PodCount is how many of them are pods.
+	PodCount int `json:"pod_count,omitempty"`
+	// Unlisted names up to 1,000 further symptoms, other than pods.
 	Unlisted []string `json:"unlisted,omitempty"`
 
-	// Rivals are the roots of other diagnoses that could also explain this root or one of its symptoms,
-	// or be explained by them.
+	// Rivals are the roots of other diagnoses that could as well be behind this one, or be caused by it.
 	Rivals []Ref `json:"rivals,omitempty"`
 
 	// Timeline holds the latest runs or writes, oldest first.
 	Timeline []Moment `json:"timeline,omitempty"`
-	Fight    *Fight   `json:"fight,omitempty"`
+	// Fight is a field that writers keep overwriting: its `path`, and its `sides`, each with a `writer` and a
+	// `value`.
+	Fight *Fight `json:"fight,omitempty"`
 	// Trigger is the change that came just before the onset.
 	Trigger *Evidence `json:"trigger,omitempty"`
-	// Changes holds the changes on its path shortly before the onset, oldest first. The Trigger is usually one.
+	// Changes holds up to six changes to the root and to what it depends on, from just before the onset, oldest
+	// first.
 	Changes []Change `json:"changes,omitempty"`
-	// Earlier holds its most recent episodes of the last week, the latest first. EarlierCount is the true number.
-	Earlier      []Episode `json:"earlier,omitempty"`
-	EarlierCount int       `json:"earlier_count,omitempty"`
-	// Traced means that it rests on an application's spans. Traces are examples, and DelayMS is the time
-	// that the fault adds to the average request.
-	Traced  bool    `json:"traced,omitempty"`
-	Traces  []Trace `json:"traces,omitempty"`
-	DelayMS int     `json:"delay_ms,omitempty"`
-	// Shared names what is at fault, if that lies outside any one cluster, such as an image or an outside host.
+	// Earlier holds the last three times within a week that it happened before, the latest first.
+	Earlier []Episode `json:"earlier,omitempty"`
+	// EarlierCount is how many such times there were.
+	EarlierCount int `json:"earlier_count,omitempty"`
+	// Traced marks one that rests on an application's spans.
+	Traced bool `json:"traced,omitempty"`
+	// Traces are examples of the slow or failed requests.
+	Traces []Trace `json:"traces,omitempty"`
+	// DelayMS is what it adds to the average request, in milliseconds.
+	DelayMS int `json:"delay_ms,omitempty"`
+	// Shared is what is at fault, where other clusters know it by the same name: `image REPOSITORY:TAG`, `registry
+	// HOST` or `host NAME`.
 	Shared string `json:"shared,omitempty"`
 
 	// Rule names the detector or rule behind the cause.
-	Rule    string `json:"rule"`
+	Rule string `json:"rule"`
+	// Runbook is a link from a rule, or from the annotation `rootspan.io/runbook`.
 	Runbook string `json:"runbook,omitempty"`
-	Team    string `json:"team,omitempty"`
-	// Labels are selected labels of the root, its owners or its namespace.
+	// Team is who answers for it. See docs/how-to/page-the-right-team.md.
+	Team string `json:"team,omitempty"`
+	// Labels are those of the root, its owners or its namespace that the processor's `labels` lists.
 	Labels map[string]string `json:"labels,omitempty"`
 
 	// RowOnly marks a pod that was seen only as a row of a table. Such a diagnosis is listed further down.
 	RowOnly bool `json:"-"`
-	// Why is there only on request.
+	// Why holds the candidates for the root and their scores, with `--why`.
 	Why *Why `json:"why,omitempty"`
 }
 
@@ -140,21 +174,30 @@ type Episode struct {
 
 // Evidence is one thing seen that the explanation rests on.
 type Evidence struct {
-	Time   time.Time `json:"time,omitzero"`
-	Object Ref       `json:"object"`
-	Source Source    `json:"source"`
-	Text   string    `json:"text"`
-	Count  int       `json:"count,omitempty"`
+	// Time is when it happened, if that is known.
+	Time time.Time `json:"time,omitzero"`
+	// Object is where it was seen.
+	Object Ref `json:"object"`
+	// Source is `event`, `status`, `log`, `change`, `trace` or `metric`.
+	Source Source `json:"source"`
+	// Text is what was seen.
+	Text string `json:"text"`
+	// Count is how often.
+	Count int `json:"count,omitempty"`
 }
 
 // Symptom is an object that fails because of the root.
 type Symptom struct {
-	Object  Ref       `json:"object"`
-	Summary string    `json:"summary"`
-	Since   time.Time `json:"since,omitzero"`
-	// CausedBy is the root or an earlier symptom; Through says how.
-	CausedBy Ref    `json:"caused_by"`
-	Through  string `json:"through"`
+	// Object is what fails.
+	Object Ref `json:"object"`
+	// Summary is how it fails.
+	Summary string `json:"summary"`
+	// Since is when it began to.
+	Since time.Time `json:"since,omitzero"`
+	// CausedBy is the root, or an earlier symptom.
+	CausedBy Ref `json:"caused_by"`
+	// Through is how that reaches it.
+	Through string `json:"through"`
 }
 
 // SameFault is the Through of an object that has the root's own fault, and does not follow from it.
