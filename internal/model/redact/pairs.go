@@ -113,7 +113,11 @@ func (s *scanner) assignment(k key, separator int) int {
 	case s.at(k.start-1) == ';':
 		return s.offer(k.level, at, s.wordEnd(at, ";"))
 	case k.level == password:
-		return s.offer(k.level, at, at+len(strings.TrimRight(s.text[at:s.wordEnd(at, "")], ";")))
+		end := at + len(strings.TrimRight(s.text[at:s.wordEnd(at, "")], ";"))
+		if end > at && !standsIn(s.text[at:end]) {
+			end = s.passphraseEnd(at, end)
+		}
+		return s.offer(k.level, at, end)
 	}
 	return s.offer(k.level, at, s.wordEnd(at, ";&"))
 }
@@ -167,6 +171,8 @@ func (s *scanner) field(k key, at int) int {
 		return s.offer(k.level, at, at+len(rest))
 	case k.quoted && !s.opensAt(k.start):
 		return 0
+	case k.level == password && !strings.HasSuffix(word, ":") && s.passphraseEnd(at, end) > end:
+		return s.offer(k.level, at, s.passphraseEnd(at, end))
 	case generated(word), tight:
 		return s.offer(k.level, at, end)
 	case word == rest && readsAsHeader(k, word):
