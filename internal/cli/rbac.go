@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -32,7 +33,8 @@ and applies nothing. Run it again after installing an operator.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
 	}
-	cmd.Flags().StringVar(&o.name, "name", "rootspan-reader", "the `NAME` of the roles and their bindings")
+	cmd.Flags().StringVar(&o.name, "name", "",
+		"the `NAME` of the roles and their bindings (default: rootspan-reader, and then the accounts)")
 	cmd.Flags().StringSliceVar(&o.accounts, "service-account", nil,
 		"also print bindings for this `NAMESPACE:NAME` (repeatable)")
 	o.live.register(cmd)
@@ -63,7 +65,7 @@ func (o *rbacOptions) run(cmd *cobra.Command) error {
 	for _, version := range unanswered {
 		cmd.PrintErrf("rootspan: the API %s does not answer, so its kinds are left out\n", render.Plain(version))
 	}
-	manifest, err := rbac.Manifest(o.name, needs, accounts)
+	manifest, err := rbac.Manifest(cmp.Or(o.name, rbac.NameFor(accounts)), needs, accounts)
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,16 @@ type Need struct {
 // Account is a ServiceAccount.
 type Account struct{ Namespace, Name string }
 
+// NameFor returns a name for the roles of these accounts, so that applying them replaces no other account's.
+func NameFor(accounts []Account) string {
+	names := make([]string, len(accounts))
+	for i, account := range accounts {
+		names[i] = ":" + account.Namespace + ":" + account.Name
+	}
+	slices.Sort(names)
+	return "rootspan-reader" + strings.Join(names, "")
+}
+
 // object is a role or a binding, without the empty fields that the API's types would print.
 type object struct {
 	APIVersion string              `json:"apiVersion"`
