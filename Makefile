@@ -50,7 +50,7 @@ tools/web/node_modules/.package-lock.json: tools/web/package-lock.json | package
 servers: packages tools/web/node_modules/.package-lock.json tool-jaeger tool-victoria-logs tool-otelcol-stock ## Get the servers that the tests run
 
 # The longest tests start first. These tests hold little memory, so collecting less often only saves time.
-quick: ## Run the tests that need no server
+quick: ## Test the engine, the file readers and the command line, with no server
 	GOGC=400 go test -vet=off $(TESTFLAGS) ./internal/engine/... ./internal/ingest/dump/... ./internal/cli/... ./test/leaks \
 		./internal/knowledge/... ./internal/model/... ./internal/output/... ./internal/ingest/recording ./internal/wire/...
 

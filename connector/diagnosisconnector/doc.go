@@ -17,4 +17,7 @@
 // An exporter's queue does not say what it dropped. So the connector sends each trace again, about 8 times in the
 // first hour and then every `still_open_interval`. For that it keeps a diagnosis's first trace and its latest
 // three, for 30 hours and in 64 MiB in all. After a restart it repeats only the present revision.
+//
+// A trace gets a second root if it is made again from other facts: by a processor that lost its state, from the
+// same dump with another `now`, or by a release that words it differently.
 package diagnosisconnector

@@ -21,7 +21,7 @@ type Config struct {
 	// ResendInterval is how often open diagnoses, gaps and the heartbeat are sent again. Each holds for three
 	// intervals.
 	ResendInterval time.Duration `mapstructure:"resend_interval"`
-	// RuleFiles lists files and folders of rules, which are read again every 5 s. See docs/rules.md.
+	// RuleFiles lists files and folders of rules, as docs/rules.md describes them.
 	RuleFiles []string `mapstructure:"rule_files"`
 	// Mutes are the diagnoses to silence. A mute fits where the root fits every field that it sets, and `*` stands
 	// for any text.
@@ -31,7 +31,8 @@ type Config struct {
 	// SendChanges emits a record for each change to an object. The page's list of changes and the dashboard's marks
 	// need it.
 	SendChanges bool `mapstructure:"send_changes"`
-	// KeepObservations passes the incoming records on, beside the diagnoses.
+	// KeepObservations passes the incoming records on, beside the diagnoses. Those of other receivers go on as they
+	// came, with no redaction.
 	KeepObservations bool `mapstructure:"keep_observations"`
 	// Redact lists regular expressions whose matches are hidden in observations, except in objects' names. Set it
 	// in the receiver instead where you can, so that it applies before anything leaves.

@@ -27,7 +27,7 @@ var exampleFile = regexp.MustCompile("(?s)```(?:go|txtar)\n// detect/paused/(\\S
 func TestTheExampleDetectorPassesItsTest(t *testing.T) {
 	// Only there may it import the engine's packages. Patterns such as ./... pass over a name with an underscore.
 	const detect = "internal/engine/internal/detect"
-	dir, err := os.MkdirTemp(filepath.Join(repository, detect), "_example")
+	dir, err := os.MkdirTemp(filepath.Join(repository, detect), "_example") //nolint:usetesting // See above.
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, os.RemoveAll(dir)) })
 	require.NoError(t, os.Mkdir(filepath.Join(dir, "testdata"), 0o700))
