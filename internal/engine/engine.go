@@ -206,7 +206,7 @@ func (e *Engine) Report(now time.Time) (diagnosis.Report, error) {
 	e.busy = !e.round.Run(&work.Budget{})
 	e.tracker.Update(w, e.incidents, e.muted, true)
 	report := diagnosis.Report{
-		Now: w.Now, Diagnoses: e.Open(), Gaps: append(assumed, e.Gaps()...),
+		Now: w.Now, Diagnoses: e.Open(), Gaps: append(assumed, e.Gaps()...), Muted: len(e.muted),
 		Seen: diagnosis.Seen{Objects: w.Objects, Events: w.Events, Logs: w.Logs, Requests: e.judge.traffic.Requests},
 	}
 	for _, d := range e.tracker.Closed() {

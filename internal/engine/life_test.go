@@ -249,3 +249,15 @@ func TestAFixThatGrowsIsANewRevision(t *testing.T) {
 	require.Len(t, revised, 1)
 	assert.Contains(t, revised[0].NextSteps[0], "kubectl replace")
 }
+
+func TestAResolutionSaysWhenTheQuietBegan(t *testing.T) {
+	c := newCluster(t, epoch)
+	c.apply("example.com/v1/Widget", "a/thing", "", failing("InvalidSpec", "size is odd"))
+	require.Len(t, c.wait(4*time.Minute), 1)
+	mended := c.now
+	c.apply("example.com/v1/Widget", "a/thing", "", `status: {conditions: [{type: Ready, status: "True"}]}`)
+	ended := c.wait(5 * time.Minute)
+	require.Len(t, ended, 1)
+	assert.WithinDuration(t, mended, ended[0].RecoveredAt, 5*time.Second)
+	assert.GreaterOrEqual(t, ended[0].ResolvedAt.Sub(ended[0].RecoveredAt), 2*time.Minute)
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rootspan/rootspan/internal/engine/internal/incident"
 	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -25,22 +26,31 @@ type Mute struct {
 	Until                        time.Time
 }
 
-func (e *Engine) isMuted(d diagnosis.Diagnosis) bool {
-	root, now := e.store.Find(d.Root), e.store.Now
-	return slices.ContainsFunc(e.mutes, func(m Mute) bool { return m.covers(d, root, now) }) ||
-		mutedByAnnotation(root, d.Cause, now) ||
-		mutedByAnnotation(e.store.Get("Namespace", "", d.Root.Namespace), d.Cause, now)
+// silences reports whether an incident is muted. An outside host cannot be annotated, so it is also muted where all
+// that fails on it is.
+func (e *Engine) silences(in incident.Incident) bool {
+	victims := slices.DeleteFunc(slices.Clone(in.Members), func(ref diagnosis.Ref) bool { return ref == in.Root })
+	isHeard := func(ref diagnosis.Ref) bool { return !e.isMuted(ref, in.Cause) }
+	return e.isMuted(in.Root, in.Cause) ||
+		in.Root.Kind == diagnosis.External && len(victims) > 0 && !slices.ContainsFunc(victims, isHeard)
 }
 
-func (m Mute) covers(d diagnosis.Diagnosis, root *store.Entry, now time.Time) bool {
+func (e *Engine) isMuted(ref diagnosis.Ref, cause diagnosis.Cause) bool {
+	root, now := e.store.Find(ref), e.store.Now
+	return slices.ContainsFunc(e.mutes, func(m Mute) bool { return m.covers(ref, cause, root, now) }) ||
+		mutedByAnnotation(root, cause, now) ||
+		mutedByAnnotation(e.store.Get("Namespace", "", ref.Namespace), cause, now)
+}
+
+func (m Mute) covers(ref diagnosis.Ref, cause diagnosis.Cause, root *store.Entry, now time.Time) bool {
 	for key, value := range m.Labels {
 		if root == nil || root.Labels().Get(key) == "" || !rules.Wildcard(value, root.Labels().Get(key)) {
 			return false
 		}
 	}
 	return (m.Until.IsZero() || now.Before(m.Until)) &&
-		fits(m.Namespace, d.Root.Namespace) && fits(m.Kind, d.Root.Kind) &&
-		fits(m.Name, d.Root.Name) && fitsCause(m.Cause, d.Cause)
+		fits(m.Namespace, ref.Namespace) && fits(m.Kind, ref.Kind) &&
+		fits(m.Name, ref.Name) && fitsCause(m.Cause, cause)
 }
 
 func fits(pattern, text string) bool {
@@ -66,7 +76,7 @@ func mutedByAnnotation(e *store.Entry, cause diagnosis.Cause, now time.Time) boo
 			return false
 		}
 	}
-	mutesAll := causes == "true" || causes == "" && until != ""
+	mutesAll := strings.EqualFold(causes, "true") || causes == "" && until != ""
 	return mutesAll || slices.ContainsFunc(strings.Split(causes, ","), func(pattern string) bool {
 		return strings.TrimSpace(pattern) != "" && fitsCause(strings.TrimSpace(pattern), cause)
 	})

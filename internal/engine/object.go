@@ -67,12 +67,13 @@ func (e *Engine) Narrow(report diagnosis.Report, refs []diagnosis.Ref) diagnosis
 			!slices.ContainsFunc(d.Symptoms, func(s diagnosis.Symptom) bool { return slices.Contains(refs, s.Object) })
 	})
 	incidents, _ := e.concerning(e.unmuted(), refs)
-	report.Diagnoses = append(e.publish(incidents), resolved...)
+	report.Diagnoses, report.Muted = append(e.publish(incidents), resolved...), 0
 	return report
 }
 
 // NarrowToNamespace keeps the diagnoses that have their root or a symptom in a namespace.
 func (e *Engine) NarrowToNamespace(report diagnosis.Report, namespace string) diagnosis.Report {
+	report.Muted = 0 // The count is the whole cluster's.
 	reaches := map[string]bool{}
 	for _, in := range e.incidents {
 		if slices.ContainsFunc(in.Members, func(member diagnosis.Ref) bool { return member.Namespace == namespace }) {

@@ -103,6 +103,7 @@ func failedAfter(pod *store.Entry, since time.Time) bool {
 func (e *Engine) ReportOverdue(now time.Time, pending []Progress, waited time.Duration) diagnosis.Report {
 	report, _ := e.Report(now) // if too little was seen, the diagnoses below say so
 	findings := slices.DeleteFunc(e.judge.all(), superseded)
+	report.Muted = 0 // A wait ignores mutes.
 	var refs []diagnosis.Ref
 	for _, p := range pending {
 		if !p.Unseen {

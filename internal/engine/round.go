@@ -27,7 +27,8 @@ type round struct {
 
 func (e *Engine) newRound(findings []*finding.Finding) *round {
 	r := &round{}
-	blame.Plan(&r.Plan, e.store, e.judge.rules, findings, &r.verdicts)
+	isMuted := func(f *finding.Finding) bool { return e.isMuted(f.Root, f.Cause) }
+	blame.Plan(&r.Plan, e.store, e.judge.rules, findings, isMuted, &r.verdicts)
 	verdicts := func() []blame.Verdict { return r.verdicts }
 	cost := func(v blame.Verdict) int { return verdictCost + memberCost*len(v.Members) }
 	r.Then(work.Free, func() { r.incidents = make([]incident.Incident, 0, len(r.verdicts)) })
@@ -80,7 +81,7 @@ func (e *Engine) beginRound() {
 		e.round, e.muted = nil, map[string]bool{}
 		e.tracker.Lag = e.store.Now.Sub(e.blamed)
 		e.incidents = slices.DeleteFunc(r.incidents, func(in incident.Incident) bool {
-			if !e.isMuted(in.Diagnosis) {
+			if !e.silences(in) {
 				return false
 			}
 			e.muted[e.tracker.Fingerprint(in.Diagnosis)] = true

@@ -27,6 +27,8 @@ type Report struct {
 	Gaps []Gap `json:"gaps"`
 	// Seen counts the `objects`, `events`, `logs` and traced `requests` that were read.
 	Seen Seen `json:"seen"`
+	// Muted counts the diagnoses that a one-shot run left out, since they are muted.
+	Muted int `json:"muted,omitempty"`
 }
 
 // Seen counts what a report rests on.
@@ -84,6 +86,8 @@ type Diagnosis struct {
 	OpenedAt time.Time `json:"opened_at"`
 	// UpdatedAt is the time of this revision.
 	UpdatedAt time.Time `json:"updated_at"`
+	// RecoveredAt is when the quiet began that resolved it.
+	RecoveredAt time.Time `json:"recovered_at,omitzero"`
 	// ResolvedAt is when it resolved.
 	ResolvedAt time.Time `json:"resolved_at,omitzero"`
 	// Resolution says how long it lasted and what changed just before it ended.

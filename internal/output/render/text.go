@@ -119,8 +119,10 @@ func (t *text) diagnosis(d diagnosis.Diagnosis) {
 		}
 		return
 	}
-	t.blank()
-	t.paragraph(indent(2), normal, d.Explanation)
+	if d.Explanation != "" {
+		t.blank()
+		t.paragraph(indent(2), normal, d.Explanation)
+	}
 	t.fight(d.Fight)
 	todo, checks := diagnosis.Split(d.Steps())
 	t.steps("What to do", todo)

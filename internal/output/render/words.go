@@ -92,6 +92,9 @@ func headlineOf(report diagnosis.Report, faults []fleet.Fault) string {
 	if resolved > 0 {
 		text += fmt.Sprintf(", %d resolved", resolved)
 	}
+	if report.Muted > 0 {
+		text += fmt.Sprintf(", %d muted", report.Muted)
+	}
 	return text
 }
 
@@ -133,7 +136,7 @@ func age(d diagnosis.Diagnosis, now time.Time) string {
 	case d.Since.IsZero():
 		return ""
 	case d.State == diagnosis.Resolved:
-		return "lasted " + duration(d.ResolvedAt.Sub(d.Since))
+		return "lasted " + duration(cmp.Or(d.RecoveredAt, d.ResolvedAt).Sub(d.Since))
 	case now.Sub(d.Since) < time.Second:
 		return ""
 	}

@@ -86,6 +86,7 @@ type trial struct {
 	standIns map[*finding.Finding]*StandIn
 	reaches  map[*store.Entry][]reach
 	stopped  map[*store.Entry]*finding.Finding
+	isMuted  func(*finding.Finding) bool
 	// draft is the hypothesis that is being weighed.
 	draft  Hypothesis
 	shared shared
@@ -96,8 +97,12 @@ const weighCost = 40
 
 // Plan adds the steps that give one verdict for each root cause. They change no finding.
 // The store may change between two of them, so none relies on what an earlier one saw there.
-func Plan(plan *work.Plan, s *store.Store, known *rules.Set, findings []*finding.Finding, verdicts *[]Verdict) {
+func Plan(
+	plan *work.Plan, s *store.Store, known *rules.Set, findings []*finding.Finding,
+	isMuted func(*finding.Finding) bool, verdicts *[]Verdict,
+) {
 	t := &trial{
+		isMuted:  isMuted,
 		findings: findings, cases: make(map[*finding.Finding]*Case, len(findings)),
 		standIns: map[*finding.Finding]*StandIn{}, reaches: map[*store.Entry][]reach{},
 		stopped: map[*store.Entry]*finding.Finding{}, shared: newShared(),

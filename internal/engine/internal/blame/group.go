@@ -60,11 +60,12 @@ func (t *trial) planGroups(plan *work.Plan) {
 		// A vertex is named in the step that finds it, while it is sure to exist.
 		plan.Then(rootsCost, func() {
 			t.eachGroup(w.needed, keyOf, func(group []*finding.Finding) {
-				root := group[0]
+				how := Grouping(w.Vertex)
 				if ref := t.Name(w.Vertex, group); ref.Name != "" {
-					root = t.standIn(&finding.Finding{Root: ref, Subject: t.Find(ref)}, Grouping(w.Vertex), group)
+					t.tie(group, t.standIn(&finding.Finding{Root: ref, Subject: t.Find(ref)}, how, group), how)
+				} else {
+					t.tiePeers(group, how)
 				}
-				t.tie(group, root, Grouping(w.Vertex))
 			})
 		})
 	}
@@ -79,11 +80,24 @@ func (t *trial) planGroups(plan *work.Plan) {
 }
 
 func (t *trial) tieSiblings(group []*finding.Finding) {
-	root := group[0]
 	if owner := t.templateOf(group); owner != nil {
-		root = t.standIn(&finding.Finding{Root: owner.Ref(), Subject: owner}, SameFault, group)
+		t.tie(group, t.standIn(&finding.Finding{Root: owner.Ref(), Subject: owner}, SameFault, group), SameFault)
+	} else {
+		t.tiePeers(group, SameFault)
 	}
-	t.tie(group, root, SameFault)
+}
+
+// tiePeers makes the first of a group its root. The muted ones are tied apart, since none causes the others' fault,
+// and a muted root would silence them all.
+func (t *trial) tiePeers(group []*finding.Finding, how Grouping) {
+	byMute := map[bool][]*finding.Finding{}
+	for _, f := range group {
+		muted := t.isMuted(f)
+		byMute[muted] = append(byMute[muted], f)
+	}
+	for _, peers := range byMute {
+		t.tie(peers, peers[0], how)
+	}
 }
 
 func (t *trial) groupByFingerprint() {

@@ -185,6 +185,7 @@ func (u *update) miss(e *Episode, muted bool) []diagnosis.Diagnosis {
 	if !u.final && !u.outlasted(e.quietSince, max(u.ResolveAfter, 2*e.relapse, e.relearn)) {
 		return nil
 	}
+	d.RecoveredAt = e.quietSince
 	ended := u.close(d, u.recovery(d, e.quietSince))
 	if d.Pages() {
 		u.recovered = append(u.recovered, endedOf(ended[0]))

@@ -5,8 +5,8 @@
 // time is a pipeline at work, a timestamp in an annotation is a heartbeat,
 // and a GitOps tool that writes a new value at each sync follows new commits.
 //
-// A GitOps tool's writes are a loop only where its deployer keeps one revision through four of them, or where
-// twelve come less than 20 s apart.
+// A GitOps tool's writes are a loop only where four of them come with no new commit, or twelve come less than
+// 20 s apart.
 package churn
 
 import (
