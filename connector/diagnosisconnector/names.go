@@ -28,8 +28,9 @@ const (
 	attrCount = "rootspan.evidence.count"
 	// attrThrough is how its cause reaches a symptom.
 	attrThrough = "rootspan.symptom.through"
-	// attrRelation is, on a link, `continues` for the diagnosis's first trace, `newer` for a later revision,
-	// `example` for an application's trace, and `earlier`, `absorbed` or `folded_into` for another diagnosis.
+	// attrRelation says what a link leads to: `continues` for the diagnosis's first trace, `newer` for a later
+	// revision, `example` for an application's trace, and `earlier`, `absorbed` or `folded_into` for another
+	// diagnosis.
 	attrRelation = "rootspan.link.relation"
 	// attrServiceGroup is `rootspan`, on the resource of a span whose service is a word in brackets.
 	attrServiceGroup = "service.namespace"

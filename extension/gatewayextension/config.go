@@ -11,11 +11,11 @@ type Config struct {
 	// Kubeconfig is the path of a kubeconfig. Without it, kubectl's usual places are tried, and then the pod's
 	// ServiceAccount. An agent must log in with a token.
 	Kubeconfig string `mapstructure:"kubeconfig"`
-	// Leader names, on a gateway, the `rootspan_leader` extension.
+	// Leader names a gateway's `rootspan_leader` extension.
 	Leader *component.ID `mapstructure:"leader"`
-	// Agents lists, on a gateway, the Kubernetes users that may send.
+	// Agents lists the Kubernetes users that may send to a gateway.
 	Agents []string `mapstructure:"agents"`
-	// Lease names, on an agent, the gateways' Lease in the agent's own namespace. The agent needs `get` on it.
+	// Lease tells an agent the name of the gateways' Lease, in its own namespace. The agent needs `get` on it.
 	Lease string `mapstructure:"lease"`
 
 	_ struct{} // so that fields can be added

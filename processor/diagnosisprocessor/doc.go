@@ -8,7 +8,7 @@
 //	    mutes:
 //	      - namespace: preview-*
 //
-// It keeps one engine for each `k8s.cluster.name`, and gives the engines a clock, an ordered input and a way out:
+// It keeps one engine for each `k8s.cluster.name`. Input and output work like this:
 //
 //   - A source's observations are numbered. A missing one is awaited for 5 s. Then a `history_lost` gap opens until
 //     the source has sent its whole state again.

@@ -15,7 +15,9 @@ import (
 func detectorsPage(p *page) {
 	const dir = "internal/engine/internal/detect"
 	p.title("Detectors", "the package comments under "+dir)
-	p.add("Each detector looks at one object or workload. This page says what each reports, and where it is blind.")
+	p.add("Each detector looks at one object or workload. This page says what each reports, and where it is blind.\n" +
+		"A diagnosis names its detector after \"Rule:\". A package is the folder of a detector, or a step of the\n" +
+		"[engine](architecture.md).")
 	folders, err := os.ReadDir(filepath.Join(repository, dir))
 	require.NoError(p.t, err)
 	for _, folder := range folders {
