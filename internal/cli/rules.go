@@ -170,36 +170,6 @@ func printRules(cmd *cobra.Command, listed []rules.Summary) error {
 	return table.Flush()
 }
 
-func newRulesShowCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "show ID",
-		Short:   "Print a built-in rule as a file, to read or to override",
-		Example: "  rootspan rules show velero-backup > rules/velero.yaml",
-		Args:    cobra.ExactArgs(1),
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
-			for _, s := range rules.Builtin().List() {
-				if len(args) == 0 {
-					ids = append(ids, cobra.CompletionWithDesc(s.ID, s.About))
-				}
-			}
-			return ids, cobra.ShellCompDirectiveNoFileComp
-		},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			text, found := rules.Show(args[0])
-			if !found {
-				var ids []string
-				for _, s := range rules.Builtin().List() {
-					ids = append(ids, s.ID)
-				}
-				return fmt.Errorf("no built-in rule has the id %q (the closest is %q); the name of a detector, "+
-					"such as crashloop, is no rule", args[0], phrase.Closest(args[0], ids))
-			}
-			_, err := fmt.Fprint(cmd.OutOrStdout(), text)
-			return err
-		},
-	}
-}
-
 func newRulesSchemaCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "schema",

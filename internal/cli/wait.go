@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -119,7 +121,7 @@ func (o *waitOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	log.ended(result)
 	if result.Outcome != wait.Ready || format != render.FormatText {
-		if err := render.Write(cmd.OutOrStdout(), format, result.Report); err != nil {
+		if err := writeResult(cmd.OutOrStdout(), format, result); err != nil {
 			return fmt.Errorf("write the report: %w", err)
 		}
 	}
@@ -127,6 +129,20 @@ func (o *waitOptions) run(cmd *cobra.Command, args []string) error {
 		return errOpen
 	}
 	return nil
+}
+
+// writeResult adds a passing wait's last line to Markdown, since a job's summary does not show standard error.
+func writeResult(out io.Writer, format render.Format, result wait.Result) error {
+	if result.Outcome != wait.Ready || format != render.FormatMarkdown {
+		return render.Write(out, format, result.Report)
+	}
+	var page strings.Builder
+	if err := render.Write(&page, format, result.Report); err != nil {
+		return err
+	}
+	heading, rest, _ := strings.Cut(page.String(), "\n")
+	_, err := fmt.Fprintf(out, "%s\n\n%s\n%s", heading, readyLine(result), rest)
+	return err
 }
 
 // connect watches only the objects' namespaces, so that a pipeline does not

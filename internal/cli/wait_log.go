@@ -58,6 +58,10 @@ func (l *waitLog) list(lead string, objects []engine.Progress) {
 	}
 }
 
+func readyLine(result wait.Result) string {
+	return fmt.Sprintf("Ready after %s: %s.", phrase.Duration(result.Waited), phrase.Count(len(result.Objects), "object"))
+}
+
 func (l *waitLog) ended(result wait.Result) {
 	pending := slices.DeleteFunc(slices.Clone(result.Objects), func(p engine.Progress) bool { return p.Ready })
 	waited, count := phrase.Duration(result.Waited), phrase.Count(len(result.Objects), "object")
@@ -69,7 +73,7 @@ func (l *waitLog) ended(result wait.Result) {
 			l.say("Note: %s could not be read and so not waited for; 'rootspan diagnose' lists them",
 				phrase.Count(result.Unread, "kind"))
 		}
-		l.say("Ready after %s: %s.", waited, count)
+		l.say("%s", readyLine(result))
 		return
 	case wait.Hopeless:
 		l.say("Gave up after %s, as waiting will not help. Not ready: %d of %s.", waited, len(pending), count)

@@ -223,3 +223,15 @@ func TestAnUnknownCauseAdmitsThatNoFixIsKnown(t *testing.T) {
 	require.Len(t, d.Actions, 1)
 	assert.Equal(t, diagnosis.Inspect, d.Actions[0].Kind)
 }
+
+func TestTheCheckOfAKillForMemoryNamesNoLimitThatIsNotThere(t *testing.T) {
+	for container, want := range map[string]string{
+		"":                                    "If it is killed on a node with room too, only later, it leaks.",
+		"resources: {limits: {memory: 64Mi}}": "If it dies at the higher limit too, only later, it leaks.",
+	} {
+		c := newCluster(t, epoch)
+		c.workload("Deployment", "shop/api", 1, crashing(5, 137, "OOMKilled"), options{container: container})
+		steps := c.first().NextSteps
+		assert.Equal(t, want, steps[len(steps)-1])
+	}
+}

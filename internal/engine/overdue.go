@@ -153,6 +153,7 @@ func (e *Engine) overdue(p Progress, waited time.Duration) *finding.Finding {
 		f.Cause = diagnosis.MissingReference
 		f.AddFix("Check its name and namespace, and that it was applied",
 			phrase.Kubectl(p.Ref.Namespace, "get", phrase.Resource(p.Ref)))
+		f.SetCheck("If the name is right and something is still to create it, raise --timeout")
 	case p.Unseen && p.Ref.Kind == "Namespace":
 		f.Cause, f.Basis = diagnosis.Unknown, finding.Guessed
 		f.AddFix("Check the name and the selector, and that the objects were applied",

@@ -52,6 +52,9 @@ func (e *Engine) Progress(ref diagnosis.Ref) Progress {
 		p.Unseen, p.HiddenKind, p.Text = true, ref.Kind, "its kind cannot be listed"
 	case !known && w.Listed(store.KindKey(ref), ref.Namespace):
 		p.Absent, p.Text = true, "it does not exist"
+		if meant := e.misspelt(ref); meant != "" {
+			p.Text += " (the closest is " + meant + ")"
+		}
 	case !known:
 		p.Unseen, p.Text = true, "it has not been seen: its kind is not served, or cannot be listed"
 	case store.IsWorkload(ref) && w.Hidden("Pod", ref.Namespace):
@@ -67,6 +70,20 @@ func (e *Engine) Progress(ref diagnosis.Ref) Progress {
 		}
 	}
 	return p
+}
+
+// misspelt returns the name of an object of the same kind and namespace that is a slip of the hand away, or nothing.
+func (e *Engine) misspelt(ref diagnosis.Ref) string {
+	typos := min(2, len(ref.Name)/3)
+	var near []string
+	for _, other := range e.store.InOrder(store.KindKey(ref), ref.Namespace) {
+		name := other.Name()
+		alike := max(len(name)-len(ref.Name), len(ref.Name)-len(name)) <= typos
+		if other.Known && alike && phrase.Distance(ref.Name, name) <= typos {
+			near = append(near, name)
+		}
+	}
+	return phrase.Closest(ref.Name, near)
 }
 
 // gaveUp needs more than a word such as "invalid" or "Failed", after which many controllers try again.

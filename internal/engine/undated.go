@@ -44,8 +44,13 @@ var passingCauses = []diagnosis.Cause{
 
 func (e *Engine) showsError(f *finding.Finding) bool {
 	switch {
-	case f.Subject == nil || f.Relayed || f.Class == diagnosis.CrashLoop: // exits are counted, not timed
+	case f.Subject == nil || f.Class == diagnosis.CrashLoop: // exits are counted, not timed
 		return false
+	case f.Relayed:
+		// Its cause may lie elsewhere, but a status that says it has failed is an error all the same.
+		// Kubernetes' own kinds are left to their pods, unless a rule has a test for them.
+		verdict, rule := e.judge.rules.For(f.Root).Health(f.Subject.Object())
+		return verdict.State == health.Failed && (!f.Subject.BuiltIn() || rule != nil && rule.Failed != "")
 	case f.Match != nil, !slices.Contains(passingCauses, f.Cause.Base()):
 		return true
 	}

@@ -101,3 +101,14 @@ func TestALateTimeThatIsBorneOutIsNow(t *testing.T) {
 		assert.Equal(t, farAhead, judgeUndated(t, text).Now.Format(time.RFC3339), name)
 	}
 }
+
+func TestAFailedStatusInAnUndatedDumpIsAWarningWhateverItsCause(t *testing.T) {
+	for status, want := range map[string]diagnosis.Severity{
+		"conditions: [{type: Ready, status: 'False', reason: ReconcileError, message: no seat on the ring, lastTransitionTime: '" + madeSoon + "'}]": diagnosis.Warning,
+		"conditions: [{type: Ready, status: 'False', reason: Creating, lastTransitionTime: '" + madeSoon + "'}]":                                     diagnosis.Info,
+	} {
+		report := judgeUndated(t, datedObject("example.com/v1", "Widget", "w", made, "status: {"+status+"}"))
+		require.Len(t, report.Diagnoses, 1)
+		assert.Equal(t, want, report.Diagnoses[0].Severity, status)
+	}
+}

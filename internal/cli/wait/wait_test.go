@@ -67,6 +67,10 @@ func TestRun(t *testing.T) {
 	for name, s := range map[string]scenario{
 		"a rollout ends when no old replica is left": {
 			first: []string{workload("Deployment", "", strings.Replace(done, " replicas: 2", " replicas: 3", 1))}, later: []string{workload("Deployment", "", done)}, from: time.Minute},
+		"new replicas that are not ready are what holds it up": {
+			first: []string{workload("Deployment", "", "observedGeneration: 2, replicas: 3, updatedReplicas: 2, readyReplicas: 2, availableReplicas: 2")}, want: wait.TimedOut, says: "new replicas are not ready"},
+		"and old ones only once the new are ready": {
+			first: []string{workload("Deployment", "", "observedGeneration: 2, replicas: 3, updatedReplicas: 2, readyReplicas: 3, availableReplicas: 3")}, want: wait.TimedOut, says: "old replicas still run beside"},
 		"a status of the last spec is not enough": {
 			first: []string{workload("Deployment", "", strings.Replace(done, "Generation: 2", "Generation: 1", 1))}, want: wait.TimedOut, says: "latest spec"},
 		"a partition holds its replicas back": {
@@ -163,4 +167,21 @@ func (s scenario) play(t *testing.T) {
 	require.Len(t, result.Report.Diagnoses, 1)
 	assert.True(t, result.Report.Diagnoses[0].Pages())
 	assert.Contains(t, result.Report.Diagnoses[0].Title, s.says)
+}
+
+func TestAnAbsentObjectIsToldOfANearName(t *testing.T) {
+	for name, want := range map[string]string{
+		"apii": "it does not exist (the closest is api)", "web": "it does not exist", "db": "it does not exist",
+	} {
+		e := engine.New(engine.Config{})
+		for _, seen := range observe(t, []string{object("apps/v1/Deployment", "api", "", "spec: {}"), object("apps/v1/Deployment", "mq", "", "spec: {}")}) {
+			e.Observe(seen)
+		}
+		e.Observe(observation.Observation{Coverage: &observation.Coverage{Status: observation.Listed, APIVersion: "apps/v1", Kind: "Deployment"}})
+		p := e.Progress(observation.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "shop", Name: name})
+		assert.Equal(t, want, p.Text)
+		d := e.ReportOverdue(time.Now(), []engine.Progress{p}, timeout).Diagnoses[0]
+		assert.Contains(t, d.Title, want)
+		assert.Equal(t, "If the name is right and something is still to create it, raise --timeout.", d.NextSteps[len(d.NextSteps)-1])
+	}
 }

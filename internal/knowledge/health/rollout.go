@@ -107,6 +107,10 @@ func workloadRollout(o *observation.Object) Verdict {
 	switch {
 	case updated < toUpdate:
 		v = waitUnless(false, "%d of %d replicas are up to date", updated, toUpdate)
+	// A Deployment removes old pods that are not ready first, so those that stay unready are the new ones.
+	case old > 0 && o.Kind == "Deployment" && count("replicas") > updated &&
+		max(count("readyReplicas"), available) < count("replicas"):
+		v = waitUnless(false, "new replicas are not ready, so old ones still run")
 	case old > 0:
 		v = waitUnless(false, "old replicas still run beside the new")
 	default:

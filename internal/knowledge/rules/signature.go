@@ -20,7 +20,7 @@ type signatureRule struct {
 	Permanent   bool            `yaml:"permanent" doc:"The fault cannot heal by itself, so it is reported at once and ends 'rootspan wait'."`
 	Title       string          `yaml:"title" need:"true" doc:"What is wrong, in a few words."`
 	Explanation string          `yaml:"explanation" doc:"A sentence or two on why it happens."`
-	Fix         string          `yaml:"fix" doc:"What to do. It may end in a colon and a command."`
+	Fix         string          `yaml:"fix" doc:"What to do. It may use {namespace} and {object}, which is kind/name, and end in a colon and a command."`
 	WrongIf     string          `yaml:"wrong_if" doc:"The last step: how to tell if this diagnosis is wrong."`
 	Runbook     string          `yaml:"runbook" doc:"A link for the alert."`
 	Team        string          `yaml:"team" doc:"The team label of the alert."`
@@ -113,7 +113,12 @@ func (r *signatureRule) checkPlaceholders(c *checker) {
 	texts := [][2]string{{"title", r.Title}, {"explanation", r.Explanation}, {"fix", r.Fix}, {"wrong_if", r.WrongIf}}
 	for _, field := range texts {
 		for _, name := range signature.Placeholders(field[1]) {
-			if !slices.Contains(known, name) {
+			isStep := field[0] == "fix" || field[0] == "wrong_if"
+			switch {
+			case slices.Contains(known, name), name == signature.Object && isStep:
+			case isStep && (name == "name" || name == "kind"):
+				c.failf(field[0], "{%s} is no group of the pattern; {object} gives the object as kind/name", name)
+			default:
 				c.failf(field[0], "{%s} is no group of the pattern; capture it with (?P<%s>…)", name, name)
 			}
 		}

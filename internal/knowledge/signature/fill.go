@@ -2,10 +2,12 @@ package signature
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
+	"github.com/rootspan/rootspan/internal/model/observation"
 	"github.com/rootspan/rootspan/internal/model/phrase"
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
@@ -15,6 +17,9 @@ var placeholder = regex.New(`\{([a-z_]+)(?:\|([^{}]*))?\}`)
 
 // Always lists the placeholders that a rule may use without a group of that name.
 var Always = []string{"target", "host", "port", "namespace"}
+
+// Object is the placeholder for what a diagnosis is about, which only a next step may use.
+const Object = "object"
 
 // Placeholders returns the names that a text refers to.
 func Placeholders(text string) []string {
@@ -47,7 +52,59 @@ func (m *Match) Action(kind diagnosis.ActionKind, text, namespace string) diagno
 	if line == "" {
 		return diagnosis.NewAction(kind, sentence, nil)
 	}
-	return diagnosis.NewAction(kind, sentence, phrase.Arguments(m.fill(line, cmp.Or(namespace, "default"), phrase.Arg)))
+	return diagnosis.NewAction(kind, sentence, phrase.Arguments(m.fillCommand(line, cmp.Or(namespace, "default"))))
+}
+
+// ActionOn is Action with {object} as kubectl takes it, unless the pattern has a group of that name.
+// Where the input names no object, a command that needs one is left out.
+func (m *Match) ActionOn(kind diagnosis.ActionKind, text string, ref observation.Ref) diagnosis.Action {
+	if !strings.Contains(text, "{"+Object) || slices.Contains(m.Groups(), Object) {
+		return m.Action(kind, text, ref.Namespace)
+	}
+	if ref.Name == "" || ref.Kind == diagnosis.External || strings.Contains(ref.Name, observation.Nameless) {
+		const bare = "{" + Object + "}"
+		if sentence, line := diagnosis.SplitStep(text); strings.Contains(line, bare) {
+			text = strings.TrimSuffix(sentence, ":")
+		}
+		return m.Action(kind, strings.ReplaceAll(text, bare, "the object"), ref.Namespace)
+	}
+	named := *m // a match is shared by all who saw its line
+	named.groups = map[string]string{Object: phrase.Resource(ref) + "/" + ref.Name}
+	maps.Copy(named.groups, m.groups)
+	return named.Action(kind, text, ref.Namespace)
+}
+
+// fillCommand steps out of the rule's own quotes around a value that needs quoting, as they would undo it.
+func (m *Match) fillCommand(line, namespace string) string {
+	var filled strings.Builder
+	quote := ""
+	for _, one := range placeholder.FindAllString(line, -1) {
+		var before string
+		before, line, _ = strings.Cut(line, one)
+		quote = openQuote(quote, before)
+		filled.WriteString(before + m.fill(one, namespace, func(value string) string {
+			if quoted := phrase.Arg(value); quoted != value {
+				return quote + quoted + quote
+			}
+			return value
+		}))
+	}
+	return filled.String() + line
+}
+
+// openQuote returns the quote that is open after more of a shell's line, or nothing.
+func openQuote(quote, more string) string {
+	for i := 0; i < len(more); i++ {
+		switch c := more[i : i+1]; {
+		case c == `\` && quote != "'":
+			i++
+		case c == quote:
+			quote = ""
+		case quote == "" && (c == "'" || c == `"`):
+			quote = c
+		}
+	}
+	return quote
 }
 
 func (m *Match) fill(text, namespace string, escape func(string) string) string {

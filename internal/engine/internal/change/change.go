@@ -97,10 +97,10 @@ func (r Reader) traces(e *store.Entry, from time.Time) (found []diagnosis.Change
 		add(e.Created(), created)
 	}
 	// With the strategy Recreate, a revision comes only once the old pods are gone.
-	revisions := e.Revisions()
-	if len(revisions) > 1 && !r.Log.sawRollout(e.Ref(), revisions[0].Created().Add(-time.Minute)) {
+	revisions, rolledOut := e.Revisions(), e.LastRollout()
+	if len(revisions) > 1 && !r.Log.sawRollout(e.Ref(), rolledOut.Add(-time.Minute)) {
 		differences := writer.Differences(revisions[1].Template().Spec, revisions[0].Template().Spec, "")
-		add(revisions[0].Created(), rollout(differences))
+		add(rolledOut, rollout(differences))
 	}
 	// Writes since the watch began are left out, as the log already holds those that matter.
 	watched := e.WatchedSince()

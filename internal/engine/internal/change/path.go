@@ -105,7 +105,7 @@ func dormantSince(workload *store.Entry, from time.Time) time.Time {
 		return from
 	}
 	revisions := workload.Revisions()
-	if len(revisions) < 2 || revisions[0].Created().Before(from) || revisions[1].Created().After(from) {
+	if len(revisions) < 2 || workload.LastRollout().Before(from) || revisions[1].Created().After(from) {
 		return from
 	}
 	return slices.MaxFunc([]time.Time{revisions[1].Created(), from.Add(-longestDormant)}, time.Time.Compare)

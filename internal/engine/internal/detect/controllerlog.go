@@ -61,7 +61,7 @@ func (p *Pass) askController(f *finding.Finding, recordsOf func(*store.Log) logr
 	if best.Match == nil {
 		f.Because(diagnosis.Unknown, finding.Guessed, "%s", phrase.Clip(best.Line, 120))
 	} else {
-		f.Adopt(best.Match, p.Subject.Namespace)
+		f.Adopt(best.Match, p.Subject.Ref())
 	}
 	return true
 }

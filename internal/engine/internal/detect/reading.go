@@ -29,7 +29,7 @@ func (p *Pass) Read(f *finding.Finding, lead, message string) bool {
 	m := p.Match(message)
 	f.Explain("%s %s", lead, m.Quote(message))
 	if m != nil {
-		f.Adopt(m, p.Subject.Namespace)
+		f.Adopt(m, p.Subject.Ref())
 	}
 	return m != nil
 }

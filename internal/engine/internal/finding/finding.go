@@ -169,8 +169,8 @@ func (f *Finding) Because(cause diagnosis.Cause, basis Sign, why string, args ..
 	f.OwnCheck, f.WrongIf = false, diagnosis.Action{}
 }
 
-// Adopt takes the cause from a signature, with its explanation and its fix.
-func (f *Finding) Adopt(m *signature.Match, namespace string) {
+// Adopt takes the cause from a signature, with its explanation and its fix for that object.
+func (f *Finding) Adopt(m *signature.Match, object diagnosis.Ref) {
 	f.Because(m.Cause, Recognized, "%s", m.Fill(m.Title))
 	if m.Rank == signature.Vague {
 		f.Doubt(VagueError)
@@ -190,10 +190,10 @@ func (f *Finding) Adopt(m *signature.Match, namespace string) {
 	}
 	f.OwnCheck = m.OwnCheck
 	if m.WrongIf != "" {
-		f.WrongIf = m.Action(diagnosis.Verify, m.WrongIf, namespace)
+		f.WrongIf = m.ActionOn(diagnosis.Verify, m.WrongIf, object)
 	}
 	if m.Fix != "" {
-		f.Fixes = append(f.Fixes, m.Action(diagnosis.Fix, m.Fix, namespace))
+		f.Fixes = append(f.Fixes, m.ActionOn(diagnosis.Fix, m.Fix, object))
 	}
 }
 

@@ -75,7 +75,7 @@ func stillServes(f *finding.Finding, revision *store.Entry) bool {
 
 // cameWithRollout reports whether the fault began as one revision took over from another that showed no trouble.
 func cameWithRollout(f *finding.Finding, now, before *store.Entry) bool {
-	began := now.Created()
+	began := f.Subject.LastRollout()
 	for _, event := range f.Subject.Events() {
 		if strings.HasPrefix(event.Message, "Scaled up replica set "+now.Name()+" ") && event.Last.After(began) {
 			began = event.Last

@@ -38,7 +38,7 @@ func confesses(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
 		cause := cmp.Or(classifier.Read(r.Line).Cause, diagnosis.Unknown)
 		culprit.Because(cause, finding.Guessed, "%s", logread.Gist(r.Line))
 	} else {
-		culprit.Adopt(r.Match, pod.Namespace)
+		culprit.Adopt(r.Match, pod.Subject().Ref())
 		culprit.Doubt(finding.IndirectError)
 	}
 	culprit.AddEvidence(diagnosis.FromLog, pod.Ref(), f.LastFailed, "%s", r.Line)

@@ -94,7 +94,11 @@ func nameCause(p *detect.Pass, f *finding.Finding, failure clientlog.Failure) {
 	case failure.TimedOut && waitsForToken(p, f, failure):
 	case m != nil && (m.Rank > signature.Vague || !failure.TimedOut):
 		f.Explain("It ends with %s", phrase.Quote(m.Text))
-		f.Adopt(m, failure.Namespace)
+		object := f.Root
+		if object.Namespace != failure.Namespace {
+			object = diagnosis.Ref{Namespace: failure.Namespace}
+		}
+		f.Adopt(m, object)
 	case failure.TimedOut:
 		f.Relayed = true
 		f.Because(diagnosis.DeadlineExceeded, finding.Inferred,

@@ -27,6 +27,7 @@ func (e *ended) outOfMemory() {
 		if e.container.Image != "" {
 			f.Explain("It has no memory limit, so it is node %s that runs out", e.pod.NodeName())
 			f.AddFix("Give it a memory request as large as what it uses, so that it lands on a node with room", nil)
+			f.SetCheck("If it is killed on a node with room too, only later, it leaks")
 		}
 		return
 	}

@@ -154,7 +154,7 @@ var ofTheCluster = regex.New(`(?i)\b(?:secret|configmap|namespace|service(?:acco
 
 func (e *ended) adoptLog() {
 	e.quote("It ends with")
-	e.f.Adopt(e.reading.Match, e.pod.Namespace)
+	e.f.Adopt(e.reading.Match, e.pod.Subject().Ref())
 	if e.f.Cause == diagnosis.InvalidSpec && e.reading.Match.Rank == signature.Vague {
 		e.f.Because(diagnosis.BadConfig, finding.Inferred,
 			"it rejects its settings (%s)", phrase.Clip(e.reading.Match.Innermost(), 110))

@@ -105,17 +105,17 @@ func lastEdit(p *detect.Pass, from, to time.Time) *diagnosis.Evidence {
 
 // lastRevision compares the failing pod's revision with the one before, where the write itself was not seen.
 func lastRevision(p *detect.Pass, f *finding.Finding, from, to time.Time) *diagnosis.Evidence {
-	revisions := p.Subject.Revisions()
-	if len(revisions) < 2 || revisions[0].Created().Before(from) || revisions[0].Created().After(to) {
+	revisions, rolledOut := p.Subject.Revisions(), p.Subject.LastRollout()
+	if len(revisions) < 2 || rolledOut.Before(from) || rolledOut.After(to) {
 		return nil
 	}
 	changes := writer.Differences(revisions[1].Template().Spec, revisions[0].Template().Spec, f.Container)
 	if len(changes) == 0 {
 		return nil
 	}
-	who := cmp.Or(writer.OfRevision(p.Subject, revisions[0]), "a rollout")
+	who := cmp.Or(writer.OfLastRollout(p.Subject), "a rollout")
 	return &diagnosis.Evidence{
-		Time: revisions[0].Created(), Object: revisions[0].Ref(), Source: diagnosis.FromChange,
+		Time: rolledOut, Object: revisions[0].Ref(), Source: diagnosis.FromChange,
 		Text: who + " changed " + phrase.List(changes),
 	}
 }

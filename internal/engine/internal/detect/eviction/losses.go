@@ -65,10 +65,7 @@ func lastChange(workload *store.Entry) time.Time {
 			changed = detect.Later(changed, m.Time)
 		}
 	}
-	if revisions := workload.Revisions(); len(revisions) > 0 {
-		changed = detect.Later(changed, revisions[0].Created())
-	}
-	return changed
+	return detect.Later(changed, workload.LastRollout())
 }
 
 func endOf(pod *store.Entry) time.Time {

@@ -114,7 +114,7 @@ func repeatsError(p *detect.Pass, pod *store.Entry) *finding.Finding {
 		f.Explain("Pod %s has run%s, and its log keeps saying %s",
 			pod.Name(), p.For(pod.Created()), phrase.Quote(r.Line))
 		f.AddEvidence(diagnosis.FromLog, pod.Ref(), log.Time, "%s", r.Line)
-		f.Adopt(r.Match, pod.Namespace)
+		f.Adopt(r.Match, pod.Subject().Ref())
 		return f
 	}
 	return nil

@@ -101,7 +101,7 @@ func start(p *detect.Pass, c complaint, symptom string) *finding.Finding {
 	f.Explain("Pod %s is ready, and %d of its latest log records say %s", c.pod.Name(), c.Count, c.Match.Quote(c.Line))
 	f.AddEvidence(diagnosis.FromLog, c.pod.Ref(), cmp.Or(c.Last, c.log.Time), "%s", c.Line)
 	f.Evidence[0].Count = c.Count
-	f.Adopt(c.Match, c.pod.Namespace)
+	f.Adopt(c.Match, c.pod.Subject().Ref())
 	f.AddInspection("Read its log", phrase.Logs(c.pod.Ref()))
 	return f
 }

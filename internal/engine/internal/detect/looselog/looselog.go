@@ -144,7 +144,7 @@ func explain(log *store.Log, r report.Error) *finding.Finding {
 func nameCause(f *finding.Finding, e report.Error) {
 	switch {
 	case e.Match != nil:
-		f.Adopt(e.Match, f.Root.Namespace)
+		f.Adopt(e.Match, f.Root)
 		f.Doubt(finding.PartlySeen)
 	case e.Words.Cause != "" && (e.Words.Sure || !e.Uncaught):
 		f.AdoptWords(e.Words)

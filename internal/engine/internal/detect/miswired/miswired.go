@@ -86,9 +86,7 @@ func check(p *detect.Pass, call wiring.Call, all []wiring.Call) *finding.Finding
 // start dates a finding by the later of the changes at its two ends.
 func start(p *detect.Pass, call wiring.Call, other *store.Entry) *finding.Finding {
 	since := detect.Later(p.Subject.Created(), wiring.LastWritten(other))
-	if revisions := p.Subject.Revisions(); len(revisions) > 0 {
-		since = detect.Later(since, revisions[0].Created())
-	}
+	since = detect.Later(since, p.Subject.LastRollout())
 	if call.Source != nil {
 		since = detect.Later(since, wiring.LastWritten(call.Source))
 	}

@@ -120,7 +120,7 @@ func notReady(p *detect.Pass, ready observation.Condition) {
 				strings.Fields("systemctl status containerd crio"))
 		}
 		if m := p.Match(ready.Message); m != nil && m.Cause.Base() == diagnosis.PodNetwork {
-			f.Adopt(m, "")
+			f.Adopt(m, p.Subject.Ref())
 		}
 	} else {
 		f.Explain("The machine is off or cut off, or its kubelet has died; from here these look alike")

@@ -35,12 +35,12 @@ func network(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Find
 		f.Because(diagnosis.PodNetwork, finding.Stated, "its sandbox cannot be created")
 	case strings.Contains(event.Message, "sandbox image") || strings.Contains(event.Message, "failed pulling image"):
 		f.Stage, f.Symptom = finding.Pulling, "cannot pull its sandbox's image"
-		f.Adopt(m, pod.Namespace)
+		f.Adopt(m, pod.Subject().Ref())
 	case isOfPodSetup(m, networked):
 		f.Stage, f.Symptom = finding.Mounting, "cannot start"
-		f.Adopt(m, pod.Namespace)
+		f.Adopt(m, pod.Subject().Ref())
 	case slices.Contains(ofSandbox, m.Cause.Base()):
-		f.Adopt(m, pod.Namespace)
+		f.Adopt(m, pod.Subject().Ref())
 	default:
 		f.Because(diagnosis.PodNetwork, finding.Stated, "the network plugin fails, as %s", m.Fill(m.Title))
 	}

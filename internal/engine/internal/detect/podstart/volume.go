@@ -58,7 +58,7 @@ func volume(p *detect.Pass, pod *store.Entry, event *store.Event) *finding.Findi
 	isSpecific := m != nil && m.Rank > signature.Vague
 	switch {
 	case isSpecific && (slices.Contains(ofVolumes, m.Cause.Base()) || m.Cause == kubeletBehind):
-		f.Adopt(m, pod.Namespace)
+		f.Adopt(m, pod.Subject().Ref())
 	case isSpecific:
 		f.Because(diagnosis.VolumeAttach, finding.Stated, "%s", m.Fill(m.Title))
 		f.Class, f.Target = m.Class(), m.Target

@@ -124,7 +124,7 @@ func findFlaw(
 		return certain("its command is not in the image", "Use a command that the image has, or an httpGet probe")
 	case said != nil && isCommandsOwnError(said):
 		advice := cmp.Or(said.Fix, "Run the probe's command in the container, and clear its error")
-		fix := said.Action(diagnosis.Fix, advice, pod.Namespace)
+		fix := said.ActionOn(diagnosis.Fix, advice, pod.Subject().Ref())
 		lasts := said.Permanent || said.Cause.Base() == diagnosis.Unauthorized
 		return Flaw{
 			Text: "its command fails, as " + said.Fill(said.Title),

@@ -37,7 +37,7 @@ func unmadeClaim(p *detect.Pass, f *finding.Finding, pod *store.Entry) bool {
 		return false
 	}
 	if m := p.Match(f.Message); m != nil {
-		f.Adopt(m, pod.Namespace)
+		f.Adopt(m, pod.Subject().Ref())
 	} else {
 		f.Because("no_controller.manager", finding.Inferred,
 			"kube-controller-manager has not made the claim from its template")

@@ -132,13 +132,13 @@ func readTally(p *detect.Pass, f *finding.Finding, pod *store.Entry) (hopeless b
 	nodes := &nodeFilter{p, placement.NewFilter(p.Store, pod), pod}
 	switch m := p.Match(f.Message); {
 	case m != nil && m.Cause == diagnosis.MissingReference && m.Group("name") != "":
-		f.Adopt(m, pod.Namespace)
+		f.Adopt(m, pod.Subject().Ref())
 		return true
 	case m != nil && m.Cause == "invalid_spec.device_selector":
-		f.Adopt(m, pod.Namespace)
+		f.Adopt(m, pod.Subject().Ref())
 		return true
 	case m != nil && m.Cause == "volume_attach.no_driver" && !lacking.MatchString(f.Message):
-		f.Adopt(m, pod.Namespace)
+		f.Adopt(m, pod.Subject().Ref())
 	case says("resourceclaim") && says("is being deleted"):
 		f.Because(diagnosis.MissingReference, finding.Stated, "its resource claim is being deleted")
 	case speaksOfVolumes(f.Message) && unbound.MatchString(f.Message):
@@ -157,7 +157,7 @@ func readTally(p *detect.Pass, f *finding.Finding, pod *store.Entry) (hopeless b
 	case says("nodes are available") || says("node(s)") || says("incompatible"):
 		return nodes.explainRules(f)
 	case m != nil:
-		f.Adopt(m, pod.Namespace)
+		f.Adopt(m, pod.Subject().Ref())
 	default:
 		f.Why = phrase.Clip(f.Message, 120)
 	}

@@ -83,6 +83,9 @@ func unwell(p *detect.Pass, v health.Verdict, rule *rules.Kind) {
 	explained := findCause(p, f, v)
 	unsure := f.Match == nil || f.Match.Rank == signature.Vague
 	missing := unsure && missingReferent(p, f)
+	if unsure && !missing {
+		admitUnseenReferents(p, f)
+	}
 	byRule := unsure && !missing && v.State == health.Failed && rule != nil && rule.Cause != ""
 	if byRule {
 		f.Because(rule.Cause, finding.Stated, "%s", phrase.Clip(cmp.Or(v.Message, v.Signal), 140))

@@ -2,10 +2,12 @@ package status
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/rootspan/rootspan/internal/engine/internal/detect"
 	"github.com/rootspan/rootspan/internal/engine/internal/finding"
+	"github.com/rootspan/rootspan/internal/engine/internal/store"
 	"github.com/rootspan/rootspan/internal/knowledge/health"
 	"github.com/rootspan/rootspan/internal/knowledge/rules"
 	"github.com/rootspan/rootspan/internal/model/diagnosis"
@@ -38,6 +40,38 @@ func missingReferent(p *detect.Pass, f *finding.Finding) bool {
 		return true
 	}
 	return false
+}
+
+// admitUnseenReferents names what the subject needs and a dump lacks, where the dump does not show it to be absent.
+func admitUnseenReferents(p *detect.Pass, f *finding.Finding) {
+	const most = 3
+	s := p.Subject
+	if p.Watching() {
+		return
+	}
+	var unseen []string
+	for _, named := range p.Rules.For(s.Ref()).Referents(s.Object()) {
+		if named.Creates || p.Listed(named.Kind, named.Namespace) || isInInput(p, named.Ref) {
+			continue
+		}
+		// The subject's namespace is only a default, and the kind may have none.
+		if named.Namespace == s.Namespace {
+			named.Namespace = ""
+		}
+		text := phrase.Object(named.Ref) + ", which " + named.Path + " names, as it was not in the input"
+		if len(unseen) < most && !slices.Contains(unseen, text) {
+			unseen = append(unseen, text)
+		}
+	}
+	f.NotSeen = append(f.NotSeen, unseen...)
+}
+
+func isInInput(p *detect.Pass, ref diagnosis.Ref) bool {
+	if p.Get(ref.Kind, ref.Namespace, ref.Name) != nil || p.Get(ref.Kind, "", ref.Name) != nil {
+		return true
+	}
+	hasName := func(e *store.Entry) bool { return e.Name() == ref.Name }
+	return ref.Namespace == "" && slices.ContainsFunc(p.InOrder(ref.Kind, ""), hasName)
 }
 
 func clusterScoped(p *detect.Pass, kind string) bool {

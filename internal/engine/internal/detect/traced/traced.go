@@ -160,7 +160,7 @@ func failing(p *detect.Pass, f *finding.Finding, main *traffic.Fault, basis find
 	case f.Message != "":
 		f.Why = phrase.Clip(f.Message, 110)
 		if m := p.Match(f.Message); m != nil {
-			f.Adopt(m, p.Subject.Namespace)
+			f.Adopt(m, p.Subject.Ref())
 		}
 	case 2*main.Timeouts >= main.Bad:
 		f.Class = diagnosis.Timeout

@@ -85,11 +85,10 @@ func strained(p *detect.Pass, f *finding.Finding) (_ *strain, measured, free boo
 // lastRollout returns the revision that came just before the onset, and the one that it replaced.
 func lastRollout(p *detect.Pass, f *finding.Finding, within time.Duration) (now, before *store.Entry) {
 	revisions := p.Subject.Revisions()
-	// A rollback brings back an older revision, whose age says nothing of when that was.
-	if len(revisions) < 2 || revisions[0].Created().Before(revisions[1].Created()) {
+	if len(revisions) < 2 {
 		return nil, nil
 	}
-	rolledOut := revisions[0].Created()
+	rolledOut := p.Subject.LastRollout()
 	if rolledOut.Before(f.Since.Add(-within)) || rolledOut.After(change.Until(p.Store, p.Subject, f.Since)) {
 		return nil, nil
 	}

@@ -284,7 +284,7 @@ func blameLog(p *detect.Pass, f *finding.Finding, pod *store.Entry, container st
 		return false
 	}
 	f.Explain("Its log keeps saying %s", phrase.Quote(r.Line))
-	if f.Adopt(r.Match, pod.Namespace); r.Count < 2 {
+	if f.Adopt(r.Match, pod.Subject().Ref()); r.Count < 2 {
 		f.Doubt(finding.IndirectError)
 	}
 	return true

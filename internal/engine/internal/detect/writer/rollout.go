@@ -55,12 +55,13 @@ func settings(c observation.Container) map[string]string {
 	return all
 }
 
-// OfRevision returns the manager that wrote a workload as one of its revisions was made, or nothing.
-func OfRevision(workload, revision *store.Entry) (name string) {
+// OfLastRollout returns the manager whose write to a workload was nearest to its last rollout, or nothing.
+func OfLastRollout(workload *store.Entry) (name string) {
+	rolledOut, nearest := workload.LastRollout(), time.Minute
 	for _, m := range workload.Managers() {
-		sameTime := m.Time.Sub(revision.Created()).Abs() < time.Minute
-		if m.Subresource == "" && m.Name != "kube-controller-manager" && sameTime {
-			name = m.Name
+		apart := m.Time.Sub(rolledOut).Abs()
+		if m.Subresource == "" && m.Name != "kube-controller-manager" && apart <= nearest {
+			name, nearest = m.Name, apart
 		}
 	}
 	return name
