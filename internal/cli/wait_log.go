@@ -59,7 +59,8 @@ func (l *waitLog) list(lead string, objects []engine.Progress) {
 }
 
 func readyLine(result wait.Result) string {
-	return fmt.Sprintf("Ready after %s: %s.", phrase.Duration(result.Waited), phrase.Count(len(result.Objects), "object"))
+	count := phrase.Count(len(result.Objects), "object")
+	return fmt.Sprintf("Ready after %s: %s.", phrase.Duration(result.Waited), count)
 }
 
 func (l *waitLog) ended(result wait.Result) {
