@@ -14,6 +14,7 @@ import (
 	"go.opentelemetry.io/collector/receiver"
 	"go.opentelemetry.io/collector/receiver/receiverhelper"
 	"go.opentelemetry.io/otel/metric"
+	"go.uber.org/zap"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/rootspan/rootspan/internal/ingest/watch"
@@ -93,6 +94,7 @@ func (r *clusterReceiver) Start(_ context.Context, host component.Host) error {
 func (r *clusterReceiver) observe(ctx context.Context) {
 	if r.awaitName(ctx) {
 		r.encodeAs(r.origin)
+		r.settings.Logger.Info("Watching the cluster", zap.String("cluster", r.origin.Cluster))
 		r.watcher.Load().Run(ctx, r.deliver)
 	}
 }

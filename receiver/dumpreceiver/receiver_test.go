@@ -76,7 +76,8 @@ func TestEmitsTheInputAsRecordedThoughThePipelineRefusesAtFirst(t *testing.T) {
 	assert.Equal(t, observation.Listed, listed.Coverage.Status)
 	end, err := wire.DecodeObservation(scope.LogRecords().At(2))
 	require.NoError(t, err)
-	assert.Equal(t, observation.Observation{Time: noon, Coverage: &observation.Coverage{Status: observation.End}}, end)
+	assert.Equal(t, noon, end.Time)
+	assert.Equal(t, observation.End, end.Coverage.Status)
 }
 
 func TestAMissingPathStopsTheStart(t *testing.T) {

@@ -1,6 +1,7 @@
 package manual
 
 import (
+	"cmp"
 	"encoding/json"
 	"go/ast"
 	"maps"
@@ -12,6 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// ofText names the detectors that judge text with no subject, and so export no Detector.
+var ofText = map[string]string{"clientwait": "client-wait", "looselog": "log-alone"}
+
 func detectorsPage(p *page) {
 	const dir = "internal/engine/internal/detect"
 	p.title("Detectors", "the package comments under "+dir)
@@ -22,10 +26,7 @@ func detectorsPage(p *page) {
 	require.NoError(p.t, err)
 	for _, folder := range folders {
 		files := p.source(dir + "/" + folder.Name())
-		id := detectorID(files)
-		if folder.Name() == "clientwait" || folder.Name() == "looselog" { // These judge text, and so have no subject.
-			id = folder.Name()
-		}
+		id := cmp.Or(detectorID(files), ofText[folder.Name()])
 		if id != "" && !strings.HasPrefix(folder.Name(), "_") {
 			p.add("## %s", id)
 			p.prose(files.comment())

@@ -17,7 +17,7 @@ const margin = 2
 
 // The signs that a fault is the object's own. It gets one of the first five.
 var (
-	onlyReports   = finding.Sign{Score: 3, Text: "a low start, since it may only be reporting on other objects"}
+	onlyReports   = finding.Sign{Score: 3, Text: "its status reports a fault, though not its cause"}
 	ofDependency  = finding.Sign{Score: 3, Text: "its error is about something that it depends on"}
 	saysNothing   = finding.Sign{Score: 4, Text: "nothing shows whose fault it is"}
 	ofItself      = finding.Sign{Score: 7, Text: "its error is about something of its own"}

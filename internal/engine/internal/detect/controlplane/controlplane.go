@@ -1,5 +1,7 @@
 // Package controlplane reports a scheduler or controller manager that has
 // stopped, by its lease and the work that it leaves undone, and an API server that cannot be reached.
+//
+// An API server that cannot be reached has the rule `api-unreachable`.
 package controlplane
 
 import (

@@ -4,6 +4,9 @@
 // field had just before. Controllers back off to minutes, so the window is
 // long. A field that is defaulted once, or that only ever gets new values, is
 // no fight; for the second see package churn.
+//
+// Where it has seen no writes, it goes by a very high generation or by a deployer that keeps healing. The rule is
+// then `high-generation` or `endless-self-heal`.
 package fight
 
 import (
