@@ -1,6 +1,7 @@
 package manual
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,21 +26,27 @@ func TestTheReadmeShowsARealDiagnosis(t *testing.T) {
 var exampleFile = regexp.MustCompile("(?s)```(?:go|txtar)\n// detect/paused/(\\S+)\n(.*?)```")
 
 func TestTheExampleDetectorPassesItsTest(t *testing.T) {
-	// Only there may it import the engine's packages. Patterns such as ./... pass over a name with an underscore.
-	const detect = "internal/engine/internal/detect"
-	dir, err := os.MkdirTemp(filepath.Join(repository, detect), "_example") //nolint:usetesting // See above.
+	// Only among the engine's packages may it import them, so an overlay puts it there.
+	place, err := filepath.Abs(repository + "/internal/engine/internal/detect/paused")
 	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, os.RemoveAll(dir)) })
+	dir, replace := t.TempDir(), map[string]string{}
 	require.NoError(t, os.Mkdir(filepath.Join(dir, "testdata"), 0o700))
 	files := exampleFile.FindAllStringSubmatch(read(t, "CONTRIBUTING.md"), -1)
 	require.Len(t, files, 3)
 	for _, file := range files {
-		text := strings.ReplaceAll(file[2], detect+"/paused", detect+"/"+filepath.Base(dir))
-		require.NoError(t, os.WriteFile(filepath.Join(dir, file[1]), []byte(text), 0o600))
+		replace[filepath.Join(place, file[1])] = filepath.Join(dir, file[1])
+		require.NoError(t, os.WriteFile(filepath.Join(dir, file[1]), []byte(file[2]), 0o600))
 	}
-	test := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-v", ".")
+	overlay, err := json.Marshal(map[string]any{"Replace": replace})
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o600))
+
+	build := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-o", dir, "-overlay", filepath.Join(dir, "overlay.json"), place)
+	output, err := build.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	test := exec.CommandContext(t.Context(), "./paused.test", "-test.v")
 	test.Dir = dir
-	output, err := test.CombinedOutput()
+	output, err = test.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	require.Contains(t, string(output), "--- PASS: TestFixtures/forgotten")
 }

@@ -27,7 +27,7 @@ func detectorsPage(p *page) {
 	for _, folder := range folders {
 		files := p.source(dir + "/" + folder.Name())
 		id := cmp.Or(detectorID(files), ofText[folder.Name()])
-		if id != "" && !strings.HasPrefix(folder.Name(), "_") {
+		if id != "" {
 			p.add("## %s", id)
 			p.prose(files.comment())
 		}
