@@ -21,8 +21,8 @@ import (
 // can only stand for a namespace that it left out. This must be asked before the views are placed.
 func (s *store) namesDefault() bool {
 	const name = metav1.NamespaceDefault
-	// Only views and logs can leave out their namespace. Events and watches name theirs, which may be default.
-	if len(s.eventCounts)+len(s.timelines) > 0 || len(s.views.all)+len(s.logs.all) == 0 {
+	// Events, watches and spans name their namespace, which may be that one.
+	if len(s.eventCounts)+len(s.timelines) > 0 || len(s.snapshot)+len(s.views.all)+len(s.logs.all) == 0 {
 		return true
 	}
 	hasObjects := len(s.snapshot)+len(s.views.all) > 0
