@@ -27,8 +27,10 @@ type round struct {
 
 func (e *Engine) newRound(findings []*finding.Finding) *round {
 	r := &round{}
-	isMuted := func(f *finding.Finding) bool { return e.isMuted(f.Root, f.Cause) }
-	blame.Plan(&r.Plan, e.store, e.judge.rules, findings, isMuted, &r.verdicts)
+	blame.Plan(&r.Plan, e.store, e.judge.rules, findings, blame.Standing{
+		IsMuted:     func(f *finding.Finding) bool { return e.isMuted(f.Root, f.Cause) },
+		IsExplained: func(f *finding.Finding) bool { return e.tracker.HasCause(f.Root, f.Class) },
+	}, &r.verdicts)
 	verdicts := func() []blame.Verdict { return r.verdicts }
 	cost := func(v blame.Verdict) int { return verdictCost + memberCost*len(v.Members) }
 	r.Then(work.Free, func() { r.incidents = make([]incident.Incident, 0, len(r.verdicts)) })

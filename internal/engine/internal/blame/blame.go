@@ -86,10 +86,17 @@ type trial struct {
 	standIns map[*finding.Finding]*StandIn
 	reaches  map[*store.Entry][]reach
 	stopped  map[*store.Entry]*finding.Finding
-	isMuted  func(*finding.Finding) bool
+	Standing
 	// draft is the hypothesis that is being weighed.
 	draft  Hypothesis
 	shared shared
+}
+
+// Standing is what the engine knows of a finding besides its fault.
+type Standing struct {
+	IsMuted func(*finding.Finding) bool
+	// IsExplained is true where an open diagnosis already gives its cause.
+	IsExplained func(*finding.Finding) bool
 }
 
 // weighCost is the work of weighing one finding. Any other step costs about 1 for each.
@@ -99,10 +106,10 @@ const weighCost = 40
 // The store may change between two of them, so none relies on what an earlier one saw there.
 func Plan(
 	plan *work.Plan, s *store.Store, known *rules.Set, findings []*finding.Finding,
-	isMuted func(*finding.Finding) bool, verdicts *[]Verdict,
+	standing Standing, verdicts *[]Verdict,
 ) {
 	t := &trial{
-		isMuted:  isMuted,
+		Standing: standing,
 		findings: findings, cases: make(map[*finding.Finding]*Case, len(findings)),
 		standIns: map[*finding.Finding]*StandIn{}, reaches: map[*store.Entry][]reach{},
 		stopped: map[*store.Entry]*finding.Finding{}, shared: newShared(),

@@ -92,7 +92,7 @@ func (t *trial) tieSiblings(group []*finding.Finding) {
 func (t *trial) tiePeers(group []*finding.Finding, how Grouping) {
 	byMute := map[bool][]*finding.Finding{}
 	for _, f := range group {
-		muted := t.isMuted(f)
+		muted := t.IsMuted(f)
 		byMute[muted] = append(byMute[muted], f)
 	}
 	for _, peers := range byMute {

@@ -20,7 +20,8 @@ const (
 func (t *trial) groupUnreadCrashes() {
 	unread := where(t.roots(), func(f *finding.Finding) bool {
 		unexplainedCrash := f.Class == diagnosis.CrashLoop && f.LogUnread && f.Cause == diagnosis.Unknown
-		return !f.InGracePeriod && f.Subject != nil && unexplainedCrash && t.Watching()
+		// A new leader has no logs at first, and must not fold what the last one had explained.
+		return !f.InGracePeriod && f.Subject != nil && unexplainedCrash && t.Watching() && !t.IsExplained(f)
 	})
 	for len(unread) >= stormSize {
 		onset := unread[len(unread)/2].Since

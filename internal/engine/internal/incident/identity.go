@@ -18,6 +18,12 @@ func (t *Tracker) Fingerprint(d diagnosis.Diagnosis) string {
 	return cmp.Or(t.carried[own], own)
 }
 
+// HasCause reports whether a root has an open episode of that class whose cause is known.
+func (t *Tracker) HasCause(root diagnosis.Ref, class diagnosis.Class) bool {
+	e := t.open[t.Fingerprint(diagnosis.Diagnosis{Root: root, Class: class})]
+	return e != nil && e.Published.Cause != diagnosis.Unknown
+}
+
 func (t *Tracker) ownFingerprint(d diagnosis.Diagnosis) string {
 	return digest(t.Cluster, d.Root.Kind, d.Root.Namespace, d.Root.Name, d.Class)[:16]
 }
