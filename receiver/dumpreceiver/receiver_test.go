@@ -76,8 +76,7 @@ func TestEmitsTheInputAsRecordedThoughThePipelineRefusesAtFirst(t *testing.T) {
 	assert.Equal(t, observation.Listed, listed.Coverage.Status)
 	end, err := wire.DecodeObservation(scope.LogRecords().At(2))
 	require.NoError(t, err)
-	assert.Equal(t, noon, end.Time)
-	assert.Equal(t, observation.End, end.Coverage.Status)
+	assert.Equal(t, observation.Observation{Time: noon, Coverage: &observation.Coverage{Status: observation.End, DefaultAssumed: true}}, end)
 }
 
 func TestAMissingPathStopsTheStart(t *testing.T) {
