@@ -26,13 +26,16 @@ type Mute struct {
 	Until                        time.Time
 }
 
-// silences reports whether an incident is muted. An outside host cannot be annotated, so it is also muted where all
-// that fails on it is.
+// silences reports whether an incident is muted. An External root cannot be annotated, so it also counts as muted
+// when all of its symptoms are.
 func (e *Engine) silences(in incident.Incident) bool {
-	victims := slices.DeleteFunc(slices.Clone(in.Members), func(ref diagnosis.Ref) bool { return ref == in.Root })
-	isHeard := func(ref diagnosis.Ref) bool { return !e.isMuted(ref, in.Cause) }
-	return e.isMuted(in.Root, in.Cause) ||
-		in.Root.Kind == diagnosis.External && len(victims) > 0 && !slices.ContainsFunc(victims, isHeard)
+	if e.isMuted(in.Root, in.Cause) {
+		return true
+	}
+	isSymptom := func(ref diagnosis.Ref) bool { return ref != in.Root }
+	isUnmutedSymptom := func(ref diagnosis.Ref) bool { return isSymptom(ref) && !e.isMuted(ref, in.Cause) }
+	return in.Root.Kind == diagnosis.External &&
+		slices.ContainsFunc(in.Members, isSymptom) && !slices.ContainsFunc(in.Members, isUnmutedSymptom)
 }
 
 func (e *Engine) isMuted(ref diagnosis.Ref, cause diagnosis.Cause) bool {

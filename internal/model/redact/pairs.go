@@ -161,6 +161,10 @@ func (s *scanner) field(k key, at int) int {
 	}
 	end := s.wordEnd(at, "")
 	word := s.text[at:end]
+	phraseEnd := end
+	if k.level == password && !strings.HasSuffix(word, ":") {
+		phraseEnd = s.passphraseEnd(at, end)
+	}
 	// Go prints {Password:x Host:y} with no space after the colon, which no sentence does.
 	tight := s.text[at-1] == ':' && oneOf(s.at(k.start-1), "{[ ") &&
 		!strings.Contains(k.name, "-") && !strings.HasSuffix(word, ":")
@@ -171,8 +175,8 @@ func (s *scanner) field(k key, at int) int {
 		return s.offer(k.level, at, at+len(rest))
 	case k.quoted && !s.opensAt(k.start):
 		return 0
-	case k.level == password && !strings.HasSuffix(word, ":") && s.passphraseEnd(at, end) > end:
-		return s.offer(k.level, at, s.passphraseEnd(at, end))
+	case phraseEnd > end:
+		return s.offer(k.level, at, phraseEnd)
 	case generated(word), tight:
 		return s.offer(k.level, at, end)
 	case word == rest && readsAsHeader(k, word):

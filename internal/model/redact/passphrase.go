@@ -6,10 +6,10 @@ import (
 	"github.com/rootspan/rootspan/internal/model/regex"
 )
 
-// moreWords matches the words that may go on a password, up to the end of the line or the next name=value.
+// moreWords matches the words after a password's first, up to the end of the line or the next name=value.
 var moreWords = regex.New(`^((?: [\pL\d]+){1,11})(?:\r?$|[,;]? [\w.-]+=)`)
 
-// errorWords are those of which the next link of an error chain has at least one, if it has no proseWords.
+// errorWords show that the words after a password are an error message, and no part of it.
 var errorWords = wordSet(`error err failed failure fatal denied refused forbidden unauthorized unexpected unknown unable
 	unavailable unreachable unsupported no bad wrong timeout timed exceeded canceled cancelled closed broken eof
 	illegal corrupt exit panic retrying ok null nil none`)

@@ -10,10 +10,10 @@ import (
 	"github.com/rootspan/rootspan/internal/model/observation"
 )
 
-// A pod that runs well differs from its siblings only in its UID, address, node and age. Those are
-// its packed form, and the rest is its family, which is one object for all of them.
+// Sibling pods differ in little but their UID, address, node and age. Those are a pod's packed form, and the rest
+// is its family, which is one object for all of them.
 
-// podStatus is what else a pod has of its own, if it does not run well.
+// podStatus is kept beside the packed form of a pod that does not run well.
 type podStatus struct {
 	conditions []observation.Condition
 	containers []observation.ContainerStatus
